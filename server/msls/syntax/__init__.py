@@ -1,0 +1,1 @@
+"""Parsing with libcst, lowered to a small immutable tree with spans."""

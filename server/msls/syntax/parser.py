@@ -1,0 +1,205 @@
+"""Parses a module piece by piece: each function, method and run of other statements alone.
+
+A keystroke then re-parses one method, an import parses only what is used, and a broken
+statement costs only itself.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from itertools import groupby
+
+from msls.syntax import recovery, tree
+from msls.syntax.recovery import SyntaxProblem
+from msls.syntax.splitter import Line, Statement, logical_lines, statements
+
+_DEFINITION = re.compile(r"(?:async[ \t]+)?(def|class)[ \t]+(\w+)")
+_REMEMBERED_CHARACTERS = 1_000_000
+
+
+class _RejectedError(Exception):
+    pass
+
+
+class _PieceMemory:
+    """Recently lowered pieces by their text, with the offset at which they were lowered."""
+
+    def __init__(self) -> None:
+        self._pieces: OrderedDict[str, tuple[int, tree.Block]] = OrderedDict()
+        self._size = 0
+
+    def recall(self, piece: str, start: int) -> tree.Block | None:
+        known = self._pieces.get(piece)
+        if known is None:
+            return None
+        known_start, block = known
+        if known_start != start:
+            block = tuple(tree.shifted(node, start - known_start) for node in block)
+        self.remember(piece, start, block)
+        return block
+
+    def remember(self, piece: str, start: int, block: tree.Block) -> None:
+        if self._pieces.pop(piece, None) is None:
+            self._size += len(piece)
+        self._pieces[piece] = (start, block)
+        while self._size > _REMEMBERED_CHARACTERS:
+            self._size -= len(self._pieces.popitem(last=False)[0])
+
+
+_memory = _PieceMemory()
+
+
+class ParsedModule:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._problems: set[SyntaxProblem] = set()
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return logical_lines(self.text)
+
+    @cached_property
+    def body(self) -> tree.Block:
+        return self._block(self.lines, 0)
+
+    def problems(self) -> list[SyntaxProblem]:
+        """Parse everything, and say what could not be."""
+        pending = list(self.body)
+        while pending:
+            statement = tree.loaded(pending.pop())
+            if isinstance(statement, tree.ClassDef):
+                pending += statement.body
+        return sorted(self._problems)
+
+    def _block(self, lines: Sequence[Line], indent: int) -> tree.Block:
+        block: list[tree.Stmt] = []
+        for is_definition, run in groupby(
+            statements(self.text, lines, indent), lambda s: self._header(s, indent) is not None
+        ):
+            if is_definition:
+                block += [self._defer(statement, indent) for statement in run]
+                continue
+            plain = list(run)
+            try:
+                block += self._lower([line for statement in plain for line in statement], indent)
+            except _RejectedError:
+                for statement in plain:
+                    block += self._recover(statement, indent)
+        return tuple(block)
+
+    def _header(self, statement: Statement, indent: int) -> tuple[int, re.Match[str]] | None:
+        """The line that says `def` or `class`, after any decorators."""
+        for number, line in enumerate(statement):
+            if self.text[line.code] != "@":
+                match = _DEFINITION.match(self.text, line.code)
+                return (number, match) if match and line.indent == indent else None
+        return None
+
+    def _defer(self, statement: Statement, indent: int) -> tree.Deferred:
+        header = self._header(statement, indent)
+        assert header is not None
+        number, match = header
+
+        @cache
+        def load() -> tree.Stmt:
+            members = statement[number + 1 :]
+            if match[1] == "class" and members and members[0].indent > indent:
+                try:
+                    return self._class(statement[: number + 1], members, indent)
+                except _RejectedError:
+                    return self._give_up(statement, indent)
+            return self._recover(statement, indent)[0]
+
+        return tree.Deferred(statement[0].code, statement[-1].end, match[2], load)
+
+    def _class(self, header: Statement, members: Statement, indent: int) -> tree.Stmt:
+        first = members[0]
+        stub = tree.Broken(first.code, first.code + 1, (), (), False)
+        lines = [*header, first._replace(end=stub.end)]
+        (empty,) = self._lower(lines, indent, [stub])
+        assert isinstance(empty, tree.ClassDef)
+        body = self._block(members, first.indent)
+        return replace(empty, end=body[-1].end, body=body)
+
+    def _recover(self, statement: Statement, indent: int) -> tree.Block:
+        return self._lower_with_stand_ins(statement, indent)[0]
+
+    def _lower_with_stand_ins(
+        self, statement: Statement, indent: int
+    ) -> tuple[tree.Block, list[tree.Broken]]:
+        """Lower a statement, with the smallest parts that do not parse replaced."""
+        try:
+            return self._lower(statement, indent), []
+        except _RejectedError:
+            pass
+        broken: list[tree.Broken] = []
+        for is_body, run in groupby(statement, lambda line: line.indent > indent):
+            lines = list(run)
+            if is_body and statement[0].indent == indent:
+                for inner in statements(self.text, lines, lines[0].indent):
+                    broken += self._stand_ins_within(inner, lines[0].indent)
+        try:
+            if broken:
+                return self._lower(statement, indent, broken), broken
+        except _RejectedError:
+            pass
+        whole = self._give_up(statement, indent)
+        return (whole,), [whole]
+
+    def _stand_ins_within(self, statement: Statement, indent: int) -> list[tree.Broken]:
+        if not re.match(r"case\b.*:", self.text[statement[0].code : statement[0].end], re.DOTALL):
+            return self._lower_with_stand_ins(statement, indent)[1]
+        # A case clause does not parse alone; its body does.
+        body = statement[1:]
+        inner = statements(self.text, body, body[0].indent) if body else []
+        return [part for s in inner for part in self._stand_ins_within(s, body[0].indent)]
+
+    def _give_up(self, statement: Statement, indent: int) -> tree.Broken:
+        broken = recovery.stand_in(self.text, statement)
+        self._problems = {p for p in self._problems if not broken.start <= p.start < broken.end}
+        self._problems.add(recovery.diagnose(self.text, statement, indent))
+        return broken
+
+    def _lower(
+        self, lines: Statement, indent: int, broken: Sequence[tree.Broken] = ()
+    ) -> tree.Block:
+        start = lines[0].start
+        piece = self.text[start : lines[-1].end]
+        for part in reversed(broken):
+            piece = f"{piece[: part.start - start]}_{piece[part.end - start :]}"
+        if lines[0].indent != indent or any(line.indent < indent for line in lines):
+            raise _RejectedError
+        if not broken and (known := _memory.recall(piece, start)) is not None:
+            return known
+        sound = [n for n in lines if not any(b.start <= n.code < b.end for b in broken)]
+        if recovery.is_too_deep(self.text, sound):
+            raise _RejectedError
+        block = _parse_and_lower(piece, bool(indent), self.text, start, broken)
+        if not broken:
+            _memory.remember(piece, start, block)
+        return block
+
+
+def _parse_and_lower(
+    piece: str, indented: bool, text: str, start: int, broken: Sequence[tree.Broken]
+) -> tree.Block:
+    # Imported late: a run that finds all in its cache never needs libcst.
+    import libcst as cst
+
+    from msls.syntax.lower_statements import Lowering
+
+    try:
+        nodes: Sequence[cst.BaseStatement | cst.BaseSmallStatement]
+        nodes = cst.parse_module(f"if 1:\n{piece}\n" if indented else f"{piece}\n").body
+        if indented:
+            nodes = cst.ensure_type(nodes[0], cst.If).body.body
+        return Lowering(text, start, broken).statements(nodes)
+    except BaseException as error:
+        # libcst also raises validation errors, and Rust panics, which are no `Exception`.
+        if isinstance(error, (KeyboardInterrupt, SystemExit, ImportError)):
+            raise
+        raise _RejectedError from error

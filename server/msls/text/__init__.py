@@ -1,0 +1,1 @@
+"""Decoding, line index, spans, edits and bilingual text."""
