@@ -1,0 +1,90 @@
+"""What faulty code does in each release. Every entry was run on CPU unless it says otherwise.
+
+Pairs are (graph mode, PyNative). `tests/real/` runs a script for each entry.
+"""
+
+from __future__ import annotations
+
+from msls.knowledge.effects import Behaviour, Effect
+
+FINE, WRONG, RAISES = Effect.FINE, Effect.WRONG, Effect.RAISES
+
+ALWAYS_RAISES = Behaviour({"2.0": RAISES})
+ALWAYS_WRONG = Behaviour({"2.0": WRONG})
+RAISES_IN_GRAPH = Behaviour({"2.0": (RAISES, FINE)})
+RAISES_ON_2_0 = Behaviour({"2.0": RAISES, "2.7": FINE})
+RAISES_IN_GRAPH_ON_2_0 = Behaviour({"2.0": (RAISES, FINE), "2.7": FINE})
+_LATER_ONLY_IN_GRAPH = Behaviour({"2.0": RAISES, "2.7": (RAISES, FINE)})
+
+# Backward functions
+
+CELL_BPROP_WITH_OPTIONAL_PARAMETERS = _LATER_ONLY_IN_GRAPH
+CUSTOM_BPROP_WITH_OPTIONAL_PARAMETERS = RAISES_IN_GRAPH
+BPROP_LISTS_DEFAULT_NOT_PASSED = Behaviour({"2.0": RAISES, "2.8": (RAISES, FINE)})
+BPROP_OMITS_DEFAULT_NOT_PASSED = Behaviour({"2.0": FINE, "2.8": (FINE, RAISES)})
+BPROP_RETURNS_NO_TUPLE = RAISES_IN_GRAPH
+CELL_BPROP_OMITS_UNWANTED_GRADIENT = Behaviour({"2.0": FINE, "2.7": (FINE, RAISES), "2.8": RAISES})
+CUSTOM_BPROP_OMITS_UNWANTED_GRADIENT = Behaviour({"2.0": (RAISES, FINE), "2.7": RAISES})
+BPROP_RETURNS_NONE_GRADIENT = Behaviour({"2.0": (FINE, RAISES), "2.7": FINE})
+CELL_GRADIENT_NOT_REDUCED = Behaviour({"2.0": WRONG, "2.7": (WRONG, FINE)})
+CELL_GRADIENT_OF_OTHER_SHAPE = Behaviour({"2.0": WRONG, "2.7": (WRONG, RAISES)})
+UNWANTED_CELL_GRADIENT_OF_OTHER_SHAPE = Behaviour({"2.0": FINE, "2.7": (FINE, RAISES)})
+BPROP_READS_PARAMETER = _LATER_ONLY_IN_GRAPH
+WEIGHT_GRADIENTS_MALFORMED = Behaviour({"2.0": WRONG, "2.7": (WRONG, RAISES)})
+WEIGHT_GRADIENTS_RETURNED = Behaviour({"2.0": WRONG, "2.7": (WRONG, FINE)})
+NO_BPROP_OFF_THE_GRADIENT_PATH = Behaviour({"2.0": (FINE, RAISES), "2.7": FINE})
+HAS_AUX_WITH_TUPLE_OF_ONE = Behaviour({"2.0": (FINE, RAISES)})
+
+# Custom operators
+
+UNFINISHED_REG_INFO = Behaviour({"2.0": WRONG, "2.7": RAISES})
+DEFAULT_FUNC_TYPE_IS_HYBRID = RAISES_ON_2_0
+FUNC_TYPE_JULIA = Behaviour({"2.0": FINE, "2.7": RAISES})
+FUNC_TYPES = ("hybrid", "akg", "tbe", "aicpu", "aot", "pyfunc", "julia")
+DEVICE_TARGETS = ("Ascend", "GPU", "CPU")
+PARAM_TYPES = ("required", "optional", "dynamic")
+SCALAR_VALUE_TYPES = {
+    "int": "int",
+    "float": "float",
+    "double": "float",
+    "bool": "bool",
+    "str": "str",
+}
+LIST_VALUE_TYPES = {"listInt": "int", "listFloat": "float", "listBool": "bool", "listStr": "str"}
+OTHER_VALUE_TYPES = ("tensor", "number", "listListInt", "listListFloat")
+
+# Built-in operators that take their tensors as one sequence, given them one by one
+
+SEPARATE_TENSORS = {
+    "mindspore.ops.Concat.__call__": Behaviour({"2.0": (RAISES, FINE), "2.7": RAISES}),
+    "mindspore.ops.Stack.__call__": _LATER_ONLY_IN_GRAPH,
+    "mindspore.ops.concat": ALWAYS_RAISES,
+    "mindspore.ops.cat": ALWAYS_RAISES,
+    "mindspore.ops.stack": ALWAYS_RAISES,
+}
+
+# Attribute assignment. The documentation dates syntax levels, with LAX as the default, to 2.1.
+
+PLAIN_ASSIGNMENT_THAT_LAX_KEEPS = Behaviour({"2.0": (RAISES, FINE), "2.1": FINE})
+PLAIN_ASSIGNMENT_THAT_LAX_LOSES = Behaviour({"2.0": (RAISES, FINE), "2.1": (WRONG, FINE)})
+NONE_TO_PARAMETER = RAISES_IN_GRAPH
+NUMBER_TO_PARAMETER = Behaviour({"2.0": (FINE, RAISES)})
+OTHER_TENSOR_TO_PARAMETER = _LATER_ONLY_IN_GRAPH
+ASSIGNMENT_TO_PARAMETER_DATA = Behaviour({"2.0": RAISES, "2.8": FINE})
+
+# Dynamic shapes
+
+DECLARED_INPUTS_DIFFER = _LATER_ONLY_IN_GRAPH
+INPUT_SIGNATURE_DIFFERS = RAISES_ON_2_0
+PYFUNC_WITH_DYNAMIC_SHAPE = _LATER_ONLY_IN_GRAPH
+# On 2.0 it depends on whether the library exports an infer function.
+AOT_WITH_PYTHON_OUT_SHAPE = Behaviour({"2.0": (WRONG, FINE), "2.7": (RAISES, FINE)})
+SENS_OF_ANOTHER_BATCH = Behaviour({"2.0": WRONG, "2.7": RAISES})
+AOT_WITHOUT_REG_INFO = Behaviour({"2.0": FINE, "2.7": (RAISES, FINE)})
+PLACEHOLDER_WITHOUT_NONE = RAISES_ON_2_0
+DYNAMIC_SIZE_IN_CONSTRUCTOR = RAISES_IN_GRAPH_ON_2_0
+DYNAMIC_SIZE_IN_NUMPY = RAISES_IN_GRAPH_ON_2_0
+UNSTACK_OF_DYNAMIC_AXIS = RAISES_IN_GRAPH_ON_2_0
+BARE_SQUEEZE_OF_DYNAMIC_AXIS = Behaviour({"2.0": WRONG, "2.7": (FINE, WRONG)})
+MUTABLE_OF_MIXED_SHAPES = RAISES_ON_2_0
+JIT_DYNAMIC_OPTION = RAISES_ON_2_0

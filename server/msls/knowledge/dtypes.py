@@ -1,0 +1,37 @@
+"""Names of element types, and how they combine."""
+
+from __future__ import annotations
+
+FLOATS = ("float16", "bfloat16", "float32", "float64")
+INTEGERS = ("uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64")
+
+_SHARED = {
+    **{name: name for name in (*FLOATS, *INTEGERS, "complex64", "complex128", "bool")},
+    "bool_": "bool",
+    "half": "float16",
+    "single": "float32",
+    "double": "float64",
+    "float_": "float64",
+    "int_": "int64",
+}
+
+DTYPE_NAMES = {
+    **{
+        f"{library}.{alias}": name
+        for alias, name in _SHARED.items()
+        for library in ("mindspore", "numpy")
+    },
+    "mindspore.long": "int64",
+}
+
+
+def promoted(left: str | None, right: str | None) -> str | None:
+    """The type of arithmetic on two tensors, where all releases agree."""
+    if left == right:
+        return left
+    if left is None or right is None or "bfloat16" in (left, right):
+        return None
+    floats = [name for name in (left, right) if name in FLOATS]
+    if floats and all(name in (*FLOATS, *INTEGERS, "bool") for name in (left, right)):
+        return max(floats, key=FLOATS.index)
+    return None

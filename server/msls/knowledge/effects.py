@@ -1,0 +1,63 @@
+"""How the effect of a piece of code depends on release and mode."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from enum import Enum, IntEnum
+
+from msls.knowledge.release import MEASURED, Release, Version, version_of
+
+
+class Effect(IntEnum):
+    FINE = 0
+    WRONG = 1
+    RAISES = 2
+
+
+class Mode(Enum):
+    GRAPH = "graph"
+    PYNATIVE = "pynative"
+    UNKNOWN = "unknown"
+
+    @property
+    def possibilities(self) -> tuple[Mode, ...]:
+        return (Mode.GRAPH, Mode.PYNATIVE) if self is Mode.UNKNOWN else (self,)
+
+
+class Behaviour:
+    """From each release on, the effect in both modes, or a (graph, PyNative) pair.
+
+    A step at a measured release happened at some time since the measured release before it.
+    A step at any other release is a turning point from MindSpore's documentation.
+    """
+
+    def __init__(self, steps: Mapping[str, Effect | tuple[Effect, Effect]]) -> None:
+        self._steps = sorted(
+            (version_of(label), effect if isinstance(effect, tuple) else (effect, effect))
+            for label, effect in steps.items()
+        )
+
+    def at(self, version: Version, mode: Mode) -> Effect:
+        reached = [pair for since, pair in self._steps if since <= version] or [self._steps[0][1]]
+        return reached[-1][mode is Mode.PYNATIVE]
+
+    def possible(self, release: Release, mode: Mode) -> set[Effect]:
+        """Every effect that the code may have, given what is known of release and mode."""
+        versions = list(MEASURED) if release.guessed else [release.version]
+        following = release.neighbours[0]
+        between = [since for since, _ in self._steps if release.version < since < following]
+        if not between:
+            versions.append(following)
+        return {self.at(v, each) for v in versions for each in mode.possibilities}
+
+    def holds(self, release: Release, mode: Mode) -> bool:
+        """Whether the code surely misbehaves on this release, be the release only a guess."""
+        return Effect.FINE not in self.possible(release._replace(guessed=False), mode)
+
+    @property
+    def depends_on_release(self) -> bool:
+        return len({pair for _, pair in self._steps}) > 1
+
+    @property
+    def depends_on_mode(self) -> bool:
+        return any(graph != pynative for _, (graph, pynative) in self._steps)

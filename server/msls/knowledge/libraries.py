@@ -1,0 +1,32 @@
+"""Libraries other than MindSpore that the analyser must tell apart from project code."""
+
+# A project file with one of these names is a submodule, not what `import NAME` means.
+NEVER_IN_PROJECT = frozenset(
+    "mindspore numpy torch abc argparse builtins collections contextlib copy dataclasses enum "
+    "functools inspect io itertools json logging math numbers operator os pathlib pytest random re "
+    "subprocess sys time types typing unittest warnings".split()
+)
+
+# Their functions leave the lists, dicts and objects that they are given as they were.
+KEEP_THEIR_ARGUMENTS = frozenset(
+    "mindspore numpy builtins copy inspect itertools json logging math os pprint warnings".split()
+)
+
+# Base classes that add nothing to an instance.
+EMPTY_BASES = frozenset({"builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol"})
+
+# Decorators, and factories of decorators, that leave a definition's behaviour as it is.
+TRANSPARENT_DECORATORS = (
+    "abc.abstractmethod",
+    "functools.cache",
+    "functools.lru_cache",
+    "typing.final",
+    "typing.no_type_check",
+    "mindspore.jit_class",
+    "mindspore.ms_class",
+    "mindspore.lazy_inline",
+    "mindspore.no_inline",
+    "mindspore._extends.cell_attr_register",
+    "mindspore.ops.prim_attr_register",
+    "mindspore.ops.primitive.prim_arg_register",
+)

@@ -1,0 +1,45 @@
+"""MindSpore releases, and which of them were measured."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+Version = tuple[int, int]
+
+MEASURED: tuple[Version, ...] = ((2, 0), (2, 7), (2, 8), (2, 9), (2, 10))
+NEWEST = MEASURED[-1]
+
+_RELEASE = re.compile(r"v?(\d{1,3})\.(\d{1,3})(?:\.\d+)?(?:[-.]?[a-z]+\.?\d*)*(?:\+[\w.]+)?")
+
+
+class Release(NamedTuple):
+    """`guessed` means that nothing said which release the user has."""
+
+    version: Version
+    label: str
+    guessed: bool = False
+
+    @property
+    def neighbours(self) -> tuple[Version, ...]:
+        """The measured releases that this one may behave like, the newer one first."""
+        older = [version for version in MEASURED if version <= self.version][-1:]
+        newer = [version for version in MEASURED if version >= self.version][:1]
+        return tuple(dict.fromkeys(newer + older))
+
+
+def parse_release(text: str) -> Release | None:
+    match = _RELEASE.fullmatch(text.strip())
+    return Release((int(match[1]), int(match[2])), match.group().lstrip("v")) if match else None
+
+
+def label_of(version: Version) -> str:
+    return f"{version[0]}.{version[1]}"
+
+
+def version_of(label: str) -> Version:
+    major, minor = label.split(".")
+    return int(major), int(minor)
+
+
+GUESSED = Release(NEWEST, label_of(NEWEST), guessed=True)
