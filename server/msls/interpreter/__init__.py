@@ -1,0 +1,1 @@
+"""Abstract interpretation of modules, `__init__`, `construct` and `bprop`. It records facts."""

@@ -1,0 +1,152 @@
+"""Calling functions, classes and instances."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from msls.interpreter import attributes, containers, externals
+from msls.interpreter.context import Frame, Returned
+from msls.interpreter.facts import FunctionCompiled
+from msls.knowledge.effects import Mode
+from msls.syntax import tree
+from msls.values.arguments import Call, Native
+from msls.values.base import UNKNOWN, Mark, Unknown, Value
+from msls.values.heap import Junction
+from msls.values.join import join_all
+from msls.values.objects import (
+    OPEN,
+    Bound,
+    Class,
+    DictValue,
+    Entries,
+    External,
+    Function,
+    Instance,
+    Scope,
+)
+from msls.values.plain import NONE, Const, Scalar, TupleValue, is_none, marked
+
+if TYPE_CHECKING:
+    from msls.interpreter.machine import Machine
+
+_MAX_DEPTH = 48
+_MAX_RECURSION = 6
+
+
+def call_value(machine: Machine, callee: Value, call: Call) -> Value:
+    machine.steps_left -= 1
+    if isinstance(callee, Bound):
+        return call_value(machine, callee.function, call.with_first(callee.receiver))
+    if isinstance(callee, External):
+        return externals.call_external(machine, callee, call)
+    if machine.depth >= _MAX_DEPTH:
+        return call_unknown(machine, call)
+    machine.depth += 1
+    try:
+        if isinstance(callee, Function):
+            return join_all([returned.value for returned in run_function(machine, callee, call)])
+        if isinstance(callee, Native):
+            return callee.run(call)
+        if isinstance(callee, Class):
+            return instantiate(machine, (callee, *callee.lineage), call)
+        if isinstance(callee, Instance) and (
+            run := attributes.method_of(machine, callee, "__call__")
+        ):
+            return call_value(machine, run, call)
+    finally:
+        machine.depth -= 1
+    return marked(call_unknown(machine, call), callee.marks)
+
+
+def call_unknown(machine: Machine, call: Call) -> Value:
+    marks = call.marks
+    containers.escape(machine, call.values)
+    return UNKNOWN.with_marks(marks)
+
+
+def instantiate(machine: Machine, lineage: tuple[Value, ...], call: Call) -> Value:
+    if isinstance(attributes.class_attribute(machine, lineage, "__new__"), Function):
+        return call_unknown(machine, call)
+    instance = Instance(lineage, call.site)
+    initialiser = attributes.method_of(machine, instance, "__init__")
+    with machine.under(machine.context.eager()):
+        if isinstance(initialiser, Unknown):
+            call_unknown(machine, call.with_first(instance))
+        elif (
+            call.values
+            if initialiser is None
+            else not is_none(call_value(machine, initialiser, call))
+        ):
+            # What sets its attributes was not seen, or not followed to its end.
+            machine.heap.write(instance, OPEN, instance.slots.get(OPEN, NONE))
+    return instance
+
+
+def run_function(
+    machine: Machine, function: Function, call: Call, even_if_it_suspends: bool = False
+) -> list[Returned]:
+    """Every way in which the call returns."""
+    node = function.node
+    recursion = sum(frame.function is function for frame in machine.frames)
+    affordable = machine.steps_left > 0 and recursion < _MAX_RECURSION
+    # A generator's body is checked alone; calling it runs nothing yet.
+    suspends = isinstance(node, tree.FunctionDef) and node.suspends and not even_if_it_suspends
+    variables = _bind_arguments(function, call) if affordable and not suspends else None
+    if variables is None:
+        return [Returned(None, call_unknown(machine, call))]
+    machine.called.add(function.site)
+
+    junction = Junction(machine.heap)
+    scope = Scope(function.closure)
+    scope.slots = variables
+    frame = Frame(function.module, scope, function, call.site)
+    frame.exit = junction
+    frame.receiver = call.positional[0] if call.positional and function.owner else None
+    release_tests = machine.release_tests
+    with machine.inside(frame):
+        if isinstance(node, tree.Lambda):
+            frame.returns.append(Returned(machine.site(node.body), machine.evaluate(node.body)))
+            reaches_end = True
+        elif reaches_end := machine.execute(node.body):
+            frame.returns.append(Returned(None, NONE))
+        if machine.context.mode is not Mode.PYNATIVE:
+            machine.notice(FunctionCompiled(function))
+    junction.close(reaches_end or frame.returned_directly)
+    if machine.release_tests != release_tests:
+        return _depending_on_release(frame.returns)
+    return frame.returns
+
+
+def _depending_on_release(returns: list[Returned]) -> list[Returned]:
+    """A helper such as `is_at_least(version)` returns constants, chosen by the release."""
+    if isinstance(joined := join_all([returned.value for returned in returns]), Scalar):
+        return [Returned(None, marked(joined, Mark.RELEASE))]
+    return returns
+
+
+def _bind_arguments(function: Function, call: Call) -> dict[str, Value] | None:
+    """None if the call does not fit the function."""
+    kinds = tree.ParameterKind
+    variables: dict[str, Value] = {}
+    positional = list(call.positional)
+    keywords = dict(call.keywords)
+    for parameter in function.node.parameters:
+        name, kind = parameter.name, parameter.kind
+        if kind is kinds.STAR:
+            variables[name] = TupleValue(None if call.more_positional else tuple(positional))
+            positional = []
+        elif kind is kinds.DOUBLE_STAR:
+            pairs = {(key,): (Const(key), value) for key, value in keywords.items()}
+            variables[name] = DictValue(Entries(dict(pairs.items()), open=call.more_keywords))
+            keywords = {}
+        elif kind is kinds.POSITIONAL and positional:
+            variables[name] = positional.pop(0)
+        elif name in keywords:
+            variables[name] = keywords.pop(name)
+        elif call.more_keywords or (call.more_positional and kind is kinds.POSITIONAL):
+            variables[name] = UNKNOWN
+        elif name in function.defaults:
+            variables[name] = function.defaults[name]
+        else:
+            return None
+    return None if positional or keywords else variables

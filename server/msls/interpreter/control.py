@@ -1,0 +1,172 @@
+"""Compound statements: branches, loops, `with` and `try`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msls.interpreter import containers, expressions, names, targets
+from msls.interpreter.branching import explore, unrolled
+from msls.interpreter.context import Loop
+from msls.interpreter.facts import LoopedOverDynamicSize
+from msls.syntax import tree
+from msls.values.base import UNKNOWN
+from msls.values.dimensions import Polynomial
+from msls.values.heap import Junction
+from msls.values.plain import Lazy
+
+if TYPE_CHECKING:
+    from msls.interpreter.machine import Machine
+
+_MAX_WHILE_ROUNDS = 64
+_EXPECTS_AN_EXCEPTION = ("raises", "assertRaises", "assertRaisesRegex", "suppress")
+_WHAT_MINDSPORE_RAISES = frozenset(
+    "BaseException Exception TypeError ValueError RuntimeError AttributeError IndexError".split()
+)
+
+
+def execute_if(machine: Machine, node: tree.If) -> bool:
+    holds, test = expressions.truth(machine, node.test)
+    if holds is not None:
+        return machine.execute(node.body if holds else node.otherwise)
+    return explore(
+        machine, test, [partial(machine.execute, b) for b in (node.body, node.otherwise)]
+    )
+
+
+def execute_match(machine: Machine, node: tree.Match) -> bool:
+    def run(case: tree.Case) -> bool:
+        for name in case.names:
+            names.bind(machine, name, UNKNOWN)
+        return machine.execute(case.body)
+
+    subject = machine.evaluate(node.subject)
+    return explore(machine, subject, [*(partial(run, case) for case in node.cases), lambda: True])
+
+
+def execute_for(machine: Machine, node: tree.For) -> bool:
+    iterable = machine.evaluate(node.iterable)
+    if isinstance(iterable, Lazy) and isinstance(iterable.count, Polynomial):
+        machine.notice(LoopedOverDynamicSize(machine.site(node), iterable.count))
+    content = containers.elements(iterable)
+
+    def rounds() -> Iterator[bool]:
+        known = unrolled(machine, content)
+        for element in known or ():
+            if machine.steps_left < 0:
+                break
+            targets.assign(machine, node.target, element)
+            yield True
+        else:
+            if known is not None:
+                return
+        targets.forget_assigned(machine, node.body)
+        targets.assign(machine, node.target, containers.any_element(content))
+        yield False
+
+    return _loop(machine, node, rounds())
+
+
+def execute_while(machine: Machine, node: tree.While) -> bool:
+    def rounds() -> Iterator[bool]:
+        # `while True` ends by a `break`, and one round stands for all.
+        for _ in range(0 if isinstance(node.test, tree.Constant) else _MAX_WHILE_ROUNDS):
+            holds = expressions.truth(machine, node.test)[0]
+            if holds is False:
+                return
+            if holds is None or machine.steps_left < 0:
+                break
+            yield True
+        targets.forget_assigned(machine, node.body)
+        yield False
+
+    return _loop(machine, node, rounds())
+
+
+def _loop(machine: Machine, node: tree.For | tree.While, rounds: Iterator[bool]) -> bool:
+    """`rounds` sets up each round, and says if it is exactly one or stands for any number."""
+    frame = machine.frame
+    frame.forks += 1
+    exits = Junction(machine.heap)
+
+    def run_body() -> bool:
+        repeats = Junction(machine.heap)
+        frame.loops.append(Loop(exits, repeats))
+        reaches_end = machine.execute(node.body)
+        frame.loops.pop()
+        return repeats.close(reaches_end)
+
+    goes_on = True
+    for is_exact in rounds:
+        goes_on = run_body() if is_exact else explore(machine, UNKNOWN, [run_body, lambda: True])
+        if not goes_on:
+            break
+    goes_on = goes_on and machine.execute(node.otherwise)
+    frame.forks -= 1
+    return exits.close(goes_on)
+
+
+def execute_with(machine: Machine, node: tree.With) -> bool:
+    expects = False
+    for item in node.items:
+        machine.evaluate(item.manager)
+        if item.target is not None:
+            targets.assign(machine, item.target, UNKNOWN)
+        if isinstance(item.manager, tree.Call):
+            expects |= _last_name(item.manager.function) in _EXPECTS_AN_EXCEPTION
+    if not expects:
+        return machine.execute(node.body)
+    with machine.under(machine.context._replace(caught=True)):
+        return explore(machine, UNKNOWN, [partial(machine.execute, node.body), lambda: True])
+
+
+def execute_try(machine: Machine, node: tree.Try) -> bool:
+    def attempt() -> bool:
+        caught = machine.context.caught or any(map(_swallows_errors, node.handlers))
+        with machine.under(machine.context._replace(caught=caught)):
+            reaches_end = machine.execute(node.body)
+        return reaches_end and machine.execute(node.otherwise)
+
+    def handle(handler: tree.Handler) -> bool:
+        targets.forget_assigned(machine, node.body)
+        if handler.target is not None:
+            targets.assign(machine, handler.target, UNKNOWN)
+        # A fallback is often there for another release.
+        with machine.under(machine.context._replace(release_guarded=True)):
+            return machine.execute(handler.body)
+
+    handlers = () if all(map(_surely_imports, node.body)) else node.handlers
+    goes_on = explore(machine, UNKNOWN, [attempt, *(partial(handle, h) for h in handlers)])
+    return machine.execute(node.cleanup) and goes_on
+
+
+def _surely_imports(statement: tree.Stmt) -> bool:
+    """Code is checked as if MindSpore and NumPy were installed."""
+    if isinstance(statement, tree.Assign):
+        return isinstance(statement.value, tree.Constant)
+    if isinstance(statement, tree.Import):
+        imported = [alias.name for alias in statement.aliases]
+    elif isinstance(statement, tree.ImportFrom):
+        imported = [statement.module]
+    else:
+        return False
+    return all(name.partition(".")[0] in ("mindspore", "numpy") for name in imported)
+
+
+def _last_name(node: tree.Expr) -> str | None:
+    if isinstance(node, tree.Attribute):
+        return node.name
+    return node.id if isinstance(node, tree.Name) else None
+
+
+def _swallows_errors(handler: tree.Handler) -> bool:
+    """Whether the program goes on after an error of the kinds that MindSpore raises."""
+    caught = handler.caught
+    kinds = caught.items if isinstance(caught, tree.Display) else [caught]
+    if caught is not None and not any(k and _last_name(k) in _WHAT_MINDSPORE_RAISES for k in kinds):
+        return False
+    last = handler.body[-1]
+    call = last.value if isinstance(last, tree.Evaluate) else None
+    exits = isinstance(call, tree.Call) and _last_name(call.function) in ("exit", "_exit")
+    return not (exits or isinstance(last, tree.Raise))

@@ -1,0 +1,197 @@
+"""Evaluates one file: from its top as a script, then each of its Cells and functions alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from msls.interpreter import attributes, calls, modules
+from msls.interpreter.context import Context
+from msls.interpreter.facts import ClassEvaluated, ModuleEvaluated
+from msls.interpreter.machine import Machine
+from msls.interpreter.records import Signature, signature_of
+from msls.interpreter.targets import targets_of
+from msls.knowledge.api import CELL, PRIMITIVE
+from msls.syntax import tree
+from msls.values.arguments import Call, Native, made_up_call
+from msls.values.base import UNKNOWN, Site, Value
+from msls.values.heap import Junction
+from msls.values.objects import OPEN, Bound, Class, Descriptor, Function, Instance
+from msls.values.plain import NONE, Const, Role, Scalar, Tensor
+
+# A step is a statement or a call. Once they are spent, calls are no longer followed.
+_STEPS_FOR_A_SCRIPT = 100_000
+_STEPS_FOR_A_STATEMENT_AFTER_THAT = 500
+_STEPS_ALONE = 1_500
+_MAX_NESTED_DEFINITIONS = 8
+
+_ANNOTATED_SCALARS = ("int", "float", "bool")
+
+
+def run_script(machine: Machine) -> None:
+    module = machine.main
+    machine.modules[module.source.path] = module
+    module.slots["__name__"] = Const("__main__")
+    machine.steps_left = _STEPS_FOR_A_SCRIPT
+    with machine.inside(machine.frame):
+        for statement in module.source.module.body:
+            machine.steps_left = max(machine.steps_left, _STEPS_FOR_A_STATEMENT_AFTER_THAT)
+            machine.execute((statement,))
+        _run_postponed(machine)
+
+
+def run_definitions_alone(machine: Machine) -> None:
+    """Library code has no caller here, and a script may leave some of its own unused."""
+    modules.forget_what_callers_may_change(machine, machine.main)
+    _run_defined(machine, set(), 0)
+    machine.notice(ModuleEvaluated(machine.main))
+
+
+def _run_postponed(machine: Machine) -> None:
+    postponed, machine.postponed = machine.postponed, []
+    for work in postponed:
+        machine.steps_left = max(machine.steps_left, _STEPS_ALONE)
+        work()
+
+
+def _run_defined(machine: Machine, seen: set[int], depth: int) -> None:
+    defined, machine.defined = machine.defined, []
+    for definition in defined:
+        if definition.node.start in seen or depth > _MAX_NESTED_DEFINITIONS:
+            continue
+        seen.add(definition.node.start)
+        run: Callable[[bool], object]
+        if isinstance(definition, Class):
+            machine.notice(ClassEvaluated(definition))
+            run = partial(_run_class, machine, definition)
+            entries = [signature_of(definition.slots.get(n)) for n in ("__init__", "construct")]
+        elif depth and definition.site in machine.called:
+            continue
+        else:
+            run = partial(_run_function, machine, Signature(definition, ()))
+            entries = [Signature(definition, ())]
+        can_assume = any(entry and _has_hints(entry.function) for entry in entries)
+        for assumed in (False, True) if can_assume else (False,):
+            site = Site(machine.main.source, definition.node)
+            # A nested definition inherits what its enclosing call assumed.
+            context = Context(alone=site, assumed=assumed or machine.context.assumed or depth > 0)
+            junction = Junction(machine.heap)
+            machine.barriers.clear()
+            with machine.under(context):
+                run(assumed)
+                _run_postponed(machine)
+                _run_defined(machine, seen, depth + 1)
+            junction.abandon()
+
+
+def _has_hints(function: Function) -> bool:
+    return bool(function.defaults) or any(_annotated(function, p) for p in function.node.parameters)
+
+
+def _annotated(function: Function, parameter: tree.Parameter) -> Value | None:
+    if parameter.annotation is None:
+        return None
+    site = function.site.at(parameter)
+    annotation = site.at(parameter.annotation).text
+    if annotation in _ANNOTATED_SCALARS:
+        return Scalar(annotation, origin=site)
+    is_tensor = re.fullmatch(r"(?:\w+\.)?Tensor", annotation)
+    return Tensor(None, None, site, Role.ANY_TENSOR) if is_tensor else None
+
+
+def _arguments(signature: Signature | None, site: Site, assumed: bool) -> Call:
+    """Unknown for every parameter or, if `assumed`, what its default or annotation suggests."""
+    call = made_up_call(site)
+    call.more_keywords = True
+    if signature is None or not assumed or signature.function.takes_any_number:
+        return call
+    function = signature.function
+
+    def value_of(parameter: tree.Parameter) -> Value:
+        return function.defaults.get(parameter.name) or _annotated(function, parameter) or UNKNOWN
+
+    by_name = [p for p in function.node.parameters if p.kind is tree.ParameterKind.KEYWORD]
+    keywords = {parameter.name: value_of(parameter) for parameter in by_name}
+    return Call(call.site, map(value_of, signature.parameters), keywords)
+
+
+def _run_function(machine: Machine, signature: Signature, assumed: bool) -> None:
+    machine.steps_left = _STEPS_ALONE
+    function = signature.function
+    call = _arguments(signature, function.site, assumed)
+    named = function.module.slots.get(function.name)
+    decorated = signature_of(named)
+    if (
+        not signature.bound
+        and decorated
+        and decorated.function is function
+        and named is not function
+    ):
+        machine.call(named or UNKNOWN, call)
+    else:
+        calls.run_function(
+            machine, function, call.with_first(*signature.bound), even_if_it_suspends=True
+        )
+
+
+def _run_class(machine: Machine, definition: Class, assumed: bool) -> None:
+    machine.steps_left = _STEPS_ALONE
+    site = Site(machine.main.source, definition.node.name)
+    lineage = (definition, *definition.lineage)
+    initialiser = signature_of(attributes.class_attribute(machine, lineage, "__init__"), (UNKNOWN,))
+    called: set[Site] = set()
+    machine.called = called
+    instance = calls.instantiate(machine, lineage, _arguments(initialiser, site, assumed))
+    if not isinstance(instance, Instance):
+        instance = Instance(lineage, site)
+        instance.slots[OPEN] = NONE
+    methods = machine.methods.get(definition, [])
+    _forget_what_other_methods_set(machine, instance, methods, called)
+    if instance.is_a(CELL) or instance.is_a(PRIMITIVE):
+        machine.steps_left = _STEPS_ALONE
+        construct = signature_of(attributes.method_of(machine, instance, "construct"))
+        machine.call(instance, _arguments(construct, site, assumed))
+    for method in methods if not assumed else ():
+        if method.site not in called:
+            _run_method(machine, instance, method)
+
+
+def _run_method(machine: Machine, instance: Instance, method: Function) -> None:
+    machine.steps_left = _STEPS_ALONE // 4
+    held = method.owner.slots.get(method.name) if method.owner else None
+    junction = Junction(machine.heap)
+    call = _arguments(None, method.site, assumed=False)
+    if isinstance(held, Native) and signature_of(held):
+        machine.call(Bound(held, instance), call)
+    else:
+        is_plain = not isinstance(held, Descriptor) or held.kind == "property"
+        receiver = instance if is_plain else UNKNOWN
+        calls.run_function(machine, method, call.with_first(receiver), even_if_it_suspends=True)
+    junction.abandon()
+
+
+def _forget_what_other_methods_set(
+    machine: Machine, instance: Instance, methods: list[Function], ran: set[Site]
+) -> None:
+    """A user may call a setter at any time. What `construct` itself reaches is no setter."""
+    by_name = {method.name: method for method in methods}
+    reached = {
+        name
+        for name, m in by_name.items()
+        if name in ("construct", "bprop") or isinstance(m.owner and m.owner.slots.get(name), Native)
+    }
+    pending = list(reached)
+    while pending:
+        mentioned = set(re.findall(r"\.(\w+)\(", by_name[pending.pop()].site.text))
+        pending += (mentioned & by_name.keys()) - reached
+        reached.update(pending)
+    for method in methods:
+        if method.name in reached or method.site in ran:
+            continue
+        for statement in (s for top in method.body for s in tree.walk_statements(top)):
+            for target in targets_of(statement):
+                if isinstance(target, tree.Attribute) and not attributes.is_parameter(
+                    instance.slots.get(target.name)
+                ):
+                    machine.heap.write(instance, target.name, UNKNOWN)

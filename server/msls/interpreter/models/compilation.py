@@ -1,0 +1,220 @@
+"""What is compiled, and at which syntax level: the global mode, `jit`, `export` and transforms."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from msls.interpreter import containers
+from msls.interpreter.context import Compilation, Context, Trigger
+from msls.interpreter.externals import keep_settings, settings_of
+from msls.interpreter.facts import ConstexprCalled
+from msls.interpreter.machine import Machine
+from msls.interpreter.models import declared_inputs, method, model
+from msls.knowledge.effects import Mode
+from msls.values.arguments import Call, Native
+from msls.values.base import UNKNOWN, Mark, Site, Value
+from msls.values.constants import truth_of
+from msls.values.objects import Instance
+from msls.values.plain import NONE, Const, Scalar, TupleValue, as_int, as_str, is_none, marked
+
+JIT_CONFIG = "<jit config>"
+_MODES = {0: Mode.GRAPH, 1: Mode.PYNATIVE}
+_LAX = 2
+
+
+@model("mindspore.set_context")
+def _set_context(machine: Machine, call: Call) -> Value:
+    for name in ("mode", "jit_syntax_level", "device_target"):
+        if (value := call.get(None, name)) is not None:
+            _set(machine, name, value, call.site)
+    return NONE
+
+
+@model("mindspore.set_device")
+def _set_device(machine: Machine, call: Call) -> Value:
+    _set(machine, "device_target", call.get(0, "device_target") or UNKNOWN, call.site)
+    return NONE
+
+
+def _set(machine: Machine, name: str, value: Value, site: Site) -> None:
+    setting = Const(value.value, site) if isinstance(value, Const) else UNKNOWN
+    if name == "mode" and "mode" not in machine.process.slots:
+        # So that a branch that sets it joins with the default.
+        machine.process.slots["mode"] = Const(1)
+    machine.heap.write(machine.process, name, setting)
+
+
+@model("mindspore.get_context")
+def _get_context(machine: Machine, call: Call) -> Value:
+    mode = global_mode(machine) if as_str(call.get(0, "attr_key")) == "mode" else Mode.UNKNOWN
+    return (
+        UNKNOWN.with_marks(Mark.RELEASE)
+        if mode is Mode.UNKNOWN
+        else Const(int(mode is Mode.PYNATIVE))
+    )
+
+
+def _variable(machine: Machine, name: str) -> str | None:
+    return as_str(containers.read_item(machine.environment, Const(name)))
+
+
+def global_mode(machine: Machine) -> Mode:
+    if _variable(machine, "MS_JIT") == "0":
+        return Mode.PYNATIVE
+    if machine.forced_mode is not Mode.UNKNOWN:
+        return machine.forced_mode
+    setting = machine.process.slots.get("mode")
+    if setting is None or (isinstance(setting, Const) and setting.origin is None):
+        # A script that sets no mode is PyNative; a library's users may set any.
+        return Mode.UNKNOWN if machine.context.alone else Mode.PYNATIVE
+    number = as_int(setting)
+    return Mode.UNKNOWN if number is None else _MODES.get(number, Mode.UNKNOWN)
+
+
+def device_target(machine: Machine) -> str | None:
+    return machine.forced_device or as_str(machine.process.slots.get("device_target"))
+
+
+def _is_strict_by_default(machine: Machine, cell: Value | None) -> bool:
+    config = cell.slots.get(JIT_CONFIG) if isinstance(cell, Instance) else None
+    if config is not None:
+        settings = settings_of(config) if isinstance(config, Instance) else None
+        level = as_str((settings or {}).get("jit_syntax_level"))
+        if level != "":
+            return level in ("STRICT", "COMPATIBLE")
+    return as_int(machine.process.slots.get("jit_syntax_level")) not in (None, _LAX)
+
+
+def compiled(machine: Machine, trigger: Trigger, site: Site | None, strict: bool) -> Context:
+    """The context inside a compiled call. The outermost compilation decides."""
+    context = machine.context
+    if context.compilation is not None:
+        return context
+    strict = strict or _variable(machine, "MS_DEV_JIT_SYNTAX_LEVEL") in ("0", "1")
+    return context._replace(mode=Mode.GRAPH, compilation=Compilation(trigger, site, strict))
+
+
+def by_global_mode(machine: Machine, cell: Value | None) -> Context:
+    """The context inside a Cell or a gradient function, which graph mode compiles."""
+    mode = global_mode(machine)
+    if mode is not Mode.GRAPH:
+        return (
+            machine.context if machine.context.compilation else machine.context._replace(mode=mode)
+        )
+    setting = machine.process.slots.get("mode")
+    site = setting.origin if setting and as_int(setting) == 0 else None
+    return compiled(machine, Trigger.GRAPH_MODE, site, _is_strict_by_default(machine, cell))
+
+
+def as_graph_inputs(machine: Machine, call: Call) -> Call:
+    """Mark what changes from one call of a compiled function to the next."""
+    if machine.context.mode is not Mode.PYNATIVE:
+        return call
+    return call.mapped(lambda value: marked(value, Mark.GRAPH_INPUT))
+
+
+def run_compiled(machine: Machine, function: Value, call: Call, context: Context) -> Value:
+    call = as_graph_inputs(machine, call)
+    with machine.under(context):
+        return machine.call(function, call)
+
+
+@model("mindspore.jit", "mindspore.ms_function")
+def _jit(machine: Machine, options: Call) -> Value:
+    function = options.get(0, "fn", "function")
+    if function is None or is_none(function):
+        return Native(lambda call: _jitted(machine, options, call.get(0) or UNKNOWN))
+    return _jitted(machine, options, function)
+
+
+def _jitted(machine: Machine, options: Call, function: Value) -> Value:
+    capture = options.get(None, "capture_mode", "mode")
+    strict = bool(truth_of(options.get(None, "fullgraph") or NONE))
+    signature = declared_inputs.input_signature(options)
+
+    def run(call: Call) -> Value:
+        # Capturing bytecode or a trace runs the function as Python does.
+        by_syntax = capture is None or as_str(capture) in ("ast", "PSJit")
+        if not by_syntax or _variable(machine, "MS_JIT") == "0":
+            return machine.call(function, call)
+        context = compiled(machine, Trigger.JIT, options.site, strict)
+        if signature is not None and machine.context.compilation is None:
+            with machine.under(context):
+                call = declared_inputs.apply(machine, signature, function, call)
+        return run_compiled(machine, function, call, context)
+
+    return Native(run, function)
+
+
+@model("mindspore.export")
+def _export(machine: Machine, call: Call) -> Value:
+    inputs = call.without_first() if call.positional else call
+    inputs = inputs.replacing(map(declared_inputs.as_data, inputs.positional), {})
+    inputs.more_keywords = False
+    context = compiled(machine, Trigger.EXPORT, call.site, strict=True)
+    run_compiled(machine, call.get(0, "net") or UNKNOWN, inputs, context)
+    return NONE
+
+
+@method("mindspore.nn.Cell.compile", "mindspore.nn.Cell.compile_and_run")
+def _compile(machine: Machine, cell: Instance, call: Call) -> Value:
+    context = compiled(machine, Trigger.TRANSFORM, call.site, _is_strict_by_default(machine, cell))
+    run_compiled(machine, cell, call.mapped(declared_inputs.as_data), context)
+    return UNKNOWN
+
+
+def _run_transformed(machine: Machine, transform: Call, call: Call) -> Value:
+    """The function sees other shapes than its caller gives, so its arguments are Unknown."""
+    context = compiled(machine, Trigger.TRANSFORM, transform.site, strict=False)
+    run_compiled(
+        machine,
+        transform.get(0, "fn", "forward_fn") or UNKNOWN,
+        call.mapped(lambda _: UNKNOWN),
+        context,
+    )
+    return UNKNOWN.with_marks(call.marks)
+
+
+@model("mindspore.vmap", "mindspore.jacrev", "mindspore.jacfwd")
+def _transform(machine: Machine, transform: Call) -> Value:
+    return Native(partial(_run_transformed, machine, transform))
+
+
+@model("mindspore.jvp")
+def _jvp(machine: Machine, call: Call) -> Value:
+    return _run_transformed(machine, call, Call(call.site, more_positional=True))
+
+
+@model("mindspore.constexpr", "mindspore.ops.constexpr")
+def _constexpr(machine: Machine, options: Call) -> Value:
+    function = options.get(0, "fn")
+    if function is None:
+        return Native(partial(_constexpr, machine))
+
+    def run(call: Call) -> Value:
+        machine.notice(ConstexprCalled(function, call))
+        if machine.context.mode is not Mode.PYNATIVE:
+            call = call.mapped(_without_sizes)
+        with machine.under(machine.context.eager()):
+            return machine.call(function, call)
+
+    return Native(run)
+
+
+def _without_sizes(value: Value) -> Value:
+    """A size that is not fixed may reach a constexpr function as None."""
+    if isinstance(value, TupleValue):
+        return value.mapped(_without_sizes)
+    return UNKNOWN if isinstance(value, Scalar) else value
+
+
+@method("mindspore.JitConfig.__init__")
+def _jit_config(machine: Machine, config: Instance, call: Call) -> Value:
+    keep_settings(machine, "mindspore.JitConfig", config, call)
+    return NONE
+
+
+@method("mindspore.nn.Cell.set_jit_config")
+def _set_jit_config(machine: Machine, cell: Instance, call: Call) -> Value:
+    machine.heap.write(cell, JIT_CONFIG, call.get(0, "jit_config") or UNKNOWN)
+    return NONE

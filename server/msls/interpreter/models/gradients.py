@@ -1,0 +1,142 @@
+"""`grad`, `value_and_grad` and `GradOperation`."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from msls.interpreter.externals import keep_settings, notice_placeholders, settings_of
+from msls.interpreter.facts import Differentiated, GradientBlocked
+from msls.interpreter.machine import Machine
+from msls.interpreter.models import compilation, declared_inputs, method, model
+from msls.interpreter.records import GradientRequest, GradientResult
+from msls.values.arguments import Call, Native
+from msls.values.base import UNKNOWN, Mark, Site, Unknown, Value
+from msls.values.constants import truth_of
+from msls.values.objects import Instance, items_of
+from msls.values.plain import FALSE, NONE, Const, Tensor, TupleValue, as_int, is_none, marked
+
+_GRAD_OPERATION = "mindspore.ops.GradOperation"
+
+
+def _positions(value: Value) -> tuple[int, ...] | None:
+    if is_none(value):
+        return ()
+    items = items_of(value) if isinstance(value, TupleValue) else (value,)
+    numbers = [as_int(item) for item in items or (UNKNOWN,)]
+    return None if None in numbers else tuple(n for n in numbers if n is not None)
+
+
+def _request(api: str, machine: Machine, call: Call) -> Value:
+    weights = call.get(2, "weights")
+    request = GradientRequest(
+        api,
+        call,
+        call.get(0, "fn") or UNKNOWN,
+        _positions(call.get(1, "grad_position") or Const(0)),
+        None if is_none(weights) else weights,
+        truth_of(call.get(3, "has_aux") or FALSE),
+        truth_of(call.get(5, "sens_param") or FALSE) is not False,
+    )
+    return Native(partial(_differentiate, machine, request))
+
+
+for _api in ("grad", "value_and_grad"):
+    model(f"mindspore.{_api}")(partial(_request, _api))
+
+
+@method(f"{_GRAD_OPERATION}.__init__")
+def _init_operation(machine: Machine, operation: Instance, call: Call) -> Value:
+    keep_settings(machine, _GRAD_OPERATION, operation, call)
+    return NONE
+
+
+@method(f"{_GRAD_OPERATION}.__call__")
+def _call_operation(machine: Machine, operation: Instance, made: Call) -> Value:
+    settings = settings_of(operation) or {}
+    get_all, by_list, sens = (
+        truth_of(settings.get(name, UNKNOWN)) for name in ("get_all", "get_by_list", "sens_param")
+    )
+    if get_all is None or by_list is None or sens is None:
+        return UNKNOWN
+
+    def run(call: Call) -> Value:
+        count = len(call.positional) - sens
+        positions = tuple(range(count)) if get_all else () if by_list else (0,)
+        weights = (made.get(1, "weights") or UNKNOWN) if by_list else None
+        function = made.get(0, "fn") or UNKNOWN
+        request = GradientRequest("GradOperation", made, function, positions, weights, False, sens)
+        return _differentiate(machine, request, call)
+
+    return Native(run)
+
+
+def _differentiate(machine: Machine, request: GradientRequest, call: Call) -> Value:
+    inputs = call
+    if request.takes_sens:
+        inputs = call.replacing(
+            call.positional if call.more_positional else call.positional[:-1], {}
+        )
+    wanted = request.positions or ()
+    arguments = [
+        marked(value.with_marks(0), Mark.DIFFERENTIATED_INPUT if position in wanted else 0)
+        for position, value in enumerate(inputs.positional)
+    ]
+    marks = Mark.DIFFERENTIATED_INPUT | (Mark.WEIGHT if request.weights else 0)
+    notice_placeholders(machine, inputs)
+    inputs = inputs.replacing(map(declared_inputs.as_data, arguments))
+    output = trace_gradient(
+        machine, request.function, inputs, marks, request.call.site, request.has_aux
+    )
+    with machine.under(compilation.by_global_mode(machine, request.function)):
+        machine.notice(Differentiated(request, call, output))
+    return _result(request, call, output.with_marks(0))
+
+
+def trace_gradient(
+    machine: Machine, function: Value, call: Call, marks: int, request: Site, has_aux: bool | None
+) -> Value:
+    """Call `function` while a gradient is taken for the values with `marks`."""
+    context = compilation.by_global_mode(machine, function)._replace(gradient=marks)
+    if isinstance(function, Instance) and machine.context.compilation is None:
+        call = declared_inputs.apply_to_cell(machine, function, UNKNOWN, call, checked=False)
+    first_barrier = len(machine.barriers)
+    output = compilation.run_compiled(machine, function, call, context)
+    loss = (items_of(output) or [UNKNOWN])[0] if has_aux is not False else output
+    with machine.under(context):
+        for number, cause in enumerate(machine.barriers[first_barrier:], first_barrier):
+            if loss.marks & Mark.FIRST_BARRIER << number:
+                machine.notice(GradientBlocked(cause, request))
+    return output
+
+
+def _result(request: GradientRequest, call: Call, output: Value) -> Value:
+    returns_ids = truth_of(request.call.get(4, "return_ids") or FALSE) is not False
+    if request.api == "GradOperation" or returns_ids or request.has_aux is None:
+        return UNKNOWN
+    gradients = _gradients(request, call)
+    outputs = items_of(output)
+    if request.api == "value_and_grad":
+        if isinstance(output, TupleValue) and outputs is not None:
+            output = GradientResult(outputs, request, "outputs")
+        return GradientResult((output, gradients), request, "value and gradients")
+    if request.has_aux:
+        auxiliary = TupleValue(outputs and outputs[1:])
+        return GradientResult((gradients, auxiliary), request, "gradients and auxiliary outputs")
+    return gradients
+
+
+def _gradients(request: GradientRequest, call: Call) -> Value:
+    if request.positions is None:
+        return UNKNOWN
+    inputs = [call.get(position) if position >= 0 else None for position in request.positions]
+    each = [v.derived(v.shape) if isinstance(v, Tensor) else UNKNOWN for v in inputs]
+    if not each:
+        return UNKNOWN
+    of_inputs = (
+        each[0] if len(each) == 1 else GradientResult(tuple(each), request, "input gradients")
+    )
+    if request.weights is None:
+        return of_inputs
+    if isinstance(request.weights, Unknown):
+        return UNKNOWN
+    return GradientResult((of_inputs, UNKNOWN), request, "input and weight gradients")

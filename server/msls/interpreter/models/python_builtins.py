@@ -1,0 +1,231 @@
+"""Python's built-in functions on numbers and sequences."""
+
+from __future__ import annotations
+
+import builtins
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from msls.interpreter import arithmetic, attributes, containers
+from msls.interpreter.branching import decide, unrolled
+from msls.interpreter.machine import Machine
+from msls.interpreter.models import model
+from msls.values.arguments import Call
+from msls.values.base import UNKNOWN, Value
+from msls.values.constants import MAX_ITEMS, NotConstantError, from_python, to_python
+from msls.values.objects import (
+    CONTENT,
+    UNKNOWN_ENTRIES,
+    DictValue,
+    Entries,
+    Instance,
+    ListValue,
+    items_of,
+)
+from msls.values.plain import (
+    NONE,
+    Const,
+    Lazy,
+    Scalar,
+    SliceValue,
+    Tensor,
+    TupleValue,
+    as_dim,
+    as_int,
+    of_dim,
+)
+
+# What each returns for arguments that are not known, where that is sure.
+_PURE = {
+    "builtins.abs": None, "builtins.divmod": None, "builtins.float": "float",
+    "builtins.max": None, "builtins.min": None, "builtins.str": "str", "math.ceil": "int",
+    "math.floor": "int", "math.sqrt": "float", "math.log": "float", "math.log2": "float",
+    "math.exp": "float", "math.pow": "float", "math.gcd": "int", "math.prod": None,
+}  # fmt: skip
+
+
+def folded(function: Callable[..., Any], call: Call) -> Value | None:
+    """The real result of a pure function, if its arguments are constants."""
+    try:
+        positional = [to_python(value) for value in call.positional]
+        keywords = {name: to_python(value) for name, value in call.keywords.items()}
+        return (
+            from_python(function(*positional, **keywords), call.site) if call.is_complete else None
+        )
+    except (NotConstantError, ArithmeticError, LookupError, TypeError, ValueError):
+        return None
+
+
+def _pure(name: str, _: Machine, call: Call) -> Value:
+    library, function = name.split(".")
+    kind = _PURE[name]
+    result = folded(getattr(math if library == "math" else builtins, function), call)
+    return result or (Scalar(kind) if kind else UNKNOWN).with_marks(call.marks)
+
+
+for _name in _PURE:
+    model(_name)(partial(_pure, _name))
+
+
+@model("builtins.int")
+def _int(_: Machine, call: Call) -> Value:
+    return folded(int, call) or Scalar("int", as_dim(call.get(0))).with_marks(call.marks)
+
+
+@model("builtins.round")
+def _round(_: Machine, call: Call) -> Value:
+    # Rounding to a huge number of digits would take for ever.
+    few_digits = abs(as_int(call.get(1, "ndigits")) or 0) < 100
+    return (folded(round, call) if few_digits else None) or UNKNOWN.with_marks(call.marks)
+
+
+@model("builtins.bool")
+def _bool(machine: Machine, call: Call) -> Value:
+    truth = decide(machine, call.get(0) or NONE)
+    return Scalar("bool").with_marks(call.marks) if truth is None else Const(truth)
+
+
+@model("builtins.len")
+def _len(machine: Machine, call: Call) -> Value:
+    value = call.get(0) or UNKNOWN
+    if isinstance(value, Tensor):
+        return of_dim(value.shape[0] if value.shape else None)
+    if isinstance(value, Instance) and CONTENT not in value.slots:
+        measure = attributes.method_of(machine, value, "__len__")
+        return of_dim(as_dim(machine.call(measure, Call(call.site))) if measure else None)
+    items = containers.elements(value).items
+    return of_dim(None if items is None else len(items))
+
+
+@model("builtins.range")
+def _range(_: Machine, call: Call) -> Value:
+    bounds = [bound for bound in map(as_int, call.positional) if bound is not None]
+    items = None
+    if call.is_complete and 0 < len(bounds) == len(call.positional) < 4 and bounds[2:] != [0]:
+        numbers = range(*bounds)[: MAX_ITEMS + 1]
+        items = tuple(map(Const, numbers)) if len(numbers) <= MAX_ITEMS else None
+    stop = as_dim(call.get(1) or call.get(0))
+    return Lazy(TupleValue(items, element=Scalar("int")), "range", stop)
+
+
+def _content(call: Call) -> TupleValue:
+    given = call.get(0)
+    content = TupleValue(()) if given is None else containers.elements(given)
+    return TupleValue(content.items, call.site, content.element)
+
+
+@model("builtins.tuple")
+def _tuple(_: Machine, call: Call) -> Value:
+    return _content(call)
+
+
+@model("builtins.list")
+def _list(_: Machine, call: Call) -> Value:
+    return ListValue(_content(call), call.site)
+
+
+@model("builtins.sorted")
+def _sorted(_: Machine, call: Call) -> Value:
+    return folded(sorted, call) or ListValue(TupleValue(None), call.site)
+
+
+@model("builtins.reversed")
+def _reversed(_: Machine, call: Call) -> Value:
+    content = _content(call)
+    return Lazy(
+        TupleValue(content.items and content.items[::-1], None, content.element), "iterator"
+    )
+
+
+@model("builtins.enumerate")
+def _enumerate(_: Machine, call: Call) -> Value:
+    content, start = _content(call), as_int(call.get(1, "start") or Const(0))
+    if content.items is None or start is None:
+        pair = TupleValue((Scalar("int"), containers.any_element(content)))
+        return Lazy(TupleValue(None, element=pair), "iterator")
+    pairs = (TupleValue((Const(n), item)) for n, item in enumerate(content.items, start))
+    return Lazy(TupleValue(tuple(pairs)), "iterator")
+
+
+@model("builtins.zip")
+def _zip(_: Machine, call: Call) -> Value:
+    contents = [containers.elements(value) for value in call.positional]
+    columns = [content.items for content in contents if content.items is not None]
+    if call.more_positional:
+        return Lazy(TupleValue(None, element=UNKNOWN.with_marks(call.marks)), "iterator")
+    if len(columns) < len(contents):
+        row = TupleValue(tuple(map(containers.any_element, contents)))
+        return Lazy(TupleValue(None, element=row), "iterator")
+    return Lazy(TupleValue(tuple(map(TupleValue, zip(*columns)))), "iterator")
+
+
+@model("builtins.map")
+def _map(machine: Machine, call: Call) -> Value:
+    rows = unrolled(machine, containers.elements(_zip(machine, call.without_first())))
+    if rows is None:
+        return Lazy(TupleValue(None, element=UNKNOWN.with_marks(call.marks)), "iterator")
+    function = call.get(0) or UNKNOWN
+    results = [machine.call(function, Call(call.site, items_of(row) or ())) for row in rows]
+    return Lazy(TupleValue(tuple(results)), "iterator")
+
+
+@model("builtins.sum")
+def _sum(machine: Machine, call: Call) -> Value:
+    items = _content(call).items
+    if items is None:
+        return UNKNOWN.with_marks(call.marks)
+    total = call.get(1, "start") or Const(0)
+    for item in items:
+        total = arithmetic.binary(machine, "+", total, item, call.site)
+    return total
+
+
+def _quantifier(decisive: bool, machine: Machine, call: Call) -> Value:
+    items = _content(call).items
+    truths = {None} if items is None else {decide(machine, item) for item in items}
+    if decisive in truths or None not in truths:
+        return Const(decisive == (decisive in truths))
+    return Scalar("bool").with_marks(call.marks)
+
+
+model("builtins.any")(partial(_quantifier, True))
+model("builtins.all")(partial(_quantifier, False))
+
+
+@model("builtins.slice")
+def _slice(_: Machine, call: Call) -> Value:
+    bounds = [NONE, *call.positional] if len(call.positional) == 1 else list(call.positional)
+    return SliceValue(*[*bounds, NONE, NONE, NONE][:3]) if call.is_complete else UNKNOWN
+
+
+@model("builtins.dict", "collections.OrderedDict")
+def make_dict(_: Machine, call: Call) -> Value:
+    return DictValue(updated(Entries({}), call), call.site)
+
+
+def updated(entries: Entries, call: Call) -> Entries:
+    """`entries` after `update` with these arguments."""
+    source = call.get(0)
+    if isinstance(source, DictValue):
+        entries = containers.merged(entries, source)
+    elif source is not None:
+        rows = containers.elements(source).items
+        if rows is None:
+            entries = UNKNOWN_ENTRIES
+        for row in rows or ():
+            pair = items_of(row) or ()
+            entries = containers.with_entry(entries, *pair) if len(pair) == 2 else UNKNOWN_ENTRIES
+    if call.more_keywords:
+        entries = UNKNOWN_ENTRIES
+    for name, value in call.keywords.items():
+        entries = containers.with_entry(entries, Const(name), value)
+    return entries
+
+
+@model("itertools.repeat")
+def _repeat(_: Machine, call: Call) -> Value:
+    value, times = call.get(0) or UNKNOWN, as_int(call.get(1, "times"))
+    items = (value,) * times if times is not None and 0 <= times <= MAX_ITEMS else None
+    return Lazy(TupleValue(items, element=value), "iterator")

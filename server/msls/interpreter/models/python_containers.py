@@ -1,0 +1,149 @@
+"""Methods of list, dict, tuple and str. Any other makes a list or a dict Unknown."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from msls.interpreter import containers
+from msls.interpreter.machine import Machine
+from msls.interpreter.models import model
+from msls.interpreter.models.python_builtins import folded, updated
+from msls.values.arguments import Call
+from msls.values.base import UNKNOWN, Mark, Value
+from msls.values.constants import key_of
+from msls.values.objects import CONTENT, DictValue, Entries, Instance, ListValue
+from msls.values.plain import NONE, Const, Lazy, Scalar, TupleValue, as_int
+
+_STRING_METHODS = (
+    "lower upper strip lstrip rstrip startswith endswith split rsplit partition isdigit find"
+)
+_CELL_CONTAINERS = ("mindspore.nn.CellList", "mindspore.nn.SequentialCell")
+
+
+def _list_method(name: str) -> list[str]:
+    return [f"{owner}.{name}" for owner in ("builtins.list", *_CELL_CONTAINERS)]
+
+
+def _change(machine: Machine, call: Call, content: TupleValue) -> Value:
+    owner = call.get(0)
+    if isinstance(owner, (ListValue, Instance)):
+        machine.heap.write(owner, CONTENT, content)
+    return NONE
+
+
+def _own(call: Call) -> TupleValue:
+    return containers.elements(call.get(0) or UNKNOWN)
+
+
+@model(*_list_method("append"))
+def _append(machine: Machine, call: Call) -> Value:
+    added = TupleValue((call.get(1, "cell") or UNKNOWN,))
+    return _change(machine, call, containers.concatenated(_own(call), added))
+
+
+@model(*_list_method("extend"))
+def _extend(machine: Machine, call: Call) -> Value:
+    added = containers.elements(call.get(1, "cells") or UNKNOWN)
+    return _change(machine, call, containers.concatenated(_own(call), added))
+
+
+@model(*_list_method("insert"))
+def _insert(machine: Machine, call: Call) -> Value:
+    items, position = _own(call).items, as_int(call.get(1, "index"))
+    if items is None or position is None:
+        return _change(machine, call, TupleValue(None))
+    added = call.get(2, "cell") or UNKNOWN
+    return _change(machine, call, TupleValue((*items[:position], added, *items[position:])))
+
+
+@model("builtins.list.pop")
+def _pop(machine: Machine, call: Call) -> Value:
+    items, position = list(_own(call).items or ()), as_int(call.get(1) or Const(-1))
+    if position is None or not -len(items) <= position < len(items):
+        _change(machine, call, TupleValue(None))
+        return UNKNOWN.with_marks(call.marks)
+    taken = items.pop(position)
+    _change(machine, call, TupleValue(tuple(items)))
+    return taken
+
+
+@model("builtins.list.copy")
+def _copy_list(_: Machine, call: Call) -> Value:
+    return ListValue(_own(call), call.site)
+
+
+@model(*(f"builtins.{kind}.{name}" for kind in ("list", "tuple") for name in ("index", "count")))
+def _search(_: Machine, __: Call) -> Value:
+    return Scalar("int")
+
+
+def _entries(call: Call) -> tuple[DictValue, Entries]:
+    owner = call.get(0)
+    if not isinstance(owner, DictValue):
+        owner = DictValue(Entries({}, open=True))
+    return owner, owner.content
+
+
+@model("builtins.dict.get")
+def _get(_: Machine, call: Call) -> Value:
+    entries, key = _entries(call)[1], key_of(call.get(1) or UNKNOWN)
+    if key in entries.pairs:
+        return entries.pairs[key][1]
+    return UNKNOWN if entries.open or key is None else call.get(2) or NONE
+
+
+@model("builtins.dict.pop")
+def _pop_key(machine: Machine, call: Call) -> Value:
+    (owner, entries), key = _entries(call), key_of(call.get(1) or UNKNOWN)
+    taken = _get(machine, call) if key in entries.pairs or call.get(2) else UNKNOWN
+    kept = {name: pair for name, pair in entries.pairs.items() if key not in (name, None)}
+    machine.heap.write(owner, CONTENT, Entries(kept, entries.open or key is None))
+    return taken
+
+
+@model("builtins.dict.setdefault")
+def _setdefault(machine: Machine, call: Call) -> Value:
+    value = _get(machine, call)
+    containers.write_item(machine, _entries(call)[0], call.get(1) or UNKNOWN, value)
+    return value
+
+
+@model("builtins.dict.update")
+def _update(machine: Machine, call: Call) -> Value:
+    owner, entries = _entries(call)
+    machine.heap.write(owner, CONTENT, updated(entries, call.without_first()))
+    return NONE
+
+
+@model("builtins.dict.copy")
+def _copy_dict(_: Machine, call: Call) -> Value:
+    return DictValue(_entries(call)[1], call.site)
+
+
+def _view(part: str, _: Machine, call: Call) -> Value:
+    entries = _entries(call)[1]
+    rows = (
+        TupleValue(pair) if part == "items" else pair[part == "values"]
+        for pair in entries.pairs.values()
+    )
+    return Lazy(TupleValue(None if entries.open else tuple(rows)), "iterator")
+
+
+def _string_method(name: str, _: Machine, call: Call) -> Value:
+    return folded(getattr(str, name), call) or UNKNOWN.with_marks(call.marks & Mark.RELEASE)
+
+
+for _name in ("keys", "values", "items"):
+    model(f"builtins.dict.{_name}")(partial(_view, _name))
+for _name in _STRING_METHODS.split():
+    model(f"builtins.str.{_name}")(partial(_string_method, _name))
+
+
+@model("os.getenv")
+def _getenv(machine: Machine, call: Call) -> Value:
+    return _get(machine, call.with_first(machine.environment))
+
+
+@model("importlib.metadata.version")
+def _installed_version(_: Machine, __: Call) -> Value:
+    return UNKNOWN.with_marks(Mark.RELEASE)

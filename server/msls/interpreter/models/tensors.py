@@ -1,0 +1,104 @@
+"""Making a `Tensor`, a placeholder or a `Parameter`."""
+
+from __future__ import annotations
+
+from msls.interpreter import containers
+from msls.interpreter.machine import Machine
+from msls.interpreter.models import model
+from msls.operators.creation import layout_of
+from msls.operators.registry import dtype_of
+from msls.values.arguments import Call
+from msls.values.base import UNKNOWN, Mark, Site, Value
+from msls.values.constants import truth_of
+from msls.values.dimensions import Dim, Symbol, of_symbol
+from msls.values.objects import Instance, items_of
+from msls.values.plain import NONE, TRUE, Role, Tensor, TupleValue, as_dim, as_int, is_none, marked
+
+_DTYPE_OF_PYTHON = {"float": "float32", "int": "int64", "bool": "bool"}
+_OF_INPUT = Mark.GRAPH_INPUT | Mark.RELEASE
+
+
+def is_dynamic_axis(size: Value) -> bool:
+    return (
+        is_none(size)
+        or as_int(size) == -1
+        or (isinstance(size, Instance) and size.is_a("mindspore.Symbol"))
+    )
+
+
+@model("mindspore.Symbol.__init__")
+def _symbol(_: Machine, __: Call) -> Value:
+    return NONE
+
+
+@model("mindspore.Tensor", "mindspore.tensor")
+def _tensor(_: Machine, call: Call) -> Value:
+    data, given = call.get(0, "input_data"), call.get(1, "dtype")
+    has_dtype = given is not None and not is_none(given)
+    dtype = dtype_of(given)
+    if data is None or is_none(data):
+        return _from_shape(call, dtype)
+    if isinstance(data, Tensor):
+        made = Tensor(
+            data.shape, dtype if has_dtype else data.dtype, call.site, sized_by=data.sized_by
+        )
+    else:
+        shape, kind = layout_of(data)
+        made = Tensor(shape, dtype if has_dtype else _DTYPE_OF_PYTHON.get(kind or ""), call.site)
+    return made.with_marks(data.marks & _OF_INPUT)
+
+
+def _from_shape(call: Call, dtype: str | None) -> Value:
+    shape, init = call.get(2, "shape"), call.get(3, "init")
+    has_data = init is not None and not is_none(init)
+    if is_none(shape) and not has_data:
+        return Tensor(None, dtype, call.site, Role.PLACEHOLDER)
+    sizes = items_of(shape)
+    if sizes is None:
+        return Tensor(None, dtype, call.site) if has_data else UNKNOWN
+    dims = tuple(_axis(size, axis, call.site) for axis, size in enumerate(sizes))
+    role = Role.PLACEHOLDER if any(map(is_dynamic_axis, sizes)) else Role.DATA
+    return Tensor(dims, dtype, call.site, role, call.site_of(2, "shape"))
+
+
+def _axis(size: Value, axis: int, site: Site) -> Dim:
+    if not is_dynamic_axis(size):
+        return as_dim(size)
+    return of_symbol(Symbol(f"D{axis}" if axis else "N", axis == 0, site))
+
+
+@model("mindspore.Tensor.from_numpy", "mindspore.from_numpy")
+def _from_numpy(machine: Machine, call: Call) -> Value:
+    return _tensor(machine, call.replacing(call.positional[-1:]))
+
+
+@model("mindspore.Parameter")
+def _parameter(_: Machine, call: Call) -> Value:
+    data = call.get(0, "default_input") or UNKNOWN
+    shape, dtype = (
+        (data.shape, data.dtype) if isinstance(data, Tensor) else (layout_of(data)[0], None)
+    )
+    trainable = truth_of(call.get(2, "requires_grad") or TRUE)
+    return Tensor(shape, dtype, call.site, Role.PARAMETER).with_marks(
+        Mark.WEIGHT if trainable else 0
+    )
+
+
+@model("mindspore.Tensor.clone")
+def _clone(_: Machine, call: Call) -> Value:
+    original = call.get(0)
+    if not isinstance(original, Tensor):
+        return UNKNOWN
+    return marked(Tensor(original.shape, original.dtype, call.site, original.role), original.marks)
+
+
+@model("mindspore.ParameterTuple")
+def _parameter_tuple(_: Machine, call: Call) -> Value:
+    content = containers.elements(call.get(0, "iterable") or UNKNOWN)
+    return TupleValue(content.items, call.site, content.element)
+
+
+@model("mindspore.mutable")
+def _mutable(_: Machine, call: Call) -> Value:
+    data = call.get(0, "input_data")
+    return data if isinstance(data, Tensor) else UNKNOWN.with_marks(call.marks)

@@ -1,0 +1,94 @@
+"""The wrappers that run a network for the user: `Model`, loss and training cells, `amp`."""
+
+from __future__ import annotations
+
+from msls.interpreter.externals import keep_settings, settings_of
+from msls.interpreter.machine import Machine
+from msls.interpreter.models import cells, declared_inputs, gradients, method, model
+from msls.values.arguments import Call, Native, made_up_call
+from msls.values.base import UNKNOWN, Mark, Site, Value
+from msls.values.objects import Instance
+from msls.values.plain import FALSE, NONE, TRUE, is_none
+
+_MODEL = "mindspore.Model"
+
+
+def _wrapped(wrapper: Instance, *names: str) -> Value:
+    settings = settings_of(wrapper) or {}
+    return next((settings[name] for name in names if name in settings), UNKNOWN)
+
+
+def _with_loss(machine: Machine, network: Value, loss: Value, call: Call) -> Value:
+    """A data set's columns are not known, so a made-up call passes on as it is."""
+    data = call.replacing(call.positional[:1], {}) if call.positional else call
+    data.more_positional = not data.positional
+    output = machine.call(network, data)
+    return machine.call(
+        loss, made_up_call(call.site, output, call.get(1) or UNKNOWN, complete=True)
+    )
+
+
+@method("mindspore.nn.WithLossCell.construct", "mindspore.nn.WithEvalCell.construct")
+def _run_with_loss(machine: Machine, wrapper: Instance, call: Call) -> Value:
+    network = _wrapped(wrapper, "backbone", "network")
+    loss = _with_loss(machine, network, _wrapped(wrapper, "loss_fn"), call)
+    return loss if wrapper.is_a("mindspore.nn.WithLossCell") else UNKNOWN
+
+
+def _train(machine: Machine, network: Value, call: Call) -> Value:
+    gradients.trace_gradient(machine, network, call, Mark.WEIGHT, call.site, has_aux=False)
+    return UNKNOWN
+
+
+@method(
+    "mindspore.nn.TrainOneStepCell.construct",
+    "mindspore.nn.TrainOneStepWithLossScaleCell.construct",
+)
+def _train_one_step(machine: Machine, wrapper: Instance, call: Call) -> Value:
+    return _train(machine, _wrapped(wrapper, "network"), call)
+
+
+@method(f"{_MODEL}.__init__")
+def _init_model(machine: Machine, wrapper: Instance, call: Call) -> Value:
+    keep_settings(machine, _MODEL, wrapper, call)
+    return NONE
+
+
+def _network_in_phase(machine: Machine, wrapper: Instance, training: Value, site: Site) -> Value:
+    network = _wrapped(wrapper, "network")
+    if isinstance(network, Instance):
+        cells.set_train(machine, network, Call(site, [training]))
+    return network
+
+
+@method(f"{_MODEL}.train", f"{_MODEL}.fit")
+def _train_model(machine: Machine, wrapper: Instance, call: Call) -> Value:
+    network, loss = (
+        _network_in_phase(machine, wrapper, TRUE, call.site),
+        _wrapped(wrapper, "loss_fn"),
+    )
+    if is_none(loss):
+        machine.call(network, made_up_call(call.site))
+        return NONE
+    batch = made_up_call(call.site)
+    if isinstance(network, Instance):
+        batch = declared_inputs.apply_to_cell(machine, network, UNKNOWN, batch)
+    _train(machine, Native(lambda inputs: _with_loss(machine, network, loss, inputs)), batch)
+    return NONE
+
+
+@method(f"{_MODEL}.eval")
+def _evaluate_model(machine: Machine, wrapper: Instance, call: Call) -> Value:
+    machine.call(_network_in_phase(machine, wrapper, FALSE, call.site), made_up_call(call.site))
+    return UNKNOWN
+
+
+@method(f"{_MODEL}.predict")
+def _predict(machine: Machine, wrapper: Instance, call: Call) -> Value:
+    network = _network_in_phase(machine, wrapper, FALSE, call.site)
+    return machine.call(network, call.replacing(call.positional, {}))
+
+
+@model("mindspore.amp.auto_mixed_precision")
+def _auto_mixed_precision(_: Machine, call: Call) -> Value:
+    return call.get(0, "network") or UNKNOWN

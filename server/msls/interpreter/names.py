@@ -1,0 +1,87 @@
+"""Variables: looking them up and binding them."""
+
+from __future__ import annotations
+
+import builtins
+from typing import TYPE_CHECKING
+
+from msls.knowledge.dtypes import DTYPE_NAMES
+from msls.values.base import UNKNOWN, Mark, Value
+from msls.values.objects import Class, External, Module, Pending, Scope, items_of
+from msls.values.plain import Const, DType, as_str
+
+if TYPE_CHECKING:
+    from msls.interpreter.machine import Machine
+
+_BUILTINS = {name: External(f"builtins.{name}") for name in vars(builtins)}
+_CONSTANTS: dict[str, Value] = {
+    **{f"mindspore{module}.{name}": Const(number)
+       for module in ("", ".context")
+       for name, number in (
+           ("GRAPH_MODE", 0), ("PYNATIVE_MODE", 1), ("STRICT", 0), ("COMPATIBLE", 1), ("LAX", 2)
+       )},
+    **{name: DType(dtype, name.startswith("numpy")) for name, dtype in DTYPE_NAMES.items()},
+    "mindspore.__version__": UNKNOWN.with_marks(Mark.RELEASE),
+    "mindspore.version.__version__": UNKNOWN.with_marks(Mark.RELEASE),
+    "numpy.newaxis": Const(None),
+    "typing.TYPE_CHECKING": Const(False),
+}  # fmt: skip
+
+
+def slot(scope: Scope, name: str) -> Value | None:
+    value = scope.slots.get(name)
+    return value.force() if isinstance(value, Pending) else value
+
+
+def lookup(machine: Machine, name: str) -> Value:
+    scope: Scope | None = machine.frame.scope
+    while scope is not None:
+        if name in scope.slots:
+            value = scope.slots[name]
+            return value.force() if isinstance(value, Pending) else value
+        if isinstance(scope, Module):
+            found = star_imported(machine, scope, name, set())
+            return found or _BUILTINS.get(name, UNKNOWN)
+        scope = scope.parent
+    return UNKNOWN
+
+
+def bind(machine: Machine, name: str, value: Value | None) -> None:
+    scope = machine.frame.scope
+    machine.heap.write(scope.outer_names.get(name, scope), name, value)
+
+
+def enclosing_function_scope(scope: Scope) -> Scope:
+    """The scope that a function defined in `scope` closes over: a class body is skipped."""
+    while isinstance(scope, Class) and scope.parent is not None:
+        scope = scope.parent
+    return scope
+
+
+def external_member(machine: Machine, owner: str, name: str) -> Value:
+    canonical = machine.api.member(owner, name)
+    if canonical == "os.environ":
+        return machine.environment
+    patched = machine.process.slots.get(f"{owner}.{name}")
+    return patched or _CONSTANTS.get(canonical) or External(canonical)
+
+
+def star_imported(machine: Machine, module: Module, name: str, seen: set[Module]) -> Value | None:
+    """What `from ... import *` bound to `name`, the latest import first."""
+    if module in seen or name.startswith("_"):
+        return None
+    seen.add(module)
+    for pending in reversed(module.star_imports):
+        source = pending.force() if isinstance(pending, Pending) else pending
+        if isinstance(source, External) and machine.api.has_member(source.name, name):
+            return external_member(machine, source.name, name)
+        if isinstance(source, Module) and _exports(source, name):
+            found = slot(source, name) or star_imported(machine, source, name, seen)
+            if found is not None:
+                return found
+    return None
+
+
+def _exports(module: Module, name: str) -> bool:
+    listed = items_of(module.slots.get("__all__"))
+    return not listed or any(as_str(item) in (name, None) for item in listed)

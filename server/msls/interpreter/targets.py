@@ -1,0 +1,101 @@
+"""Assignment to names, attributes, items and patterns of them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from msls.interpreter import attributes, containers, names
+from msls.interpreter.facts import AttributeAssigned, Unpacked
+from msls.interpreter.records import GradientResult
+from msls.knowledge.effects import Mode
+from msls.syntax import tree
+from msls.values.arguments import Call
+from msls.values.base import UNKNOWN, Value
+from msls.values.objects import CONTENT, Instance, ListValue
+from msls.values.plain import TupleValue
+
+if TYPE_CHECKING:
+    from msls.interpreter.machine import Machine
+
+
+def assign(machine: Machine, target: tree.Expr, value: Value) -> None:
+    if isinstance(target, tree.Name):
+        names.bind(machine, target.id, value)
+    elif isinstance(target, tree.Attribute):
+        owner = machine.evaluate(target.value)
+        attributes.write_attribute(machine, owner, target.name, value, machine.site(target))
+    elif isinstance(target, tree.Subscript):
+        _assign_item(machine, target, value)
+    elif isinstance(target, tree.Display):
+        _unpack(machine, target, value)
+
+
+def _assign_item(machine: Machine, target: tree.Subscript, value: Value) -> None:
+    site = machine.site(target)
+    holder = target.value
+    if isinstance(holder, tree.Attribute):
+        parent = machine.evaluate(holder.value)
+        owner = machine.attribute(parent, holder.name, machine.site(holder))
+        if machine.context.mode is not Mode.PYNATIVE and isinstance(parent, Instance):
+            machine.notice(AttributeAssigned(site, parent, holder.name, owner, value, by_item=True))
+    else:
+        owner = machine.evaluate(holder)
+    index = machine.evaluate(target.index)
+    if isinstance(owner, Instance) and CONTENT not in owner.slots:
+        if method := attributes.method_of(machine, owner, "__setitem__"):
+            machine.call(method, Call(site, [index, value]))
+        else:
+            containers.escape(machine, [owner, value])
+    else:
+        containers.write_item(machine, owner, index, value)
+
+
+def _unpack(machine: Machine, target: tree.Display, value: Value) -> None:
+    if isinstance(value, GradientResult):
+        machine.notice(Unpacked(machine.site(target), value))
+    content = containers.elements(value)
+    parts = list(target.items)
+    star = next((n for n, part in enumerate(parts) if isinstance(part, tree.Starred)), None)
+    items = content.items
+    values: list[Value]
+    if items is not None and star is None and len(items) == len(parts):
+        values = list(items)
+    elif items is not None and star is not None and len(items) >= len(parts) - 1:
+        end = len(items) - (len(parts) - star - 1)
+        values = [*items[:star], ListValue(TupleValue(items[star:end])), *items[end:]]
+    else:
+        values = [containers.any_element(content)] * len(parts)
+        if star is not None:
+            values[star] = ListValue(TupleValue(None, element=values[star]))
+    for part, item in zip(parts, values):
+        assign(machine, part.value if isinstance(part, tree.Starred) else part, item)
+
+
+def targets_of(node: tree.Node) -> list[tree.Expr]:
+    """What a statement assigns to, with patterns taken apart."""
+    if isinstance(node, tree.Assign):
+        pending = list(node.targets) if node.value is not None else []
+    elif isinstance(node, (tree.AugmentedAssign, tree.For, tree.Walrus)):
+        pending = [node.target]
+    else:
+        return []
+    found = []
+    while pending:
+        target = pending.pop(0)
+        if isinstance(target, tree.Display):
+            pending += target.items
+        elif isinstance(target, tree.Starred):
+            pending.append(target.value)
+        else:
+            found.append(target)
+    return found
+
+
+def forget_assigned(machine: Machine, block: tree.Block) -> None:
+    """Make the variables that `block` assigns Unknown, as at the top of a loop that repeats."""
+    scope = machine.frame.scope
+    for statement in block:
+        for node in tree.walk_statements(statement):
+            for target in targets_of(node):
+                if isinstance(target, tree.Name) and target.id in scope.slots:
+                    names.bind(machine, target.id, UNKNOWN.with_marks(scope.slots[target.id].marks))

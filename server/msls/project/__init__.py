@@ -1,0 +1,1 @@
+"""Settings, discovery, buffers, imports and the disk cache: all of the analyser's I/O."""

@@ -1,0 +1,161 @@
+"""Finds the user's Python and its MindSpore release by reading files. It starts no program."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from msls.knowledge.release import GUESSED, Release, parse_release
+from msls.project.settings import Settings
+from msls.text.language import Text, UserError
+
+_SITE_PATTERNS = (
+    "lib*/python{version}/site-packages",
+    "lib/python{version}/dist-packages",
+    "local/lib/python{version}/dist-packages",
+    "Lib/site-packages",
+)
+_DISTRIBUTION = re.compile(
+    r"mindspore(?:_(?:ascend|gpu|cpu|dev))?-([^-]+?)(?:-py[\d.]+)?\.(?:dist|egg)-info"
+)
+_PIN = re.compile(
+    r"""(?im)^[^#\n]*?(?<![\w-])mindspore(?:[-_](?:ascend|gpu|cpu))?(?:\[[\w,]*\])?\s*(?:===?|~=|=)\s*["']?(?:==)?(\d+\.\d+(?:\.\d+)?)"""
+)
+_REQUIREMENT_FILES = (
+    "requirements.txt",
+    "pyproject.toml",
+    "setup.py",
+    "setup.cfg",
+    "environment.y*ml",
+    "requirements?*.txt",
+    "requirements/*.txt",
+)
+
+_SET = Text("as set", "由设置指定")
+_INSTALLED = Text("installed for {python}", "安装于 {python}")
+_PINNED = Text("pinned in {file}", "由 {file} 锁定")
+_NEWEST = Text(
+    "a guess, as none is installed or pinned; set it with --mindspore-version",
+    "未找到已安装或已锁定的版本，仅为猜测；可用 --mindspore-version 指定",
+)
+_NO_PYTHON = Text("the Python `{python}` does not exist", "Python `{python}` 不存在")
+
+
+class Installation(NamedTuple):
+    python: Path
+    package: Path
+    release: Release
+
+
+class Assumption(NamedTuple):
+    release: Release
+    reason: Text
+
+
+def assume_release(settings: Settings, root: Path) -> Assumption:
+    if release := parse_release(settings.mindspore_version or ""):
+        return Assumption(release, _SET)
+    if installation := find_installation(settings, root):
+        return Assumption(installation.release, _INSTALLED.format(python=installation.python))
+    for file in (file for pattern in _REQUIREMENT_FILES for file in sorted(root.glob(pattern))):
+        pin = _PIN.search(_text_of(file))
+        if pin and (release := parse_release(pin[1])):
+            return Assumption(release, _PINNED.format(file=file.relative_to(root).as_posix()))
+    return Assumption(GUESSED, _NEWEST)
+
+
+def find_installation(settings: Settings, root: Path) -> Installation | None:
+    """The MindSpore of the configured Python, or else of the first usual one that has it."""
+    pythons = [configured_python(settings.python)] if settings.python else _usual_pythons(root)
+    return next(filter(None, (_installation_of(python, root) for python in pythons)), None)
+
+
+def configured_python(setting: str) -> Path:
+    """The setting names an interpreter, or an environment's folder."""
+    if os.path.isdir(setting):
+        found = next(_pythons_of(Path(setting)), None)
+    else:
+        located = setting if os.path.isfile(setting) else shutil.which(setting)
+        found = Path(located) if located else None
+    if found is None:
+        raise UserError(_NO_PYTHON.format(python=setting))
+    return found
+
+
+def _pythons_of(prefix: Path) -> Iterator[Path]:
+    for folder in (prefix / "bin", prefix / "Scripts", prefix):
+        yield from _pythons_in(folder)
+
+
+def _pythons_in(folder: Path) -> Iterator[Path]:
+    names = ("python", "python3", "python.exe")
+    return (folder / name for name in names if os.path.isfile(folder / name))
+
+
+def _usual_pythons(root: Path) -> Iterator[Path]:
+    """All of PATH is searched: pre-commit puts its own environment in front of the user's."""
+    for variable in ("VIRTUAL_ENV", "CONDA_PREFIX"):
+        if prefix := os.environ.get(variable):
+            yield from _pythons_of(Path(prefix))
+    yield from _pythons_of(root / ".venv")
+    for folder in os.get_exec_path():
+        yield from _pythons_in(Path(folder))
+
+
+def _installation_of(python: Path, root: Path) -> Installation | None:
+    for site in _site_folders(_behind_shim(python, root)):
+        if release := _release_in(site):
+            return Installation(python, site / "mindspore", release)
+    return None
+
+
+def _behind_shim(python: Path, root: Path) -> Path:
+    """pyenv's `python` is a script that picks the real one."""
+    if python.parent.name != "shims":
+        return python
+    home = python.parent.parent
+    files = [*(folder / ".python-version" for folder in (root, *root.parents)), home / "version"]
+    chosen = os.environ.get("PYENV_VERSION") or next(filter(None, map(_text_of, files)), "system")
+    return home / "versions" / re.split(r"[:\s]", chosen.strip())[0] / "bin" / "python"
+
+
+def _site_folders(python: Path) -> Iterator[Path]:
+    real = Path(os.path.realpath(python))
+    prefix = _prefix_of(python)
+    configuration = _text_of(prefix / "pyvenv.cfg")
+    minor = re.search(r"3\.\d+", real.name)
+    version = minor.group() if minor and not configuration else "3*"
+    prefixes = [prefix] if configuration else []
+    if not configuration or re.search(r"include-system-site-packages\s*=\s*true", configuration):
+        prefixes += [Path(os.path.expanduser("~/.local"))] * bool(minor) + [_prefix_of(real)]
+    for each in prefixes:
+        for pattern in _SITE_PATTERNS:
+            yield from sorted(each.glob(pattern.format(version=version)))
+
+
+def _prefix_of(python: Path) -> Path:
+    return python.parent.parent if python.parent.name in ("bin", "Scripts") else python.parent
+
+
+def _release_in(site: Path) -> Release | None:
+    for entry in sorted(site.glob("mindspore*-info")):
+        if match := _DISTRIBUTION.fullmatch(entry.name):
+            return parse_release(match[1])
+    written = re.search(
+        r"""__version__\s*=\s*["'](.+?)["']""", _text_of(site / "mindspore" / "version.py")
+    )
+    return parse_release(written[1]) if written else None
+
+
+def _text_of(path: Path) -> str:
+    try:
+        data = path.read_bytes() if path.is_file() else b""
+    except OSError:
+        return ""
+    # PowerShell's `pip freeze >` writes UTF-16.
+    is_utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")
+    return data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")

@@ -1,0 +1,135 @@
+"""The text of files: an unsaved buffer where there is one, else the disk."""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+from collections import OrderedDict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msls.project.imports import Outline, outline_of
+from msls.project.source import Source
+from msls.text.decoding import UndecodableError, decode_source
+from msls.text.language import Text, UserError
+
+MAX_FILE_BYTES = 4_000_000
+_KEPT_CHARACTERS = 4_000_000
+# A file that changed this recently may change again without a new timestamp.
+_UNSETTLED_NS = 2_000_000_000
+
+_CANNOT_READ = Text("the file cannot be read: {reason}", "无法读取文件：{reason}")
+_TOO_LARGE = Text(
+    f"not analysed: the file is larger than {MAX_FILE_BYTES // 10**6} MB",
+    f"未分析：文件超过 {MAX_FILE_BYTES // 10**6} MB",
+)
+
+
+class TooLargeError(UserError):
+    pass
+
+
+class Summary(NamedTuple):
+    digest: str
+    outline: Outline
+
+
+def _stamp(path: Path) -> str | None:
+    """Changes whenever the file does. None if that cannot be relied on."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    if time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) < _UNSETTLED_NS:
+        return None
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def read_source(path: Path) -> Source:
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError(0, "not a regular file")
+        if status.st_size > MAX_FILE_BYTES:
+            raise TooLargeError(_TOO_LARGE)
+        return Source(path, *decode_source(path.read_bytes()))
+    except OSError as error:
+        raise UndecodableError(_CANNOT_READ.format(reason=error.strerror)) from None
+
+
+class Files:
+    def __init__(self) -> None:
+        self.buffers: dict[Path, Source] = {}
+        self._sources: OrderedDict[Path, tuple[str | None, Source]] = OrderedDict()
+        self._kept = 0
+        self._summaries: dict[Path, tuple[str | None, Summary]] = {}
+        self._entries: dict[Path, frozenset[str]] = {}
+        self.has_new_summaries = False
+
+    def read(self, path: Path) -> Source:
+        """Raises UndecodableError or TooLargeError."""
+        if path in self.buffers:
+            if len(self.buffers[path].text) > MAX_FILE_BYTES:
+                raise TooLargeError(_TOO_LARGE)
+            return self.buffers[path]
+        stamp = _stamp(path)
+        known_stamp, known = self._sources.get(path, (None, None))
+        source = known if known and stamp and stamp == known_stamp else read_source(path)
+        if known is not None:
+            self._kept -= len(self._sources.pop(path)[1].text)
+            # The same text keeps what was parsed of it.
+            source = (
+                known if (known.text, known.encoding) == (source.text, source.encoding) else source
+            )
+        self._sources[path] = (stamp, source)
+        self._kept += len(source.text)
+        while self._kept > _KEPT_CHARACTERS and len(self._sources) > 1:
+            self._kept -= len(self._sources.popitem(last=False)[1][1].text)
+        return source
+
+    def source(self, path: Path) -> Source | None:
+        try:
+            return self.read(path)
+        except UserError:
+            return None
+
+    def summary(self, path: Path) -> Summary | None:
+        stamp = None if path in self.buffers else _stamp(path)
+        known_stamp, known = self._summaries.get(path, (None, None))
+        if stamp and stamp == known_stamp:
+            return known
+        source = self.source(path)
+        if source is None:
+            return None
+        if known is None or known.digest != source.digest:
+            known = Summary(source.digest, outline_of(source.text))
+        self._summaries[path] = (stamp, known)
+        self.has_new_summaries |= stamp is not None
+        return known
+
+    def entries(self, folder: Path) -> frozenset[str]:
+        """The names of a folder's Python files, and of its folders with a slash."""
+        if folder not in self._entries:
+            try:
+                found = [
+                    e.name + "/" * os.path.isdir(e)
+                    for e in os.scandir(folder)
+                    if "." not in e.name or e.name.endswith(".py")
+                ]
+            except OSError:
+                found = []
+            unsaved = (path.name for path in self.buffers if path.parent == folder)
+            self._entries[folder] = frozenset([*found, *unsaved])
+        return self._entries[folder]
+
+    def forget_folders(self) -> None:
+        self._entries.clear()
+
+    def dump_summaries(self, paths: list[Path]) -> dict[str, Any]:
+        known = ((path, self._summaries.get(path)) for path in paths)
+        return {str(path): entry for path, entry in known if entry and entry[0]}
+
+    def load_summaries(self, dumped: dict[str, Any]) -> None:
+        for path, (stamp, (digest, outline)) in dumped.items():
+            self._summaries.setdefault(Path(path), (stamp, Summary(digest, Outline(*outline))))

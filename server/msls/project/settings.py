@@ -1,0 +1,188 @@
+"""Settings: their names and values, and the files that hold them."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from msls.knowledge.behaviours import DEVICE_TARGETS
+from msls.knowledge.release import parse_release
+from msls.text.language import LANGUAGES, Text, UserError
+
+MODES = ("auto", "graph", "pynative")
+FORMATS = ("text", "json", "sarif", "github")
+
+_IN_FILE = Text("{where}: {problem}", "{where}：{problem}")
+_UNKNOWN = Text("unknown setting `{name}`", "未知的设置 `{name}`")
+_PERHAPS = Text("{problem}; did you mean `{near}`?", "{problem}；是不是想写 `{near}`？")
+_BAD_VALUE = Text(
+    "`{name}` must be {need}, not {value!r}", "`{name}` 必须是{need}，不能是 {value!r}"
+)
+_NO_TABLE = Text("`tool.msls` must be a table", "`tool.msls` 必须是一个表")
+_UNREADABLE = Text("cannot be read: {reason}", "无法读取：{reason}")
+
+
+@dataclass(frozen=True)
+class Settings:
+    mindspore_version: str | None = None
+    mode: str = "auto"
+    device_target: str | None = None
+    python: str | None = None
+    select: tuple[str, ...] = ("ALL",)
+    ignore: tuple[str, ...] = ()
+    # Absolute where the pattern has a slash; else it is matched against each name.
+    exclude: tuple[str, ...] = ()
+    language: str | None = None
+    format: str = "text"
+    fix: bool = False
+    unsafe_fixes: bool = False
+    no_cache: bool = False
+    jobs: int | None = None
+
+    def overridden(self, overrides: Mapping[str, Any]) -> Settings:
+        """As in Ruff, a new `select` starts afresh, while `ignore` adds to the old."""
+        changes = dict(overrides)
+        kept = () if "select" in changes else self.ignore
+        changes["ignore"] = (*kept, *changes.get("ignore", ()))
+        return replace(self, **changes)
+
+
+class _WrongValueError(Exception):
+    def __init__(self, need: Text) -> None:
+        self.need = need
+
+
+def _one_of(choices: tuple[str, ...]) -> Callable[[object, Path], str]:
+    def parse(value: object, _: Path) -> str:
+        for choice in choices:
+            if isinstance(value, str) and value.lower().replace("_", "-") == choice.lower():
+                return choice
+        raise _WrongValueError(
+            Text("one of {names}", " {names} 之一").format(names=", ".join(choices))
+        )
+
+    return parse
+
+
+def _release(value: object, _: Path) -> str:
+    release = parse_release(value) if isinstance(value, str) else None
+    if release is None:
+        raise _WrongValueError(
+            Text('a release such as "2.7" or "2.3.1"', '类似 "2.7" 或 "2.3.1" 的版本号')
+        )
+    return release.label
+
+
+def _program(value: object, folder: Path) -> str:
+    """A path is relative to the settings file; a bare name is looked up on PATH."""
+    if not isinstance(value, str) or not value:
+        raise _WrongValueError(Text("a path", "路径"))
+    is_name = os.path.basename(value) == value and not (folder / value).is_dir()
+    return value if is_name else os.path.abspath(folder / os.path.expanduser(value))
+
+
+def _names(value: object, _: Path) -> tuple[str, ...]:
+    items = [value] if isinstance(value, str) else value
+    if not isinstance(items, (list, tuple)) or not all(isinstance(item, str) for item in items):
+        raise _WrongValueError(Text("a list of strings", "字符串列表"))
+    return tuple(name.strip() for item in items for name in item.split(",") if name.strip())
+
+
+def _patterns(value: object, folder: Path) -> tuple[str, ...]:
+    patterns = (pattern.replace(os.sep, "/").rstrip("/") for pattern in _names(value, folder))
+    return tuple(Path(os.path.abspath(folder / p)).as_posix() if "/" in p else p for p in patterns)
+
+
+def _switch(value: object, _: Path) -> bool:
+    if not isinstance(value, bool):
+        raise _WrongValueError(Text("true or false", " true 或 false"))
+    return value
+
+
+def _count(value: object, _: Path) -> int:
+    if not str(value).isascii() or not str(value).isdigit() or int(str(value)) < 1:
+        raise _WrongValueError(Text("a positive whole number", "正整数"))
+    return int(str(value))
+
+
+_PARSERS: dict[str, Callable[[object, Path], object]] = {
+    "mindspore-version": _release,
+    "mode": _one_of(MODES),
+    "device-target": _one_of(DEVICE_TARGETS),
+    "python": _program,
+    "select": _names,
+    "ignore": _names,
+    "exclude": _patterns,
+    "language": _one_of(LANGUAGES),
+    "format": _one_of(FORMATS),
+    "fix": _switch,
+    "unsafe-fixes": _switch,
+    "no-cache": _switch,
+    "jobs": _count,
+}
+SETTING_NAMES = tuple(_PARSERS)
+
+
+def parse_settings(table: Mapping[str, object], folder: Path) -> dict[str, Any]:
+    """Check settings as users write them, and give them as fields of `Settings`."""
+    fields = {}
+    for name, value in table.items():
+        if name not in _PARSERS:
+            problem = _UNKNOWN.format(name=name)
+            for near in difflib.get_close_matches(name, SETTING_NAMES, 1):
+                problem = _PERHAPS.format(problem=problem, near=near)
+            raise UserError(problem)
+        try:
+            fields[name.replace("-", "_")] = _PARSERS[name](value, folder)
+        except _WrongValueError as error:
+            raise UserError(_BAD_VALUE.format(name=name, need=error.need, value=value)) from None
+    return fields
+
+
+def settings_file_in(folder: Path) -> Path | None:
+    own, shared = folder / "msls.toml", folder / "pyproject.toml"
+    if os.path.isfile(own):
+        return own
+    try:
+        mentions_msls = b"msls" in shared.read_bytes()
+    except OSError:
+        return None
+    return shared if mentions_msls and _table_in(shared) is not None else None
+
+
+def find_settings_file(folder: Path) -> Path | None:
+    return next(filter(None, map(settings_file_in, (folder, *folder.parents))), None)
+
+
+def load_settings(path: Path | None) -> Settings:
+    if path is None:
+        return Settings()
+    table = _table_in(path) or {}
+    try:
+        return Settings(**parse_settings(table, path.parent))
+    except UserError as error:
+        raise UserError(_IN_FILE.format(where=path, problem=error.text)) from None
+
+
+def _table_in(path: Path) -> dict[str, Any] | None:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+    try:
+        # As a float, `mindspore-version = 2.10` would be 2.1.
+        document = tomllib.loads(path.read_bytes().decode("utf-8-sig"), parse_float=str)
+    except (OSError, ValueError) as error:
+        raise UserError(
+            _IN_FILE.format(where=path, problem=_UNREADABLE.format(reason=error))
+        ) from None
+    tools = document.get("tool")
+    table = tools.get("msls") if isinstance(tools, dict) else None
+    if table is not None and not isinstance(table, dict):
+        raise UserError(_IN_FILE.format(where=path, problem=_NO_TABLE))
+    return document if table is None and path.name == "msls.toml" else table

@@ -1,0 +1,125 @@
+"""Projects, and the workspace that assigns each file to one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from msls.project import discovery
+from msls.project.cache import DiskCache
+from msls.project.environment import Assumption, assume_release
+from msls.project.files import Files
+from msls.project.imports import ImportResolver
+from msls.project.index import ImportIndex
+from msls.project.settings import Settings, find_settings_file, load_settings
+from msls.project.source import Source
+from msls.text.language import Text, UserError
+
+# Far above real projects; it keeps a root such as a home folder from being read whole.
+_MAX_INDEXED_ENTRIES = 100_000
+
+_MISSING = Text("`{path}` does not exist", "`{path}` 不存在")
+
+
+class Project:
+    """The files under one root, with one set of settings."""
+
+    def __init__(self, root: Path, settings: Settings, files: Files) -> None:
+        self.root = root
+        self.settings = settings
+        self.files = files
+        self.cache = DiskCache(root, enabled=not settings.no_cache)
+        self.resolver = ImportResolver(root, files.entries)
+        self._paths: list[Path] | None = None
+        self._index: ImportIndex | None = None
+        self._is_index_checked = False
+
+    @cached_property
+    def assumption(self) -> Assumption:
+        return assume_release(self.settings, self.root)
+
+    @property
+    def index(self) -> ImportIndex:
+        if self._paths is None:
+            self._paths = list(discovery.python_files(self.root, _MAX_INDEXED_ENTRIES))
+            self.files.load_summaries(self.cache.read("summaries") or {})
+        if self._index is None or not self._is_index_checked:
+            summaries = ((path, self.files.summary(path)) for path in self._paths)
+            outlines = {path: summary.outline for path, summary in summaries if summary}
+            if self._index is None or outlines != self._index.outlines:
+                self._index = ImportIndex(outlines, self.resolver)
+            self._is_index_checked = True
+            if self.files.has_new_summaries:
+                self.files.has_new_summaries = False
+                self.cache.write("summaries", self.files.dump_summaries(self._paths))
+        return self._index
+
+    def text_changed(self, path: Path) -> None:
+        summary = self.files.summary(path) if self._index and path in self._index.outlines else None
+        if self._index is None or summary is None or summary.outline != self._index.outlines[path]:
+            self._is_index_checked = False
+
+    def is_excluded(self, path: Path) -> bool:
+        return discovery.is_excluded(path, self.root, self.settings.exclude)
+
+
+class Workspace:
+    """`overrides` beat every settings file. `folders` serve as roots for files with no other."""
+
+    def __init__(self, overrides: Mapping[str, Any], folders: Sequence[Path]) -> None:
+        self.overrides = overrides
+        self.folders = [discovery.normalised(folder) for folder in folders]
+        self.files = Files()
+        self._roots: dict[Path, Path] = {}
+        self._projects: dict[Path, Project] = {}
+
+    def settings_in(self, folder: Path) -> Settings:
+        """Raises UserError for a broken settings file."""
+        return load_settings(find_settings_file(folder)).overridden(self.overrides)
+
+    def project_of(self, path: Path) -> Project:
+        """`path` is normalised. Raises UserError for a broken settings file."""
+        return self.project_in(path.parent)
+
+    def project_in(self, folder: Path) -> Project:
+        if folder not in self._roots:
+            self._roots[folder] = discovery.find_root(folder, self.folders)
+        root = self._roots[folder]
+        if root not in self._projects:
+            self._projects[root] = Project(root, self.settings_in(root), self.files)
+        return self._projects[root]
+
+    def set_buffer(self, path: Path, text: str | None, encoding: str = "utf-8") -> None:
+        """Use `text` instead of the file on disk; None goes back to the disk."""
+        is_known = os.path.exists(path) or (text is not None and path in self.files.buffers)
+        if text is None:
+            self.files.buffers.pop(path, None)
+        else:
+            self.files.buffers[path] = Source(path, text, encoding)
+        if is_known:
+            self.text_changed(path)
+        else:
+            self.refresh()
+
+    def text_changed(self, path: Path) -> None:
+        for project in self._projects.values():
+            project.text_changed(path)
+
+    def refresh(self) -> None:
+        """Files or settings files were added, removed or changed on disk."""
+        self.files.forget_folders()
+        self._roots.clear()
+        self._projects.clear()
+
+    def discover(self, given: Iterable[Path]) -> list[Path]:
+        """The files that the paths name. A file that is named is taken even if git ignores it."""
+        found: dict[Path, None] = {}
+        for path in given:
+            if not os.path.exists(path):
+                raise UserError(_MISSING.format(path=path))
+            real = discovery.normalised(path)
+            found.update(dict.fromkeys(discovery.python_files(real) if real.is_dir() else [real]))
+        return sorted(path for path in found if not self.project_of(path).is_excluded(path))

@@ -1,0 +1,1 @@
+"""What the interpreter knows of a value, and how two possibilities join."""

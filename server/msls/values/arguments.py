@@ -1,0 +1,118 @@
+"""The arguments of a call, and callables that are modelled in Python."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+
+from msls.syntax import tree
+from msls.values.base import UNKNOWN, Site, Value
+from msls.values.plain import marks_of
+
+
+class Call:
+    """`sites` says where each argument was written, by position or keyword.
+
+    `*unknown` ends `positional` and sets `more_positional`; `**unknown` sets `more_keywords`.
+    """
+
+    def __init__(
+        self,
+        site: Site,
+        positional: Iterable[Value] = (),
+        keywords: Mapping[str, Value] | None = None,
+        sites: Mapping[int | str, Site] | None = None,
+        more_positional: bool = False,
+        more_keywords: bool = False,
+    ) -> None:
+        self.site = site
+        self.positional = tuple(positional)
+        self.keywords = keywords or {}
+        self.sites = sites or {}
+        self.more_positional = more_positional
+        self.more_keywords = more_keywords
+
+    @property
+    def is_complete(self) -> bool:
+        return not (self.more_positional or self.more_keywords)
+
+    @property
+    def is_written(self) -> bool:
+        return isinstance(self.site.node, tree.Call)
+
+    @property
+    def values(self) -> tuple[Value, ...]:
+        return (*self.positional, *self.keywords.values())
+
+    @property
+    def by_place(self) -> dict[int | str, Value]:
+        places: list[int | str] = [*range(len(self.positional)), *self.keywords]
+        return dict(zip(places, self.values))
+
+    @property
+    def marks(self) -> int:
+        return marks_of(self.values)
+
+    def place(self, position: int | None, *names: str) -> int | str | None:
+        if position is not None and position < len(self.positional):
+            return position
+        return next((name for name in names if name in self.keywords), None)
+
+    def get(self, position: int | None, *names: str) -> Value | None:
+        """An argument: None if it was surely left out, Unknown if a star may hold it."""
+        place = self.place(position, *names)
+        if place is None:
+            hidden = (position is not None and self.more_positional) or (
+                bool(names) and self.more_keywords
+            )
+            return UNKNOWN if hidden else None
+        return self.positional[place] if isinstance(place, int) else self.keywords[place]
+
+    def site_of(self, position: int | None, *names: str) -> Site | None:
+        place = self.place(position, *names)
+        return None if place is None else self.sites.get(place)
+
+    def replacing(
+        self,
+        positional: Iterable[Value],
+        keywords: Mapping[str, Value] | None = None,
+        shift: int = 0,
+    ) -> Call:
+        """Other values at the same sites, the positional ones `shift` places further on."""
+        sites = self.sites
+        if shift:
+            sites = {
+                place + shift if isinstance(place, int) else place: site
+                for place, site in sites.items()
+                if isinstance(place, str) or place + shift >= 0
+            }
+        keywords = self.keywords if keywords is None else keywords
+        return Call(
+            self.site, positional, keywords, sites, self.more_positional, self.more_keywords
+        )
+
+    def with_first(self, *values: Value) -> Call:
+        return self.replacing((*values, *self.positional), shift=len(values))
+
+    def without_first(self, count: int = 1) -> Call:
+        return self.replacing(self.positional[count:], shift=-count)
+
+    def mapped(self, change: Callable[[Value], Value]) -> Call:
+        keywords = {name: change(value) for name, value in self.keywords.items()}
+        return self.replacing(map(change, self.positional), keywords)
+
+
+def made_up_call(site: Site, *positional: Value, complete: bool = False) -> Call:
+    """A call that is not written anywhere, such as the one that evaluates a Cell alone."""
+    span = site.at(tree.Node(site.node.start, site.node.end))
+    return Call(span, positional, more_positional=not complete)
+
+
+class Native(Value):
+    """A callable made by a model, such as the result of `jit` or `partial`.
+
+    If it `wraps` a function, it has that function's signature and binds `self` like it.
+    """
+
+    def __init__(self, run: Callable[[Call], Value], wraps: Value | None = None) -> None:
+        self.run = run
+        self.wraps = wraps

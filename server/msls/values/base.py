@@ -1,0 +1,65 @@
+"""The root of all values, and where one came from."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeVar
+
+from msls.project.source import Source
+from msls.syntax import tree
+
+SomeValue = TypeVar("SomeValue", bound="Value")
+
+
+class Site(NamedTuple):
+    source: Source
+    node: tree.Node
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.node.start : self.node.end]
+
+    def at(self, node: tree.Node) -> Site:
+        return Site(self.source, node)
+
+    def contains(self, other: Site) -> bool:
+        within = self.node.start <= other.node.start and other.node.end <= self.node.end
+        return self.source is other.source and within
+
+
+class Mark:
+    """Bits that say what a value was computed from. They follow it even where it is Unknown."""
+
+    RELEASE = 1
+    GRAPH_INPUT = 2
+    DIFFERENTIATED_INPUT = 4
+    WEIGHT = 8
+    # This bit and those above it each stand for one place that stops gradients.
+    FIRST_BARRIER = 16
+
+
+class Value:
+    origin: Site | None = None
+    marks: int = 0
+    # How many values this one holds, itself included.
+    weight: int = 1
+
+    def with_marks(self: SomeValue, marks: int) -> SomeValue:
+        """This value with exactly these marks, if it is of a kind that carries any."""
+        return self
+
+    def _copy(self: SomeValue, **changes: object) -> SomeValue:
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), **changes)
+        return copy
+
+
+class Markable(Value):
+    def with_marks(self: SomeValue, marks: int) -> SomeValue:
+        return self if marks == self.marks else self._copy(marks=marks)
+
+
+class Unknown(Markable):
+    """Anything at all. No finding may rest on it."""
+
+
+UNKNOWN = Unknown()

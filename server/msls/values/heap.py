@@ -1,0 +1,93 @@
+"""Every change to an object goes through here, so that alternative paths can be tried and joined."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from msls.values.base import Value
+from msls.values.join import join_all
+from msls.values.objects import Object, Scope, clock
+
+_Slot = tuple[Object, str]
+
+
+class _Arrival(NamedTuple):
+    time: int
+    changed: dict[_Slot, Value | None]
+
+
+class Heap:
+    def __init__(self) -> None:
+        self.trail: list[tuple[Object, str, Value | None]] = []
+        # A scope born after the innermost junction opened is never rewound, so needs no trail.
+        self.floor = 0
+
+    def write(self, target: Object, name: str, value: Value | None) -> None:
+        """Set a slot, or clear it with None."""
+        if target.born < self.floor or not isinstance(target, Scope):
+            self.trail.append((target, name, target.slots.get(name)))
+        _store(target, name, value)
+
+
+class Junction:
+    """A point where paths that left from one state meet again.
+
+    Each path that gets there calls `arrive`; `rewind` goes back to try another; `close` leaves
+    the join of all arrivals. Junctions nest, and each must be closed.
+    """
+
+    def __init__(self, heap: Heap) -> None:
+        self._heap = heap
+        self._mark = len(heap.trail)
+        self._outer_floor = heap.floor
+        self._opened = heap.floor = next(clock)
+        self._arrivals: list[_Arrival] = []
+        self._initial: dict[_Slot, Value | None] = {}
+
+    def arrive(self) -> None:
+        changed = {}
+        for target, name, old in self._heap.trail[self._mark :]:
+            if target.born < self._opened or not isinstance(target, Scope):
+                self._initial.setdefault((target, name), old)
+                changed[target, name] = target.slots.get(name)
+        self._arrivals.append(_Arrival(next(clock), changed))
+
+    def rewind(self) -> None:
+        """Objects born on the abandoned path keep their state: only that path can see them."""
+        trail = self._heap.trail
+        recent = trail[self._mark :]
+        for target, name, old in reversed(recent):
+            if target.born < self._opened:
+                _store(target, name, old)
+        trail[self._mark :] = [entry for entry in recent if entry[0].born > self._opened]
+
+    def close(self, arriving: bool) -> bool:
+        """Whether any path got here. `arriving` says that the current one does."""
+        heap = self._heap
+        if self._arrivals:
+            if arriving:
+                self.arrive()
+            self.rewind()
+            for slot, initial in self._initial.items():
+                target, name = slot
+                seen = (
+                    a.changed.get(slot, initial) for a in self._arrivals if a.time > target.born
+                )
+                # A name bound on one path only keeps that value: the other path cannot read it.
+                values = [value for value in seen if value is not None]
+                heap.write(target, name, join_all(values) if values else None)
+        heap.floor = self._outer_floor
+        return arriving or bool(self._arrivals)
+
+    def abandon(self) -> None:
+        """Close, leaving the state as it was when the junction opened."""
+        self.rewind()
+        del self._heap.trail[self._mark :]
+        self._heap.floor = self._outer_floor
+
+
+def _store(target: Object, name: str, value: Value | None) -> None:
+    if value is None:
+        target.slots.pop(name, None)
+    else:
+        target.slots[name] = value

@@ -1,0 +1,64 @@
+"""What is still known of a value that may be either of two."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+
+from msls.values.base import UNKNOWN, Value
+from msls.values.objects import Entries, External, ListValue
+from msls.values.plain import Const, DType, Role, Scalar, Tensor, TupleValue, as_dim, scalar_kind
+
+
+def join(left: Value, right: Value) -> Value:
+    if left is right or _are_equal(left, right):
+        return left
+    marks = left.marks | right.marks
+    kind = scalar_kind(left)
+    if kind is not None and kind == scalar_kind(right):
+        size = as_dim(left) if as_dim(left) == as_dim(right) else None
+        return Scalar(kind, size).with_marks(marks)
+    if isinstance(left, Tensor) and isinstance(right, Tensor):
+        return _join_tensors(left, right).with_marks(marks)
+    if isinstance(left, TupleValue) and isinstance(right, TupleValue):
+        if left.items is None or right.items is None or len(left.items) != len(right.items):
+            return TupleValue(None, element=UNKNOWN.with_marks(marks))
+        return TupleValue(tuple(map(join, left.items, right.items)))
+    if isinstance(left, ListValue) and isinstance(right, ListValue):
+        return ListValue(TupleValue(None, element=UNKNOWN.with_marks(marks)))
+    if isinstance(left, Entries) and isinstance(right, Entries):
+        pairs = {
+            key: (name, join(value, right.pairs[key][1]))
+            for key, (name, value) in left.pairs.items()
+            if key in right.pairs
+        }
+        same_keys = len(pairs) == len(left.pairs) == len(right.pairs)
+        return Entries(pairs, open=left.open or right.open or not same_keys)
+    return UNKNOWN.with_marks(marks)
+
+
+def join_all(values: Sequence[Value]) -> Value:
+    return reduce(join, values) if values else UNKNOWN
+
+
+def _are_equal(left: Value, right: Value) -> bool:
+    if isinstance(left, Const) and isinstance(right, Const):
+        return type(left.value) is type(right.value) and left.value == right.value
+    if isinstance(left, DType) and isinstance(right, DType):
+        return (left.name, left.from_numpy) == (right.name, right.from_numpy)
+    return isinstance(left, External) and isinstance(right, External) and left.name == right.name
+
+
+def _join_tensors(left: Tensor, right: Tensor) -> Value:
+    role = left.role
+    if role is not right.role:
+        if {left.role, right.role} & {Role.NUMPY, Role.PLACEHOLDER}:
+            return UNKNOWN
+        role = Role.ANY_TENSOR
+    shape = None
+    if left.shape is not None and right.shape is not None and len(left.shape) == len(right.shape):
+        shape = tuple(a if a == b else None for a, b in zip(left.shape, right.shape))
+    if role is Role.PLACEHOLDER and shape != left.shape:
+        return UNKNOWN
+    origin = left.origin if left.origin == right.origin else None
+    return Tensor(shape, left.dtype if left.dtype == right.dtype else None, origin, role)

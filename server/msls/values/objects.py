@@ -1,0 +1,212 @@
+"""Values with identity. All that can change lives in `slots`, so that a branch can be undone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from itertools import count
+
+from msls.project.source import Source
+from msls.syntax import tree
+from msls.values.base import UNKNOWN, Site, Value
+from msls.values.plain import TupleValue
+
+clock = count()
+
+# The slot of a list or a dict.
+CONTENT = "<content>"
+# Present where an object may have attributes that were not seen.
+OPEN = "<open>"
+
+
+class Object(Value):
+    def __init__(self, origin: Site | None = None) -> None:
+        self.slots: dict[str, Value] = {}
+        self.born = next(clock)
+        self.origin = origin
+
+
+class ListValue(Object):
+    def __init__(self, content: TupleValue, origin: Site | None = None) -> None:
+        super().__init__(origin)
+        self.slots[CONTENT] = content
+
+    @property
+    def content(self) -> TupleValue:
+        content = self.slots[CONTENT]
+        return content if isinstance(content, TupleValue) else TupleValue(None)
+
+    @property
+    def marks(self) -> int:  # type: ignore[override]
+        return self.content.marks
+
+
+class Entries(Value):
+    """The content of a dict, as (key, value) by Python key. If `open`, there may be more."""
+
+    def __init__(self, pairs: Mapping[Hashable, tuple[Value, Value]], open: bool = False) -> None:
+        self.pairs = pairs
+        self.open = open
+
+
+UNKNOWN_ENTRIES = Entries({}, open=True)
+
+
+class DictValue(Object):
+    def __init__(self, content: Entries, origin: Site | None = None) -> None:
+        super().__init__(origin)
+        self.slots[CONTENT] = content
+
+    @property
+    def content(self) -> Entries:
+        content = self.slots[CONTENT]
+        return content if isinstance(content, Entries) else UNKNOWN_ENTRIES
+
+
+class Scope(Object):
+    """The variables of a module, a class body or a call."""
+
+    def __init__(self, parent: Scope | None) -> None:
+        super().__init__()
+        self.parent = parent
+        self.outer_names: dict[str, Scope] = {}
+
+
+class Module(Scope):
+    """A module of the project. A namespace package has a folder for a source path."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(None)
+        self.source = source
+        self.star_imports: list[Value] = []
+
+
+class Pending(Value):
+    """A binding that is worked out when it is first read: an import or an unused definition."""
+
+    def __init__(self, compute: Callable[[], Value]) -> None:
+        self._compute: Callable[[], Value] | None = compute
+        self._value: Value = UNKNOWN
+
+    def force(self) -> Value:
+        # Unknown while it is being computed, which ends cycles.
+        compute, self._compute = self._compute, None
+        if compute is not None:
+            self._value = compute()
+        return self._value
+
+
+class External(Value):
+    """Something from outside the project, by canonical dotted name."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+class Function(Object):
+    def __init__(
+        self,
+        node: tree.FunctionDef | tree.Lambda,
+        module: Module,
+        closure: Scope,
+        defaults: Mapping[str, Value],
+        owner: Class | None,
+    ) -> None:
+        super().__init__(Site(module.source, node))
+        self.node = node
+        self.module = module
+        self.closure = closure
+        self.defaults = defaults
+        self.owner = owner
+
+    @property
+    def name(self) -> str:
+        return self.node.name.id if isinstance(self.node, tree.FunctionDef) else "lambda"
+
+    @property
+    def site(self) -> Site:
+        return Site(self.module.source, self.node)
+
+    @property
+    def header(self) -> Site:
+        """Where a finding about the whole function goes."""
+        node = self.node
+        return self.site.at(node.signature if isinstance(node, tree.FunctionDef) else node)
+
+    @property
+    def body(self) -> tree.Block:
+        return self.node.body if isinstance(self.node, tree.FunctionDef) else ()
+
+    @property
+    def positional(self) -> list[tree.Parameter]:
+        return [p for p in self.node.parameters if p.kind is tree.ParameterKind.POSITIONAL]
+
+    @property
+    def takes_any_number(self) -> bool:
+        return any(p.kind is tree.ParameterKind.STAR for p in self.node.parameters)
+
+
+class Class(Scope):
+    """`lineage` is the method resolution order after the class itself."""
+
+    def __init__(
+        self, node: tree.ClassDef, module: Module, parent: Scope, lineage: tuple[Value, ...]
+    ) -> None:
+        super().__init__(parent)
+        self.node = node
+        self.module = module
+        self.lineage = lineage
+        self.origin = Site(module.source, node.name)
+
+    @property
+    def name(self) -> str:
+        return self.node.name.id
+
+
+class Instance(Object):
+    def __init__(self, lineage: tuple[Value, ...], origin: Site | None) -> None:
+        super().__init__(origin)
+        self.lineage = lineage
+
+    @property
+    def class_name(self) -> str:
+        first = self.lineage[0]
+        return first.name.rpartition(".")[2] if isinstance(first, (Class, External)) else "?"
+
+    def is_a(self, external: str) -> bool:
+        return derives_from(self.lineage, external)
+
+
+class Bound(Value):
+    def __init__(self, function: Value, receiver: Value) -> None:
+        self.function = function
+        self.receiver = receiver
+
+
+class Descriptor(Value):
+    """A staticmethod, a classmethod or a property, as `kind` says."""
+
+    def __init__(self, kind: str, function: Value) -> None:
+        self.kind = kind
+        self.function = function
+
+
+class Super(Value):
+    def __init__(self, after: Class, receiver: Value) -> None:
+        self.after = after
+        self.receiver = receiver
+
+
+def derives_from(lineage: tuple[Value, ...], external: str) -> bool:
+    return any(isinstance(base, External) and base.name == external for base in lineage)
+
+
+def content_of(value: Value | None) -> TupleValue | None:
+    """The content of a tuple or a list."""
+    if isinstance(value, ListValue):
+        return value.content
+    return value if isinstance(value, TupleValue) else None
+
+
+def items_of(value: Value | None) -> tuple[Value, ...] | None:
+    content = content_of(value)
+    return content.items if content else None

@@ -1,0 +1,172 @@
+"""Values that never change: constants, numbers, tuples, slices and tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from enum import Enum
+
+from msls.values.base import UNKNOWN, Mark, Markable, Site, Value
+from msls.values.dimensions import Dim, Shape
+
+# Sharing lets a short program nest tuples to an astronomical size.
+_MAX_WEIGHT = 10_000
+
+
+class Const(Value):
+    """None, a bool, a number, a string, bytes or the ellipsis."""
+
+    def __init__(self, value: object, origin: Site | None = None) -> None:
+        self.value = value
+        self.origin = origin
+
+
+NONE, TRUE, FALSE = Const(None), Const(True), Const(False)
+
+
+class Scalar(Markable):
+    """An int, float, bool or str of unknown value. An int may have a symbolic `size`."""
+
+    def __init__(
+        self, kind: str, size: Dim = None, origin: Site | None = None, is_axis: bool = False
+    ) -> None:
+        self.kind = kind
+        self.size = size
+        self.origin = origin
+        self.is_axis = is_axis
+
+
+AXIS_SIZE = Scalar("int", is_axis=True)
+
+
+class TupleValue(Value):
+    """`items` is None where the length is not known; `element` then stands for any of them."""
+
+    def __init__(
+        self,
+        items: tuple[Value, ...] | None,
+        origin: Site | None = None,
+        element: Value = UNKNOWN,
+    ) -> None:
+        self.marks = element.marks if items is None else 0
+        for item in items or ():
+            self.marks |= item.marks
+            self.weight += item.weight
+        if self.weight > _MAX_WEIGHT:
+            items, self.weight = None, 1
+        self.items = items
+        self.origin = origin
+        self.element = element
+
+    def with_marks(self, marks: int) -> TupleValue:
+        return self.mapped(lambda item: item.with_marks(marks)) if marks or self.marks else self
+
+    def mapped(self, change: Callable[[Value], Value]) -> TupleValue:
+        items, element = self.items and tuple(map(change, self.items)), change(self.element)
+        marks = element.marks if items is None else marks_of(items)
+        return self._copy(items=items, element=element, marks=marks)
+
+
+class Lazy(Value):
+    """A range, a set, a generator or an iterator: good for a loop, but no tuple or list."""
+
+    def __init__(self, content: TupleValue, kind: str, count: Dim = None) -> None:
+        self.content = content
+        self.kind = kind
+        self.count = count
+        self.marks = content.marks
+
+
+class SliceValue(Value):
+    def __init__(self, lower: Value, upper: Value, step: Value) -> None:
+        self.bounds = (lower, upper, step)
+
+
+class DType(Value):
+    def __init__(self, name: str | None, from_numpy: bool = False) -> None:
+        self.name = name
+        self.from_numpy = from_numpy
+
+
+class Role(Enum):
+    DATA = "data"
+    PARAMETER = "parameter"
+    PLACEHOLDER = "placeholder"
+    NUMPY = "numpy"
+    # Data or a Parameter.
+    ANY_TENSOR = "any tensor"
+
+
+class Tensor(Markable):
+    """A MindSpore tensor or a NumPy array. `sized_by` is the shape argument that made it."""
+
+    def __init__(
+        self,
+        shape: Shape,
+        dtype: str | None,
+        origin: Site | None = None,
+        role: Role = Role.DATA,
+        sized_by: Site | None = None,
+    ) -> None:
+        self.shape = shape
+        self.dtype = dtype
+        self.origin = origin
+        self.role = role
+        self.sized_by = sized_by
+
+    def derived(self, shape: Shape, dtype: str | None = "same") -> Tensor:
+        """The result of an operation on this tensor."""
+        role = Role.NUMPY if self.role is Role.NUMPY else Role.DATA
+        sized_by = self.sized_by if shape == self.shape else None
+        return Tensor(shape, self.dtype if dtype == "same" else dtype, None, role, sized_by)
+
+    @property
+    def is_trainable(self) -> bool:
+        return self.role is Role.PARAMETER and bool(self.marks & Mark.WEIGHT)
+
+
+def marks_of(values: Iterable[Value]) -> int:
+    marks = 0
+    for value in values:
+        marks |= value.marks
+    return marks
+
+
+def marked(value: Value, marks: int) -> Value:
+    """`value` with `marks` added."""
+    if not marks:
+        return value
+    if isinstance(value, TupleValue):
+        return value.mapped(lambda item: marked(item, marks))
+    return value.with_marks(value.marks | marks)
+
+
+def is_none(value: Value | None) -> bool:
+    return isinstance(value, Const) and value.value is None
+
+
+def as_int(value: Value | None) -> int | None:
+    return value.value if isinstance(value, Const) and type(value.value) is int else None
+
+
+def as_str(value: Value | None) -> str | None:
+    return value.value if isinstance(value, Const) and isinstance(value.value, str) else None
+
+
+def as_dim(value: Value | None) -> Dim:
+    return value.size if isinstance(value, Scalar) else as_int(value)
+
+
+def of_dim(dim: Dim, is_axis: bool = False) -> Value:
+    return Const(dim) if isinstance(dim, int) else Scalar("int", dim, is_axis=is_axis)
+
+
+def of_shape(shape: Shape) -> TupleValue:
+    items = None if shape is None else tuple(of_dim(dim, is_axis=True) for dim in shape)
+    return TupleValue(items, element=AXIS_SIZE)
+
+
+def scalar_kind(value: Value | None) -> str | None:
+    """int, float, bool or str, for a value that surely is one."""
+    if isinstance(value, Const) and type(value.value) in (int, float, bool, str):
+        return type(value.value).__name__
+    return value.kind if isinstance(value, Scalar) else None
