@@ -1,0 +1,1 @@
+"""Attributes of custom and built-in operators."""

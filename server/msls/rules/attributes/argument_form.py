@@ -1,0 +1,224 @@
+"""A built-in operator or layer needs a tuple, a list or a scalar, and is given another of these.
+
+MindSpore is stricter than PyTorch and NumPy, and not uniform: `ops.tile` needs a tuple,
+`nn.LayerNorm` a tuple or a list, `nn.Conv2d` an int or a tuple, and the axis of `ops.concat` is an
+int. The rule follows a table that was measured on each release, in both modes.
+
+Bad:
+
+    print(nn.LayerNorm(4)(ops.ones((2, 4))))
+
+Good:
+
+    print(nn.LayerNorm((4,))(ops.ones((2, 4))))
+
+Fix: Converts the argument. It is safe for a literal. For a variable it is unsafe, as other callers
+may give another form.
+"""
+
+from __future__ import annotations
+
+from msls.fixes.expressions import in_tuple, is_literal, list_as_tuple, only_item
+from msls.fixes.fix import Fix, MaybeChange, replace, surround
+from msls.interpreter.facts import BuiltinCalled
+from msls.knowledge.argument_forms import ArgumentForms, argument_forms
+from msls.knowledge.behaviours import SEPARATE_TENSORS
+from msls.knowledge.effects import Behaviour, Effect
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.wording import VALUE_COMES_FROM, listed, short_name
+from msls.syntax import tree
+from msls.text.language import Text, joined
+from msls.values.base import Site, Value
+from msls.values.objects import ListValue, content_of, items_of
+from msls.values.plain import Tensor, scalar_kind
+
+RULE = Rule(
+    "MS209",
+    "argument-form",
+    __doc__,
+    """内置算子或层需要元组、列表或标量中的某一种，传入的却是另一种。
+
+MindSpore 比 PyTorch 和 NumPy 更严格，而且并不统一：`ops.tile` 需要元组，
+`nn.LayerNorm` 需要元组或列表，
+`nn.Conv2d` 需要整数或元组，`ops.concat` 的轴必须是整数。此规则依据在各版本、
+两种模式下实测得到的表。
+
+Fix: 转换该参数。对字面量是安全的；对变量则是不安全的修复，因为其他调用方可能传入别的形式。
+""",
+)
+
+FORMS = {
+    "scalar": Text("an int", "整数"),
+    "tuple": Text("a tuple", "元组"),
+    "list": Text("a list", "列表"),
+    "nested tuple": Text("a tuple of tuples", "由元组组成的元组"),
+    "nested list": Text("a nested list", "嵌套列表"),
+    "tuple of lists": Text("a tuple of lists", "由列表组成的元组"),
+}
+OF_LENGTH = Text("a tuple of {length}", "长度为 {length} 的元组")
+LONGER = Text("a longer tuple", "更长的元组")
+MESSAGE = Text(
+    "`{api}` takes {need} {where}, not {have}", "`{api}` 的{where}需要{need}，而不是{have}"
+)
+FOR_NAME = Text("for `{name}`", "参数 `{name}` ")
+HERE = Text("here", "这个参数")
+SEPARATE = Text(
+    "`{api}` takes its tensors as one tuple or list",
+    "`{api}` 需要把各个张量放在一个元组或列表中传入",
+)
+PASS = Text("pass {need}", "传入{need}")
+
+# The best target of a conversion first.
+_CONVERSIONS = {
+    "scalar": ("tuple",),
+    "list": ("tuple", "scalar"),
+    "tuple": ("scalar",),
+    "nested list": ("nested tuple",),
+    "tuple of lists": ("nested tuple",),
+}
+
+
+@RULE.on(BuiltinCalled)
+def check(fact: BuiltinCalled, report: Report) -> None:
+    if fact.name in SEPARATE_TENSORS:
+        _check_separate_tensors(fact, report)
+    for measured in argument_forms(fact.name):
+        position, name = _place(fact.name, measured.place, report)
+        value = fact.call.get(position, *filter(None, [name]))
+        # Some Tensor methods also take their sizes one by one.
+        spread = (
+            fact.name.startswith("mindspore.Tensor.")
+            and position == 0
+            and len(fact.call.positional) > 1
+        )
+        form = _form_of(value, measured) if value is not None and not spread else None
+        if value is not None and form is not None:
+            site = fact.call.site_of(position, *filter(None, [name]))
+            _check_form(fact, measured, form, value, name, site, report)
+
+
+def _place(api: str, place: int | str, report: Report) -> tuple[int | None, str | None]:
+    symbol = report.machine.api.symbol(api)
+    names = [
+        parameter.name
+        for parameter in (symbol.parameters if symbol else ())
+        if parameter.positional
+    ]
+    if isinstance(place, str):
+        return names.index(place) if place in names else None, place
+    if (
+        symbol is None
+        and api.startswith("mindspore.Tensor.")
+        and api.rpartition(".")[2] in ("sum", "argmax", "argmin")
+    ):
+        return place, "axis"
+    return place, names[place] if place < len(names) else None
+
+
+def _form_of(value: Value, measured: ArgumentForms) -> str | None:
+    if scalar_kind(value) == "int":
+        form = "scalar"
+    elif content_of(value) is None:
+        return None
+    else:
+        items = items_of(value)
+        is_list = isinstance(value, ListValue)
+        form = "list" if is_list else "tuple"
+        if items and all(content_of(item) is not None for item in items):
+            has_lists = any(isinstance(item, ListValue) for item in items)
+            form = "nested list" if is_list else "tuple of lists" if has_lists else "nested tuple"
+        elif (
+            "nested tuple" in measured.forms and not (items and all(map(scalar_kind, items)))
+        ) or items == ():
+            return None
+        elif items and not is_list and f"tuple of {len(items)}" in measured.forms:
+            form = f"tuple of {len(items)}"
+    return form if form in measured.forms else None
+
+
+def _is_fine(behaviour: Behaviour, report: Report) -> bool:
+    release = report.machine.release._replace(guessed=False)
+    return behaviour.possible(release, report.context.mode) == {Effect.FINE}
+
+
+def _check_form(
+    fact: BuiltinCalled,
+    measured: ArgumentForms,
+    form: str,
+    value: Value,
+    name: str | None,
+    site: Site | None,
+    report: Report,
+) -> None:
+    if _is_fine(measured.forms[form], report):
+        return
+    accepted = [
+        each
+        for each, behaviour in measured.forms.items()
+        if each in FORMS and _is_fine(behaviour, report)
+    ]
+    has_wrong_length = form not in FORMS
+    words = [LONGER if has_wrong_length and each == "tuple" else FORMS[each] for each in accepted]
+    message = MESSAGE.format(
+        api=short_name(fact.name),
+        need=joined(words, Text(" or ", "或")),
+        where=FOR_NAME.format(name=name) if name else HERE,
+        have=OF_LENGTH.format(length=form.rpartition(" ")[2]) if has_wrong_length else FORMS[form],
+    )
+    fix = None
+    if site is not None and has_wrong_length:
+        fix = Fix(
+            PASS.format(need=LONGER),
+            _both_sides(site) if "pad" in (name or "") else None,
+            safe=True,
+        )
+    elif site is not None:
+        target = next((each for each in _CONVERSIONS.get(form, ()) if each in accepted), None)
+        change = target and _convert(site, value, form, target)
+        fix = (
+            Fix(PASS.format(need=FORMS[target]), change, is_literal(site.node))
+            if target and change
+            else None
+        )
+    related = [(value.origin, VALUE_COMES_FROM)]
+    report.fault(measured.forms[form], site or fact.call.site, message, related, [fix])
+
+
+def _convert(site: Site, value: Value, form: str, target: str) -> MaybeChange:
+    if target == "scalar":
+        return only_item(site) if len(items_of(value) or ()) == 1 else None
+    return (
+        in_tuple(site) if form == "scalar" else list_as_tuple(site, nested=target == "nested tuple")
+    )
+
+
+def _both_sides(site: Site) -> MaybeChange:
+    """Padding names each side of each axis: `(h, w)` becomes `(h, h, w, w)`."""
+    node = site.node
+    if not isinstance(node, tree.Display) or not all(
+        isinstance(i, (tree.Constant, tree.Name)) for i in node.items
+    ):
+        return None
+    return replace(site, f"({listed(site.at(item).text for item in node.items for _ in range(2))})")
+
+
+def _check_separate_tensors(fact: BuiltinCalled, report: Report) -> None:
+    call = fact.call
+    count = next(
+        (n for n, value in enumerate(call.positional) if not isinstance(value, Tensor)),
+        len(call.positional),
+    )
+    is_primitive = fact.name.endswith("__call__")
+    if is_primitive and len(call.positional) > 1 and content_of(call.positional[0]) is None:
+        count = len(call.positional)
+    # A tensor of one element can serve as the axis.
+    if count < 2 or (
+        not is_primitive and getattr(call.positional[1], "shape", None) in (None, (), (1,))
+    ):
+        return
+    first, last = call.sites.get(0), call.sites.get(count - 1)
+    site = first.at(tree.Node(first.node.start, last.node.end)) if first and last else None
+    fix = Fix(PASS.format(need=FORMS["tuple"]), site and surround(site, "(", ")"))
+    message = SEPARATE.format(api=short_name(fact.name))
+    report.fault(SEPARATE_TENSORS[fact.name], site or call.site, message, fixes=[fix])

@@ -1,0 +1,1 @@
+"""Custom gradients, and the use of `grad` and `value_and_grad`."""

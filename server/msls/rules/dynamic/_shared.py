@@ -1,0 +1,28 @@
+"""Finding the dynamic sizes in values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from msls.rules.report import Note
+from msls.rules.wording import DECLARED_DYNAMIC
+from msls.values.base import Value
+from msls.values.dimensions import Polynomial
+from msls.values.objects import items_of
+from msls.values.plain import Tensor, as_dim
+
+
+def dynamic_size_in(values: Iterable[Value]) -> Polynomial | None:
+    """The first dynamic size among numbers and shapes."""
+    sizes = (as_dim(item) for value in values for item in items_of(value) or (value,))
+    return next((size for size in sizes if isinstance(size, Polynomial)), None)
+
+
+def dynamic_axis_in(values: Iterable[Value]) -> Polynomial | None:
+    """The first dynamic axis among tensors."""
+    sizes = (size for value in values if isinstance(value, Tensor) for size in value.shape or ())
+    return next((size for size in sizes if isinstance(size, Polynomial)), None)
+
+
+def declared_at(size: Polynomial) -> Note:
+    return size.symbols[0].declared, DECLARED_DYNAMIC

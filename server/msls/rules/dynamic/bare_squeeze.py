@@ -1,0 +1,92 @@
+"""A squeeze that names no axis also removes the batch axis when the batch is one.
+
+The result then has one axis fewer than usual, with no error. From MindSpore 2.7, graph mode keeps
+an axis that is declared dynamic. The rule speaks only where the batch axis is declared dynamic.
+
+Bad:
+
+    class Pool(nn.Cell):
+        def construct(self, maps):
+            return maps.mean((2, 3), True).squeeze()
+
+    net = Pool()
+    net.set_inputs(Tensor(shape=[None, 3, 2, 2], dtype=ms.float32))
+    assert net(ops.ones((1, 3, 2, 2))).shape == (1, 3)
+
+Good:
+
+    class Pool(nn.Cell):
+        def construct(self, maps):
+            return maps.mean((2, 3), True).squeeze((2, 3))
+
+    net = Pool()
+    net.set_inputs(Tensor(shape=[None, 3, 2, 2], dtype=ms.float32))
+    assert net(ops.ones((1, 3, 2, 2))).shape == (1, 3)
+
+Fix: Names the axes of size one. It is unsafe, as other calls may have other shapes.
+"""
+
+from __future__ import annotations
+
+from msls.fixes.fix import Fix, MaybeChange, insert
+from msls.knowledge import behaviours
+from msls.operators.facts import SqueezedWithoutAxis
+from msls.rules.dynamic._shared import declared_at
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.dimensions import Polynomial, batch_symbol, describe
+
+RULE = Rule(
+    "MS409",
+    "bare-squeeze",
+    __doc__,
+    """没有指定轴的 squeeze 在 batch 为 1 时会把 batch 轴也去掉。
+
+此时结果会比平时少一个轴，而且不报错。从 MindSpore 2.7 起，图模式会保留声明为动态的轴。
+此规则只在 batch 轴被声明为动态时报告。
+
+Fix: 写明要去掉的轴。其他调用的形状可能不同，因此是不安全的修复。
+""",
+)
+
+MESSAGE = Text(
+    "squeezing {shape} with no axis named also drops the batch axis when the batch is one",
+    "对 {shape} 做 squeeze 时没有指定轴，batch 为 1 时 batch 轴也会被去掉",
+)
+NAME_AXES = Text("squeeze only {axes}", "只 squeeze {axes}")
+
+
+@RULE.on(SqueezedWithoutAxis)
+def check(fact: SqueezedWithoutAxis, report: Report) -> None:
+    shape = fact.tensor.shape
+    if not shape or not isinstance(shape[0], Polynomial) or batch_symbol(shape[0]) is None:
+        return
+    units = tuple(axis for axis, size in enumerate(shape) if size == 1)
+    axes = str(units[0] if len(units) == 1 else units)
+    fix = Fix(
+        NAME_AXES.format(axes=axes), _name_axes(fact, axes) if units and None not in shape else None
+    )
+    message = MESSAGE.format(shape=describe(shape))
+    report.fault(
+        behaviours.BARE_SQUEEZE_OF_DYNAMIC_AXIS,
+        fact.call.site,
+        message,
+        [declared_at(shape[0])],
+        [fix],
+    )
+
+
+def _name_axes(fact: SqueezedWithoutAxis, axes: str) -> MaybeChange:
+    """In the constructor of a Primitive, or else in the call."""
+    site = fact.made or fact.call.site
+    node = site.node
+    if not isinstance(node, tree.Call) or any(
+        argument.keyword or argument.star for argument in node.arguments
+    ):
+        return None
+    if not node.arguments:
+        return insert(site.source, node.end - 1, axes)
+    is_only_the_tensor = fact.made is None and len(node.arguments) == 1 and 0 in fact.call.sites
+    return insert(site.source, node.arguments[0].end, f", {axes}") if is_only_the_tensor else None

@@ -1,0 +1,126 @@
+"""The size of an axis is compared with None, which it never is.
+
+A dynamic axis is declared with None, but reaches an infer function as -1, and a dynamic rank as
+`[-2]`. In `construct` it is the real size. Only an argument of a `constexpr` function turns into
+None.
+
+Bad:
+
+    ms.set_context(mode=ms.GRAPH_MODE)
+
+    class PairMix(ops.PrimitiveWithInfer):
+        @ops.prim_attr_register
+        def __init__(self):
+            pass
+
+        def infer_shape(self, shape):
+            assert shape[0] is None or shape[0] % 2 == 0
+            return shape
+
+        def infer_dtype(self, dtype):
+            return dtype
+
+    class Rank(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.mix = PairMix()
+
+        def construct(self, x):
+            return x * self.mix(x).ndim
+
+    net = Rank()
+    net.set_inputs(Tensor(shape=[None, 3], dtype=ms.float32))
+    print(net(ops.ones((4, 3))))
+
+Good:
+
+    ms.set_context(mode=ms.GRAPH_MODE)
+
+    class PairMix(ops.PrimitiveWithInfer):
+        @ops.prim_attr_register
+        def __init__(self):
+            pass
+
+        def infer_shape(self, shape):
+            assert shape[0] < 0 or shape[0] % 2 == 0
+            return shape
+
+        def infer_dtype(self, dtype):
+            return dtype
+
+    class Rank(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.mix = PairMix()
+
+        def construct(self, x):
+            return x * self.mix(x).ndim
+
+    net = Rank()
+    net.set_inputs(Tensor(shape=[None, 3], dtype=ms.float32))
+    print(net(ops.ones((4, 3))))
+
+Fix: In an infer function, tests `< 0`. It is unsafe, as a branch that never ran then does.
+"""
+
+from __future__ import annotations
+
+import re
+
+from msls.fixes.fix import Fix, replace
+from msls.interpreter.facts import SizeComparedWithNone
+from msls.knowledge.behaviours import ALWAYS_WRONG
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.base import Site
+
+RULE = Rule(
+    "MS402",
+    "size-is-none",
+    __doc__,
+    """把轴的尺寸与 None 比较，但它永远不会是 None。
+
+动态轴用 None 声明，但传给推导函数时是 -1，动态秩是 `[-2]`。在 `construct` 中它是实际的尺寸。
+只有 `constexpr` 函数的参数才会变成 None。
+
+Fix: 在推导函数中改为判断 `< 0`。从未执行过的分支会因此执行，所以是不安全的修复。
+""",
+)
+
+IN_INFER = Text(
+    "a size is never None here: a dynamic axis arrives as -1",
+    "这里的尺寸永远不会是 None：动态轴传入的是 -1",
+)
+ELSEWHERE = Text(
+    "the size of an axis is never None, not even of a dynamic one",
+    "轴的尺寸永远不会是 None，动态轴也不例外",
+)
+TEST_SIGN = Text("test for a negative size", "改为判断尺寸是否为负")
+
+_ALSO_TESTS_SIGN = re.compile(
+    r"[<>]=?\s*0\b|[=!]=\s*-[12]\b|-[12]\s+(?:not\s+)?in\b|None,\s*-1|-1,\s*None"
+)
+
+
+@RULE.on(SizeComparedWithNone)
+def check(fact: SizeComparedWithNone, report: Report) -> None:
+    function = report.machine.frame.function
+    if function is not None and _ALSO_TESTS_SIGN.search(function.site.text):
+        return
+    if report.context.inferring:
+        report.fault(ALWAYS_WRONG, fact.site, IN_INFER, fixes=[_test_sign(fact.site)])
+    else:
+        report.fault(ALWAYS_WRONG, fact.site, ELSEWHERE)
+
+
+def _test_sign(site: Site) -> Fix | None:
+    node = site.node
+    if not isinstance(node, tree.Compare) or len(node.operands) != 2:
+        return None
+    (operator,), (left, right) = node.operators, node.operands
+    if operator in ("in", "not in"):
+        return Fix(TEST_SIGN, replace(site.at(left), "-1"))
+    size = site.at(left if isinstance(right, tree.Constant) else right).text
+    return Fix(TEST_SIGN, replace(site, f"{size} {'<' if operator in ('is', '==') else '>='} 0"))

@@ -1,0 +1,58 @@
+"""A finding as plain data. Offsets count code points."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from msls.text.edits import Edit
+from msls.text.language import Text
+
+
+class Severity(IntEnum):
+    INFORMATION = 0
+    WARNING = 1
+    ERROR = 2
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+class Span(NamedTuple):
+    path: Path
+    start: int
+    end: int
+
+    def contains(self, other: Span) -> bool:
+        return self.path == other.path and self.start <= other.start and other.end <= self.end
+
+
+class Related(NamedTuple):
+    span: Span
+    message: Text
+
+
+class OfferedFix(NamedTuple):
+    """The edits are in the finding's own file."""
+
+    title: Text
+    safe: bool
+    edits: tuple[Edit, ...]
+
+
+class Finding(NamedTuple):
+    """A `provisional` finding rests on how code might be called, and yields to a real call."""
+
+    span: Span
+    code: str
+    severity: Severity
+    message: Text
+    related: tuple[Related, ...] = ()
+    fixes: tuple[OfferedFix, ...] = ()
+    provisional: bool = False
+
+    def outranks(self, other: Finding) -> bool:
+        """Of two findings of one rule at one place, whether this is the one to show."""
+        return (self.severity, not self.provisional) > (other.severity, not other.provisional)

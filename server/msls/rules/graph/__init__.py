@@ -1,0 +1,1 @@
+"""What fails, or goes silently wrong, where code is compiled."""

@@ -1,0 +1,121 @@
+"""Which assignments to plain attributes the LAX syntax level compiles into something else."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from msls.fixes.statements import enclosing, statement_at
+from msls.interpreter.context import Frame
+from msls.interpreter.facts import AttributeAssigned
+from msls.interpreter.machine import Machine
+from msls.interpreter.targets import targets_of
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.base import Mark
+from msls.values.objects import Function
+from msls.values.plain import is_none
+
+ITEM = Text(
+    "a write to one of its items does not last until the next call",
+    "对其元素的赋值不会保留到下一次调用",
+)
+DROPPED = Text(
+    "the write is dropped, as the result of `{name}` is not used",
+    "由于 `{name}` 的返回值没有被使用，赋值会被丢弃",
+)
+TESTED = Text(
+    "the test before this write keeps the branch of the first call",
+    "赋值之前的判断会一直走第一次调用时的分支",
+)
+STUCK = Text(
+    "every later call sees the value of the first", "之后的每次调用看到的都是第一次调用的值"
+)
+
+
+def why_lost(fact: AttributeAssigned, machine: Machine) -> Text | None:
+    """Why the assignment goes wrong; None where it works, or where that is not known."""
+    if fact.by_item:
+        return ITEM
+    frames = [frame for frame in machine.frames if frame.receiver is fact.owner and frame.function]
+    for frame in frames[1:]:
+        if frame.function and _result_is_ignored(frame):
+            return DROPPED.format(name=frame.function.name)
+    is_tested = any(_tests_before(frame, fact.name) for frame in frames)
+    if is_tested and is_none(fact.old):
+        return None
+    if is_tested:
+        return TESTED
+    function = machine.frame.function
+    if (
+        fact.value.marks & Mark.GRAPH_INPUT
+        and function
+        and not _updates_old_value(fact, function, machine)
+    ):
+        return STUCK
+    return None
+
+
+def _result_is_ignored(frame: Frame) -> bool:
+    statement = frame.call_site and statement_at(frame.call_site)
+    node = statement and statement.node
+    return (
+        isinstance(node, tree.Evaluate)
+        and frame.call_site is not None
+        and node.value is frame.call_site.node
+    )
+
+
+def _reads(node: tree.Node, name: str) -> bool:
+    return any(isinstance(part, tree.Attribute) and part.name == name for part in tree.walk(node))
+
+
+def _nodes(function: Function) -> Iterator[tree.Node]:
+    return (node for top in function.body for node in tree.walk(top, enter_definitions=False))
+
+
+def _tests_before(frame: Frame, name: str) -> bool:
+    assert frame.function is not None
+    now = frame.statement.node.start if frame.statement else 0
+    nodes = [node for node in _nodes(frame.function) if node.start < now]
+    writes = [
+        n.start
+        for n in nodes
+        for t in targets_of(n)
+        if isinstance(t, tree.Attribute) and t.name == name
+    ]
+    return any(
+        isinstance(node, (tree.If, tree.While, tree.Conditional))
+        and node.start < min(writes, default=now)
+        and _reads(node.test, name)
+        for node in nodes
+    )
+
+
+def _updates_old_value(fact: AttributeAssigned, function: Function, machine: Machine) -> bool:
+    """Whether the new value may be computed from the old: directly, or through locals or methods."""
+    statement = next(
+        (n for n in reversed(enclosing(fact.target)) if isinstance(n, tree.Stmt)), None
+    )
+    if not isinstance(statement, tree.Assign) or statement.value is None:
+        return isinstance(statement, tree.AugmentedAssign)
+    sources: dict[str, list[tree.Node]] = {}
+    for node in _nodes(function):
+        if isinstance(node, (tree.Assign, tree.AugmentedAssign)) and node.value is not None:
+            for target in targets_of(node):
+                if isinstance(target, tree.Name):
+                    sources.setdefault(target.id, []).append(node.value)
+    for method in machine.methods.get(function.owner, ()) if function.owner else ():
+        if method is not function:
+            sources[f".{method.name}"] = list(method.body)
+    # A parameter may carry the old value in from the caller.
+    caller = machine.frame.call_site
+    for parameter in function.positional[1:] if caller and len(machine.frames) > 1 else ():
+        sources.setdefault(parameter.name, []).append(caller.node if caller else parameter)
+    pending: list[tree.Node] = [statement.value]
+    while pending:
+        for node in tree.walk(pending.pop()):
+            if isinstance(node, tree.Attribute) and node.name == fact.name:
+                return True
+            key = node.id if isinstance(node, tree.Name) else f".{getattr(node, 'name', '')}"
+            pending += sources.pop(key, ())
+    return False

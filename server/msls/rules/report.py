@@ -1,0 +1,160 @@
+"""How a rule reports: severity and conditions follow from the behaviour, not from the rule."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any, Optional
+
+from msls.fixes.fix import Fix
+from msls.fixes.imports import Spelling, spell
+from msls.interpreter.context import Context, Trigger
+from msls.interpreter.machine import Machine
+from msls.knowledge.effects import Behaviour, Effect, Mode
+from msls.knowledge.release import Release, label_of
+from msls.rules.finding import Finding, OfferedFix, Related, Severity, Span
+from msls.text.language import Text
+from msls.values.base import Site
+
+Note = tuple[Optional[Site], Text]
+
+_SEVERITIES = {
+    Effect.RAISES: Severity.ERROR,
+    Effect.WRONG: Severity.WARNING,
+    Effect.FINE: Severity.INFORMATION,
+}
+_EFFECTS = {
+    Effect.RAISES: Text("raises", "报错"),
+    Effect.WRONG: Text("silently wrong", "结果会悄然出错"),
+}
+_MODES = {
+    Mode.GRAPH: Text(" in graph mode", "图模式下"),
+    Mode.PYNATIVE: Text(" in PyNative", "PyNative 模式下"),
+}
+_NOTHING = Text("", "")
+_ON_RELEASE = Text(" on MindSpore {release}", "在 MindSpore {release} 上")
+_ON_GUESS = Text(" on MindSpore {release}, the assumed release", "在假定的 MindSpore {release} 上")
+_ON_NEIGHBOUR = Text(
+    " on MindSpore {neighbour}; not measured on {release}",
+    "{release} 未实测；在 MindSpore {neighbour} 上",
+)
+_CONDITIONS = Text("{message} ({effect}{mode}{release})", "{message}（{release}{mode}{effect}）")
+_ASSUMED = Text(
+    "no call is known, so the arguments are taken from the defaults and annotations here",
+    "未找到调用处，参数取自此处的默认值和类型注解",
+)
+_COMPILED_BECAUSE = {
+    Trigger.GRAPH_MODE: Text("graph mode is set here", "此处设置了图模式"),
+    Trigger.JIT: Text("`jit` compiles it, in either mode", "`jit` 在两种模式下都会编译它"),
+    Trigger.EXPORT: Text(
+        "`export` compiles it at the STRICT level", "`export` 以 STRICT 级别编译它"
+    ),
+    Trigger.TRANSFORM: Text("this compiles it, in either mode", "此调用在两种模式下都会编译它"),
+}
+
+
+def span_of(site: Site) -> Span:
+    return Span(site.source.path, site.node.start, site.node.end)
+
+
+class Report:
+    """One rule's view of one run."""
+
+    def __init__(self, code: str, machine: Machine, keep: Callable[[Finding], None]) -> None:
+        self._code = code
+        self._keep = keep
+        self.machine = machine
+        # For a rule that relates several facts.
+        self.memory: dict[Any, Any] = {}
+
+    @property
+    def context(self) -> Context:
+        return self.machine.context
+
+    def holds(self, behaviour: Behaviour) -> bool:
+        """Whether code with this behaviour surely misbehaves here."""
+        return behaviour.holds(self.machine.release, self.context.mode)
+
+    def spell(self, use: Site, canonical: str) -> Spelling:
+        return spell(self.machine.api, use, canonical)
+
+    def fault(
+        self,
+        behaviour: Behaviour,
+        site: Site,
+        message: Text,
+        related: Iterable[Note] = (),
+        fixes: Iterable[Fix | None] = (),
+        at_most: Severity = Severity.ERROR,
+    ) -> None:
+        """Report code with this behaviour, unless it is fine on this release and in this mode."""
+        context, release = self.context, self.machine.release
+        here = behaviour.possible(release._replace(guessed=False), context.mode)
+        if here == {Effect.FINE} or (context.release_guarded and behaviour.depends_on_release):
+            return
+        severity = min(_SEVERITIES[min(behaviour.possible(release, context.mode))], at_most)
+        message = _with_conditions(message, behaviour, release, context.mode)
+        self.add(severity, site, message, related, fixes, behaviour.depends_on_mode)
+
+    def add(
+        self,
+        severity: Severity,
+        site: Site,
+        message: Text,
+        related: Iterable[Note] = (),
+        fixes: Iterable[Fix | None] = (),
+        depends_on_mode: bool = False,
+    ) -> None:
+        context = self.context
+        notes = list(related)
+        if depends_on_mode and context.compilation is not None:
+            notes.append((context.compilation.site, _COMPILED_BECAUSE[context.compilation.trigger]))
+        if context.assumed:
+            severity = min(severity, Severity.WARNING)
+            notes.append((_name_of(context.alone), _ASSUMED))
+        if context.caught:
+            severity = Severity.INFORMATION
+        offered = [
+            OfferedFix(fix.title, fix.safe and not context.caught, fix.change.edits)
+            for fix in fixes
+            if fix and fix.change and fix.change.edits and fix.change.source is site.source
+        ]
+        elsewhere = [
+            Related(span_of(at), text) for at, text in notes if at and not site.contains(at)
+        ]
+        provisional = context.alone is not None and (context.assumed or depends_on_mode)
+        self._keep(
+            Finding(
+                span_of(site),
+                self._code,
+                severity,
+                message,
+                tuple(elsewhere),
+                tuple(offered),
+                provisional,
+            )
+        )
+
+
+def _name_of(definition: Site | None) -> Site | None:
+    return definition and definition.at(getattr(definition.node, "name", definition.node))
+
+
+def _with_conditions(message: Text, behaviour: Behaviour, release: Release, mode: Mode) -> Text:
+    if not (behaviour.depends_on_release or behaviour.depends_on_mode):
+        return message
+    known = release._replace(guessed=False)
+    worst = max(behaviour.possible(known, mode))
+    modes = [
+        each for each in Mode.UNKNOWN.possibilities if worst in behaviour.possible(known, each)
+    ]
+    if len(behaviour.possible(known, modes[0])) > 1:
+        neighbour = next(v for v in release.neighbours if behaviour.at(v, modes[0]) is worst)
+        on_release = _ON_NEIGHBOUR.format(neighbour=label_of(neighbour), release=release.label)
+    elif behaviour.depends_on_release:
+        on_release = (_ON_GUESS if release.guessed else _ON_RELEASE).format(release=release.label)
+    else:
+        on_release = _NOTHING
+    in_mode = _MODES[modes[0]] if len(modes) == 1 else _NOTHING
+    return _CONDITIONS.format(
+        message=message, effect=_EFFECTS[worst], mode=in_mode, release=on_release
+    )

@@ -1,0 +1,1 @@
+"""Files that cannot be read or analysed. The engine reports these itself."""
