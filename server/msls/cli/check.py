@@ -1,0 +1,109 @@
+"""`msls --check`."""
+
+from __future__ import annotations
+
+import argparse
+import difflib
+import sys
+from pathlib import Path
+
+from msls.cli import formats, text_format
+from msls.cli.formats import Listing, relative
+from msls.cli.terminal import Painter, ProgressBar, as_text
+from msls.engine.checker import Checker
+from msls.engine.fixing import Fixed, fix_in_buffers, write_fixed
+from msls.engine.pool import collect_garbage_rarely
+from msls.engine.selection import disabled_codes
+from msls.project.environment import configured_python
+from msls.project.settings import Settings
+from msls.project.workspace import Workspace
+from msls.rules.finding import Severity
+from msls.text.language import UserError
+from msls.text.lines import LineIndex
+
+
+def check(
+    workspace: Workspace, settings: Settings, options: argparse.Namespace, language: str
+) -> int:
+    collect_garbage_rarely()
+    disabled_codes(settings.select, settings.ignore)
+    if "python" in workspace.overrides:
+        configured_python(workspace.overrides["python"])
+    paths = workspace.discover(options.paths or [Path()])
+    checker = Checker(workspace, settings.jobs)
+    progress = ProgressBar()
+    fixed: dict[Path, Fixed] = {}
+    try:
+        if settings.fix or options.diff:
+            fixed, found = fix_in_buffers(checker, paths, settings.unsafe_fixes, progress)
+        else:
+            found = checker.check(paths, progress)
+        unwritten = list(fixed) if options.diff else _write(fixed, language)
+        for path in unwritten:
+            workspace.set_buffer(path, None)
+        if unwritten:
+            found = checker.check(paths, progress)
+    finally:
+        progress.clear()
+
+    findings = [finding for path in sorted(found, key=relative) for finding in found[path]]
+    listing = Listing(findings, workspace.files, language)
+    projects = {workspace.project_of(path) for path in paths} or {
+        workspace.project_in(workspace.folders[0])
+    }
+    summary = text_format.Summary(
+        files=len(paths),
+        assumptions=sorted({project.assumption for project in projects}),
+        fixed=sum(
+            each.fixes for path, each in fixed.items() if options.diff or path not in unwritten
+        ),
+        only_shown=options.diff,
+        lists_information=options.show_information,
+    )
+    if options.diff and settings.format == "text":
+        _print_diffs(fixed)
+        print(text_format.summary_line(listing, summary), file=sys.stderr)
+    elif settings.format == "text":
+        print(text_format.render(listing, summary, Painter(sys.stdout)))
+    else:
+        sys.stdout.write(formats.RENDERERS[settings.format](listing))
+    if unwritten and not options.diff:
+        return 2
+    return int(any(finding.severity > Severity.INFORMATION for finding in findings))
+
+
+def _write(fixed: dict[Path, Fixed], language: str) -> list[Path]:
+    """The files that could not be written."""
+    failed = []
+    for path, each in fixed.items():
+        try:
+            write_fixed(each)
+        except UserError as error:
+            print(f"msls: {as_text(error.text.render(language))}", file=sys.stderr)
+            failed.append(path)
+    return failed
+
+
+def _lines(text: str) -> list[str]:
+    starts = LineIndex(text).starts
+    return [line for start, end in zip(starts, [*starts[1:], None]) if (line := text[start:end])]
+
+
+def _print_diffs(fixed: dict[Path, Fixed]) -> None:
+    """Into a pipe, in the file's own bytes, so that `patch -p0` applies it."""
+    paint = Painter(sys.stdout)
+    for path, each in sorted(fixed.items()):
+        name, encoding = relative(path), each.before.encoding
+        mark = "\ufeff" if encoding == "utf-8-sig" else ""
+        diff = difflib.unified_diff(
+            _lines(mark + each.before.text), _lines(mark + each.text), name, name
+        )
+        for number, line in enumerate(diff):
+            if sys.stdout.isatty():
+                shown = as_text(line.rstrip("\r\n"))
+                style = {"+": "green", "-": "red", "@": "dim"}.get(line[0])
+                print(paint(style, shown) if style else shown)
+                continue
+            ending = "" if line.endswith("\n") else "\n\\ No newline at end of file\n"
+            codec = "utf-8" if mark or number < 2 else encoding
+            sys.stdout.buffer.write((line + ending).encode(codec, "surrogateescape"))

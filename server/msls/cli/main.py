@@ -1,0 +1,68 @@
+"""Picks the command, and turns bad input into a message and exit status 2."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from msls.cli.options import build_parser, overrides_of
+from msls.cli.terminal import as_text, locale_language
+from msls.project.workspace import Workspace
+from msls.text.language import Text, UserError
+
+_UNKNOWN_RULE = Text("unknown rule `{rule}`", "未知的规则 `{rule}`")
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    options = parser.parse_intermixed_args(arguments)
+    if not options.check and (options.paths or options.fix or options.diff):
+        parser.error("paths, --fix and --diff need --check")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    language = "zh-CN" if (options.language or "").lower().startswith("zh") else None
+    language = language or ("en" if options.language else locale_language())
+    try:
+        return _run(options, language)
+    except UserError as error:
+        print(f"msls: {as_text(error.text.render(language))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def _run(options: argparse.Namespace, language: str) -> int:
+    """Each command imports its own modules, so that none pays for another's."""
+    overrides = overrides_of(options)
+    if not options.check and options.explain is None:
+        from msls.lsp.server import serve
+
+        return serve(overrides)
+    workspace = Workspace(overrides, [Path.cwd(), *filter(os.path.isdir, options.paths)])
+    settings = workspace.settings_in(workspace.folders[0])
+    language = settings.language or language
+    if options.check:
+        from msls.cli.check import check
+
+        return check(workspace, settings, options, language)
+    return _explain(options.explain, language)
+
+
+def _explain(code: str, language: str) -> int:
+    from msls.rules import find_rule
+
+    rule = find_rule(code)
+    if rule is None:
+        raise UserError(_UNKNOWN_RULE.format(rule=code))
+    print(rule.page(language), end="")
+    return 0

@@ -1,0 +1,94 @@
+"""The command line."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import msls
+from msls.project.settings import SETTING_NAMES, parse_settings
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="msls",
+        description="Finds faults in MindSpore code. With no command, it is a language server.",
+        epilog="Exit status: 0 clean, 1 an error or a warning, 2 the job could not be done.",
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="files and folders to check (default: .)",
+    )
+    parser.add_argument("--version", "-V", action="version", version=f"msls {msls.__version__}")
+
+    commands = parser.add_argument_group("commands").add_mutually_exclusive_group()
+    commands.add_argument("--check", action="store_true", help="analyse files and folders")
+    commands.add_argument(
+        "--explain", metavar="CODE", help="show the page of a rule, by code or name"
+    )
+    commands.add_argument("--stdio", action="store_true", help="be a language server (the default)")
+
+    target = parser.add_argument_group("what the code runs on")
+    target.add_argument(
+        "--mindspore-version",
+        metavar="RELEASE",
+        help="such as 2.3.1 (default: the installed one, else the pinned one, else the newest)",
+    )
+    target.add_argument(
+        "--mode", metavar="{auto,graph,pynative}", help="default: auto, what the code sets"
+    )
+    target.add_argument(
+        "--device-target", metavar="{Ascend,GPU,CPU}", help="default: what the code selects"
+    )
+    target.add_argument(
+        "--python", metavar="PYTHON", help="the project's interpreter or environment"
+    )
+
+    rules = parser.add_argument_group("what to report")
+    rules.add_argument(
+        "--select",
+        action="append",
+        metavar="RULES",
+        help="codes, prefixes or names, with commas between",
+    )
+    rules.add_argument("--ignore", action="append", metavar="RULES", help="rules to leave out")
+    rules.add_argument(
+        "--exclude", action="append", metavar="PATTERNS", help="files and folders to leave out"
+    )
+    rules.add_argument(
+        "--show-information", action="store_true", help="list information in text output too"
+    )
+
+    fixes = parser.add_argument_group("fixes")
+    fixes.add_argument("--fix", action="store_true", default=None, help="apply safe fixes")
+    fixes.add_argument(
+        "--unsafe-fixes",
+        action="store_true",
+        default=None,
+        help="with --fix or --diff, also those that need a look",
+    )
+    fixes.add_argument("--diff", action="store_true", help="show the fixes, and write nothing")
+
+    other = parser.add_argument_group("output and speed")
+    other.add_argument("--format", metavar="{text,json,sarif,github}", help="default: text")
+    other.add_argument("--language", metavar="{en,zh-CN}", help="default: that of the locale")
+    other.add_argument(
+        "--no-cache", action="store_true", default=None, help="neither read nor write the cache"
+    )
+    other.add_argument(
+        "--jobs", "-j", metavar="N", help="processes to use (default: one for each core, up to 8)"
+    )
+    return parser
+
+
+def overrides_of(options: argparse.Namespace) -> dict[str, Any]:
+    """The settings that the command line gives. Raises UserError."""
+    given = {name: getattr(options, name.replace("-", "_")) for name in SETTING_NAMES}
+    return parse_settings(
+        {name: value for name, value in given.items() if value is not None}, Path.cwd()
+    )

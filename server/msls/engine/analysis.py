@@ -1,0 +1,106 @@
+"""Runs the interpreter over one file, with every rule watching."""
+
+from __future__ import annotations
+
+import os
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msls.engine.run import Conditions, RecordingReader, RunResult
+from msls.interpreter import entry
+from msls.interpreter.machine import Machine
+from msls.operators.facts import Fact
+from msls.project.source import Source
+from msls.rules import all_rules
+from msls.rules.finding import Finding, Severity, Span
+from msls.rules.report import Report, span_of
+from msls.rules.source import internal_error, not_analysed, syntax_error
+from msls.text.language import Text
+
+# Nested calls in the analysed code become deep recursion here.
+_RECURSION_LIMIT = 8000
+
+_CRASH = Text(
+    "msls failed in {part}, so findings may be missing: {error}",
+    "msls 在 {part} 中出错，可能漏报：{error}",
+)
+
+
+class Analysis:
+    """One run. `watch` lets a feature other than the rules see the facts too."""
+
+    def __init__(self, source: Source, reader: RecordingReader, conditions: Conditions) -> None:
+        self._source = source
+        self._reader = reader
+        self._findings: dict[tuple[Span, str, bool], Finding] = {}
+        self._checks: dict[type[Fact], list[tuple[str, Callable[[Any], None]]]] = {}
+        self.machine = Machine(reader, source, *conditions, observe=self._dispatch)
+        for rule in all_rules().values():
+            report = Report(rule.code, self.machine, self._keep)
+            for kind, check in rule.checks:
+                self.watch(kind, partial(_run_check, check, report), rule.code)
+
+    def watch(self, kind: type[Fact], observe: Callable[[Any], None], name: str = "") -> None:
+        self._checks.setdefault(kind, []).append((name, observe))
+
+    def run(self) -> RunResult:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+        for problem in self._source.module.problems():
+            rule, severity = (
+                (not_analysed.RULE, Severity.INFORMATION)
+                if problem.is_valid_python
+                else (syntax_error.RULE, Severity.ERROR)
+            )
+            span = Span(self._source.path, problem.start, problem.end)
+            self._keep(Finding(span, rule.code, severity, problem.message))
+        with self._surviving("the interpreter"):
+            entry.run_script(self.machine)
+        called = sorted(map(span_of, self.machine.called))
+        with self._surviving("the interpreter"):
+            entry.run_definitions_alone(self.machine)
+        return RunResult(list(self._findings.values()), called, self._reader.dependencies)
+
+    def _dispatch(self, fact: Fact) -> None:
+        for name, observe in self._checks.get(type(fact), ()):
+            try:
+                observe(fact)
+            except Exception as error:
+                self._report_crash(name, error)
+
+    @contextmanager
+    def _surviving(self, part: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._report_crash(part, error)
+
+    def _report_crash(self, part: str, error: Exception) -> None:
+        if os.environ.get("MSLS_DEBUG"):
+            traceback.print_exception(type(error), error, error.__traceback__)
+        self._keep(crash_finding(self._source.path, part, repr(error)[:200]))
+
+    def _keep(self, finding: Finding) -> None:
+        key = (finding.span, finding.code, finding.provisional)
+        if key not in self._findings or finding.outranks(self._findings[key]):
+            self._findings[key] = finding
+
+
+def _run_check(check: Callable[[Any, Report], None], report: Report, fact: Fact) -> None:
+    check(fact, report)
+
+
+def crash_finding(path: Path, part: str, error: str) -> Finding:
+    message = _CRASH.format(part=part, error=error)
+    return Finding(Span(path, 0, 0), internal_error.RULE.code, Severity.INFORMATION, message)
+
+
+def analyse(path: Path, reader: RecordingReader, conditions: Conditions) -> RunResult:
+    source = reader.source(path)
+    if source is None:
+        return RunResult([], [], reader.dependencies)
+    return Analysis(source, reader, conditions).run()

@@ -1,0 +1,166 @@
+"""A file's findings: those of its own run, and of the entry points that reach it."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from msls.engine import pool
+from msls.engine.run import Conditions, Dependencies, RunResult, conditions_of, from_json, to_json
+from msls.engine.selection import disabled_codes
+from msls.engine.suppression import without_suppressed
+from msls.project.files import TooLargeError
+from msls.project.workspace import Project, Workspace
+from msls.rules.finding import Finding, Severity, Span
+from msls.text.decoding import UndecodableError
+
+# Called with the runs done and the runs needed. It may raise, to abandon the check.
+Progress = Callable[[int, int], None]
+
+_UNREADABLE, _NOT_ANALYSED, _INTERNAL_ERROR = "MS002", "MS003", "MS004"
+_REMEMBERED_RUNS = 512
+
+
+class Checker:
+    """`jobs=1` keeps all work in this process."""
+
+    def __init__(self, workspace: Workspace, jobs: int | None = None) -> None:
+        self.workspace = workspace
+        self._jobs = jobs or pool.default_jobs()
+        self._recent: OrderedDict[str, RunResult] = OrderedDict()
+
+    def check(
+        self, paths: Iterable[Path], progress: Progress | None = None
+    ) -> dict[Path, list[Finding]]:
+        """`paths` are normalised. Raises UserError for a broken setting."""
+        projects: dict[Project, list[Path]] = {}
+        for path in paths:
+            projects.setdefault(self.workspace.project_of(path), []).append(path)
+        found: dict[Path, list[Finding]] = {}
+        for project, members in projects.items():
+            found.update(self._check_project(project, members, progress))
+        return found
+
+    def runner(self, project: Project) -> pool.Runner:
+        return pool.Runner(self._job(project), project.files, project.resolver)
+
+    def _job(self, project: Project) -> pool.Job:
+        buffers = {path: source.text for path, source in project.files.buffers.items()}
+        return pool.Job(project.root, conditions_of(project), project.index.configuring, buffers)
+
+    def _check_project(
+        self, project: Project, paths: Sequence[Path], progress: Progress | None
+    ) -> dict[Path, list[Finding]]:
+        disabled = disabled_codes(project.settings.select, project.settings.ignore)
+        index = project.index
+        summaries = {path: project.files.summary(path) for path in paths}
+        runs = {}
+        for path, summary in summaries.items():
+            is_relevant = summary is not None and index.uses_mindspore(path, summary.outline)
+            runs[path] = [path] * is_relevant + (
+                index.entry_points_reaching(path) if summary else []
+            )
+        results = self._results(
+            project, sorted({run for each in runs.values() for run in each}), progress
+        )
+        by_file = {run: _by_file(result) for run, result in results.items()}
+        found = {}
+        for path in paths:
+            parts = [by_file[run][path] for run in runs[path] if path in by_file[run]]
+            findings = _merged(parts) if summaries[path] else _why_unreadable(project, path)
+            findings = [finding for finding in findings if finding.code not in disabled]
+            source = project.files.source(path) if findings else None
+            found[path] = without_suppressed(source, findings) if source else findings
+        return found
+
+    def _results(
+        self, project: Project, runs: Sequence[Path], progress: Progress | None
+    ) -> dict[Path, RunResult]:
+        conditions = conditions_of(project)
+        digests: dict[Path, str | None] = {}
+        results = {}
+        for run in runs:
+            key = _key(project, conditions, run)
+            known = self._recent.get(key)
+            if known is None and (stored := project.cache.read(key)) is not None:
+                known = from_json(stored)
+            if known is not None and _still_holds(known.dependencies, project, digests):
+                results[run] = known
+                self._remember(key, known)
+        missing = [run for run in runs if run not in results]
+        if progress and missing:
+            progress(0, len(missing))
+        computed = pool.run_all(self._job(project), self.runner(project), missing, self._jobs)
+        for done, (run, result) in enumerate(computed, 1):
+            results[run] = result
+            if not any(finding.code == _INTERNAL_ERROR for finding in result.findings):
+                key = _key(project, conditions, run)
+                self._remember(key, result)
+                # A result that rests on an unsaved buffer is soon out of date.
+                if project.files.buffers.keys().isdisjoint(result.dependencies.digests):
+                    project.cache.write(key, to_json(result))
+            if progress:
+                progress(done, len(missing))
+        return results
+
+    def _remember(self, key: str, result: RunResult) -> None:
+        self._recent[key] = result
+        self._recent.move_to_end(key)
+        if len(self._recent) > _REMEMBERED_RUNS:
+            self._recent.popitem(last=False)
+
+
+def _key(project: Project, conditions: Conditions, run: Path) -> str:
+    return f"{project.root} {run} {conditions}"
+
+
+def _still_holds(
+    dependencies: Dependencies, project: Project, digests: dict[Path, str | None]
+) -> bool:
+    for path, digest in dependencies.digests.items():
+        if path not in digests:
+            summary = project.files.summary(path)
+            digests[path] = summary.digest if summary else None
+        if digests[path] != digest:
+            return False
+    configuring, resolve = project.index.configuring, project.resolver.resolve
+    return all(
+        (path in configuring) == was for path, was in dependencies.configuring.items()
+    ) and all(resolve(*query) == found for query, found in dependencies.imports.items())
+
+
+_Part = tuple[list[Finding], list[Span]]
+
+
+def _by_file(result: RunResult) -> dict[Path, _Part]:
+    parts: dict[Path, _Part] = {}
+    for finding in result.findings:
+        parts.setdefault(finding.span.path, ([], []))[0].append(finding)
+    for span in result.called:
+        parts.setdefault(span.path, ([], []))[1].append(span)
+    return parts
+
+
+def _merged(parts: Sequence[_Part]) -> list[Finding]:
+    called = {span for _, spans in parts for span in spans}
+    best: dict[tuple[Span, str], Finding] = {}
+    for finding in (finding for findings, _ in parts for finding in findings):
+        if finding.provisional and any(span.contains(finding.span) for span in called):
+            continue
+        key = (finding.span, finding.code)
+        if key not in best or finding.outranks(best[key]):
+            best[key] = finding
+    return [best[key] for key in sorted(best)]
+
+
+def _why_unreadable(project: Project, path: Path) -> list[Finding]:
+    try:
+        project.files.read(path)
+    except UndecodableError as error:
+        return [
+            Finding(Span(path, error.line, error.line), _UNREADABLE, Severity.ERROR, error.text)
+        ]
+    except TooLargeError as error:
+        return [Finding(Span(path, 0, 0), _NOT_ANALYSED, Severity.INFORMATION, error.text)]
+    return []

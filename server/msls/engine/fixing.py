@@ -1,0 +1,119 @@
+"""Applies fixes in memory, checking again after each round, and writes the result."""
+
+from __future__ import annotations
+
+import ast
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msls.engine.checker import Checker, Progress
+from msls.project.files import read_source
+from msls.project.source import Source
+from msls.project.writing import write_atomically
+from msls.rules.finding import Finding, OfferedFix, Severity
+from msls.text.edits import Edit, apply_edits
+from msls.text.language import Text, UserError
+
+_MAX_ROUNDS = 10
+
+_CHANGED = Text(
+    "`{path}` changed while it was being fixed, and was left alone",
+    "`{path}` 在修复期间被改动，已保持原样",
+)
+_NOT_WRITTEN = Text("`{path}` cannot be written: {reason}", "无法写入 `{path}`：{reason}")
+_READ_ONLY = Text("it is read-only", "文件是只读的")
+_ENCODING = Text(
+    "{encoding} cannot hold the fixed text as it is", "{encoding} 无法原样保存修复后的文本"
+)
+
+
+class Fixed(NamedTuple):
+    before: Source
+    text: str
+    fixes: int
+
+
+def automatic_fix(finding: Finding, unsafe: bool) -> OfferedFix | None:
+    """What `--fix` applies. Code with mere information works, and is left alone."""
+    allowed = (fix for fix in finding.fixes if fix.safe or unsafe)
+    return None if finding.severity is Severity.INFORMATION else next(allowed, None)
+
+
+def fixed_text(source: Source, fixes: Iterable[OfferedFix]) -> tuple[str, int]:
+    """The text after as many of the fixes as go together and leave code that parses."""
+    chosen: list[OfferedFix] = []
+    edits: list[Edit] = []
+    for fix in fixes:
+        if not any(edit.collides_with(other) for edit in fix.edits for other in edits):
+            chosen.append(fix)
+            edits += fix.edits
+    text = apply_edits(source.text, edits)
+    if not chosen or _parses_as_well(source, text):
+        return text, len(chosen)
+    alone = (apply_edits(source.text, fix.edits) for fix in chosen)
+    return next(((each, 1) for each in alone if _parses_as_well(source, each)), (source.text, 0))
+
+
+def _parses_as_well(before: Source, text: str) -> bool:
+    if len(Source(before.path, text).module.problems()) > len(before.module.problems()):
+        return False
+    return (
+        bool(before.module.problems()) or _python_accepts(text) or not _python_accepts(before.text)
+    )
+
+
+def _python_accepts(text: str) -> bool:
+    """libcst lets some things pass that Python does not, such as a repeated keyword."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(text, "<fixed>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
+
+
+def fix_in_buffers(
+    checker: Checker, paths: Sequence[Path], unsafe: bool, progress: Progress | None = None
+) -> tuple[dict[Path, Fixed], dict[Path, list[Finding]]]:
+    """What was fixed, and the findings that remain. The new texts stay in buffers."""
+    workspace = checker.workspace
+    fixed: dict[Path, Fixed] = {}
+    found = checker.check(paths, progress)
+    for _ in range(_MAX_ROUNDS):
+        changed = False
+        for path, findings in found.items():
+            fixes = [fix for finding in findings if (fix := automatic_fix(finding, unsafe))]
+            source = workspace.files.source(path) if fixes else None
+            if source is None:
+                continue
+            text, count = fixed_text(source, fixes)
+            if text != source.text:
+                earlier = fixed.get(path, Fixed(source, text, 0))
+                fixed[path] = Fixed(earlier.before, text, earlier.fixes + count)
+                workspace.set_buffer(path, text, source.encoding)
+                changed = True
+        if not changed:
+            break
+        found = checker.check(paths, progress)
+    return fixed, found
+
+
+def write_fixed(fixed: Fixed) -> None:
+    """Raises UserError, with the file as it was."""
+    path, encoding = fixed.before.path, fixed.before.encoding
+    if read_source(path).text != fixed.before.text:
+        raise UserError(_CHANGED.format(path=path))
+    try:
+        if not os.stat(path).st_mode & 0o222 or not os.access(path, os.W_OK):
+            raise UserError(_NOT_WRITTEN.format(path=path, reason=_READ_ONLY))
+        write_atomically(path, fixed.text.encode(encoding), durable=True)
+    except UnicodeError:
+        raise UserError(
+            _NOT_WRITTEN.format(path=path, reason=_ENCODING.format(encoding=encoding))
+        ) from None
+    except OSError as error:
+        raise UserError(_NOT_WRITTEN.format(path=path, reason=error.strerror)) from None

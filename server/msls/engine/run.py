@@ -1,0 +1,124 @@
+"""One run: a file evaluated from its top, and all that the result depends on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msls.knowledge.effects import Mode
+from msls.knowledge.release import Release
+from msls.project.files import Files
+from msls.project.imports import ImportResolver
+from msls.project.source import Source
+from msls.project.workspace import Project
+from msls.rules.finding import Finding, OfferedFix, Related, Severity, Span
+from msls.text.edits import Edit
+from msls.text.language import Text
+
+
+class Conditions(NamedTuple):
+    """The settings that a run's result depends on."""
+
+    release: Release
+    mode: Mode
+    device: str | None
+
+
+def conditions_of(project: Project) -> Conditions:
+    mode = Mode.UNKNOWN if project.settings.mode == "auto" else Mode(project.settings.mode)
+    return Conditions(project.assumption.release, mode, project.settings.device_target)
+
+
+@dataclass
+class Dependencies:
+    """Each question that a run asked of the project, with its answer. Failed imports count too."""
+
+    digests: dict[Path, str | None] = field(default_factory=dict)
+    imports: dict[tuple[Path, str], Path | None] = field(default_factory=dict)
+    configuring: dict[Path, bool] = field(default_factory=dict)
+
+
+class RecordingReader:
+    def __init__(
+        self, files: Files, resolver: ImportResolver, configuring: frozenset[Path]
+    ) -> None:
+        self._files = files
+        self._resolver = resolver
+        self._configuring = configuring
+        self._sources: dict[Path, Source | None] = {}
+        self.dependencies = Dependencies()
+
+    def source(self, path: Path) -> Source | None:
+        if path not in self._sources:
+            source = self._sources[path] = self._files.source(path)
+            self.dependencies.digests[path] = source.digest if source else None
+        return self._sources[path]
+
+    def resolve(self, folder: Path, module: str) -> Path | None:
+        found = self.dependencies.imports[folder, module] = self._resolver.resolve(folder, module)
+        return found
+
+    def configures_mindspore(self, path: Path) -> bool:
+        answer = self.dependencies.configuring[path] = path in self._configuring
+        return answer
+
+
+class RunResult(NamedTuple):
+    """`called` holds the functions that the file really calls, as opposed to evaluates alone."""
+
+    findings: list[Finding]
+    called: list[Span]
+    dependencies: Dependencies
+
+
+def to_json(result: RunResult) -> Any:
+    """Paths are written once, and then referred to by number."""
+    numbers: dict[Path, int] = {}
+
+    def plain(value: object) -> object:
+        if isinstance(value, Path):
+            return numbers.setdefault(value, len(numbers))
+        return [plain(item) for item in value] if isinstance(value, (tuple, list)) else value
+
+    dependencies = [list(table.items()) for table in vars(result.dependencies).values()]
+    body = plain([result.findings, result.called, dependencies])
+    return [list(map(str, numbers)), body]
+
+
+def from_json(data: Any) -> RunResult:
+    names, (findings, called, (digests, imports, configuring)) = data
+    paths = list(map(_path, names))
+
+    def span(fields: Any) -> Span:
+        return Span(paths[fields[0]], fields[1], fields[2])
+
+    def finding(fields: Any) -> Finding:
+        where, code, severity, message, related, fixes, provisional = fields
+        return Finding(
+            span(where),
+            code,
+            Severity(severity),
+            Text(*message),
+            tuple(Related(span(at), Text(*text)) for at, text in related),
+            tuple(
+                OfferedFix(Text(*title), safe, tuple(Edit(*e) for e in edits))
+                for title, safe, edits in fixes
+            ),
+            provisional,
+        )
+
+    dependencies = Dependencies(
+        {paths[path]: digest for path, digest in digests},
+        {
+            (paths[folder], name): None if found is None else paths[found]
+            for (folder, name), found in imports
+        },
+        {paths[path]: answer for path, answer in configuring},
+    )
+    return RunResult(list(map(finding, findings)), list(map(span, called)), dependencies)
+
+
+# Results name the same files over and over, and building a Path is slow.
+_path = lru_cache(maxsize=16384)(Path)

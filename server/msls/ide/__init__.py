@@ -1,0 +1,1 @@
+"""Diagnostics, actions and hovers as plain data, for any editor protocol."""

@@ -1,0 +1,16 @@
+import os
+
+import pytest
+
+from support import ROOT
+
+
+@pytest.fixture(scope="session", autouse=True)
+def plain_environment(tmp_path_factory):
+    """msls comes from this checkout, and neither the user's cache nor their locale takes part."""
+    os.environ["PYTHONPATH"] = str(ROOT / "server")
+    os.environ["MSLS_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["MSLS_DEBUG"] = "1"
+    os.environ["LC_ALL"] = "C.UTF-8"
+    for name in ("FORCE_COLOR", "NO_COLOR"):
+        os.environ.pop(name, None)
