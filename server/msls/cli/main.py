@@ -21,8 +21,10 @@ _INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = build_parser()
     options = parser.parse_intermixed_args(arguments)
-    if not options.check and (options.paths or options.fix or options.diff):
-        parser.error("paths, --fix and --diff need --check")
+    if options.paths and not options.check:
+        parser.error("paths need --check")
+    if (options.fix or options.diff) and not options.check and options.verify is None:
+        parser.error("--fix and --diff need --check or --verify")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -44,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(options: argparse.Namespace, language: str) -> int:
     """Each command imports its own modules, so that none pays for another's."""
     overrides = overrides_of(options)
-    if not options.check and options.explain is None:
+    if not options.check and {options.explain, options.verify, options.shapes} == {None}:
         from msls.lsp.server import serve
 
         return serve(overrides)
@@ -55,6 +57,14 @@ def _run(options: argparse.Namespace, language: str) -> int:
         from msls.cli.check import check
 
         return check(workspace, settings, options, language)
+    if options.verify is not None:
+        from msls.cli.verify import verify
+
+        return verify(workspace, settings, options, language)
+    if options.shapes is not None:
+        from msls.cli.shapes import shapes
+
+        return shapes(workspace, settings, options, language)
     return _explain(options.explain, language)
 
 

@@ -29,6 +29,14 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_argument_group("commands").add_mutually_exclusive_group()
     commands.add_argument("--check", action="store_true", help="analyse files and folders")
     commands.add_argument(
+        "--verify", metavar="FILE[::NAME]", help="run a script or one Cell on real MindSpore"
+    )
+    commands.add_argument(
+        "--shapes",
+        metavar="FILE::NAME",
+        help="show the output shape of each layer, without running anything",
+    )
+    commands.add_argument(
         "--explain", metavar="CODE", help="show the page of a rule, by code or name"
     )
     commands.add_argument("--stdio", action="store_true", help="be a language server (the default)")
@@ -73,6 +81,25 @@ def build_parser() -> argparse.ArgumentParser:
         help="with --fix or --diff, also those that need a look",
     )
     fixes.add_argument("--diff", action="store_true", help="show the fixes, and write nothing")
+
+    running = parser.add_argument_group("with --verify or --shapes")
+    running.add_argument(
+        "--input",
+        action="append",
+        default=[],
+        metavar="DIMS",
+        help="once for each input: 2,3,224,224 or N,128:int32, where a name is a dynamic axis",
+    )
+    running.add_argument("--timeout", metavar="SECONDS", help="how long a run may take")
+    running.add_argument("--device-id", metavar="N", help="the NPU or GPU to run on")
+    running.add_argument("--host", metavar="HOST", help="run on this host, over ssh")
+    running.add_argument("--ssh-config", metavar="FILE", help="the configuration file for ssh")
+    running.add_argument("--remote-python", metavar="PYTHON", help="the interpreter on the host")
+    running.add_argument(
+        "--remote-setup",
+        metavar="COMMAND",
+        help="a shell command to run first on the host, as for CANN",
+    )
 
     other = parser.add_argument_group("output and speed")
     other.add_argument("--format", metavar="{text,json,sarif,github}", help="default: text")

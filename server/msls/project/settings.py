@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import os
+import re
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -43,6 +44,12 @@ class Settings:
     unsafe_fixes: bool = False
     no_cache: bool = False
     jobs: int | None = None
+    timeout: float | None = None
+    device_id: int | None = None
+    host: str | None = None
+    ssh_config: str | None = None
+    remote_python: str | None = None
+    remote_setup: str | None = None
 
     def overridden(self, overrides: Mapping[str, Any]) -> Settings:
         """As in Ruff, a new `select` starts afresh, while `ignore` adds to the old."""
@@ -104,10 +111,32 @@ def _switch(value: object, _: Path) -> bool:
     return value
 
 
+def _index(value: object, _: Path) -> int:
+    if not re.fullmatch(r"[0-9]{1,6}", str(value)):
+        raise _WrongValueError(Text("a whole number", "非负整数"))
+    return int(str(value))
+
+
 def _count(value: object, _: Path) -> int:
-    if not str(value).isascii() or not str(value).isdigit() or int(str(value)) < 1:
+    if not re.fullmatch(r"[1-9][0-9]{0,5}", str(value)):
         raise _WrongValueError(Text("a positive whole number", "正整数"))
     return int(str(value))
+
+
+def _seconds(value: object, _: Path) -> float:
+    if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", str(value)) or not float(str(value)):
+        raise _WrongValueError(Text("a positive number of seconds", "正的秒数"))
+    return float(str(value))
+
+
+def _text(value: object, _: Path) -> str:
+    if not isinstance(value, str) or not value or "\0" in value:
+        raise _WrongValueError(Text("a string that is not empty", "非空字符串"))
+    return value
+
+
+def _path(value: object, folder: Path) -> str:
+    return os.path.abspath(folder / os.path.expanduser(_text(value, folder)))
 
 
 _PARSERS: dict[str, Callable[[object, Path], object]] = {
@@ -124,6 +153,12 @@ _PARSERS: dict[str, Callable[[object, Path], object]] = {
     "unsafe-fixes": _switch,
     "no-cache": _switch,
     "jobs": _count,
+    "timeout": _seconds,
+    "device-id": _index,
+    "host": _text,
+    "ssh-config": _path,
+    "remote-python": _text,
+    "remote-setup": _text,
 }
 SETTING_NAMES = tuple(_PARSERS)
 

@@ -1,4 +1,4 @@
-"""Every change to an object goes through here, so that alternative paths can be tried and joined."""
+"""Every change to an object goes through here, so that paths can be tried and joined."""
 
 from __future__ import annotations
 

@@ -97,7 +97,7 @@ def check(fact: Differentiated, report: Report) -> None:
 
 
 def _has_extra_outputs(output: Value) -> bool:
-    """Several outputs may all be meant for the gradient, unless only the first looks like a loss."""
+    """Several outputs may all be meant for the gradient, unless only the first is a loss."""
     if not isinstance(output, TupleValue) or output.items is None or len(output.items) < 2:
         return False
     site = output.origin

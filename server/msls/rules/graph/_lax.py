@@ -92,7 +92,7 @@ def _tests_before(frame: Frame, name: str) -> bool:
 
 
 def _updates_old_value(fact: AttributeAssigned, function: Function, machine: Machine) -> bool:
-    """Whether the new value may be computed from the old: directly, or through locals or methods."""
+    """Whether the new value may come from the old: directly, or through locals or methods."""
     statement = next(
         (n for n in reversed(enclosing(fact.target)) if isinstance(n, tree.Stmt)), None
     )

@@ -1,0 +1,75 @@
+"""`FILE::NAME` and `--input`, as `--verify` and `--shapes` take them."""
+
+from __future__ import annotations
+
+import ast
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from msls.knowledge.dtypes import DTYPE_NAMES
+from msls.project.discovery import normalised
+from msls.text.language import Text, UserError
+
+_NO_FILE = Text("`{path}` is not a file", "`{path}` 不是文件")
+_BAD_NAME = Text(
+    "`{name}` must be the name of a Cell class or a function, or a call of one with literal "
+    "arguments",
+    "`{name}` 必须是 Cell 类或函数的名字，或以字面量为参数对它们的调用",
+)
+_BAD_INPUT = Text(
+    "the input `{text}` must be sizes or names with commas between, such as 2,3,224,224 or "
+    "N,128:int32",
+    "输入 `{text}` 必须是以逗号分隔的尺寸或名字，如 2,3,224,224 或 N,128:int32",
+)
+_BAD_DTYPE = Text("the input `{text}` names an unknown dtype", "输入 `{text}` 中的 dtype 未知")
+
+
+class Target(NamedTuple):
+    """`name` is None for a whole script. `call` is the source of the call, if one was given."""
+
+    path: Path
+    name: str | None
+    call: str | None
+
+
+class InputSpec(NamedTuple):
+    """A name among the sizes is a dynamic axis."""
+
+    sizes: tuple[int | str, ...]
+    dtype: str
+
+
+def parse_target(text: str) -> Target:
+    file, separator, name = text.partition("::")
+    if not Path(file).is_file():
+        raise UserError(_NO_FILE.format(path=file))
+    return target_in(normalised(file), name if separator else None)
+
+
+def target_in(path: Path, name: str | None) -> Target:
+    if name is None:
+        return Target(path, None, None)
+    try:
+        node = ast.parse(name.strip(), mode="eval").body
+        if isinstance(node, ast.Name):
+            return Target(path, node.id, None)
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            for argument in (*node.args, *(keyword.value for keyword in node.keywords)):
+                ast.literal_eval(argument)
+            return Target(path, node.func.id, name.strip())
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        pass
+    raise UserError(_BAD_NAME.format(name=name))
+
+
+def parse_input(text: str) -> InputSpec:
+    """With no sizes, as in `:int32`, the input has no axes."""
+    dims, _, dtype = text.partition(":")
+    words = [word.strip() for word in dims.split(",")] if dims.strip() or not dtype else []
+    if not all(re.fullmatch(r"[0-9]{1,12}", word) or word.isidentifier() for word in words):
+        raise UserError(_BAD_INPUT.format(text=text))
+    name = DTYPE_NAMES.get(f"mindspore.{dtype.strip() or 'float32'}")
+    if name is None:
+        raise UserError(_BAD_DTYPE.format(text=text))
+    return InputSpec(tuple(word if word.isidentifier() else int(word) for word in words), name)
