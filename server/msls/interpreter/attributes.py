@@ -12,11 +12,10 @@ from msls.interpreter.facts import (
     ConstructCalledDirectly,
     WeightUse,
 )
+from msls.interpreter.tensor_attributes import METADATA, read_tensor_attribute
 from msls.knowledge.api import CELL
 from msls.knowledge.effects import Mode
 from msls.knowledge.libraries import EMPTY_BASES
-from msls.operators import OPERATORS
-from msls.values import dimensions
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Mark, Site, Unknown, Value
 from msls.values.objects import (
@@ -40,16 +39,12 @@ from msls.values.plain import (
     Tensor,
     TupleValue,
     marked,
-    of_dim,
-    of_shape,
     scalar_kind,
 )
 
 if TYPE_CHECKING:
     from msls.interpreter.machine import Machine
 
-# What does not depend on a tensor's data, and so carries none of its marks.
-_METADATA = ("shape", "ndim", "dtype", "size", "name")
 _MAX_BARRIERS = 200
 
 
@@ -107,11 +102,11 @@ def read_attribute(machine: Machine, owner: Value, name: str, site: Site) -> Val
     if isinstance(owner, Instance):
         return _of_instance(machine, owner, owner.lineage, name, site)
     if isinstance(owner, Unknown):
-        return UNKNOWN.with_marks(owner.marks & Mark.RELEASE) if name in _METADATA else owner
+        return UNKNOWN.with_marks(owner.marks & Mark.RELEASE) if name in METADATA else owner
     if isinstance(owner, External):
         return names.external_member(machine, owner.name, name)
     if isinstance(owner, Tensor):
-        return _of_tensor(machine, owner, name, site)
+        return read_tensor_attribute(machine, owner, name, site)
     if isinstance(owner, Module):
         return modules.module_member(machine, owner, name)
     if isinstance(owner, Class):
@@ -157,11 +152,7 @@ def _from_classes(
     if instance.is_a(CELL) and not name.startswith("__"):
         return UNKNOWN
     # An unknown method may change its receiver.
-    return Bound(UNKNOWN, instance) if _is_callee(site) else UNKNOWN
-
-
-def _is_callee(site: Site) -> bool:
-    return site.source.text.startswith("(", site.node.end)
+    return Bound(UNKNOWN, instance) if site.is_called else UNKNOWN
 
 
 def _of_class(machine: Machine, owner: Value, lineage: tuple[Value, ...], name: str) -> Value:
@@ -193,33 +184,12 @@ def _of_super(machine: Machine, proxy: Super, name: str, site: Site) -> Value:
     return _of_instance(machine, receiver, rest, name, site)
 
 
-def _of_tensor(machine: Machine, tensor: Tensor, name: str, site: Site) -> Value:
-    shape = tensor.shape
-    if name == "shape":
-        return of_shape(shape)
-    if name == "ndim":
-        return Scalar("int") if shape is None else Const(len(shape))
-    if name == "size":
-        return of_dim(None if shape is None else dimensions.product(shape))
-    if name == "dtype":
-        return DType(tensor.dtype, tensor.role is Role.NUMPY)
-    if name == "T":
-        return marked(tensor.derived(shape and shape[::-1]), tensor.marks)
-    owner = "numpy.ndarray" if tensor.role is Role.NUMPY else "mindspore.Tensor"
-    method = f"{owner}.{name}"
-    if method in machine.process.slots:
-        return UNKNOWN
-    if method in OPERATORS or method in machine.models.functions or _is_callee(site):
-        return Bound(External(method), tensor)
-    return UNKNOWN if name in _METADATA else UNKNOWN.with_marks(tensor.marks)
-
-
 def _of_plain_data(machine: Machine, owner: Value, name: str, site: Site) -> Value:
     kinds: dict[type[Value], type] = {ListValue: list, TupleValue: tuple, DictValue: dict}
     kind = str if scalar_kind(owner) == "str" else kinds.get(type(owner))
     if kind is not None and hasattr(kind, name):
         return Bound(External(f"builtins.{kind.__name__}.{name}"), owner)
-    if isinstance(owner, (ListValue, DType)) and name in _METADATA[:3]:
+    if isinstance(owner, (ListValue, DType)) and name in ("shape", "ndim", "dtype"):
         machine.notice(AttributeMissing(site, owner, name))
     return (
         Bound(UNKNOWN, owner) if isinstance(owner, DictValue) else UNKNOWN.with_marks(owner.marks)

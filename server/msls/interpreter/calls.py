@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from msls.interpreter import attributes, containers, externals
 from msls.interpreter.context import Frame, Returned
-from msls.interpreter.facts import FunctionCompiled
+from msls.interpreter.facts import CellCreated, FunctionCompiled
+from msls.knowledge.api import CELL
 from msls.knowledge.effects import Mode
 from msls.syntax import tree
 from msls.values.arguments import Call, Native
@@ -79,6 +80,8 @@ def instantiate(machine: Machine, lineage: tuple[Value, ...], call: Call) -> Val
         ):
             # What sets its attributes was not seen, or not followed to its end.
             machine.heap.write(instance, OPEN, instance.slots.get(OPEN, NONE))
+    if instance.is_a(CELL):
+        machine.notice(CellCreated(instance, call))
     return instance
 
 

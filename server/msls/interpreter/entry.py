@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from msls.interpreter import attributes, calls, modules
+from msls.interpreter.assumed_inputs import arguments_for, cell_inputs, has_hints
 from msls.interpreter.context import Context
 from msls.interpreter.facts import ClassEvaluated, ModuleEvaluated
 from msls.interpreter.machine import Machine
@@ -14,19 +15,17 @@ from msls.interpreter.records import Signature, signature_of
 from msls.interpreter.targets import targets_of
 from msls.knowledge.api import CELL, PRIMITIVE
 from msls.syntax import tree
-from msls.values.arguments import Call, Native, made_up_call
-from msls.values.base import UNKNOWN, Site, Value
+from msls.values.arguments import Native
+from msls.values.base import UNKNOWN, Site
 from msls.values.heap import Junction
 from msls.values.objects import OPEN, Bound, Class, Descriptor, Function, Instance
-from msls.values.plain import NONE, Const, Role, Scalar, Tensor
+from msls.values.plain import NONE, Const
 
 # A step is a statement or a call. Once they are spent, calls are no longer followed.
 _STEPS_FOR_A_SCRIPT = 100_000
 _STEPS_FOR_A_STATEMENT_AFTER_THAT = 500
 _STEPS_ALONE = 1_500
 _MAX_NESTED_DEFINITIONS = 8
-
-_ANNOTATED_SCALARS = ("int", "float", "bool")
 
 
 def run_script(machine: Machine) -> None:
@@ -71,7 +70,7 @@ def _run_defined(machine: Machine, seen: set[int], depth: int) -> None:
         else:
             run = partial(_run_function, machine, Signature(definition, ()))
             entries = [Signature(definition, ())]
-        can_assume = any(entry and _has_hints(entry.function) for entry in entries)
+        can_assume = any(entry and has_hints(entry.function) for entry in entries)
         for assumed in (False, True) if can_assume else (False,):
             site = Site(machine.main.source, definition.node)
             # A nested definition inherits what its enclosing call assumed.
@@ -85,41 +84,10 @@ def _run_defined(machine: Machine, seen: set[int], depth: int) -> None:
             junction.abandon()
 
 
-def _has_hints(function: Function) -> bool:
-    return bool(function.defaults) or any(_annotated(function, p) for p in function.node.parameters)
-
-
-def _annotated(function: Function, parameter: tree.Parameter) -> Value | None:
-    if parameter.annotation is None:
-        return None
-    site = function.site.at(parameter)
-    annotation = site.at(parameter.annotation).text
-    if annotation in _ANNOTATED_SCALARS:
-        return Scalar(annotation, origin=site)
-    is_tensor = re.fullmatch(r"(?:\w+\.)?Tensor", annotation)
-    return Tensor(None, None, site, Role.ANY_TENSOR) if is_tensor else None
-
-
-def _arguments(signature: Signature | None, site: Site, assumed: bool) -> Call:
-    """Unknown for every parameter or, if `assumed`, what its default or annotation suggests."""
-    call = made_up_call(site)
-    call.more_keywords = True
-    if signature is None or not assumed or signature.function.takes_any_number:
-        return call
-    function = signature.function
-
-    def value_of(parameter: tree.Parameter) -> Value:
-        return function.defaults.get(parameter.name) or _annotated(function, parameter) or UNKNOWN
-
-    by_name = [p for p in function.node.parameters if p.kind is tree.ParameterKind.KEYWORD]
-    keywords = {parameter.name: value_of(parameter) for parameter in by_name}
-    return Call(call.site, map(value_of, signature.parameters), keywords)
-
-
 def _run_function(machine: Machine, signature: Signature, assumed: bool) -> None:
     machine.steps_left = _STEPS_ALONE
     function = signature.function
-    call = _arguments(signature, function.site, assumed)
+    call = arguments_for(signature, function.site, assumed)
     named = function.module.slots.get(function.name)
     decorated = signature_of(named)
     if (
@@ -142,7 +110,7 @@ def _run_class(machine: Machine, definition: Class, assumed: bool) -> None:
     initialiser = signature_of(attributes.class_attribute(machine, lineage, "__init__"), (UNKNOWN,))
     called: set[Site] = set()
     machine.called = called
-    instance = calls.instantiate(machine, lineage, _arguments(initialiser, site, assumed))
+    instance = calls.instantiate(machine, lineage, arguments_for(initialiser, site, assumed))
     if not isinstance(instance, Instance):
         instance = Instance(lineage, site)
         instance.slots[OPEN] = NONE
@@ -151,7 +119,7 @@ def _run_class(machine: Machine, definition: Class, assumed: bool) -> None:
     if instance.is_a(CELL) or instance.is_a(PRIMITIVE):
         machine.steps_left = _STEPS_ALONE
         construct = signature_of(attributes.method_of(machine, instance, "construct"))
-        machine.call(instance, _arguments(construct, site, assumed))
+        machine.call(instance, cell_inputs(machine, instance, construct, site, assumed))
     for method in methods if not assumed else ():
         if method.site not in called:
             _run_method(machine, instance, method)
@@ -161,7 +129,7 @@ def _run_method(machine: Machine, instance: Instance, method: Function) -> None:
     machine.steps_left = _STEPS_ALONE // 4
     held = method.owner.slots.get(method.name) if method.owner else None
     junction = Junction(machine.heap)
-    call = _arguments(None, method.site, assumed=False)
+    call = arguments_for(None, method.site, assumed=False)
     if isinstance(held, Native) and signature_of(held):
         machine.call(Bound(held, instance), call)
     else:

@@ -35,6 +35,37 @@ class BuiltinCalled(Fact):
 
 
 @dataclass(frozen=True)
+class CellCreated(Fact):
+    """A Cell, built in or not, once its `__init__` has run with the arguments of `call`."""
+
+    cell: Instance
+    call: Call
+
+
+@dataclass(frozen=True)
+class CellCalled(Fact):
+    """Seen in the context that its `construct` runs in."""
+
+    cell: Instance
+    call: Call
+
+
+@dataclass(frozen=True)
+class CellReturned(Fact):
+    cell: Instance
+    call: Call
+    output: Value
+
+
+@dataclass(frozen=True)
+class VariableAssigned(Fact):
+    """By an assignment statement in a function. A pattern gives one for each of its names."""
+
+    target: Site
+    value: Value
+
+
+@dataclass(frozen=True)
 class ClassEvaluated(Fact):
     """A class of the file being checked, once the file has run."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from msls.interpreter import attributes, containers, names
-from msls.interpreter.facts import AttributeAssigned, Unpacked
+from msls.interpreter.facts import AttributeAssigned, Unpacked, VariableAssigned
 from msls.interpreter.records import GradientResult
 from msls.knowledge.effects import Mode
 from msls.syntax import tree
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 def assign(machine: Machine, target: tree.Expr, value: Value) -> None:
     if isinstance(target, tree.Name):
         names.bind(machine, target.id, value)
+        statement = machine.frame.statement
+        if machine.frame.function and statement and _assigns(statement.node, target):
+            machine.notice(VariableAssigned(machine.site(target), value))
     elif isinstance(target, tree.Attribute):
         owner = machine.evaluate(target.value)
         attributes.write_attribute(machine, owner, target.name, value, machine.site(target))
@@ -28,6 +31,13 @@ def assign(machine: Machine, target: tree.Expr, value: Value) -> None:
         _assign_item(machine, target, value)
     elif isinstance(target, tree.Display):
         _unpack(machine, target, value)
+
+
+def _assigns(statement: tree.Node, target: tree.Name) -> bool:
+    """False for the variable of a loop or a comprehension."""
+    if isinstance(statement, tree.Assign):
+        return target.end <= statement.targets[-1].end
+    return isinstance(statement, tree.AugmentedAssign) and statement.target is target
 
 
 def _assign_item(machine: Machine, target: tree.Subscript, value: Value) -> None:

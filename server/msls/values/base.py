@@ -18,6 +18,10 @@ class Site(NamedTuple):
     def text(self) -> str:
         return self.source.text[self.node.start : self.node.end]
 
+    @property
+    def is_called(self) -> bool:
+        return self.source.text.startswith("(", self.node.end)
+
     def at(self, node: tree.Node) -> Site:
         return Site(self.source, node)
 

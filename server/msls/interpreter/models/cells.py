@@ -5,6 +5,7 @@ from __future__ import annotations
 from msls.interpreter import attributes, containers
 from msls.interpreter.containers import TRAINING
 from msls.interpreter.externals import notice_placeholders, settings_of
+from msls.interpreter.facts import CellCalled, CellReturned
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import attribute, backward, compilation, declared_inputs, method
 from msls.knowledge.api import CELL
@@ -15,12 +16,16 @@ from msls.values.constants import truth_of
 from msls.values.objects import CONTENT, OPEN, DictValue, Instance, ListValue
 from msls.values.plain import FALSE, NONE, TRUE, Lazy, Role, SliceValue, Tensor, TupleValue, as_str
 
+# Set by `Cell.__init__`, so it also shows that this has run.
+AUTO_PREFIX = "<auto prefix>"
+
 _SEQUENTIAL = "mindspore.nn.SequentialCell"
 _CELL_LIST = "mindspore.nn.CellList"
 
 
 @method(f"{CELL}.__init__")
-def _init(_: Machine, __: Instance, ___: Call) -> Value:
+def _init(machine: Machine, cell: Instance, call: Call) -> Value:
+    machine.heap.write(cell, AUTO_PREFIX, call.get(0, "auto_prefix") or TRUE)
     return NONE
 
 
@@ -35,7 +40,10 @@ def _call(machine: Machine, cell: Instance, call: Call) -> Value:
     with machine.under(context):
         if is_outermost:
             call = declared_inputs.apply_to_cell(machine, cell, construct, call)
-        return backward.run_cell(machine, cell, construct, call)
+        machine.notice(CellCalled(cell, call))
+        output = backward.run_cell(machine, cell, construct, call)
+        machine.notice(CellReturned(cell, call, output))
+    return output
 
 
 @method(f"{CELL}.set_inputs")

@@ -1,0 +1,52 @@
+"""The arguments with which a definition is evaluated alone."""
+
+from __future__ import annotations
+
+import re
+
+from msls.interpreter.machine import Machine
+from msls.interpreter.records import Signature
+from msls.syntax import tree
+from msls.values.arguments import Call, made_up_call
+from msls.values.base import UNKNOWN, Site, Value
+from msls.values.objects import Function, Instance
+from msls.values.plain import Role, Scalar, Tensor
+
+_ANNOTATED_SCALARS = ("int", "float", "bool")
+
+
+def has_hints(function: Function) -> bool:
+    return bool(function.defaults) or any(_annotated(function, p) for p in function.node.parameters)
+
+
+def _annotated(function: Function, parameter: tree.Parameter) -> Value | None:
+    if parameter.annotation is None:
+        return None
+    site = function.site.at(parameter)
+    annotation = site.at(parameter.annotation).text
+    if annotation in _ANNOTATED_SCALARS:
+        return Scalar(annotation, origin=site)
+    is_tensor = re.fullmatch(r"(?:\w+\.)?Tensor", annotation)
+    return Tensor(None, None, site, Role.ANY_TENSOR) if is_tensor else None
+
+
+def arguments_for(signature: Signature | None, site: Site, assumed: bool) -> Call:
+    """Unknown for every parameter or, if `assumed`, what its default or annotation suggests."""
+    call = made_up_call(site)
+    call.more_keywords = True
+    if signature is None or not assumed or signature.function.takes_any_number:
+        return call
+    function = signature.function
+
+    def value_of(parameter: tree.Parameter) -> Value:
+        return function.defaults.get(parameter.name) or _annotated(function, parameter) or UNKNOWN
+
+    by_name = [p for p in function.node.parameters if p.kind is tree.ParameterKind.KEYWORD]
+    keywords = {parameter.name: value_of(parameter) for parameter in by_name}
+    return Call(call.site, map(value_of, signature.parameters), keywords)
+
+
+def cell_inputs(
+    machine: Machine, cell: Instance, construct: Signature | None, site: Site, assumed: bool
+) -> Call:
+    return arguments_for(construct, site, assumed)
