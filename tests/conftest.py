@@ -2,7 +2,10 @@ import os
 
 import pytest
 
-from support import ROOT
+pytest.register_assert_rewrite("snippets", "support")
+
+from real_mindspore import RealMindSpore  # noqa: E402
+from support import ROOT  # noqa: E402
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -14,3 +17,11 @@ def plain_environment(tmp_path_factory):
     os.environ["LC_ALL"] = "C.UTF-8"
     for name in ("FORCE_COLOR", "NO_COLOR"):
         os.environ.pop(name, None)
+
+
+@pytest.fixture(scope="session")
+def real_mindspore(tmp_path_factory):
+    """`real_mindspore.run(script, release)` gives "ok", or how the script failed."""
+    runner = RealMindSpore(tmp_path_factory.mktemp("mindspore"))
+    yield runner
+    runner.close()

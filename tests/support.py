@@ -1,5 +1,7 @@
 """What tests share: the real command, files on disk, and the real MindSpore environments."""
 
+import contextlib
+import io
 import json
 import os
 import subprocess
@@ -9,8 +11,11 @@ from pathlib import Path
 
 import pytest
 
+from msls.cli.main import main
+
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENTS = Path(os.environ.get("MSLS_TEST_ENVS", ROOT / ".envs"))
+DATA = ROOT / "tests" / "data"
 MSLS = [sys.executable, "-m", "msls"]
 
 
@@ -41,6 +46,27 @@ def check_json(*arguments, cwd, release="2.10", **options):
     done = run_msls("--check", "--format", "json", *pinned, *arguments, cwd=cwd, **options)
     assert done.returncode in (0, 1), done.stderr
     return json.loads(done.stdout)
+
+
+def check_here(*arguments, cwd, release="2.10", cached=False):
+    """As `check_json`, but in this process, which is many times quicker."""
+    pinned = ("--mindspore-version", release) if release else ()
+    fixed = ("--check", "--format", "json", "--jobs", "1", *pinned, *["--no-cache"] * (not cached))
+    output, errors, before = io.StringIO(), io.StringIO(), os.getcwd()
+    os.chdir(cwd)
+    try:
+        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(errors):
+            status = main([*fixed, *map(str, arguments)])
+    finally:
+        os.chdir(before)
+    # With MSLS_DEBUG set, a crash that msls survives leaves its traceback here.
+    assert status in (0, 1) and "Traceback" not in errors.getvalue(), errors.getvalue()
+    return json.loads(output.getvalue())
+
+
+def serious(findings):
+    """The errors and warnings."""
+    return [finding for finding in findings if finding["severity"] != "information"]
 
 
 def environment_python(name):
