@@ -31,15 +31,18 @@ class Checker:
         self._recent: OrderedDict[str, RunResult] = OrderedDict()
 
     def check(
-        self, paths: Iterable[Path], progress: Progress | None = None
+        self, paths: Iterable[Path], progress: Progress | None = None, alone: bool = False
     ) -> dict[Path, list[Finding]]:
-        """`paths` are normalised. Raises UserError for a broken setting."""
+        """`paths` are normalised. `alone` leaves out the entry points that reach them.
+
+        Raises UserError for a broken setting.
+        """
         projects: dict[Project, list[Path]] = {}
         for path in paths:
             projects.setdefault(self.workspace.project_of(path), []).append(path)
         found: dict[Path, list[Finding]] = {}
         for project, members in projects.items():
-            found.update(self._check_project(project, members, progress))
+            found.update(self._check_project(project, members, progress, alone))
         return found
 
     def runner(self, project: Project) -> pool.Runner:
@@ -50,7 +53,7 @@ class Checker:
         return pool.Job(project.root, conditions_of(project), project.index.configuring, buffers)
 
     def _check_project(
-        self, project: Project, paths: Sequence[Path], progress: Progress | None
+        self, project: Project, paths: Sequence[Path], progress: Progress | None, alone: bool
     ) -> dict[Path, list[Finding]]:
         disabled = disabled_codes(project.settings.select, project.settings.ignore)
         index = project.index
@@ -59,7 +62,7 @@ class Checker:
         for path, summary in summaries.items():
             is_relevant = summary is not None and index.uses_mindspore(path, summary.outline)
             runs[path] = [path] * is_relevant + (
-                index.entry_points_reaching(path) if summary else []
+                index.entry_points_reaching(path) if summary and not alone else []
             )
         results = self._results(
             project, sorted({run for each in runs.values() for run in each}), progress
