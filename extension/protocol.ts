@@ -1,0 +1,28 @@
+/** What the server and this client say to each other beyond standard LSP. */
+
+import { NotificationType, RequestType } from "vscode-languageclient/node";
+
+export interface Status {
+  usesMindspore: boolean;
+  release: string;
+  guessed: boolean;
+  reason: string;
+  mode: string;
+  device: string | null;
+}
+
+export const statusRequest = new RequestType<{ uri: string }, Status | null, void>("msls/status");
+
+export const rulePageRequest = new RequestType<{ code: string }, string | null, void>(
+  "msls/rulePage",
+);
+
+export const askInputRequest = new RequestType<
+  { prompt: string; placeholder?: string },
+  string | null,
+  void
+>("msls/askInput");
+
+export const reportNotification = new NotificationType<{ title: string; markdown: string }>(
+  "msls/report",
+);

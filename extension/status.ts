@@ -1,0 +1,99 @@
+/** The status bar item: what the analysis assumes for the file in view. */
+
+import * as vscode from "vscode";
+import { DOCUMENTS } from "./client";
+import { describeFailure, showFailure } from "./failure";
+import type { LaunchError } from "./launch";
+import { type Status, statusRequest } from "./protocol";
+import type { Server } from "./server";
+
+const SETTLE_MS = 300;
+
+export class StatusBar implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem(
+    "status",
+    vscode.StatusBarAlignment.Right,
+    99,
+  );
+  private readonly subscriptions: vscode.Disposable[];
+  private timer: NodeJS.Timeout | undefined;
+  private announced: LaunchError | undefined;
+  /** A page in the next column does not change which file the item is about. */
+  private document: vscode.TextDocument | undefined;
+  current: { uri: vscode.Uri; status: Status } | undefined;
+
+  constructor(private readonly server: Server) {
+    this.item.name = "MindSpore";
+    this.item.command = "msls.changeTarget";
+    const schedule = () => {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => void this.refresh(), SETTLE_MS);
+    };
+    this.subscriptions = [
+      this.item,
+      server.onDidChange(schedule),
+      vscode.window.onDidChangeActiveTextEditor(schedule),
+      vscode.window.onDidChangeVisibleTextEditors(schedule),
+      vscode.workspace.onDidSaveTextDocument(schedule),
+      vscode.languages.onDidChangeDiagnostics(schedule),
+    ];
+  }
+
+  private async refresh(): Promise<void> {
+    const inView = vscode.window.visibleTextEditors.map((editor) => editor.document);
+    const document =
+      vscode.window.activeTextEditor?.document ?? inView.find((each) => each === this.document);
+    this.document = document;
+    const { client, failure } = this.server;
+    if (!document || !vscode.languages.match(DOCUMENTS, document)) return this.hide();
+    if (failure) {
+      // A project that does not use MindSpore hears nothing, not even of a failure.
+      return /\bmindspore\b/.test(document.getText()) ? this.showFailed(failure) : this.hide();
+    }
+    const status = await client
+      ?.sendRequest(statusRequest, { uri: client.code2ProtocolConverter.asUri(document.uri) })
+      .catch(() => null);
+    if (document !== this.document || client !== this.server.client) return;
+    if (status?.usesMindspore) this.show(document.uri, status);
+    else this.hide();
+  }
+
+  private show(uri: vscode.Uri, status: Status): void {
+    this.setCurrent({ uri, status });
+    const release = `MindSpore ${status.release}${status.guessed ? "?" : ""}`;
+    this.item.text = [release, status.mode, status.device].filter(Boolean).join(" · ");
+    this.item.tooltip = [
+      vscode.l10n.t("Release: {0} ({1})", status.release, status.reason),
+      vscode.l10n.t("Mode: {0}", status.mode),
+      vscode.l10n.t("Device: {0}", status.device ?? vscode.l10n.t("not known")),
+      vscode.l10n.t("Click to change them."),
+    ].join("\n");
+    this.item.backgroundColor = undefined;
+    this.item.show();
+  }
+
+  private showFailed(failure: LaunchError): void {
+    this.setCurrent(undefined);
+    this.item.text = "$(error) MindSpore";
+    this.item.tooltip = describeFailure(failure);
+    this.item.backgroundColor = new vscode.ThemeColor("statusBarItem.errorBackground");
+    this.item.show();
+    if (failure !== this.announced) void showFailure(failure);
+    this.announced = failure;
+  }
+
+  private hide(): void {
+    this.setCurrent(undefined);
+    this.item.hide();
+  }
+
+  private setCurrent(current: StatusBar["current"]): void {
+    this.current = current;
+    void vscode.commands.executeCommand("setContext", "msls.usesMindspore", Boolean(current));
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+}
