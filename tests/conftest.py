@@ -15,7 +15,8 @@ def plain_environment(tmp_path_factory):
     os.environ["MSLS_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["MSLS_DEBUG"] = "1"
     os.environ["LC_ALL"] = "C.UTF-8"
-    for name in ("FORCE_COLOR", "NO_COLOR"):
+    # Without bytecode, each of many processes would compile msls or MindSpore anew.
+    for name in ("FORCE_COLOR", "NO_COLOR", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
 
 

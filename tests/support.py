@@ -48,25 +48,55 @@ def check_json(*arguments, cwd, release="2.10", **options):
     return json.loads(done.stdout)
 
 
-def check_here(*arguments, cwd, release="2.10", cached=False):
-    """As `check_json`, but in this process, which is many times quicker."""
-    pinned = ("--mindspore-version", release) if release else ()
-    fixed = ("--check", "--format", "json", "--jobs", "1", *pinned, *["--no-cache"] * (not cached))
+def run_here(*arguments, cwd):
+    """As `run_msls`, but in this process, which is many times quicker."""
     output, errors, before = io.StringIO(), io.StringIO(), os.getcwd()
     os.chdir(cwd)
     try:
         with contextlib.redirect_stdout(output), contextlib.redirect_stderr(errors):
-            status = main([*fixed, *map(str, arguments)])
+            status = main(list(map(str, arguments)))
+    except SystemExit as stop:
+        status = stop.code
     finally:
         os.chdir(before)
     # With MSLS_DEBUG set, a crash that msls survives leaves its traceback here.
-    assert status in (0, 1) and "Traceback" not in errors.getvalue(), errors.getvalue()
-    return json.loads(output.getvalue())
+    assert "Traceback" not in errors.getvalue(), errors.getvalue()
+    return subprocess.CompletedProcess(arguments, status, output.getvalue(), errors.getvalue())
+
+
+def check_here(*arguments, cwd, release="2.10", cached=False):
+    """As `check_json`, but in this process."""
+    pinned = ("--mindspore-version", release) if release else ()
+    fixed = ("--check", "--format", "json", "--jobs", "1", *pinned, *["--no-cache"] * (not cached))
+    done = run_here(*fixed, *arguments, cwd=cwd)
+    assert done.returncode in (0, 1), done.stderr
+    return json.loads(done.stdout)
+
+
+def places(findings):
+    """Such as `["net.py:9 MS101"]`."""
+    return ["{path}:{line} {code}".format(**finding) for finding in findings]
 
 
 def serious(findings):
     """The errors and warnings."""
     return [finding for finding in findings if finding["severity"] != "information"]
+
+
+def git(*arguments, cwd, check=True, **options):
+    """Unaffected by the user's own configuration, and by a hook that runs these tests."""
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    variables.update(options.pop("env", {}), GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+    identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
+    return subprocess.run(
+        ["git", *identity, *map(str, arguments)],
+        cwd=cwd,
+        env=variables,
+        check=check,
+        capture_output=True,
+        encoding="utf-8",
+        **options,
+    )
 
 
 def environment_python(name):

@@ -11,13 +11,18 @@ from msls.syntax.splitter import comments
 from msls.text.edits import Edit
 from msls.text.lines import line_end
 
-_NOQA = re.compile(r"(?i)#\s*noqa\b(?:\s*:\s*(?P<codes>[a-z]+\d+(?:[\s,]+[a-z]+\d+)*)|(?!\s*:))")
-_IGNORE = re.compile(r"(?i)#\s*msls\s*:\s*ignore\b(?:\s*\[(?P<codes>[^\]]*)\]|(?!\s*\[))")
+# A Chinese input method types full-width punctuation. Misread, it would silence every rule.
+_NOQA = re.compile(
+    r"(?i)#\s*noqa\b(?:\s*[:：]\s*(?P<codes>[a-z]+\d+(?:[\s,，、]+[a-z]+\d+)*)|(?!\s*[:：]))"
+)
+_IGNORE = re.compile(
+    r"(?i)#\s*msls\s*[:：]\s*ignore(?![\w-])(?:\s*[\[【](?P<codes>[^\]】]+)[\]】]|(?!\s*[\[【]))"
+)
 
 
 def without_suppressed(source: Source, findings: list[Finding]) -> list[Finding]:
     """A comment counts on any line of the finding, or on the first after it that can take one."""
-    if not findings or not re.search(r"(?i)noqa|msls\s*:", source.text):
+    if not findings or not re.search(r"(?i)noqa|msls\s*[:：]", source.text):
         return findings
     silenced: dict[int, set[str]] = {}
     for comment in comments(source.text):

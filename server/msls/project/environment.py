@@ -23,7 +23,9 @@ _DISTRIBUTION = re.compile(
     r"mindspore(?:_(?:ascend|gpu|cpu|dev))?-([^-]+?)(?:-py[\d.]+)?\.(?:dist|egg)-info"
 )
 _PIN = re.compile(
-    r"""(?im)^[^#\n]*?(?<![\w-])mindspore(?:[-_](?:ascend|gpu|cpu))?(?:\[[\w,]*\])?\s*(?:===?|~=|=)\s*["']?(?:==)?(\d+\.\d+(?:\.\d+)?)"""
+    r"(?im)^[^#\n]*?(?<![\w-])mindspore(?:[-_](?:ascend|gpu|cpu))?(?:\[[\w,]*\])?"
+    # A requirement, or the name of a wheel: MindSpore's own guide installs by URL.
+    r"""(?:\s*(?:===?|~=|=)\s*["']?(?:==)?|-(?=\S*\.whl))(\d+\.\d+(?:\.\d+)?)"""
 )
 _REQUIREMENT_FILES = (
     "requirements.txt",

@@ -18,6 +18,11 @@ from msls.text.language import LANGUAGES, Text, UserError
 MODES = ("auto", "graph", "pynative")
 FORMATS = ("text", "json", "sarif", "github")
 
+# A pyproject.toml is parsed, and so can be broken for msls, only if it may hold msls's table.
+_MSLS_KEY = re.compile(
+    rb"""(?m)tool["']?\s*\.\s*["']?msls|(?:^|[{,])\s*["']?msls["']?\s*(?:\.|=(?!=))"""
+)
+
 _IN_FILE = Text("{where}: {problem}", "{where}：{problem}")
 _UNKNOWN = Text("unknown setting `{name}`", "未知的设置 `{name}`")
 _PERHAPS = Text("{problem}; did you mean `{near}`?", "{problem}；是不是想写 `{near}`？")
@@ -25,6 +30,10 @@ _BAD_VALUE = Text(
     "`{name}` must be {need}, not {value!r}", "`{name}` 必须是{need}，不能是 {value!r}"
 )
 _NO_TABLE = Text("`tool.msls` must be a table", "`tool.msls` 必须是一个表")
+_TWO_TABLES = Text(
+    "settings stand both at the top and in `[tool.msls]`; keep them in one place",
+    "顶层和 `[tool.msls]` 中都有设置；请只保留一处",
+)
 _UNREADABLE = Text("cannot be read: {reason}", "无法读取：{reason}")
 
 
@@ -87,9 +96,9 @@ def _release(value: object, _: Path) -> str:
 
 def _program(value: object, folder: Path) -> str:
     """A path is relative to the settings file; a bare name is looked up on PATH."""
-    if not isinstance(value, str) or not value:
+    if not isinstance(value, str) or not value or "\0" in value:
         raise _WrongValueError(Text("a path", "路径"))
-    is_name = os.path.basename(value) == value and not (folder / value).is_dir()
+    is_name = os.path.basename(value) == value and not os.path.isdir(folder / value)
     return value if is_name else os.path.abspath(folder / os.path.expanduser(value))
 
 
@@ -98,6 +107,13 @@ def _names(value: object, _: Path) -> tuple[str, ...]:
     if not isinstance(items, (list, tuple)) or not all(isinstance(item, str) for item in items):
         raise _WrongValueError(Text("a list of strings", "字符串列表"))
     return tuple(name.strip() for item in items for name in item.split(",") if name.strip())
+
+
+def _selection(value: object, folder: Path) -> tuple[str, ...]:
+    """An empty one, as from an unset shell variable, would pass any code."""
+    if names := _names(value, folder):
+        return names
+    raise _WrongValueError(Text("at least one rule", "至少一条规则"))
 
 
 def _patterns(value: object, folder: Path) -> tuple[str, ...]:
@@ -144,7 +160,7 @@ _PARSERS: dict[str, Callable[[object, Path], object]] = {
     "mode": _one_of(MODES),
     "device-target": _one_of(DEVICE_TARGETS),
     "python": _program,
-    "select": _names,
+    "select": _selection,
     "ignore": _names,
     "exclude": _patterns,
     "language": _one_of(LANGUAGES),
@@ -184,7 +200,7 @@ def settings_file_in(folder: Path) -> Path | None:
     if os.path.isfile(own):
         return own
     try:
-        mentions_msls = b"msls" in shared.read_bytes()
+        mentions_msls = os.path.isfile(shared) and _MSLS_KEY.search(shared.read_bytes())
     except OSError:
         return None
     return shared if mentions_msls and _table_in(shared) is not None else None
@@ -212,7 +228,7 @@ def _table_in(path: Path) -> dict[str, Any] | None:
     try:
         # As a float, `mindspore-version = 2.10` would be 2.1.
         document = tomllib.loads(path.read_bytes().decode("utf-8-sig"), parse_float=str)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise UserError(
             _IN_FILE.format(where=path, problem=_UNREADABLE.format(reason=error))
         ) from None
@@ -220,4 +236,8 @@ def _table_in(path: Path) -> dict[str, Any] | None:
     table = tools.get("msls") if isinstance(tools, dict) else None
     if table is not None and not isinstance(table, dict):
         raise UserError(_IN_FILE.format(where=path, problem=_NO_TABLE))
-    return document if table is None and path.name == "msls.toml" else table
+    if path.name != "msls.toml":
+        return table
+    if table is not None and len(document) > 1:
+        raise UserError(_IN_FILE.format(where=path, problem=_TWO_TABLES))
+    return document if table is None else table

@@ -11,6 +11,7 @@ from msls.text.language import Text, UserError
 _CODING_LINE = re.compile(
     rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)"
 )
+_BARE_UTF16 = re.compile(rb"(?:[^\0]\0){4}|(?:\0[^\0]){4}")
 
 _UNKNOWN_ENCODING = Text(
     "the coding line names `{name}`, which is no text encoding that Python knows",
@@ -44,7 +45,7 @@ class UndecodableError(UserError):
 
 def decode_source(data: bytes) -> Decoded:
     """Decode as Python would. Encoding the text again with `encoding` restores a BOM."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or _BARE_UTF16.match(data):
         raise UndecodableError(_UTF16)
     declared = _CODING_LINE.match(data)
     if data.startswith(codecs.BOM_UTF8):
@@ -54,10 +55,11 @@ def decode_source(data: bytes) -> Decoded:
     try:
         return Decoded(data.decode(encoding), encoding)
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start)
+        line = len(re.findall(rb"\r\n?|\n", error.object[: error.start]))
         if encoding == "utf-8" and _is_gbk(data):
             raise UndecodableError(_LOOKS_LIKE_GBK, line) from None
-        text = _BAD_BYTE.format(byte=error.object[error.start], name=encoding.upper())
+        name = encoding.upper().removesuffix("-SIG")
+        text = _BAD_BYTE.format(byte=error.object[error.start], name=name)
         raise UndecodableError(text, line) from None
     except (LookupError, UnicodeError):
         raise UndecodableError(_UNKNOWN_ENCODING.format(name=encoding)) from None
