@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import os
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from msls.project.files import read_source
 from msls.project.source import Source
 from msls.project.writing import write_atomically
 from msls.rules.finding import Finding, OfferedFix, Severity
-from msls.text.edits import Edit, apply_edits
+from msls.text.edits import Edit
 from msls.text.language import Text, UserError
 
 _MAX_ROUNDS = 10
@@ -32,8 +32,12 @@ _ENCODING = Text(
 
 class Fixed(NamedTuple):
     before: Source
-    text: str
+    after: Source
     fixes: int
+
+    @property
+    def text(self) -> str:
+        return self.after.text
 
 
 def automatic_fix(finding: Finding, unsafe: bool) -> OfferedFix | None:
@@ -43,26 +47,32 @@ def automatic_fix(finding: Finding, unsafe: bool) -> OfferedFix | None:
 
 
 def fixed_text(source: Source, fixes: Iterable[OfferedFix]) -> tuple[str, int]:
-    """The text after as many of the fixes as go together and leave code that parses."""
+    after, count = fixed_source(source, fixes)
+    return after.text, count
+
+
+def fixed_source(source: Source, fixes: Iterable[OfferedFix]) -> tuple[Source, int]:
+    """The source after as many of the fixes as go together and leave code that parses."""
     chosen: list[OfferedFix] = []
     edits: list[Edit] = []
     for fix in fixes:
-        if not any(edit.collides_with(other) for edit in fix.edits for other in edits):
+        collides = any(edit.collides_with(other) for edit in fix.edits for other in edits)
+        if not collides and source.accepts(fix.edits):
             chosen.append(fix)
             edits += fix.edits
-    text = apply_edits(source.text, edits)
-    if not chosen or _parses_as_well(source, text):
-        return text, len(chosen)
-    alone = (apply_edits(source.text, fix.edits) for fix in chosen)
-    return next(((each, 1) for each in alone if _parses_as_well(source, each)), (source.text, 0))
+    if not chosen:
+        return source, 0
+    if _parses_as_well(source, after := source.edited(edits)):
+        return after, len(chosen)
+    alone = (source.edited(fix.edits) for fix in chosen)
+    return next(((each, 1) for each in alone if _parses_as_well(source, each)), (source, 0))
 
 
-def _parses_as_well(before: Source, text: str) -> bool:
-    if len(Source(before.path, text).module.problems()) > len(before.module.problems()):
+def _parses_as_well(before: Source, after: Source) -> bool:
+    problems = before.module.problems()
+    if len(after.module.problems()) > len(problems):
         return False
-    return (
-        bool(before.module.problems()) or _python_accepts(text) or not _python_accepts(before.text)
-    )
+    return bool(problems) or _python_accepts(after.text) or not _python_accepts(before.text)
 
 
 def _python_accepts(text: str) -> bool:
@@ -77,7 +87,11 @@ def _python_accepts(text: str) -> bool:
 
 
 def fix_in_buffers(
-    checker: Checker, paths: Sequence[Path], unsafe: bool, progress: Progress | None = None
+    checker: Checker,
+    paths: Sequence[Path],
+    unsafe: bool,
+    progress: Progress | None = None,
+    is_wanted: Callable[[Finding], bool] | None = None,
 ) -> tuple[dict[Path, Fixed], dict[Path, list[Finding]]]:
     """What was fixed, and the findings that remain. The new texts stay in buffers."""
     workspace = checker.workspace
@@ -86,15 +100,16 @@ def fix_in_buffers(
     for _ in range(_MAX_ROUNDS):
         changed = False
         for path, findings in found.items():
-            fixes = [fix for finding in findings if (fix := automatic_fix(finding, unsafe))]
+            wanted = filter(is_wanted, findings)
+            fixes = [fix for finding in wanted if (fix := automatic_fix(finding, unsafe))]
             source = workspace.files.source(path) if fixes else None
             if source is None:
                 continue
-            text, count = fixed_text(source, fixes)
-            if text != source.text:
-                earlier = fixed.get(path, Fixed(source, text, 0))
-                fixed[path] = Fixed(earlier.before, text, earlier.fixes + count)
-                workspace.set_buffer(path, text, source.encoding)
+            after, count = fixed_source(source, fixes)
+            if after.text != source.text:
+                earlier = fixed.get(path, Fixed(source, after, 0))
+                fixed[path] = Fixed(earlier.before, after, earlier.fixes + count)
+                workspace.set_source(path, after)
                 changed = True
         if not changed:
             break

@@ -65,6 +65,10 @@ def is_excluded(path: Path, root: Path, patterns: Sequence[str]) -> bool:
     )
 
 
+def is_searched(folder_name: str) -> bool:
+    return not folder_name.startswith(".") and folder_name not in _NEVER_SEARCHED
+
+
 def python_files(folder: Path, max_entries: int | None = None) -> Iterator[Path]:
     """Shallow files first. Leaves out hidden folders, environments and what git ignores."""
     pending = deque([(folder, _inherited_ignores(folder))])
@@ -92,9 +96,7 @@ def python_files(folder: Path, max_entries: int | None = None) -> Iterator[Path]
             if not is_folder:
                 if os.path.isfile(entry):
                     yield normalised(path) if entry.is_symlink() else path
-            elif not (
-                entry.name.startswith(".") or entry.name in _NEVER_SEARCHED or entry.is_symlink()
-            ):
+            elif is_searched(entry.name) and not entry.is_symlink():
                 pending.append((path, ignores))
 
 

@@ -6,9 +6,11 @@ import os
 import stat
 import time
 from collections import OrderedDict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msls.project.discovery import is_searched
 from msls.project.imports import Outline, outline_of
 from msls.project.source import Source
 from msls.text.decoding import UndecodableError, decode_source
@@ -67,6 +69,15 @@ class Files:
         self._entries: dict[Path, frozenset[str]] = {}
         self.has_new_summaries = False
 
+    def set_buffer(self, path: Path, source: Source | None) -> bool:
+        """None goes back to the disk. Says whether that adds a file or removes one."""
+        was_open = self.buffers.pop(path, None) is not None
+        if source is not None:
+            self.buffers[path] = source
+        elif was_open:
+            self._summaries.pop(path, None)
+        return was_open != (source is not None) and not os.path.exists(path)
+
     def read(self, path: Path) -> Source:
         """Raises UndecodableError or TooLargeError."""
         if path in self.buffers:
@@ -79,9 +90,7 @@ class Files:
         if known is not None:
             self._kept -= len(self._sources.pop(path)[1].text)
             # The same text keeps what was parsed of it.
-            source = (
-                known if (known.text, known.encoding) == (source.text, source.encoding) else source
-            )
+            source = known if known.is_same_as(source) else source
         self._sources[path] = (stamp, source)
         self._kept += len(source.text)
         while self._kept > _KEPT_CHARACTERS and len(self._sources) > 1:
@@ -111,17 +120,29 @@ class Files:
     def entries(self, folder: Path) -> frozenset[str]:
         """The names of a folder's Python files, and of its folders with a slash."""
         if folder not in self._entries:
-            try:
-                found = [
-                    e.name + "/" * os.path.isdir(e)
-                    for e in os.scandir(folder)
-                    if "." not in e.name or e.name.endswith(".py")
-                ]
-            except OSError:
-                found = []
-            unsaved = (path.name for path in self.buffers if path.parent == folder)
-            self._entries[folder] = frozenset([*found, *unsaved])
+            self._entries[folder] = self._list(folder)
         return self._entries[folder]
+
+    def _list(self, folder: Path) -> frozenset[str]:
+        try:
+            found = [
+                e.name + "/" * os.path.isdir(e)
+                for e in os.scandir(folder)
+                if e.name.endswith(".py") or ("." not in e.name and is_searched(e.name))
+            ]
+        except OSError:
+            found = []
+        unsaved = (path.name for path in self.buffers if path.parent == folder)
+        return frozenset([*found, *unsaved])
+
+    def knows_folder(self, folder: Path) -> bool:
+        """Whether it was listed, or a file in it was read."""
+        prefix = os.path.join(folder, "")
+        return folder in self._entries or any(str(p).startswith(prefix) for p in self._summaries)
+
+    def is_listing_stale(self, folders: Iterable[Path]) -> bool:
+        listed = (folder for folder in folders if folder in self._entries)
+        return any(self._entries[folder] != self._list(folder) for folder in listed)
 
     def forget_folders(self) -> None:
         self._entries.clear()

@@ -69,10 +69,12 @@ class Project:
 class Workspace:
     """`overrides` beat every settings file. `folders` serve as roots for files with no other."""
 
-    def __init__(self, overrides: Mapping[str, Any], folders: Sequence[Path]) -> None:
+    def __init__(
+        self, overrides: Mapping[str, Any], folders: Sequence[Path], files: Files | None = None
+    ) -> None:
         self.overrides = overrides
         self.folders = [discovery.normalised(folder) for folder in folders]
-        self.files = Files()
+        self.files = files or Files()
         self._roots: dict[Path, Path] = {}
         self._projects: dict[Path, Project] = {}
 
@@ -94,15 +96,13 @@ class Workspace:
 
     def set_buffer(self, path: Path, text: str | None, encoding: str = "utf-8") -> None:
         """Use `text` instead of the file on disk; None goes back to the disk."""
-        is_known = os.path.exists(path) or (text is not None and path in self.files.buffers)
-        if text is None:
-            self.files.buffers.pop(path, None)
-        else:
-            self.files.buffers[path] = Source(path, text, encoding)
-        if is_known:
-            self.text_changed(path)
-        else:
+        self.set_source(path, None if text is None else Source(path, text, encoding))
+
+    def set_source(self, path: Path, source: Source | None) -> None:
+        if self.files.set_buffer(path, source):
             self.refresh()
+        else:
+            self.text_changed(path)
 
     def text_changed(self, path: Path) -> None:
         for project in self._projects.values():

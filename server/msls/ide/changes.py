@@ -1,0 +1,49 @@
+"""What changed between two versions of a text."""
+
+from __future__ import annotations
+
+import difflib
+from itertools import accumulate
+
+from msls.rules.finding import Finding
+from msls.text.edits import Edit
+from msls.text.lines import LineIndex
+
+
+def edits_between(before: str, after: str) -> list[Edit]:
+    """Small edits, so that the editor keeps its cursor and its marks."""
+    old, new = _lines(before), _lines(after)
+    starts = [0, *accumulate(map(len, old))]
+    return [
+        Edit(starts[first], starts[last], "".join(new[new_first:new_last]))
+        for kind, first, last, new_first, new_last in difflib.SequenceMatcher(
+            None, old, new
+        ).get_opcodes()
+        if kind != "equal"
+    ]
+
+
+def _lines(text: str) -> list[str]:
+    starts = LineIndex(text).starts
+    return [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)])]
+
+
+def carried_over(findings: list[Finding], before: str, after: str) -> list[Finding]:
+    """The findings on text that stayed, at their new places. Their fixes may no longer fit."""
+    if not findings or before == after:
+        return findings
+    head = _shared_length(before, after)
+    tail = len(before) - _shared_length(before[head:][::-1], after[head:][::-1])
+    kept = []
+    for finding in findings:
+        span = finding.span
+        if span.end <= head or span.start >= tail:
+            shift = 0 if span.end <= head else len(after) - len(before)
+            moved = span._replace(start=span.start + shift, end=span.end + shift)
+            kept.append(finding._replace(span=moved, related=(), fixes=()))
+    return kept
+
+
+def _shared_length(one: str, other: str) -> int:
+    differences = (n for n, (a, b) in enumerate(zip(one, other)) if a != b)
+    return next(differences, min(len(one), len(other)))

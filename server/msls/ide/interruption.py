@@ -1,0 +1,52 @@
+"""Analysis that can be abandoned in the middle of a run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msls.engine.checker import Checker
+from msls.engine.pool import Job, Runner
+from msls.engine.run import RunResult, conditions_of
+from msls.project.source import Source
+from msls.project.workspace import Project, Workspace
+
+if TYPE_CHECKING:
+    from msls.engine.analysis import Analysis
+
+# Called often. It raises something that is no `Exception`, to abandon the work.
+Checkpoint = Callable[[], None]
+
+
+class InterruptibleRunner(Runner):
+    def __init__(self, project: Project, checkpoint: Checkpoint) -> None:
+        job = Job(project.root, conditions_of(project), project.index.configuring, {})
+        super().__init__(job, project.files, project.resolver)
+        self._checkpoint = checkpoint
+
+    def analysis(self, source: Source) -> Analysis:
+        # Imported late, so that the server answers `initialize` without the interpreter.
+        from msls.engine.analysis import Analysis
+        from msls.operators.facts import Fact
+
+        self._checkpoint()
+        reader = self.reader()
+        reader.source(source.path)
+        analysis = Analysis(source, reader, self._job.conditions)
+        for kind in Fact.__subclasses__():
+            analysis.watch(kind, lambda _: self._checkpoint())
+        return analysis
+
+    def run(self, path: Path) -> RunResult:
+        source = self._files.source(path)
+        return self.analysis(source).run() if source else super().run(path)
+
+
+class InterruptibleChecker(Checker):
+    def __init__(self, workspace: Workspace, checkpoint: Checkpoint) -> None:
+        super().__init__(workspace, jobs=1)
+        self._checkpoint = checkpoint
+
+    def runner(self, project: Project) -> InterruptibleRunner:
+        return InterruptibleRunner(project, self._checkpoint)

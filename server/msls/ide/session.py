@@ -1,0 +1,157 @@
+"""All that the analyser knows of an editor's workspace. It belongs to one thread."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msls.engine.fixing import fix_in_buffers
+from msls.ide.configuration import Configuration, EditorWorkspace
+from msls.ide.interruption import Checkpoint, InterruptibleChecker
+from msls.project.files import Files
+from msls.project.source import Source
+from msls.project.workspace import Project
+from msls.rules.finding import Finding
+from msls.text.cells import cell_at
+from msls.text.language import Text
+
+if TYPE_CHECKING:
+    from msls.engine.analysis import Analysis
+
+
+class Checked(NamedTuple):
+    """A file's findings, with the very texts that their offsets count in."""
+
+    findings: list[Finding]
+    sources: Mapping[Path, Source]
+    language: str | None
+
+
+class Session:
+    """Paths are normalised.
+
+    `complain` hears of a broken setting once while it stays broken. `speak` hears which language
+    the settings choose for messages that concern no one file.
+    """
+
+    def __init__(
+        self,
+        command_line: Mapping[str, Any],
+        checkpoint: Checkpoint,
+        complain: Callable[[Text], None],
+        speak: Callable[[str | None], None],
+    ) -> None:
+        self._speak = speak
+        self.files = Files()
+        self._command_line = command_line
+        self._checkpoint = checkpoint
+        self._complain = complain
+        self._complaints: set[Text] = set()
+        self._earlier_complaints: set[Text] = set()
+        self._checkers: dict[Path | None, InterruptibleChecker] = {}
+        self._configuration: Configuration | None = None
+
+    @property
+    def folders(self) -> list[Path]:
+        return [folder for folder in self._checkers if folder]
+
+    def configure(self, configuration: Configuration) -> None:
+        self._configuration = configuration
+        self._earlier_complaints, self._complaints = self._complaints, set()
+        self.files.forget_folders()
+        workspaces = {
+            folder: EditorWorkspace(
+                folder, configuration, self._command_line, self.files, self._complain_once
+            )
+            for folder in (None, *configuration.folders)
+        }
+        self._checkers = {
+            folder: InterruptibleChecker(workspace, self._checkpoint)
+            for folder, workspace in workspaces.items()
+        }
+        first = next(iter(configuration.folders), None)
+        self._speak(workspaces[first].language)
+        for workspace in workspaces.values():
+            for problem in workspace.broken_settings:
+                self._complain_once(problem)
+
+    def reload_settings(self) -> None:
+        if self._configuration:
+            self.configure(self._configuration)
+
+    def _complain_once(self, problem: Text) -> None:
+        if problem not in self._complaints | self._earlier_complaints:
+            self._complain(problem)
+        self._complaints.add(problem)
+
+    def checker_of(self, path: Path) -> InterruptibleChecker:
+        """That of the innermost workspace folder that holds the path."""
+        return self._checkers[next((f for f in (path, *path.parents) if f in self._checkers), None)]
+
+    def project_of(self, path: Path) -> Project:
+        """Its `settings` have the editor's laid over them, and name no program without trust."""
+        return self.checker_of(path).workspace.project_of(path)
+
+    def set_buffer(self, path: Path, source: Source | None) -> None:
+        if self.files.set_buffer(path, source):
+            self.refresh()
+        else:
+            self.text_changed(path)
+
+    @contextmanager
+    def trying(self, source: Source) -> Iterator[None]:
+        """Analyse as if the file had this text."""
+        before = self.files.buffers.get(source.path)
+        self.set_buffer(source.path, source)
+        try:
+            yield
+        finally:
+            self.set_buffer(source.path, before)
+
+    def text_changed(self, path: Path) -> None:
+        for checker in self._checkers.values():
+            checker.workspace.text_changed(path)
+
+    def refresh(self) -> None:
+        """Files were added or removed."""
+        for checker in self._checkers.values():
+            checker.workspace.refresh()
+
+    def uses_mindspore(self, path: Path) -> bool:
+        """False for an excluded file too: msls is silent in both."""
+        project, summary = self.project_of(path), self.files.summary(path)
+        if summary is None or project.is_excluded(path):
+            return False
+        return project.index.uses_mindspore(path, summary.outline)
+
+    def analysis_of(self, source: Source) -> Analysis:
+        """A run that has not started, for a feature that watches facts."""
+        return self.checker_of(source.path).runner(self.project_of(source.path)).analysis(source)
+
+    def check(self, path: Path, alone: bool = False) -> Checked:
+        """`alone` leaves out the entry points that reach the file."""
+        project = self.project_of(path)
+        findings = []
+        if not project.is_excluded(path):
+            findings = self.checker_of(path).check([path], alone=alone)[path]
+        paths = {path, *(at.path for finding in findings for at, _ in finding.related)}
+        return Checked(findings, self._sources(paths), project.settings.language)
+
+    def _sources(self, paths: Iterable[Path]) -> dict[Path, Source]:
+        return {path: source for path in paths if (source := self.files.source(path))}
+
+    def with_safe_fixes(self, source: Source, cell: int | None = None) -> Source:
+        """The source as `--fix` would leave it. `cell` picks the findings of one cell."""
+        path = source.path
+
+        def is_wanted(finding: Finding) -> bool:
+            cells = self.files.buffers[path].cells
+            return cell is None or cell_at(cells, finding.span.start).number == cell
+
+        if self.project_of(path).is_excluded(path):
+            return source
+        with self.trying(source):
+            fixed, _ = fix_in_buffers(self.checker_of(path), [path], False, is_wanted=is_wanted)
+        return fixed[path].after if fixed else source

@@ -1,0 +1,247 @@
+"""Keeps the editor's diagnostics up to date."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from lsprotocol import types
+
+from msls.ide.changes import carried_over
+from msls.ide.session import Checked
+from msls.lsp.documents import Document, Part
+from msls.project.source import Source
+from msls.rules.finding import Finding, Severity, Span
+
+if TYPE_CHECKING:
+    from msls.lsp.server import Server
+
+_DEBOUNCE_SECONDS = 0.02
+# How long a file's own findings wait for those of the entry points that reach it.
+_PATIENCE_SECONDS = 0.1
+_SEVERITIES = {
+    Severity.ERROR: types.DiagnosticSeverity.Error,
+    Severity.WARNING: types.DiagnosticSeverity.Warning,
+    Severity.INFORMATION: types.DiagnosticSeverity.Information,
+}
+
+
+class _Shown(NamedTuple):
+    """`own` is what the file's own run found, before the entry points added and withdrew some."""
+
+    document: Document
+    checked: Checked
+    own: list[Finding]
+
+
+class Diagnostics:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._shown: dict[str, _Shown] = {}
+        self._sent: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
+        self._task: asyncio.Task[None] | None = None
+        self._waiting: list[asyncio.Future[None]] = []
+        # Files that are not open, and in which a check of the workspace found something.
+        self._listed: set[Path] = set()
+
+    def schedule(self) -> None:
+        """Something changed: drop the work under way, and check what is open again."""
+        if self._task:
+            self._task.cancel()
+        self._task = self._server.spawn(self._check_all())
+        self._wake()
+
+    async def findings(self, document: Document) -> list[Finding]:
+        """Those that are shown, once this version has any. None are for a superseded version."""
+        while self._server.documents.is_current(document):
+            shown = self._shown.get(document.uri)
+            if shown and shown.document is document:
+                return self._revised(document, shown.checked)
+            self._waiting.append(asyncio.get_running_loop().create_future())
+            await self._waiting[-1]
+        return []
+
+    def language_of(self, document: Document) -> str:
+        shown = self._shown.get(document.uri)
+        return self._language(shown.checked) if shown else self._server.client.language
+
+    def republish(self) -> None:
+        """For a feature whose reviser has something new to say."""
+        for shown in self._shown.values():
+            if self._server.documents.is_current(shown.document):
+                self._publish(shown.document, shown.checked)
+
+    def closed(self, document: Document) -> None:
+        self._shown.pop(document.uri, None)
+        self.clear(document.parts)
+
+    def clear(self, parts: Sequence[Part]) -> None:
+        for part in parts:
+            if self._sent.pop(part.uri, None):
+                self._notify(part.uri, None, [])
+
+    def list_file(self, path: Path, checked: Checked) -> None:
+        """Show the findings of a file that is not open, and keep them up to date."""
+        if self._server.documents.at(path):
+            return
+        source = checked.sources.get(path)
+        document = self._document_of(path, source)
+        findings = [_placed_on_disk(finding, source) for finding in checked.findings]
+        if findings:
+            self._listed.add(path)
+            self._publish(document, checked._replace(findings=findings))
+        elif path in self._listed:
+            self._listed.remove(path)
+            self.clear(document.parts)
+
+    def _wake(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for future in waiting:
+            if not future.done():
+                future.set_result(None)
+
+    async def _check_all(self) -> None:
+        await asyncio.sleep(_DEBOUNCE_SECONDS)
+        documents = list(self._server.documents)
+        unfinished = [each for each in documents if not await self._check_quickly(each)]
+        for document in unfinished:
+            own = await self._check(document.path, alone=True)
+            self._show(_Shown(document, await self._check(document.path), own.findings))
+        for path in sorted(self._listed):
+            if not self._server.documents.at(path):
+                exists = path.exists()
+                self.list_file(path, await self._check(path) if exists else Checked([], {}, None))
+
+    async def _check_quickly(self, document: Document) -> bool:
+        """Show something for a new version soon. Says whether that was all."""
+        earlier = self._shown.get(document.uri)
+        if earlier and earlier.document is document:
+            return False
+        self._unlist(document)
+        own = await self._check(document.path, alone=True, in_background=False)
+        try:
+            checked = await asyncio.wait_for(self._check(document.path), _PATIENCE_SECONDS)
+        except asyncio.TimeoutError:
+            self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings))
+            return False
+        self._show(_Shown(document, checked, own.findings))
+        return True
+
+    def _unlist(self, document: Document) -> None:
+        """An open document may spell its URI otherwise, or have cells."""
+        uri = document.path.as_uri()
+        if document.path in self._listed and all(part.uri != uri for part in document.parts):
+            self.clear([Part(uri, None, "")])
+
+    async def _check(self, path: Path, alone: bool = False, in_background: bool = True) -> Checked:
+        try:
+            return await self._server.analyse(lambda s: s.check(path, alone), in_background)
+        except Exception:
+            self._server.log_crash()
+            return Checked([], {}, None)
+
+    def _show(self, shown: _Shown) -> None:
+        self._shown[shown.document.uri] = shown
+        self._publish(shown.document, shown.checked)
+        self._wake()
+
+    def _language(self, checked: Checked) -> str:
+        return checked.language or self._server.client.locale_language
+
+    def _revised(self, document: Document, checked: Checked) -> list[Finding]:
+        findings = checked.findings
+        for revise in self._server.providers.revisers:
+            try:
+                findings = revise(document, list(findings))
+            except Exception:
+                self._server.log_crash()
+        return findings
+
+    def _publish(self, document: Document, checked: Checked) -> None:
+        by_uri: dict[str, list[types.Diagnostic]] = {part.uri: [] for part in document.parts}
+        for finding in self._revised(document, checked):
+            uri = document.location(finding.span.start, finding.span.end).uri
+            by_uri[uri].append(self._diagnostic(document, finding, checked))
+        for part in document.parts:
+            state = (part.version, by_uri[part.uri])
+            if self._sent.get(part.uri) != state:
+                self._sent[part.uri] = state
+                self._notify(part.uri, *state)
+
+    def _notify(self, uri: str, version: int | None, found: list[types.Diagnostic]) -> None:
+        params = types.PublishDiagnosticsParams(uri, found, version)
+        self._server.transport.text_document_publish_diagnostics(params)
+
+    def diagnostic(self, document: Document, finding: Finding) -> types.Diagnostic:
+        """One of `findings(document)`, as it was published."""
+        return self._diagnostic(document, finding, self._shown[document.uri].checked)
+
+    def _diagnostic(
+        self, document: Document, finding: Finding, checked: Checked
+    ) -> types.Diagnostic:
+        language = self._language(checked)
+        page = self._server.client.options.get("rulePageUri")
+        related = [
+            types.DiagnosticRelatedInformation(
+                self._location(document, span, checked.sources), text.render(language)
+            )
+            for span, text in finding.related
+        ]
+        return types.Diagnostic(
+            range=document.location(finding.span.start, finding.span.end).range,
+            message=finding.message.render(language),
+            severity=_SEVERITIES[finding.severity],
+            code=finding.code,
+            code_description=(
+                types.CodeDescription(page.replace("{code}", finding.code))
+                if isinstance(page, str)
+                else None
+            ),
+            source="msls",
+            related_information=related or None,
+        )
+
+    def _location(
+        self, document: Document, span: Span, sources: Mapping[Path, Source]
+    ) -> types.Location:
+        holder = document if span.path == document.path else self._server.documents.at(span.path)
+        if holder is None or (holder.is_notebook and not holder.source.cells):
+            source = sources.get(span.path)
+            holder, span = self._document_of(span.path, source), _span_on_disk(span, source)
+        return holder.location(span.start, span.end)
+
+    def _document_of(self, path: Path, source: Source | None) -> Document:
+        text = source.text if source and not source.cells else ""
+        return Document.of_file(Part(path.as_uri(), None, text), path, self._server.client.encoding)
+
+
+def _span_on_disk(span: Span, source: Source | None) -> Span:
+    """The cells of a notebook that is not open have no URIs."""
+    return span if source and not source.cells else Span(span.path, 0, 0)
+
+
+def _placed_on_disk(finding: Finding, source: Source | None) -> Finding:
+    return finding._replace(span=_span_on_disk(finding.span, source))
+
+
+def _meanwhile(document: Document, own: Checked, earlier: _Shown | None) -> Checked:
+    """The file's own findings, and the entry points' last word, so that nothing flickers."""
+    if earlier is None:
+        return own._replace(findings=[each for each in own.findings if not each.provisional])
+
+    def by_place(findings: list[Finding]) -> dict[tuple[Span, str], Finding]:
+        moved = carried_over(findings, earlier.document.source.text, document.source.text)
+        return {(finding.span, finding.code): finding for finding in moved}
+
+    was_own = by_place(earlier.own)
+    was_shown = by_place(earlier.checked.findings)
+    best = {place: finding for place, finding in was_shown.items() if place not in was_own}
+    for finding in own.findings:
+        place = (finding.span, finding.code)
+        if place in was_shown and was_shown[place].outranks(finding):
+            best[place] = was_shown[place]
+        elif place in was_shown or place not in was_own:
+            best[place] = finding
+    return own._replace(findings=[best[place] for place in sorted(best)])

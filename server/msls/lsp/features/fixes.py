@@ -1,0 +1,74 @@
+"""Quick fixes, ignoring a line, and fixing all."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+
+from lsprotocol import types
+
+from msls.engine.fixing import automatic_fix
+from msls.engine.suppression import suppressing_edit
+from msls.lsp.providers import FIX_ALL, FIX_NOTEBOOK, ActionRequest
+from msls.lsp.server import Server
+from msls.rules.finding import Finding
+from msls.text.edits import Edit
+from msls.text.language import Text
+
+_UNSAFE = Text("{title} (unsafe: check the result)", "{title}（不安全，请检查结果）")
+_IGNORE = Text("Ignore {code} on this line", "在此行忽略 {code}")
+_FIX_ALL = Text("msls: apply all safe fixes", "msls：应用所有安全的修复")
+# These concern the file as a whole, or a statement that a comment would not follow.
+_FILE_CODES = ("MS002", "MS004")
+
+
+def register(server: Server) -> None:
+    server.providers.actions += [partial(_quick_fixes, server), partial(_fix_all, server)]
+
+
+async def _quick_fixes(server: Server, request: ActionRequest) -> list[types.CodeAction]:
+    document = request.document
+    language = server.diagnostics.language_of(document)
+
+    def action(
+        finding: Finding, title: Text, edits: Iterable[Edit], is_preferred: bool = False
+    ) -> types.CodeAction:
+        return types.CodeAction(
+            title=title.render(language),
+            kind=types.CodeActionKind.QuickFix,
+            diagnostics=[server.diagnostics.diagnostic(document, finding)],
+            is_preferred=is_preferred,
+            edit=server.client.workspace_edit(document.text_edits(edits)),
+        )
+
+    fixes, ignores = [], {}
+    for finding in request.findings:
+        usable = (fix for fix in finding.fixes if document.source.accepts(fix.edits))
+        for number, fix in enumerate(sorted(usable, key=lambda fix: not fix.safe)):
+            title = Text(fix.title.en[:1].upper() + fix.title.en[1:], fix.title.zh)
+            title = title if fix.safe else _UNSAFE.format(title=title)
+            fixes.append(action(finding, title, fix.edits, fix.safe and not number))
+        if finding.code not in _FILE_CODES:
+            edit = suppressing_edit(document.source, finding)
+            ignores[edit] = action(finding, _IGNORE.format(code=finding.code), [edit])
+    return [*fixes, *ignores.values()]
+
+
+async def _fix_all(server: Server, request: ActionRequest) -> list[types.CodeAction]:
+    document = request.document
+    is_for_notebook = document.is_notebook and bool(request.only) and request.wants(FIX_NOTEBOOK)
+    kind = FIX_NOTEBOOK if is_for_notebook else FIX_ALL
+    if not request.wants(kind):
+        return []
+    # Editors ask for actions at each move of the cursor, and fixing all means checking again.
+    if not request.only:
+        findings = await server.diagnostics.findings(document)
+        if request.is_automatic or not any(automatic_fix(each, False) for each in findings):
+            return []
+    # On saving, an editor asks once for each cell, so each answer keeps to its own findings.
+    cell = None if is_for_notebook else document.cell_number(request.uri)
+    after = await server.analyse(lambda session: session.with_safe_fixes(document.source, cell))
+    edits = document.text_edits_to(after)
+    title = _FIX_ALL.render(server.diagnostics.language_of(document))
+    action = types.CodeAction(title=title, kind=kind, edit=server.client.workspace_edit(edits))
+    return [action] if edits else []

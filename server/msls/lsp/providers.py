@@ -1,0 +1,152 @@
+"""The requests that several features answer together.
+
+A provider sees a whole document, and gives offsets. For a notebook, what lies in the cell that was
+asked about is picked out here. A provider that fails costs only its own answer.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from lsprotocol import types
+
+from msls.ide.annotations import Hint, Hover, Lens
+from msls.lsp.documents import Document
+from msls.rules.finding import Finding
+
+if TYPE_CHECKING:
+    from msls.lsp.server import Server
+
+Item = TypeVar("Item")
+
+FIX_ALL = "source.fixAll.msls"
+FIX_NOTEBOOK = "notebook.source.fixAll.msls"
+
+
+class ActionRequest(NamedTuple):
+    """`findings` are those at the selection. `uri` is that of the file or the cell."""
+
+    document: Document
+    uri: str
+    start: int
+    end: int
+    findings: list[Finding]
+    only: Sequence[str]
+    is_automatic: bool
+
+    def wants(self, kind: str) -> bool:
+        return not self.only or any(f"{kind}.".startswith(f"{each}.") for each in self.only)
+
+
+class Providers:
+    """A feature appends to these lists."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self.hovers: list[Callable[[Document, int], Awaitable[Iterable[Hover]]]] = []
+        self.lenses: list[Callable[[Document], Awaitable[Iterable[Lens]]]] = []
+        self.hints: list[Callable[[Document], Awaitable[Iterable[Hint]]]] = []
+        self.actions: list[Callable[[ActionRequest], Awaitable[Iterable[types.CodeAction]]]] = []
+        # Each gives the findings to show, with its own added or marked. It runs on the event loop.
+        self.revisers: list[Callable[[Document, list[Finding]], list[Finding]]] = []
+
+    def serve(self) -> None:
+        on = self._server.on
+        kinds = [types.CodeActionKind.QuickFix.value, FIX_ALL, FIX_NOTEBOOK]
+        on(types.TEXT_DOCUMENT_CODE_ACTION, self._actions, types.CodeActionOptions(kinds))
+        on(types.TEXT_DOCUMENT_HOVER, self._hover)
+        if self.lenses:
+            on(types.TEXT_DOCUMENT_CODE_LENS, self._lenses)
+        if self.hints:
+            on(types.TEXT_DOCUMENT_INLAY_HINT, self._hints)
+
+    def refresh(self) -> None:
+        """Have the editor ask for lenses and hints again."""
+        client = self._server.client
+        if self.lenses and client.supports("workspace.code_lens.refresh_support"):
+            self._server.spawn(client.request(types.WORKSPACE_CODE_LENS_REFRESH))
+        if self.hints and client.supports("workspace.inlay_hint.refresh_support"):
+            self._server.spawn(client.request(types.WORKSPACE_INLAY_HINT_REFRESH))
+
+    async def _gather(
+        self,
+        providers: Iterable[Callable[..., Awaitable[Iterable[Item]]]],
+        document: Document,
+        *arguments: Any,
+    ) -> list[Item]:
+        found: list[Item] = []
+        # The file's diagnostics go first.
+        await self._server.diagnostics.findings(document)
+        for provide in providers:
+            try:
+                if self._server.documents.is_current(document):
+                    found += await provide(*arguments)
+            except Exception:
+                self._server.log_crash()
+        return found if self._server.documents.is_current(document) else []
+
+    async def _hover(self, params: types.HoverParams) -> types.Hover | None:
+        uri = params.text_document.uri
+        if (document := self._server.documents.get(uri)) is None:
+            return None
+        offset = document.offset(uri, params.position)
+        hovers = await self._gather(self.hovers, document, document, offset)
+        if not hovers:
+            return None
+        narrowest = min(hovers, key=lambda hover: hover.end - hover.start)
+        markdown = "\n\n---\n\n".join(dict.fromkeys(hover.markdown for hover in hovers))
+        return types.Hover(
+            types.MarkupContent(types.MarkupKind.Markdown, markdown),
+            document.location(narrowest.start, narrowest.end).range,
+        )
+
+    async def _lenses(self, params: types.CodeLensParams) -> list[types.CodeLens]:
+        uri = params.text_document.uri
+        if (document := self._server.documents.get(uri)) is None:
+            return []
+        lenses = []
+        for lens in await self._gather(self.lenses, document, document):
+            at = document.location(lens.offset, lens.offset)
+            if at.uri == uri or not document.is_notebook:
+                arguments = None if lens.argument is None else [dict(lens.argument)]
+                command = types.Command(title=lens.title, command=lens.command, arguments=arguments)
+                lenses.append(types.CodeLens(at.range, command))
+        return lenses
+
+    async def _hints(self, params: types.InlayHintParams) -> list[types.InlayHint]:
+        uri = params.text_document.uri
+        if (document := self._server.documents.get(uri)) is None:
+            return []
+        start, end = (document.offset(uri, at) for at in (params.range.start, params.range.end))
+        return [
+            types.InlayHint(
+                position=document.location(hint.offset, hint.offset).range.start,
+                label=hint.label,
+                kind=types.InlayHintKind.Type,
+                tooltip=hint.tooltip,
+                padding_left=True,
+            )
+            for hint in await self._gather(self.hints, document, document)
+            if start <= hint.offset <= end
+        ]
+
+    async def _actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
+        uri, context = params.text_document.uri, params.context
+        if (document := self._server.documents.get(uri)) is None:
+            return []
+        start, end = (document.offset(uri, at) for at in (params.range.start, params.range.end))
+        # Some editors send the cursor alone, with the diagnostics of its whole line.
+        named = [(each.code, each.range) for each in context.diagnostics]
+        findings = [
+            finding
+            for finding in await self._server.diagnostics.findings(document)
+            for at in [document.location(finding.span.start, finding.span.end)]
+            if (finding.span.start <= end and start <= finding.span.end)
+            or (at.uri == uri and (finding.code, at.range) in named)
+        ]
+        only = [str(getattr(kind, "value", kind)) for kind in context.only or ()]
+        is_automatic = context.trigger_kind == types.CodeActionTriggerKind.Automatic
+        request = ActionRequest(document, uri, start, end, findings, only, is_automatic)
+        actions = await self._gather(self.actions, document, request)
+        return [a for a in actions if request.wants(getattr(a.kind, "value", a.kind or ""))]

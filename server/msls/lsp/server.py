@@ -1,0 +1,165 @@
+"""The language server, and all that a module of `features/` may use."""
+
+from __future__ import annotations
+
+import asyncio
+import importlib
+import inspect
+import logging
+import os
+import pkgutil
+import sys
+import traceback
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from msls.engine.pool import collect_garbage_rarely
+from msls.ide.configuration import Configuration
+from msls.ide.session import Session
+from msls.lsp import features
+from msls.lsp.client import Client
+from msls.lsp.diagnostics import Diagnostics
+from msls.lsp.documents import Documents
+from msls.lsp.providers import Providers
+from msls.lsp.transport import Transport
+from msls.lsp.worker import Worker
+from msls.text.language import Text, UserError
+
+Result = TypeVar("Result")
+Command = Callable[[Mapping[str, Any]], Awaitable[object]]
+
+# How long the event loop may have to wait for the analysis thread, each time that it wakes.
+_SWITCH_SECONDS = 0.001
+
+
+class Server:
+    """Everything here is used on the event loop. Only what `analyse` is given runs elsewhere."""
+
+    def __init__(self, command_line: Mapping[str, Any]) -> None:
+        self.transport = Transport()
+        self.client = Client(self.transport)
+        self.documents = Documents()
+        self.diagnostics = Diagnostics(self)
+        self.providers = Providers(self)
+        # False means that nothing may be executed.
+        self.trusted = False
+        self.folders: dict[Path, str] = {}
+        self.configured = asyncio.Event()
+        self._loop = asyncio.get_event_loop()
+        self._worker = Worker()
+        self._session = Session(command_line, self._worker.checkpoint, self._complain, self._speak)
+        self._handlers: dict[str, list[Callable[[Any], Any]]] = {}
+        self._commands: dict[str, Command] = {}
+        self._tasks: set[asyncio.Future[Any]] = set()
+        self.on(types.INITIALIZE, self.client.introduce)
+        self.on(types.WORKSPACE_EXECUTE_COMMAND, self._execute)
+        for module in pkgutil.iter_modules(features.__path__):
+            if not module.name.startswith("_"):
+                importlib.import_module(f"{features.__name__}.{module.name}").register(self)
+        self.providers.serve()
+
+    def on(self, method: str, handler: Callable[[Any], Any], options: object = None) -> None:
+        """Handle a message. A notification may have several handlers, if none is async."""
+        handlers = self._handlers.setdefault(method, [])
+        handlers.append(handler)
+
+        # pygls passes its server to a first parameter whose type admits it, and `None` does not.
+        async def awaited(params: None) -> object:
+            return await handler(params)
+
+        def in_turn(params: None = None) -> object:
+            return [each(params) for each in handlers][-1]
+
+        is_async = inspect.iscoroutinefunction(handler)
+        if len(handlers) == 1 or is_async:
+            self.transport.feature(method, options)(awaited if is_async else in_turn)
+
+    def command(self, name: str, handler: Command) -> None:
+        """The handler gets the command's one object. A UserError that it raises is shown."""
+        self._commands[name] = handler
+        # This only announces it.
+        self.transport.command(name)(lambda: None)
+
+    async def _execute(self, params: types.ExecuteCommandParams) -> object:
+        argument = params.arguments[0] if params.arguments else {}
+        if params.command not in self._commands:
+            raise JsonRpcInvalidParams(f"Unknown command {params.command}")
+        if not isinstance(argument, dict):
+            raise JsonRpcInvalidParams(f"{params.command} takes one object")
+        try:
+            return await self._commands[params.command](argument)
+        except UserError as error:
+            self.client.show(error.text, types.MessageType.Error)
+            return None
+
+    async def analyse(
+        self, work: Callable[[Session], Result], in_background: bool = False
+    ) -> Result:
+        """Run `work` on the analysis thread, which alone may touch the engine.
+
+        Work in the background gives way to all other work, and then starts again.
+        """
+        await self.configured.wait()
+        return await self._worker.run(lambda: work(self._session), in_background)
+
+    def configure(self, configuration: Configuration) -> None:
+        self.change(lambda session: session.configure(configuration))
+        self.configured.set()
+        self.providers.refresh()
+
+    def change(self, work: Callable[[Session], object]) -> None:
+        """Tell the analyser of a change, and check the open documents again."""
+        self.tell(work)
+        self.diagnostics.schedule()
+
+    def tell(self, work: Callable[[Session], object]) -> None:
+        """Like `analyse`, but in order with the client's messages, and with no answer."""
+        self._watch(self._worker.run(lambda: work(self._session)))
+
+    def spawn(self, work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
+        """A task that nobody needs to wait for."""
+        task = asyncio.ensure_future(work)
+        self._watch(task)
+        return task
+
+    def _watch(self, task: asyncio.Future[Any]) -> None:
+        def finish(_: object) -> None:
+            self._tasks.discard(task)
+            try:
+                if not task.cancelled():
+                    task.result()
+            except Exception:
+                self.log_crash()
+
+        self._tasks.add(task)
+        task.add_done_callback(finish)
+
+    def log_crash(self) -> None:
+        """Log the exception that is being handled."""
+        self.client.log(traceback.format_exc(), types.MessageType.Error)
+
+    def _complain(self, problem: Text) -> None:
+        self._loop.call_soon_threadsafe(self.client.show, problem, types.MessageType.Error)
+
+    def _speak(self, language: str | None) -> None:
+        self.client.language = language or self.client.locale_language
+
+
+def serve(overrides: Mapping[str, Any]) -> int:
+    """`overrides` are the settings of the command line."""
+    collect_garbage_rarely()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    logging.getLogger("pygls").setLevel(logging.ERROR)
+    # Private copies: a stray print, or a program that we start, must not touch the protocol.
+    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+
+    async def run() -> int:
+        return await Server(overrides).transport.listen(reader, writer)
+
+    return asyncio.run(run())
