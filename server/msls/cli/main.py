@@ -12,9 +12,8 @@ from pathlib import Path
 from msls.cli.options import build_parser, overrides_of
 from msls.cli.terminal import as_text, locale_language
 from msls.project.workspace import Workspace
-from msls.text.language import Text, UserError
+from msls.text.language import UserError
 
-_UNKNOWN_RULE = Text("unknown rule `{rule}`", "未知的规则 `{rule}`")
 _INTERRUPTED = 130
 
 
@@ -65,14 +64,6 @@ def _run(options: argparse.Namespace, language: str) -> int:
         from msls.cli.shapes import shapes
 
         return shapes(workspace, settings, options, language)
-    return _explain(options.explain, language)
+    from msls.cli.explain import explain
 
-
-def _explain(code: str, language: str) -> int:
-    from msls.rules import find_rule
-
-    rule = find_rule(code)
-    if rule is None:
-        raise UserError(_UNKNOWN_RULE.format(rule=code))
-    print(rule.page(language), end="")
-    return 0
+    return explain(workspace, settings, options.explain, language)

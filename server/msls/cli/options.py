@@ -37,7 +37,9 @@ def build_parser() -> argparse.ArgumentParser:
         help="show the output shape of each layer, without running anything",
     )
     commands.add_argument(
-        "--explain", metavar="CODE", help="show the page of a rule, by code or name"
+        "--explain",
+        metavar="CODE",
+        help="show the page of a rule; with -, explain a MindSpore log on standard input",
     )
     commands.add_argument("--stdio", action="store_true", help="be a language server (the default)")
 
