@@ -1,5 +1,6 @@
 """Reads the snippets of tests/data/snippets. The README there gives the format."""
 
+import functools
 import operator
 import re
 import shlex
@@ -101,6 +102,7 @@ class Snippet:
 
     def copy_to(self, folder: Path):
         """Alone in a folder, so that its neighbours are no part of its project."""
+        folder.mkdir(parents=True, exist_ok=True)
         if self._path.is_dir():
             shutil.copytree(self._path, folder, dirs_exist_ok=True)
         else:
@@ -111,15 +113,19 @@ class Snippet:
         return check_here(*self.options, *options, cwd=folder, release=release)
 
 
+@functools.cache
+def all_snippets():
+    paths = sorted(path for path in FOLDER.glob("*/*") if path.is_dir() or path.suffix == ".py")
+    return [Snippet(path) for path in paths if path.name != "__pycache__"]
+
+
 def each_snippet(wanted=lambda snippet, release: True):
     """Parametrises a test with `snippet` and `release`."""
-    paths = sorted(path for path in FOLDER.glob("*/*") if path.is_dir() or path.suffix == ".py")
-    snippets = [Snippet(path) for path in paths if path.name != "__pycache__"]
     return pytest.mark.parametrize(
         ("snippet", "release"),
         [
             pytest.param(snippet, release, id=f"{snippet.name}-{release}")
-            for snippet in snippets
+            for snippet in all_snippets()
             for release in snippet.releases
             if wanted(snippet, release)
         ],

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import signal
+import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -51,10 +52,20 @@ _runner: Runner | None = None
 def _start_worker(job: Job) -> None:
     global _runner
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     collect_garbage_rarely()
     files = Files()
     files.buffers = {path: Source(path, text) for path, text in job.buffers.items()}
     _runner = Runner(job, files, ImportResolver(job.root, files.entries))
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would wait for work for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _run_batch(paths: Sequence[Path]) -> list[RunResult]:

@@ -7,14 +7,20 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
+import time
+from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import msls
 from msls.project.source import digest_of
 from msls.project.writing import write_atomically
+
+_KEPT_SECONDS = 30 * 24 * 3600
 
 
 def cache_home() -> Path:
@@ -26,8 +32,10 @@ def cache_home() -> Path:
 
 @cache
 def _own_fingerprint() -> str:
-    """Changes with msls's own files, so also between two commits of one version."""
-    stamps = [msls.__version__, sys.version]
+    """Changes with msls's own files, so also between two commits, and with the parser's."""
+    parser = find_spec("libcst")
+    installed = os.stat(parser.origin).st_mtime_ns if parser and parser.origin else 0
+    stamps = [msls.__version__, sys.version, str(installed)]
     for folder, subfolders, files in os.walk(Path(msls.__file__).parent):
         subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
         for name in sorted(files):
@@ -56,12 +64,28 @@ class DiskCache:
             return
         body = json.dumps(data, separators=(",", ":"))
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
+            if not self._folder.is_dir():
+                self._folder.mkdir(parents=True, exist_ok=True)
+                _drop_stale_projects(self._folder.parent)
             write_atomically(
                 self._folder / digest_of(key), f"{_checksum(key, body)}\n{body}".encode()
             )
         except OSError:
             return
+
+
+def _drop_stale_projects(home: Path) -> None:
+    """Only what has the name of an entry is removed, as the user may have chosen this folder."""
+    for folder in filter(_is_named_by_digest, home.iterdir()):
+        with suppress(OSError):
+            if not folder.is_symlink() and time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
+                for entry in filter(_is_named_by_digest, folder.iterdir()):
+                    entry.unlink()
+                folder.rmdir()
+
+
+def _is_named_by_digest(path: Path) -> bool:
+    return re.fullmatch("[0-9a-f]{24}", path.name) is not None
 
 
 def _checksum(key: str, body: str) -> str:

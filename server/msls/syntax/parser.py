@@ -15,7 +15,7 @@ from itertools import groupby
 
 from msls.syntax import recovery, tree
 from msls.syntax.recovery import SyntaxProblem
-from msls.syntax.splitter import Line, Statement, logical_lines, statements
+from msls.syntax.splitter import Line, Statement, code_end, logical_lines, statements
 
 _DEFINITION = re.compile(r"(?:async[ \t]+)?(def|class)[ \t]+(\w+)")
 _REMEMBERED_CHARACTERS = 1_000_000
@@ -107,6 +107,8 @@ class ParsedModule:
         @cache
         def load() -> tree.Stmt:
             members = statement[number + 1 :]
+            if recovery.has_too_many_blocks(statement):
+                return self._give_up(statement, indent)
             if match[1] == "class" and members and members[0].indent > indent:
                 try:
                     return self._class(statement[: number + 1], members, indent)
@@ -114,7 +116,7 @@ class ParsedModule:
                     return self._give_up(statement, indent)
             return self._recover(statement, indent)[0]
 
-        return tree.Deferred(statement[0].code, statement[-1].end, match[2], load)
+        return tree.Deferred(statement[0].code, code_end(self.text, statement[-1]), match[2], load)
 
     def _class(self, header: Statement, members: Statement, indent: int) -> tree.Stmt:
         first = members[0]
@@ -137,7 +139,8 @@ class ParsedModule:
         except _RejectedError:
             pass
         broken: list[tree.Broken] = []
-        for is_body, run in groupby(statement, lambda line: line.indent > indent):
+        searched = () if recovery.has_too_many_blocks(statement) else statement
+        for is_body, run in groupby(searched, lambda line: line.indent > indent):
             lines = list(run)
             if is_body and statement[0].indent == indent:
                 for inner in statements(self.text, lines, lines[0].indent):

@@ -14,9 +14,14 @@ from msls.text.lines import LINE_END, LineIndex, line_end
 
 # libcst crashes the process on chains of some thousand operators, calls or `elif` clauses.
 MAX_CHAIN = 1000
+# CPython itself refuses more levels of indentation than this.
+MAX_BLOCK_DEPTH = 100
 
-_STRING_OR_COMMENT = re.compile(r"""(\"\"\"|'''|"|')(?:\\.|.)*?\1|#[^\r\n]*""", re.DOTALL)
-_CHAIN_TOKEN = re.compile(r"[-+*/%@&|^~.<>\"()\[\]{},]|\b(?:not|and|or|if|lambda|await|for)\b")
+_STRING_OR_COMMENT = re.compile(
+    r"""(?P<formatted>\b(?:[ft]r?|r[ft]))?(\"\"\"|'''|"|')(?:\\.|.)*?\2|#[^\r\n]*""",
+    re.DOTALL | re.IGNORECASE,
+)
+_CHAIN_TOKEN = re.compile(r"[-+*/%@&|^~.<>\"()\[\]{},:]|\b(?:not|and|or|if|lambda|await|for)\b")
 _DEFINITION = re.compile(r"(?:async\s+)?(?:def|class)\s+(\w+)")
 _BINDS_ALL_IT_NAMES = re.compile(r"(?:import|from|for|with|del)\b")
 _TARGETS = re.compile(r"([^=]*?)(?:[-+*/%@&|^]|//|\*\*|<<|>>)?(?<![=!<>])=(?!=)")
@@ -43,7 +48,22 @@ class SyntaxProblem(NamedTuple):
     is_valid_python: bool
 
 
+def has_too_many_blocks(statement: Statement) -> bool:
+    if len(statement) <= MAX_BLOCK_DEPTH:
+        return False
+    indents: list[int] = []
+    for line in statement:
+        while indents and indents[-1] >= line.indent:
+            indents.pop()
+        indents.append(line.indent)
+        if len(indents) > MAX_BLOCK_DEPTH:
+            return True
+    return False
+
+
 def is_too_deep(text: str, statement: Statement) -> bool:
+    if has_too_many_blocks(statement):
+        return True
     if len(statement) > MAX_CHAIN and _longest_elif_chain(text, statement) > MAX_CHAIN:
         return True
     return any(
@@ -67,17 +87,31 @@ def _chain(line: str) -> int:
     """An upper bound on the depth of the line's tree. A comma starts a new branch."""
     longest = length = 0
     enclosing = [0]
-    for token in _CHAIN_TOKEN.findall(_STRING_OR_COMMENT.sub('"', line)):
+    lambdas: list[int] = []
+    for token in _CHAIN_TOKEN.findall(_STRING_OR_COMMENT.sub(_fields_of, line)):
         if token == ",":
-            length = enclosing[-1]
+            # Between `lambda` and its colon, a comma only separates parameters.
+            length = length if lambdas[-1:] == [len(enclosing)] else enclosing[-1]
+        elif token == ":":
+            if lambdas[-1:] == [len(enclosing)]:
+                lambdas.pop()
         elif token in ")]}":
             length = enclosing.pop() if len(enclosing) > 1 else 0
         else:
             length += 1
             if token in "([{":
                 enclosing.append(length)
+            elif token == "lambda":
+                lambdas.append(len(enclosing))
             longest = max(longest, length)
     return longest
+
+
+def _fields_of(string: re.Match[str]) -> str:
+    """Of a string, only the fields of an f-string are code."""
+    text = string.group()
+    has_fields = string["formatted"] and "{" in text
+    return '"' + (text[text.index("{") : text.rfind("}") + 1] if has_fields else "")
 
 
 def diagnose(text: str, statement: Statement, indent: int) -> SyntaxProblem:

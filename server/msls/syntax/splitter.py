@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -62,9 +63,16 @@ def statements(text: str, lines: Sequence[Line], indent: int) -> list[Statement]
     return list(groups)
 
 
-def comments(text: str) -> Iterator[re.Match[str]]:
-    position = 0
-    while match := _TOKEN.search(text, position):
+def code_end(text: str, line: Line) -> int:
+    """Where the line's last token ends."""
+    end = line.code + len(text[line.code : line.end].rstrip())
+    if text.find("#", line.code, end) >= 0:
+        end = next((c.start() for c in comments(text, line.code, end) if c.end() == end), end)
+    return line.code + len(text[line.code : end].rstrip())
+
+
+def comments(text: str, position: int = 0, end: int = sys.maxsize) -> Iterator[re.Match[str]]:
+    while match := _TOKEN.search(text, position, end):
         position = match.end()
         if match.group()[0] == "#":
             yield match
@@ -99,7 +107,7 @@ def _scan_line(text: str, position: int, indent: int) -> tuple[int, int]:
     indentation first suggests a new statement.
     """
     depth = deepest = 0
-    likely_end = None
+    likely_end: tuple[int, int] | None = None
     while match := _TOKEN.search(text, position):
         token = match.group()
         position = match.end()
@@ -108,7 +116,7 @@ def _scan_line(text: str, position: int, indent: int) -> tuple[int, int]:
             depth += 1
             deepest = max(deepest, depth)
             if depth > MAX_BRACKET_DEPTH and likely_end is not None:
-                return likely_end, deepest
+                return likely_end
         elif first in ")]}":
             depth = max(depth - 1, 0)
         elif first in "\"'":
@@ -119,11 +127,11 @@ def _scan_line(text: str, position: int, indent: int) -> tuple[int, int]:
             following = _end_of(_BLANK_LINES, text, position)
             _, code, next_indent = _indentation(text, following)
             if likely_end is None and next_indent <= indent and text[code : code + 1] not in ")]}":
-                likely_end = position
+                likely_end = position, deepest
             if _ONLY_STARTS_A_STATEMENT.match(text, code):
-                return likely_end or position, deepest
+                return likely_end or (position, deepest)
             position = following
-    return (likely_end if depth and likely_end else len(text)), deepest
+    return likely_end if depth and likely_end else (len(text), deepest)
 
 
 def _string_end(text: str, start: int, quote: str) -> int:
