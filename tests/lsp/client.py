@@ -12,6 +12,7 @@ import sys
 import tempfile
 import textwrap
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 TIMEOUT = 120
@@ -42,6 +43,10 @@ class ResponseError(Exception):
 
 def codes(diagnostics):
     return [diagnostic["code"] for diagnostic in diagnostics]
+
+
+def _notebook_of(cell):
+    return cell[len("cell:") :].partition("#")[0]
 
 
 class Editor:
@@ -92,7 +97,7 @@ class Editor:
         self._reader.start()
         can_be_asked = capabilities.get("workspace", {}).get("configuration")
         pushed = {} if can_be_asked else {"settings": self.settings}
-        folders = [self.root] if folders is None else folders
+        self.folders = folders = [self.root] if folders is None else folders
         params = {
             "processId": os.getpid(),
             "rootUri": None,
@@ -114,14 +119,18 @@ class Editor:
                 self.request("shutdown")
                 self.notify("exit")
                 assert self.process.wait(TIMEOUT) == 0, self.stderr()
-                crashes = [m for m in self.messages("window/logMessage") if "Traceback" in str(m)]
-                assert not crashes, crashes[0]["message"]
+                self.assert_no_crash()
         finally:
             self.process.kill()
             self.process.wait()
             self._reader.join(TIMEOUT)
             for stream in (self.process.stdin, self.process.stdout, self._stderr):
-                stream.close()
+                with suppress(BrokenPipeError):
+                    stream.close()
+
+    def assert_no_crash(self):
+        crashes = [m for m in self.messages("window/logMessage") if "Traceback" in str(m)]
+        assert not crashes, crashes[0]["message"]
 
     def stderr(self):
         self._stderr.seek(0)
@@ -182,7 +191,9 @@ class Editor:
             message = json.loads(self.process.stdout.read(length))
             if "id" in message and "method" in message:
                 answer = self.answers.get(message["method"], lambda params: None)
-                self.send({"id": message["id"], "result": answer(message.get("params"))})
+                result = answer(message.get("params"))
+                with suppress(BrokenPipeError, ValueError):  # The connection has been closed.
+                    self.send({"id": message["id"], "result": result})
             with self._arrived:
                 self.received.append(message)
                 self._arrived.notify_all()
@@ -198,9 +209,21 @@ class Editor:
         self.apply(params["edit"])
         return {"applied": True}
 
+    def settle(self):
+        """Wait until the analyser has seen all that was sent."""
+        self.request("msls/status", {"uri": "untitled:settle"})
+
     def configure(self, **settings):
         self.settings.update(settings)
         self.notify("workspace/didChangeConfiguration", {"settings": {"msls": self.settings}})
+
+    def change_folders(self, added=(), removed=()):
+        self.folders = [folder for folder in (*self.folders, *added) if folder not in removed]
+        event = {
+            name: [{"uri": self.uri(folder), "name": str(folder)} for folder in folders]
+            for name, folders in (("added", added), ("removed", removed))
+        }
+        self.notify("workspace/didChangeWorkspaceFolders", {"event": event})
 
     # Documents
 
@@ -231,7 +254,7 @@ class Editor:
         document, changes = {"uri": uri, "version": self.versions[uri]}, [{"text": text}]
         if uri.startswith("cell:"):
             content = [{"document": document, "changes": changes}]
-            self.change_notebook(uri[len("cell:") :].partition("#")[0], textContent=content)
+            self.change_notebook(_notebook_of(uri), textContent=content)
         else:
             params = {"textDocument": document, "contentChanges": changes}
             self.notify("textDocument/didChange", params)
@@ -239,6 +262,23 @@ class Editor:
     def close(self, name):
         self.versions.pop(self.uri(name))
         self.notify("textDocument/didClose", {"textDocument": {"uri": self.uri(name)}})
+
+    def close_notebook(self, name):
+        cells = [uri for uri in self.versions if uri.startswith(f"cell:{self.uri(name)}#")]
+        for uri in cells:
+            del self.versions[uri]
+        params = {
+            "notebookDocument": {"uri": self.uri(name)},
+            "cellTextDocuments": [{"uri": uri} for uri in cells],
+        }
+        self.notify("notebookDocument/didClose", params)
+
+    def close_all(self):
+        while uri := next(iter(self.versions), None):
+            if uri.startswith("cell:"):
+                self.close_notebook(_notebook_of(uri))
+            else:
+                self.close(uri)
 
     def new_cell(self, notebook, text, language="python"):
         return self._item(f"cell:{self.uri(notebook)}#{next(self._ids)}", text, language)

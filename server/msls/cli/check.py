@@ -11,7 +11,7 @@ from msls.cli import formats, text_format
 from msls.cli.formats import Listing, relative
 from msls.cli.terminal import Painter, ProgressBar, as_text
 from msls.engine.checker import Checker
-from msls.engine.fixing import Fixed, fix_in_buffers, write_fixed
+from msls.engine.fixing import Fixed, file_texts, fix_in_buffers, write_fixed
 from msls.engine.pool import collect_garbage_rarely
 from msls.engine.selection import disabled_codes
 from msls.project.environment import configured_python
@@ -90,13 +90,24 @@ def _lines(text: str) -> list[str]:
 
 
 def _print_diffs(fixed: dict[Path, Fixed]) -> None:
-    """Into a pipe, in the file's own bytes, so that `patch -p0` applies it."""
+    """Into a pipe, in the file's own bytes, so that `patch -p0` applies it.
+
+    A terminal gets a notebook cell by cell instead.
+    """
     paint = Painter(sys.stdout)
     for path, each in sorted(fixed.items()):
         name, encoding = relative(path), each.before.encoding
         mark = "\ufeff" if encoding == "utf-8-sig" else ""
-        diff = difflib.unified_diff(
-            _lines(mark + each.before.text), _lines(mark + each.text), name, name
+        if each.before.cells and sys.stdout.isatty():
+            pairs = zip(each.before.cells, each.after.cells)
+            texts = [(f"{name}:cell {a.number}", a.text + "\n", b.text + "\n") for a, b in pairs]
+        else:
+            before, after = file_texts(each)
+            texts = [(name, mark + before, mark + after)]
+        diff = (
+            line
+            for label, before, after in texts
+            for line in difflib.unified_diff(_lines(before), _lines(after), label, label)
         )
         for number, line in enumerate(diff):
             if sys.stdout.isatty():

@@ -14,6 +14,9 @@ from msls.engine.locations import Location, locate
 from msls.project.files import Files
 from msls.rules import all_rules
 from msls.rules.finding import Finding, OfferedFix, Severity, Span
+from msls.text.language import Text
+
+_IN_CELL = Text("cell {cell}, line {line}: {message}", "单元格 {cell} 第 {line} 行：{message}")
 
 
 class Listing(NamedTuple):
@@ -23,6 +26,17 @@ class Listing(NamedTuple):
 
     def locate(self, span: Span) -> Location:
         return locate(self.files, span)
+
+    def locate_in_file(self, span: Span) -> Location:
+        """For formats that know no cells. `placed` then says where in the notebook it is."""
+        at = self.locate(span)
+        return Location(0, 0, 0, 0, "") if at.cell else at
+
+    def placed(self, span: Span, message: Text) -> str:
+        at = self.locate(span)
+        if at.cell:
+            message = _IN_CELL.format(cell=at.cell, line=at.line + 1, message=message)
+        return message.render(self.language)
 
 
 def relative(path: Path) -> str:
@@ -36,6 +50,7 @@ def _position(listing: Listing, span: Span) -> dict[str, Any]:
     at = listing.locate(span)
     return {
         "path": relative(span.path),
+        **({"cell": at.cell} if at.cell else {}),
         "line": at.line + 1,
         "column": at.column + 1,
         "end_line": at.end_line + 1,
@@ -81,7 +96,7 @@ def _sarif_artifact(path: Path) -> dict[str, str]:
 
 
 def _sarif_region(listing: Listing, span: Span) -> dict[str, int]:
-    at = listing.locate(span)
+    at = listing.locate_in_file(span)
     return {
         "startLine": at.line + 1,
         "startColumn": at.column + 1,
@@ -132,17 +147,21 @@ def as_sarif(listing: Listing) -> str:
         {
             "ruleId": finding.code,
             "level": _SARIF_LEVELS[finding.severity],
-            "message": _sarif_message(finding.message.render(language)),
+            "message": _sarif_message(listing.placed(finding.span, finding.message)),
             "locations": [_sarif_location(listing, finding.span)],
             "relatedLocations": [
                 {
                     "id": number,
                     **_sarif_location(listing, span),
-                    "message": _sarif_message(text.render(language)),
+                    "message": _sarif_message(listing.placed(span, text)),
                 }
                 for number, (span, text) in enumerate(finding.related)
             ],
-            "fixes": [_sarif_fix(listing, finding.span.path, fix) for fix in finding.fixes],
+            "fixes": [
+                _sarif_fix(listing, finding.span.path, fix)
+                for fix in finding.fixes
+                if not listing.locate(finding.span).cell
+            ],
         }
         for finding in listing.findings
     ]
@@ -166,7 +185,7 @@ def _github_escaped(text: str, special: str = "") -> str:
 def as_github(listing: Listing) -> str:
     lines = []
     for finding in listing.findings:
-        at = listing.locate(finding.span)
+        at = listing.locate_in_file(finding.span)
         fields = {
             "title": f"msls ({finding.code})",
             "file": relative(finding.span.path),
@@ -179,7 +198,7 @@ def as_github(listing: Listing) -> str:
         properties = ",".join(
             f"{name}={_github_escaped(str(value), ':,')}" for name, value in fields.items()
         )
-        message = _github_escaped(f"{finding.code} {finding.message.render(listing.language)}")
+        message = _github_escaped(f"{finding.code} {listing.placed(finding.span, finding.message)}")
         lines.append(f"::{_GITHUB_LEVELS[finding.severity]} {properties}::{message}\n")
     return "".join(lines)
 

@@ -10,7 +10,7 @@ from msls.cli.terminal import Painter, as_text, width_of
 from msls.engine.fixing import automatic_fix
 from msls.engine.locations import Location
 from msls.project.environment import Assumption
-from msls.rules.finding import Finding, Severity
+from msls.rules.finding import Finding, Severity, Span
 from msls.text.language import Text, counted, joined
 
 _SEVERITIES = {
@@ -70,7 +70,7 @@ def render(listing: Listing, summary: Summary, paint: Painter) -> str:
 def render_finding(listing: Listing, finding: Finding, paint: Painter) -> str:
     language, at = listing.language, listing.locate(finding.span)
     word, colour = _SEVERITIES[finding.severity]
-    place = paint("bold", f"{as_text(relative(finding.span.path))}:{at.line + 1}:{at.column + 1}:")
+    place = paint("bold", f"{as_text(_line_of(listing, finding.span))}:{at.column + 1}:")
     label = paint(colour, f"{word.render(language)} {finding.code}")
     lines = [f"{place} {label} {as_text(finding.message.render(language))}"]
     if at.text.strip() and finding.span.end > finding.span.start:
@@ -80,15 +80,17 @@ def render_finding(listing: Listing, finding: Finding, paint: Painter) -> str:
         carets = " " * width_of(before) + paint(colour, "^" * max(width_of(marked), 1))
         lines.append(f"{paint('dim', ' ' * len(gutter) + ' |')} {carets}")
     for span, text in finding.related:
-        lines.append(
-            as_text(
-                f"  {relative(span.path)}:{listing.locate(span).line + 1}: {text.render(language)}"
-            )
-        )
+        lines.append(as_text(f"  {_line_of(listing, span)}: {text.render(language)}"))
     for fix in finding.fixes:
         offer = (_FIX if fix.safe else _UNSAFE_FIX).format(title=fix.title)
         lines.append("  " + paint("green", as_text(offer.render(language))))
     return "\n".join(lines)
+
+
+def _line_of(listing: Listing, span: Span) -> str:
+    at = listing.locate(span)
+    cell = f":cell {at.cell}" if at.cell else ""
+    return f"{relative(span.path)}{cell}:{at.line + 1}"
 
 
 def _excerpt(at: Location) -> list[str]:

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msls.engine.checker import Checker, Progress
-from msls.project.files import read_source
+from msls.project.files import read_bytes, read_source
 from msls.project.source import Source
 from msls.project.writing import write_atomically
 from msls.rules.finding import Finding, OfferedFix, Severity
 from msls.text.edits import Edit
+from msls.text.ipynb import code_cells, with_sources
 from msls.text.language import Text, UserError
 
 _MAX_ROUNDS = 10
@@ -117,6 +118,21 @@ def fix_in_buffers(
     return fixed, found
 
 
+def file_texts(fixed: Fixed) -> tuple[str, str]:
+    """The whole file before and after, which for a notebook is JSON. Raises UserError."""
+    before = fixed.before
+    if not before.cells:
+        return before.text, fixed.text
+    data = read_bytes(before.path)
+    if code_cells(data) != [(cell.number, cell.text) for cell in before.cells]:
+        raise UserError(_CHANGED.format(path=before.path))
+    pairs = zip(before.cells, fixed.after.cells)
+    notebook = data.decode("utf-8")
+    return notebook, with_sources(
+        notebook, {b.number: b.text for a, b in pairs if a.text != b.text}
+    )
+
+
 def write_fixed(fixed: Fixed) -> None:
     """Raises UserError, with the file as it was."""
     path, encoding = fixed.before.path, fixed.before.encoding
@@ -125,7 +141,7 @@ def write_fixed(fixed: Fixed) -> None:
     try:
         if not os.stat(path).st_mode & 0o222 or not os.access(path, os.W_OK):
             raise UserError(_NOT_WRITTEN.format(path=path, reason=_READ_ONLY))
-        write_atomically(path, fixed.text.encode(encoding), durable=True)
+        write_atomically(path, file_texts(fixed)[1].encode(encoding), durable=True)
     except UnicodeError:
         raise UserError(
             _NOT_WRITTEN.format(path=path, reason=_ENCODING.format(encoding=encoding))

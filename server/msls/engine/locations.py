@@ -6,16 +6,22 @@ from typing import NamedTuple
 
 from msls.project.files import Files
 from msls.rules.finding import Span
+from msls.text.cells import cell_at
+from msls.text.lines import LineIndex
 
 
 class Location(NamedTuple):
-    """Lines and columns count from 0, in code points. `text` is that of the first line."""
+    """Lines and columns count from 0, in code points. `text` is that of the first line.
+
+    In a notebook, lines are those of the `cell`, which counts from 1.
+    """
 
     line: int
     column: int
     end_line: int
     end_column: int
     text: str
+    cell: int | None = None
 
 
 def locate(files: Files, span: Span) -> Location:
@@ -23,5 +29,9 @@ def locate(files: Files, span: Span) -> Location:
     if source is None:
         # A file that cannot be decoded has no offsets, so its span holds a line number.
         return Location(span.start, 0, span.end, 0, "")
-    line, column = source.lines.position(span.start)
-    return Location(line, column, *source.lines.position(span.end), source.lines.line(line))
+    cell = cell_at(source.cells, span.start) if source.cells else None
+    lines, base = (LineIndex(cell.text), cell.start) if cell else (source.lines, 0)
+    start, end = (min(offset - base, len(lines.text)) for offset in (span.start, span.end))
+    line, column = lines.position(start)
+    number = cell.number if cell else None
+    return Location(line, column, *lines.position(end), lines.line(line), number)

@@ -43,6 +43,13 @@ class Configuration(NamedTuple):
     trusted: bool
 
 
+def check_usable(settings: Settings) -> None:
+    """Raises UserError for a rule or a Python that does not exist."""
+    disabled_codes(settings.select, settings.ignore)
+    if settings.python:
+        configured_python(settings.python)
+
+
 class EditorWorkspace(Workspace):
     """One folder. Work goes on without a broken setting; `complain` hears of a file's."""
 
@@ -85,10 +92,7 @@ class EditorWorkspace(Workspace):
         return overrides
 
     def _usable(self, settings: Settings) -> Settings:
-        """Raises UserError for a rule or a Python that does not exist."""
-        disabled_codes(settings.select, settings.ignore)
-        if settings.python and self._trusted:
-            configured_python(settings.python)
+        check_usable(settings if self._trusted else replace(settings, **_NO_PROGRAMS))
         return settings
 
     def settings_in(self, folder: Path) -> Settings:

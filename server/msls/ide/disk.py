@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 from msls.ide.session import Session
@@ -19,31 +20,42 @@ SETTINGS_PATTERNS = (
     "environment.y*ml",
     ".python-version",
 )
-_MAX_POLLED = 2000
+# Shallow files come first, and scripts are shallow.
+_MAX_POLLED = 1000
 
 
 def files_changed(session: Session, changes: Iterable[tuple[Path, bool]]) -> bool:
     """Each path was edited (True), or else added or removed. Says whether any of it matters."""
-    matters = False
-    for path, is_edit in changes:
-        if any(map(path.match, SETTINGS_PATTERNS)):
-            session.reload_settings()
-        elif is_edit and path.suffix in SUFFIXES:
+    relevant = [(path, is_edit) for path, is_edit in changes if _may_matter(session, path)]
+    if any(_is_settings_file(path) for path, _ in relevant):
+        session.reload_settings()
+    elif any(not is_edit or _is_newly_saved(session, path) for path, is_edit in relevant):
+        session.refresh()
+    else:
+        for path, _ in relevant:
             session.text_changed(path)
-        elif not is_edit and _may_hold_code(session, path):
-            session.refresh()
-        else:
-            continue
-        matters = True
-    return matters
+    return bool(relevant)
 
 
-def _may_hold_code(session: Session, path: Path) -> bool:
+def _is_settings_file(path: Path) -> bool:
+    return any(map(path.match, SETTINGS_PATTERNS))
+
+
+def _is_newly_saved(session: Session, path: Path) -> bool:
+    return path in session.files.buffers and path not in session.project_of(path).index.outlines
+
+
+def _may_matter(session: Session, path: Path) -> bool:
     """Training writes checkpoints, logs and compiled kernels all the time."""
     folder = next((each for each in session.folders if each in path.parents), path.parent)
-    if not all(map(is_searched, path.relative_to(folder).parts)):
+    is_hidden = not all(map(is_searched, path.parent.relative_to(folder).parts))
+    if is_hidden and not any(path.parent in each.parents for each in session.files.buffers):
         return False
-    return path.suffix in SUFFIXES or os.path.isdir(path) or session.files.knows_folder(path)
+    if path.suffix in SUFFIXES or _is_settings_file(path):
+        return True
+    if os.path.exists(path):
+        return is_searched(path.name) and os.path.isdir(path)
+    return session.files.knows_folder(path)
 
 
 class DiskWatch:
@@ -66,18 +78,17 @@ class DiskWatch:
             session.refresh()
         # What is seen for the first time may have changed since it was read.
         fresh = states.keys() - self._states.keys()
-        changes += [(path, True) for path in fresh if path.suffix in SUFFIXES and states[path]]
+        changes += [(path, True) for path in fresh if states[path]]
         self._states = states
         return files_changed(session, changes) or is_stale
 
     def _watched(self, session: Session) -> tuple[set[Path], set[Path]]:
         files: set[Path] = set()
         roots = set(session.folders)
-        for path in list(session.files.buffers):
-            project = session.project_of(path)
+        for project in {session.project_of(path) for path in session.files.buffers}:
             roots.add(project.root)
-            near = sorted(project.index.outlines, key=lambda other: other.parent != path.parent)
-            files.update(near[:_MAX_POLLED], [path])
+            files.update(islice(project.index.outlines, _MAX_POLLED))
+        files.update(session.files.recently_read)
         folders = {path.parent for path in files} | roots
         above = {folder for root in roots for folder in (root, *root.parents)}
         settings = {folder / name for folder in above for name in _SETTINGS_NAMES}

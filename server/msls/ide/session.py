@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,9 +11,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msls.engine.fixing import fix_in_buffers
 from msls.ide.configuration import Configuration, EditorWorkspace
 from msls.ide.interruption import Checkpoint, InterruptibleChecker
-from msls.project.files import Files
+from msls.project.files import MAX_FILE_BYTES, Files
 from msls.project.source import Source
 from msls.project.workspace import Project
+from msls.rules import all_rules
 from msls.rules.finding import Finding
 from msls.text.cells import cell_at
 from msls.text.language import Text
@@ -22,11 +24,15 @@ if TYPE_CHECKING:
 
 
 class Checked(NamedTuple):
-    """A file's findings, with the very texts that their offsets count in."""
+    """A file's findings, with the very texts that their offsets count in.
+
+    They are partial where entry points that reach the file were left out.
+    """
 
     findings: list[Finding]
     sources: Mapping[Path, Source]
     language: str | None
+    is_partial: bool = False
 
 
 class Session:
@@ -57,6 +63,12 @@ class Session:
     def folders(self) -> list[Path]:
         return [folder for folder in self._checkers if folder]
 
+    def warm_up(self) -> None:
+        """Load the engine before the first file needs it, and spare the collector its objects."""
+        all_rules()
+        Source(Path(), "pass").module.problems()
+        gc.freeze()
+
     def configure(self, configuration: Configuration) -> None:
         self._configuration = configuration
         self._earlier_complaints, self._complaints = self._complaints, set()
@@ -76,6 +88,9 @@ class Session:
         for workspace in workspaces.values():
             for problem in workspace.broken_settings:
                 self._complain_once(problem)
+        # This finds which of the earlier complaints still hold.
+        for path in self.files.buffers:
+            self.project_of(path)
 
     def reload_settings(self) -> None:
         if self._configuration:
@@ -133,11 +148,17 @@ class Session:
     def check(self, path: Path, alone: bool = False) -> Checked:
         """`alone` leaves out the entry points that reach the file."""
         project = self.project_of(path)
-        findings = []
-        if not project.is_excluded(path):
-            findings = self.checker_of(path).check([path], alone=alone)[path]
+        if project.is_excluded(path) or self._is_large_plain_python(path):
+            return Checked([], {}, project.settings.language)
+        findings = self.checker_of(path).check([path], alone=alone)[path]
+        is_partial = alone and bool(project.index.entry_points_reaching(path))
         paths = {path, *(at.path for finding in findings for at, _ in finding.related)}
-        return Checked(findings, self._sources(paths), project.settings.language)
+        return Checked(findings, self._sources(paths), project.settings.language, is_partial)
+
+    def _is_large_plain_python(self, path: Path) -> bool:
+        """That it is not analysed is no news."""
+        text = self.files.buffers[path].text if path in self.files.buffers else ""
+        return len(text) > MAX_FILE_BYTES and "mindspore" not in text
 
     def _sources(self, paths: Iterable[Path]) -> dict[Path, Source]:
         return {path: source for path in paths if (source := self.files.source(path))}

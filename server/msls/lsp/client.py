@@ -61,7 +61,8 @@ class Client:
         return None
 
     def show(self, text: Text | str, kind: types.MessageType = types.MessageType.Info) -> None:
-        message = f"msls: {self._rendered(text)}"
+        # VS Code makes links in messages, and these may quote a file that nobody has read yet.
+        message = f"msls: {self._rendered(text)}".replace("](", "] (")
         self._transport.window_show_message(types.ShowMessageParams(kind, message))
 
     def log(self, text: Text | str, kind: types.MessageType = types.MessageType.Info) -> None:

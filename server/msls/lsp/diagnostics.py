@@ -14,6 +14,7 @@ from msls.ide.session import Checked
 from msls.lsp.documents import Document, Part
 from msls.project.source import Source
 from msls.rules.finding import Finding, Severity, Span
+from msls.text.language import UserError
 
 if TYPE_CHECKING:
     from msls.lsp.server import Server
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _DEBOUNCE_SECONDS = 0.02
 # How long a file's own findings wait for those of the entry points that reach it.
 _PATIENCE_SECONDS = 0.1
+_PATIENCE_ON_OPENING_SECONDS = 1
 _SEVERITIES = {
     Severity.ERROR: types.DiagnosticSeverity.Error,
     Severity.WARNING: types.DiagnosticSeverity.Warning,
@@ -85,6 +87,8 @@ class Diagnostics:
     def list_file(self, path: Path, checked: Checked) -> None:
         """Show the findings of a file that is not open, and keep them up to date."""
         if self._server.documents.at(path):
+            if checked.findings:
+                self._listed.add(path)
             return
         source = checked.sources.get(path)
         document = self._document_of(path, source)
@@ -108,7 +112,8 @@ class Diagnostics:
         unfinished = [each for each in documents if not await self._check_quickly(each)]
         for document in unfinished:
             own = await self._check(document.path, alone=True)
-            self._show(_Shown(document, await self._check(document.path), own.findings))
+            checked = await self._check(document.path) if own.is_partial else own
+            self._show(_Shown(document, checked, own.findings))
         for path in sorted(self._listed):
             if not self._server.documents.at(path):
                 exists = path.exists()
@@ -121,8 +126,10 @@ class Diagnostics:
             return False
         self._unlist(document)
         own = await self._check(document.path, alone=True, in_background=False)
+        checked, patience = own, _PATIENCE_SECONDS if earlier else _PATIENCE_ON_OPENING_SECONDS
         try:
-            checked = await asyncio.wait_for(self._check(document.path), _PATIENCE_SECONDS)
+            if own.is_partial:
+                checked = await asyncio.wait_for(self._check(document.path), patience)
         except asyncio.TimeoutError:
             self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings))
             return False
@@ -138,9 +145,11 @@ class Diagnostics:
     async def _check(self, path: Path, alone: bool = False, in_background: bool = True) -> Checked:
         try:
             return await self._server.analyse(lambda s: s.check(path, alone), in_background)
+        except UserError as error:
+            self._server.client.log(error.text, types.MessageType.Error)
         except Exception:
             self._server.log_crash()
-            return Checked([], {}, None)
+        return Checked([], {}, None)
 
     def _show(self, shown: _Shown) -> None:
         self._shown[shown.document.uri] = shown

@@ -17,6 +17,9 @@ from msls.project.source import NotebookSource, Source, digest_of
 from msls.text.cells import cell_at, edit_in_cell
 from msls.text.edits import Edit
 
+# A few editors pass it on, and count it in columns.
+_BOM = "\ufeff"
+
 
 def path_of(uri: str) -> Path | None:
     """The file that a `file:` URI names."""
@@ -55,13 +58,12 @@ class Document:
         self.path = source.path
         self.parts = parts
         self._encoding = encoding
+        self._skipped = 0 if self.is_notebook else len(parts[0].text) - len(source.text)
         self._positions: dict[int, Positions] = {}
 
     @classmethod
     def of_file(cls, part: Part, path: Path, encoding: str) -> Document:
-        # A few editors pass on a byte order mark. A form feed means as little, and is as long.
-        text = "\f" + part.text[1:] if part.text.startswith("\ufeff") else part.text
-        return cls(part.uri, Source(path, text), [part], encoding)
+        return cls(part.uri, Source(path, part.text.removeprefix(_BOM)), [part], encoding)
 
     @classmethod
     def of_notebook(cls, uri: str, parts: Sequence[Part], path: Path, encoding: str) -> Document:
@@ -86,11 +88,15 @@ class Document:
         for cell in self.source.cells:
             if self.parts[cell.number - 1].uri == uri:
                 return cell.start + self._positions_in(cell.number - 1).offset(position)
-        return 0 if self.is_notebook else self._positions_in(0).offset(position)
+        return (
+            0
+            if self.is_notebook
+            else max(self._positions_in(0).offset(position) - self._skipped, 0)
+        )
 
     def location(self, start: int, end: int) -> types.Location:
         cell = cell_at(self.source.cells, start) if self.source.cells else None
-        index, base = (cell.number - 1, cell.start) if cell else (0, 0)
+        index, base = (cell.number - 1, cell.start) if cell else (0, -self._skipped)
         where = self._positions_in(index).range(start - base, end - base)
         return types.Location(self.parts[index].uri, where)
 
@@ -115,7 +121,7 @@ class Document:
     def _text_edits(self, edits: Iterable[tuple[int, Edit]]) -> dict[Part, list[types.TextEdit]]:
         found: dict[Part, list[types.TextEdit]] = {}
         for index, (start, end, text) in edits:
-            where = self._positions_in(index).range(start, end)
+            where = self._positions_in(index).range(start + self._skipped, end + self._skipped)
             found.setdefault(self.parts[index], []).append(types.TextEdit(where, text))
         return found
 

@@ -96,8 +96,12 @@ class Providers:
             return None
         narrowest = min(hovers, key=lambda hover: hover.end - hover.start)
         markdown = "\n\n---\n\n".join(dict.fromkeys(hover.markdown for hover in hovers))
+        formats = self._server.client.supports("text_document.hover.content_format")
+        kind = types.MarkupKind.Markdown
         return types.Hover(
-            types.MarkupContent(types.MarkupKind.Markdown, markdown),
+            types.MarkupContent(
+                types.MarkupKind.PlainText if formats and kind not in formats else kind, markdown
+            ),
             document.location(narrowest.start, narrowest.end).range,
         )
 

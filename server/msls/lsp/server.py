@@ -18,7 +18,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from msls.engine.pool import collect_garbage_rarely
-from msls.ide.configuration import Configuration
+from msls.ide.configuration import Configuration, check_usable
 from msls.ide.session import Session
 from msls.lsp import features
 from msls.lsp.client import Client
@@ -27,6 +27,7 @@ from msls.lsp.documents import Documents
 from msls.lsp.providers import Providers
 from msls.lsp.transport import Transport
 from msls.lsp.worker import Worker
+from msls.project.settings import Settings
 from msls.text.language import Text, UserError
 
 Result = TypeVar("Result")
@@ -39,7 +40,7 @@ _SWITCH_SECONDS = 0.001
 class Server:
     """Everything here is used on the event loop. Only what `analyse` is given runs elsewhere."""
 
-    def __init__(self, command_line: Mapping[str, Any]) -> None:
+    def __init__(self, command_line: Mapping[str, Any], worker: Worker) -> None:
         self.transport = Transport()
         self.client = Client(self.transport)
         self.documents = Documents()
@@ -50,12 +51,13 @@ class Server:
         self.folders: dict[Path, str] = {}
         self.configured = asyncio.Event()
         self._loop = asyncio.get_event_loop()
-        self._worker = Worker()
+        self._worker = worker
         self._session = Session(command_line, self._worker.checkpoint, self._complain, self._speak)
         self._handlers: dict[str, list[Callable[[Any], Any]]] = {}
         self._commands: dict[str, Command] = {}
         self._tasks: set[asyncio.Future[Any]] = set()
         self.on(types.INITIALIZE, self.client.introduce)
+        self.on(types.INITIALIZED, lambda _: self.tell(Session.warm_up))
         self.on(types.WORKSPACE_EXECUTE_COMMAND, self._execute)
         for module in pkgutil.iter_modules(features.__path__):
             if not module.name.startswith("_"):
@@ -150,7 +152,8 @@ class Server:
 
 
 def serve(overrides: Mapping[str, Any]) -> int:
-    """`overrides` are the settings of the command line."""
+    """`overrides` are the settings of the command line. Raises UserError for a broken one."""
+    check_usable(Settings(**overrides))
     collect_garbage_rarely()
     sys.setswitchinterval(_SWITCH_SECONDS)
     logging.getLogger("pygls").setLevel(logging.ERROR)
@@ -160,6 +163,11 @@ def serve(overrides: Mapping[str, Any]) -> int:
     os.dup2(2, 1)
 
     async def run() -> int:
-        return await Server(overrides).transport.listen(reader, writer)
+        return await Server(overrides, worker).transport.listen(reader, writer)
 
-    return asyncio.run(run())
+    worker = Worker()
+    status = asyncio.run(run())
+    if worker.is_busy:
+        # Finalising Python would end that thread inside the parser's Rust code, which aborts.
+        os._exit(status)
+    return status

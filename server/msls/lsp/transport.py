@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 import re
+import signal
 import threading
 from contextlib import suppress
 from typing import BinaryIO
@@ -104,6 +105,9 @@ class Transport(LanguageServer):
                 loop.call_soon_threadsafe(ended.set)
 
         self.feature(types.EXIT)(lambda _: ended.set())
+        # Ending in good order lets features stop the programs that they started.
+        with suppress(NotImplementedError):
+            loop.add_signal_handler(signal.SIGTERM, ended.set)
         self.protocol.set_writer(StdoutWriter(writer))
         threading.Thread(target=read, name="input", daemon=True).start()
         await ended.wait()

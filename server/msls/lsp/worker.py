@@ -47,6 +47,10 @@ class Worker:
         self._has_work.release()
         return job.future
 
+    @property
+    def is_busy(self) -> bool:
+        return self._current is not None
+
     def checkpoint(self) -> None:
         job = self._current
         if job and (job.future.cancelled() or (job.in_background and self._urgent)):

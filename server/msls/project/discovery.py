@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-SUFFIXES = (".py",)
+NOTEBOOK_SUFFIX = ".ipynb"
+SUFFIXES = (".py", NOTEBOOK_SUFFIX)
 
 _ROOT_MARKERS = ("msls.toml", "pyproject.toml", "setup.py", ".git", ".hg")
 _NEVER_SEARCHED = frozenset(

@@ -10,22 +10,22 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msls.project.discovery import is_searched
+from msls.project.discovery import NOTEBOOK_SUFFIX, SUFFIXES, is_searched
 from msls.project.imports import Outline, outline_of
-from msls.project.source import Source
+from msls.project.source import NotebookSource, Source
 from msls.text.decoding import UndecodableError, decode_source
+from msls.text.ipynb import code_cells
 from msls.text.language import Text, UserError
 
 MAX_FILE_BYTES = 4_000_000
+# Most of a notebook is its outputs.
+_MAX_NOTEBOOK_BYTES = 100_000_000
 _KEPT_CHARACTERS = 4_000_000
 # A file that changed this recently may change again without a new timestamp.
 _UNSETTLED_NS = 2_000_000_000
 
 _CANNOT_READ = Text("the file cannot be read: {reason}", "无法读取文件：{reason}")
-_TOO_LARGE = Text(
-    f"not analysed: the file is larger than {MAX_FILE_BYTES // 10**6} MB",
-    f"未分析：文件超过 {MAX_FILE_BYTES // 10**6} MB",
-)
+_TOO_LARGE = Text("not analysed: the file is larger than {mb} MB", "未分析：文件超过 {mb} MB")
 
 
 class TooLargeError(UserError):
@@ -48,14 +48,27 @@ def _stamp(path: Path) -> str | None:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
+def _limit(size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise TooLargeError(_TOO_LARGE.format(mb=limit // 10**6))
+
+
 def read_source(path: Path) -> Source:
+    if path.suffix != NOTEBOOK_SUFFIX:
+        return Source(path, *decode_source(read_bytes(path)))
+    source = NotebookSource(path, code_cells(read_bytes(path)))
+    _limit(len(source.text))
+    return source
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise OSError(0, "not a regular file")
-        if status.st_size > MAX_FILE_BYTES:
-            raise TooLargeError(_TOO_LARGE)
-        return Source(path, *decode_source(path.read_bytes()))
+        is_notebook = path.suffix == NOTEBOOK_SUFFIX
+        _limit(status.st_size, _MAX_NOTEBOOK_BYTES if is_notebook else MAX_FILE_BYTES)
+        return path.read_bytes()
     except OSError as error:
         raise UndecodableError(_CANNOT_READ.format(reason=error.strerror)) from None
 
@@ -81,8 +94,7 @@ class Files:
     def read(self, path: Path) -> Source:
         """Raises UndecodableError or TooLargeError."""
         if path in self.buffers:
-            if len(self.buffers[path].text) > MAX_FILE_BYTES:
-                raise TooLargeError(_TOO_LARGE)
+            _limit(len(self.buffers[path].text))
             return self.buffers[path]
         stamp = _stamp(path)
         known_stamp, known = self._sources.get(path, (None, None))
@@ -102,6 +114,10 @@ class Files:
             return self.read(path)
         except UserError:
             return None
+
+    @property
+    def recently_read(self) -> Iterable[Path]:
+        return self._sources.keys()
 
     def summary(self, path: Path) -> Summary | None:
         stamp = None if path in self.buffers else _stamp(path)
@@ -128,7 +144,7 @@ class Files:
             found = [
                 e.name + "/" * os.path.isdir(e)
                 for e in os.scandir(folder)
-                if e.name.endswith(".py") or ("." not in e.name and is_searched(e.name))
+                if e.name.endswith(SUFFIXES) or ("." not in e.name and is_searched(e.name))
             ]
         except OSError:
             found = []
@@ -147,7 +163,7 @@ class Files:
     def forget_folders(self) -> None:
         self._entries.clear()
 
-    def dump_summaries(self, paths: list[Path]) -> dict[str, Any]:
+    def dump_summaries(self, paths: Iterable[Path]) -> dict[str, Any]:
         known = ((path, self._summaries.get(path)) for path in paths)
         return {str(path): entry for path, entry in known if entry and entry[0]}
 

@@ -33,7 +33,7 @@ class Project:
         self.files = files
         self.cache = DiskCache(root, enabled=not settings.no_cache)
         self.resolver = ImportResolver(root, files.entries)
-        self._paths: list[Path] | None = None
+        self._paths: dict[Path, None] | None = None
         self._index: ImportIndex | None = None
         self._is_index_checked = False
 
@@ -44,7 +44,7 @@ class Project:
     @property
     def index(self) -> ImportIndex:
         if self._paths is None:
-            self._paths = list(discovery.python_files(self.root, _MAX_INDEXED_ENTRIES))
+            self._paths = dict.fromkeys(discovery.python_files(self.root, _MAX_INDEXED_ENTRIES))
             self.files.load_summaries(self.cache.read("summaries") or {})
         if self._index is None or not self._is_index_checked:
             summaries = ((path, self.files.summary(path)) for path in self._paths)
@@ -58,9 +58,10 @@ class Project:
         return self._index
 
     def text_changed(self, path: Path) -> None:
-        summary = self.files.summary(path) if self._index and path in self._index.outlines else None
-        if self._index is None or summary is None or summary.outline != self._index.outlines[path]:
-            self._is_index_checked = False
+        if self._index and self._paths and path in self._paths:
+            summary = self.files.summary(path)
+            if (summary and summary.outline) != self._index.outlines.get(path):
+                self._is_index_checked = False
 
     def is_excluded(self, path: Path) -> bool:
         return discovery.is_excluded(path, self.root, self.settings.exclude)

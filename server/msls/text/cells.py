@@ -17,7 +17,7 @@ from msls.text.edits import Edit
 SEPARATOR = "\n\n"
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_CELL_MAGIC = re.compile(r"(?:\s*#.*)*\s*%%(\w*)")
+_CELL_MAGIC = re.compile(r"%%(\w*)")
 _RUNS_ITS_BODY = frozenset("time timeit capture prun debug".split())
 _TIMED = re.compile(r"%time(?=[ \t]+(?![-%!#\s]|(?:for|while|if|with|try|def|class|async)\b))")
 _ESCAPE = re.compile(
@@ -71,8 +71,8 @@ def edit_in_cell(cells: Sequence[Cell], edit: Edit) -> tuple[Cell, Edit] | None:
 
 def as_python(cell: str) -> str:
     lines: list[str] = _LINE.findall(cell)
-    magic = _CELL_MAGIC.match(cell)
     first = next((line for line in lines if line.strip()[:1] not in ("", "#")), "")
+    magic = _CELL_MAGIC.match(first)
     # IPython dedents an indented cell. Here it would join the last block of the cell before.
     if (magic and magic[1] not in _RUNS_ITS_BODY) or first[:1].isspace():
         return "".join(map(_commented, lines))

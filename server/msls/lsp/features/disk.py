@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import asyncio
+import time
 
 from lsprotocol import types
 
 from msls.ide.disk import SETTINGS_PATTERNS, DiskWatch, files_changed
-from msls.lsp.documents import path_of
+from msls.lsp.documents import Document, path_of
 from msls.lsp.server import Server
 
-_POLL_SECONDS = 1.5
+_WATCHING = "workspace.did_change_watched_files.dynamic_registration"
+_MIN_PAUSE_SECONDS, _MAX_PAUSE_SECONDS = 1, 5
+# Looking at a large project takes longer, so it is done less often.
+_REST_FOR_WORK = 50
 
 
 def register(server: Server) -> None:
     def initialized(_: object) -> None:
-        if not server.client.supports("workspace.did_change_watched_files.dynamic_registration"):
-            server.spawn(poll())
+        server.spawn(poll())
+        if not server.client.supports(_WATCHING):
             return
         # A folder that is moved or deleted is reported by its own name alone.
         comings_and_goings = types.WatchKind.Create | types.WatchKind.Delete
@@ -32,12 +36,20 @@ def register(server: Server) -> None:
         params = types.RegistrationParams([types.Registration(method, method, options)])
         server.spawn(server.client.request(types.CLIENT_REGISTER_CAPABILITY, params))
 
+    def is_watched(document: Document) -> bool:
+        """An editor watches its workspace folders only."""
+        is_inside = not server.folders.keys().isdisjoint(document.path.parents)
+        return is_inside and bool(server.client.supports(_WATCHING))
+
     async def poll() -> None:
         watch = DiskWatch()
         while True:
-            if await server.analyse(watch.look, in_background=True):
+            started = time.process_time()
+            is_needed = not all(map(is_watched, server.documents))
+            if is_needed and await server.analyse(watch.look, in_background=True):
                 check_again()
-            await asyncio.sleep(_POLL_SECONDS)
+            pause = (time.process_time() - started) * _REST_FOR_WORK
+            await asyncio.sleep(min(max(pause, _MIN_PAUSE_SECONDS), _MAX_PAUSE_SECONDS))
 
     async def notice(events: list[tuple[str, bool]]) -> None:
         changes = [(path, is_edit) for uri, is_edit in events if (path := path_of(uri))]
