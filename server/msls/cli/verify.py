@@ -1,0 +1,132 @@
+"""`msls --verify`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from typing import Any
+
+from msls.cli import formats, text_format
+from msls.cli.check import _print_diffs
+from msls.cli.formats import Listing
+from msls.cli.terminal import Painter, as_text
+from msls.engine.checker import Checker
+from msls.engine.fixing import write_fixed
+from msls.engine.target import parse_input, parse_target
+from msls.project.settings import Settings
+from msls.project.workspace import Workspace
+from msls.text.language import Text
+from msls.verify import summary
+from msls.verify.outcome import Outcome, Status
+from msls.verify.proving import Proof, Prover
+from msls.verify.session import Sessions
+from msls.verify.verifier import Verifier
+
+_LOG_LINES = 30
+_LOG_COLUMNS = 300
+_LOG = Text("The end of the log (--format json has all of it):", "日志末尾（完整日志见 --format json）：")
+_COLOURS = {Status.PASSED: "green", Status.SKIPPED: "dim", Status.UNAVAILABLE: "yellow"}
+
+
+def verify(
+    workspace: Workspace, settings: Settings, options: argparse.Namespace, language: str
+) -> int:
+    target = parse_target(options.verify)
+    inputs = list(map(parse_input, options.input))
+    sessions = Sessions()
+
+    def progress(text: Text) -> None:
+        if sys.stderr.isatty():
+            print(as_text(text.render(language)) + "...", file=sys.stderr)
+
+    verifier = Verifier(Checker(workspace, jobs=1), sessions, progress=progress)
+    try:
+        # `fix = true` in a settings file asks only for safe fixes, so it does not count here.
+        if options.fix or options.diff:
+            fixed, proofs, outcome = Prover(verifier, inputs).fix_all(target)
+        else:
+            fixed, proofs, outcome = [], [], verifier.run(target, inputs)
+    finally:
+        sessions.close()
+    for each in fixed:
+        if options.diff:
+            workspace.set_buffer(each.before.path, None)
+            outcome = proofs[0].before
+        else:
+            write_fixed(each)
+
+    listing = Listing([*outcome.findings, *outcome.confirmed], workspace.files, language)
+    if settings.format == "json":
+        print(json.dumps(_as_json(outcome, proofs, listing, not options.diff), indent=2))
+    elif settings.format != "text":
+        sys.stdout.write(formats.RENDERERS[settings.format](listing))
+        print(as_text(summary.headline(outcome).render(language)), file=sys.stderr)
+    elif options.diff:
+        _print_diffs({each.before.path: each for each in fixed})
+        print(_as_text(outcome, proofs, listing, Painter(sys.stderr)), file=sys.stderr)
+    else:
+        print(_as_text(outcome, proofs, listing, Painter(sys.stdout)))
+    return 2 if outcome.status is Status.UNAVAILABLE else int(outcome.status.is_fault)
+
+
+def _as_json(outcome: Outcome, proofs: list[Proof], listing: Listing, writes: bool) -> Any:
+    def rendered(text: Text | None) -> str | None:
+        return text.render(listing.language) if text else None
+
+    return {
+        "status": outcome.status.value,
+        "device": outcome.device,
+        "mindspore": outcome.mindspore,
+        "host": outcome.host,
+        "reason": rendered(outcome.reason),
+        "findings": [
+            {**formats.finding_as_json(listing, finding), "confirmed": finding in outcome.confirmed}
+            for finding in listing.findings
+        ],
+        "steps": [
+            {
+                "name": step.name,
+                "mode": step.mode,
+                "status": step.status.value,
+                "counts": step.counts,
+                "detail": rendered(step.detail),
+            }
+            for step in summary.ordered_steps(outcome)
+        ],
+        "fixes": [
+            {
+                "title": rendered(attempt.title),
+                "proven": attempt.objection is None,
+                "applied": writes and attempt.objection is None,
+                "reason": rendered(attempt.objection),
+            }
+            for proof in proofs
+            for attempt in proof.attempts
+        ],
+        "notes": list(map(rendered, outcome.notes)),
+        "log": outcome.log,
+    }
+
+
+def _as_text(outcome: Outcome, proofs: list[Proof], listing: Listing, paint: Painter) -> str:
+    def line(text: Text, style: str | None = None) -> str:
+        plain = as_text(text.render(listing.language))
+        return paint(style, plain) if style else plain
+
+    blocks = []
+    if outcome.status is not Status.PASSED and outcome.log.strip():
+        tail = outcome.log.strip().splitlines()[-_LOG_LINES:]
+        shown = (paint("dim", "  " + as_text(each[:_LOG_COLUMNS])) for each in tail)
+        blocks.append("\n".join([line(_LOG), *shown]))
+    for finding in listing.findings:
+        if finding in outcome.confirmed:
+            message = summary.CONFIRMED.format(message=finding.message, device=outcome.device)
+            finding = finding._replace(message=message)
+        blocks.append(text_format.render_finding(listing, finding, paint))
+    lines = [line(text) for proof in proofs for text in summary.proof_lines(proof)]
+    lines += map(line, outcome.notes)
+    for step in summary.ordered_steps(outcome):
+        lines.append("  " + line(summary.step_line(step), _COLOURS.get(step.status, "red")))
+    lines.append(line(summary.headline(outcome), "bold"))
+    return "\n\n".join([*blocks, "\n".join(lines)])

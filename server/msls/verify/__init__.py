@@ -1,0 +1,1 @@
+"""Runs code on real MindSpore in another process, here or over ssh, and only when asked."""

@@ -1,0 +1,93 @@
+"""What a run found, as plain data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+from typing import NamedTuple
+
+from msls.engine.target import Target
+from msls.rules.finding import Finding, Span
+from msls.text.language import Text
+
+
+class Status(Enum):
+    """From best to worst. Only a step can be skipped."""
+
+    SKIPPED = "skipped"
+    PASSED = "passed"
+    UNAVAILABLE = "unavailable"
+    TIMEOUT = "timeout"
+    FAILED = "failed"
+    CRASHED = "crashed"
+
+    @property
+    def is_fault(self) -> bool:
+        return self in (Status.TIMEOUT, Status.FAILED, Status.CRASHED)
+
+
+class Step(NamedTuple):
+    """A step that does not `count` ran in a mode that the project does not use."""
+
+    name: str
+    mode: str | None
+    status: Status
+    detail: Text | None = None
+    counts: bool = True
+
+
+class Fault(NamedTuple):
+    """`trail` has the other lines that led to it. `rules` are those that its message points to."""
+
+    finding: Finding
+    step: str
+    trail: tuple[Span, ...] = ()
+    rules: tuple[str, ...] = ()
+
+
+@dataclass
+class Outcome:
+    target: Target
+    device: str | None = None
+    mindspore: str | None = None
+    host: str | None = None
+    steps: list[Step] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    # The static findings that the run reproduced.
+    confirmed: list[Finding] = field(default_factory=list)
+    # Why it could not run, and what the user can give so that it does: "inputs" or "arguments".
+    reason: Text | None = None
+    needs: str | None = None
+    notes: list[Text] = field(default_factory=list)
+    log: str = ""
+    # Of the code that ran. The result holds only while it is the same.
+    digests: dict[Path, str] = field(default_factory=dict)
+
+    @property
+    def status(self) -> Status:
+        found = [step.status for step in self.steps if step.counts]
+        found.append(Status.PASSED if self.reason is None else Status.UNAVAILABLE)
+        return max(found, key=list(Status).index)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [fault.finding for fault in self.faults]
+
+    def note(self, text: Text) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+
+class UnavailableError(Exception):
+    """The run could not be done, which says nothing of the user's code."""
+
+    def __init__(self, reason: Text, log: str = "", needs: str | None = None) -> None:
+        super().__init__(reason.en)
+        self.reason = reason
+        self.log = log
+        self.needs = needs
+
+
+class CancelledError(Exception):
+    pass

@@ -1,0 +1,199 @@
+"""Backs a fix with two runs: one before it, and one of a scratch copy after it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from msls.engine.fixing import Fixed, fixed_text
+from msls.engine.target import InputSpec, Target
+from msls.project.source import Source
+from msls.rules.finding import Finding, OfferedFix, Severity
+from msls.syntax import tree
+from msls.text.language import Text, joined
+from msls.verify.confirming import enclosing_definition
+from msls.verify.outcome import Fault, Outcome, Status
+from msls.verify.verifier import Verifier
+
+_MAX_ROUNDS = 10
+
+_NOT_REPRODUCED = Text(
+    "the run does not show the fault, so it cannot prove a fix", "运行未能重现该问题，因此无法证明修复有效"
+)
+_NOT_RUN = Text("it could not be run: {reason}", "无法运行：{reason}")
+_DOES_NOT_APPLY = Text("it leaves no valid code", "修复后的代码不合法")
+_STILL = Text("the fault remains: {why}", "问题仍然存在：{why}")
+_NEW = Text("something new fails: {why}", "出现了新的失败：{why}")
+
+
+class Attempt(NamedTuple):
+    """A fix is proven if there is no `objection`. `text` is the file with it."""
+
+    title: Text
+    text: str
+    after: Outcome | None
+    objection: Text | None
+
+
+@dataclass
+class Proof:
+    before: Outcome
+    attempts: list[Attempt] = field(default_factory=list)
+    # Why no fix was tried.
+    objection: Text | None = None
+
+    @property
+    def proven(self) -> Attempt | None:
+        return next((each for each in self.attempts if each.objection is None), None)
+
+
+class Prover:
+    """The verifier's workspace must be its own, as its buffers serve as the scratch copy."""
+
+    def __init__(self, verifier: Verifier, inputs: Sequence[InputSpec] = ()) -> None:
+        self._verifier = verifier
+        self._inputs = inputs
+        self._checker = verifier.checker
+        self._workspace = verifier.checker.workspace
+
+    def prove(self, finding: Finding, fixes: Sequence[OfferedFix]) -> Proof:
+        """By the first run that shows the fault: a script that reaches it, or its Cell alone."""
+        proofs = []
+        for target in self._targets(finding):
+            before = self._verifier.run(target, self._inputs if target.name else ())
+            proof = self._try(before, [finding], [[fix] for fix in fixes])
+            # A script that gets past the fault may well go on to train for hours.
+            afters = (each.after for each in proof.attempts if each.after)
+            if proof.proven or (proof.attempts and all(a.status is not Status.TIMEOUT for a in afters)):
+                return proof
+            proofs.append(proof)
+        return max(proofs, key=lambda p: (len(p.attempts), p.before.needs is not None))
+
+    def _targets(self, finding: Finding) -> list[Target]:
+        path = finding.span.path
+        project = self._workspace.project_of(path)
+        runner = self._checker.runner(project)
+        scripts = [path] if not finding.provisional else []
+        for entry in project.index.entry_points_reaching(path)[:4]:
+            found = runner.run(entry).findings
+            if any(f[:2] == finding[:2] and not f.provisional for f in found):
+                scripts.append(entry)
+                break
+        targets = [Target(script, None, None) for script in scripts]
+        definition = enclosing_definition(project.files, finding.span)
+        if isinstance(definition, tree.ClassDef):
+            targets.append(Target(path, definition.name.id, None))
+        return targets or [Target(path, None, None)]
+
+    def fix_all(self, target: Target) -> tuple[list[Fixed], list[Proof], Outcome]:
+        """Every fix that runs of `target` prove, and the last outcome. They stay in buffers."""
+        outcome = self._verifier.run(target, self._inputs)
+        fixed: dict[object, Fixed] = {}
+        proofs: list[Proof] = []
+        for _ in range(_MAX_ROUNDS):
+            found = self._prove_next(outcome, proofs)
+            if found is None:
+                break
+            source, attempt, count = found
+            earlier = fixed.get(source.path, Fixed(source, "", 0))
+            fixed[source.path] = Fixed(earlier.before, attempt.text, earlier.fixes + count)
+            self._workspace.set_buffer(source.path, attempt.text, source.encoding)
+            outcome = attempt.after or outcome
+        return list(fixed.values()), proofs, outcome
+
+    def _prove_next(self, before: Outcome, proofs: list[Proof]) -> tuple[Source, Attempt, int] | None:
+        if not before.status.is_fault:
+            return None
+        fixable = [
+            finding
+            for finding in self._static(before)
+            if finding.fixes and finding.severity > Severity.INFORMATION
+        ]
+        fixable.sort(key=lambda finding: finding not in before.confirmed)
+        groups = [[finding] for finding in fixable]
+        # One assertion may stand behind several faults, none of which shows alone.
+        together = [f for f in fixable if f.span.path == fixable[0].span.path]
+        for group in groups + [together] * (len(together) > 1):
+            alone = [[fix] for fix in group[0].fixes]
+            proof = self._try(before, group, alone if len(group) == 1 else [[f.fixes[0] for f in group]])
+            proofs.append(proof)
+            if proof.proven:
+                return self._workspace.files.read(group[0].span.path), proof.proven, len(group)
+        return None
+
+    def _static(self, outcome: Outcome) -> list[Finding]:
+        root = self._workspace.project_of(outcome.target.path).root
+        paths = [path for path in outcome.digests if root in path.parents]
+        return [finding for found in self._checker.check(paths).values() for finding in found]
+
+    def _try(
+        self, before: Outcome, findings: list[Finding], candidates: list[list[OfferedFix]]
+    ) -> Proof:
+        is_confirmed = any(finding in before.confirmed for finding in findings)
+        if not is_confirmed and not before.status.is_fault:
+            reason = before.reason
+            return Proof(before, [], _NOT_RUN.format(reason=reason) if reason else _NOT_REPRODUCED)
+        proof = Proof(before)
+        source = self._workspace.files.read(findings[0].span.path)
+        known = Counter(_identity(finding) for finding in self._static(before))
+        known.subtract(map(_identity, findings))
+        for fixes in candidates:
+            title = joined((fix.title for fix in fixes), Text("; ", "；"))
+            text, count = fixed_text(source, fixes)
+            if count < len(fixes):
+                proof.attempts.append(Attempt(title, text, None, _DOES_NOT_APPLY))
+                continue
+            with self._trying(source, text):
+                after = self._verifier.run(before.target, self._inputs if before.target.name else ())
+            objection = _objection(before, after, findings if is_confirmed else [], known)
+            proof.attempts.append(Attempt(title, text, after, objection))
+            if objection is None:
+                break
+        return proof
+
+    @contextmanager
+    def _trying(self, source: Source, text: str) -> Iterator[None]:
+        was_buffer = source.path in self._workspace.files.buffers
+        self._workspace.set_buffer(source.path, text, source.encoding)
+        try:
+            yield
+        finally:
+            original = source.text if was_buffer else None
+            self._workspace.set_buffer(source.path, original, source.encoding)
+
+
+def _identity(finding: Finding) -> tuple[str, str]:
+    """What stays the same when an edit moves a finding."""
+    return finding.code, finding.message.en
+
+
+def _objection(
+    before: Outcome, after: Outcome, confirmed: list[Finding], others: Counter[tuple[str, str]]
+) -> Text | None:
+    """`others` are the static findings that the fix is not meant for."""
+    if after.reason is not None:
+        return _NOT_RUN.format(reason=after.reason)
+    old = {(fault.step, _identity(fault.finding)) for fault in before.faults}
+
+    def is_old(fault: Fault) -> bool:
+        return (fault.step, _identity(fault.finding)) in old
+
+    def says(fault: Fault) -> Text:
+        return (_STILL if is_old(fault) else _NEW).format(why=fault.finding.message)
+
+    serious = [f for f in after.faults if f.finding.severity > Severity.INFORMATION]
+    codes = {finding.code for finding in confirmed}
+    if any(f.code in codes and others[_identity(f)] <= 0 for f in after.confirmed):
+        return _STILL.format(why=(serious or after.faults)[0].finding.message)
+    if not confirmed:
+        # Nothing ties the failure to this finding, so only a clean run is proof.
+        return says(serious[0]) if serious else None
+    if old <= {(fault.step, _identity(fault.finding)) for fault in after.faults}:
+        return says(after.faults[0])
+    # A fault that the first one hid is not new if the analyser had already seen it.
+    foreseen = sum(others[_identity(finding)] > 0 for finding in after.confirmed)
+    new = [fault for fault in serious if not is_old(fault)]
+    return says(new[0]) if len(new) > foreseen else None
