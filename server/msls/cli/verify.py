@@ -16,6 +16,7 @@ from msls.engine.fixing import write_fixed
 from msls.engine.target import parse_input, parse_target
 from msls.project.settings import Settings
 from msls.project.workspace import Workspace
+from msls.rules.finding import Severity
 from msls.text.language import Text
 from msls.verify import summary
 from msls.verify.outcome import Outcome, Status
@@ -23,9 +24,11 @@ from msls.verify.proving import Proof, Prover
 from msls.verify.session import Sessions
 from msls.verify.verifier import Verifier
 
-_LOG_LINES = 30
+_LOG_LINES = 20
 _LOG_COLUMNS = 300
-_LOG = Text("The end of the log (--format json has all of it):", "日志末尾（完整日志见 --format json）：")
+_LOG = Text(
+    "The end of the log (--format json has all of it):", "日志末尾（完整日志见 --format json）："
+)
 _COLOURS = {Status.PASSED: "green", Status.SKIPPED: "dim", Status.UNAVAILABLE: "yellow"}
 
 
@@ -115,14 +118,14 @@ def _as_text(outcome: Outcome, proofs: list[Proof], listing: Listing, paint: Pai
         return paint(style, plain) if style else plain
 
     blocks = []
-    if outcome.status is not Status.PASSED and outcome.log.strip():
+    has_error = outcome.reason or any(f.severity is Severity.ERROR for f in outcome.findings)
+    if has_error and outcome.log.strip():
         tail = outcome.log.strip().splitlines()[-_LOG_LINES:]
         shown = (paint("dim", "  " + as_text(each[:_LOG_COLUMNS])) for each in tail)
         blocks.append("\n".join([line(_LOG), *shown]))
     for finding in listing.findings:
         if finding in outcome.confirmed:
-            message = summary.CONFIRMED.format(message=finding.message, device=outcome.device)
-            finding = finding._replace(message=message)
+            finding = summary.confirmed(finding, outcome)
         blocks.append(text_format.render_finding(listing, finding, paint))
     lines = [line(text) for proof in proofs for text in summary.proof_lines(proof)]
     lines += map(line, outcome.notes)

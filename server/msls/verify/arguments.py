@@ -44,10 +44,16 @@ def source_of_arguments(call: Call, made: Mapping[Instance, CellCreated], path: 
             return f"float('{plain}')" if is_odd else repr(plain)
         if (items := items_of(value)) is not None:
             listed = ", ".join(source(item, depth) for item in items)
-            return f"[{listed}]" if isinstance(value, ListValue) else f"({listed}{',' * (len(items) == 1)})"
+            return (
+                f"[{listed}]"
+                if isinstance(value, ListValue)
+                else f"({listed}{',' * (len(items) == 1)})"
+            )
         if isinstance(value, DictValue) and not value.content.open:
             pairs = value.content.pairs.values()
-            return "{" + ", ".join(f"{source(k, depth)}: {source(v, depth)}" for k, v in pairs) + "}"
+            return (
+                "{" + ", ".join(f"{source(k, depth)}: {source(v, depth)}" for k, v in pairs) + "}"
+            )
         if isinstance(value, DType) and value.name and not value.from_numpy:
             return "mindspore." + value.name.replace("bool", "bool_")
         if isinstance(value, External) and value.name.startswith("mindspore."):
@@ -80,7 +86,9 @@ def given_specs(inputs: Sequence[InputSpec]) -> list[Spec]:
     return [
         {
             "shape": [
-                named.setdefault(size, _two_sizes(axis, len(sizes))) if isinstance(size, str) else size
+                named.setdefault(size, _two_sizes(axis, len(sizes)))
+                if isinstance(size, str)
+                else size
                 for axis, size in enumerate(sizes)
             ],
             "dtype": dtype,

@@ -16,10 +16,7 @@ from msls.verify.record import Record
 _MAX_MESSAGE = 400
 _MAX_CALLERS = 4
 _NO_DEVICE = re.compile(r"Unsupported device target (\w+)")
-_NO_KERNEL = re.compile(
-    r"The kernel (\w+) unregistered|Unsupported op \[(\w+)\] on CPU"
-    r"|(\w+) op is not supported on CPU|[Cc]an ?not find (?:cpu )?kernel[^\n]*?\[(\w+)\]"
-)
+_NO_KERNEL = re.compile(r"The kernel (\w+) unregistered|Unsupported op \[(\w+)\] on CPU")
 
 _RAISED = Text("{type}: {message}", "{type}：{message}")
 _EXPLAINED = Text("{meaning} {repair} ({raw})", "{meaning}{repair}（{raw}）")
@@ -75,9 +72,11 @@ def of_error(
     if error["type"] == "NotACellError":
         return Failure(Status.UNAVAILABLE, _NOT_A_CELL.format(message=message))
     short = first_sentences(message)
-    wording = _EXIT if error["type"] == "SystemExit" else _RAISED if short else Text(*["{type}"] * 2)
+    wording = (
+        _EXIT if error["type"] == "SystemExit" else _RAISED if short else Text(*["{type}"] * 2)
+    )
     detail = text = wording.format(type=error["type"], message=short)
-    explanations = explain_log(f"{error['type']}: {message}")
+    explanations = [e for e in explain_log(f"{error['type']}: {message}") if not e.harmless]
     if explanations:
         first = explanations[0]
         text = _EXPLAINED.format(meaning=first.meaning, repair=first.repair, raw=detail)
@@ -91,7 +90,9 @@ def of_ending(step: str, record: Record, locator: Locator, fallback: Span, limit
     if record.timed_out:
         text = _HUNG.format(seconds=limit)
         return Failure(Status.TIMEOUT, text, _fault(timed_out.RULE.code, step, text, trail))
-    text = _KILLED.format(signal=record.signal) if record.signal else _ENDED.format(status=record.exit)
+    text = (
+        _KILLED.format(signal=record.signal) if record.signal else _ENDED.format(status=record.exit)
+    )
     return Failure(Status.CRASHED, text, _fault(crashed.RULE.code, step, text, trail))
 
 

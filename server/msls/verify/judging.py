@@ -16,7 +16,10 @@ from msls.verify.locating import Locator
 from msls.verify.outcome import Fault, Outcome, Status, Step
 from msls.verify.record import Record
 
-MODE_NAMES = {"pynative": Text("PyNative mode", "PyNative 模式"), "graph": Text("graph mode", "图模式")}
+MODE_NAMES = {
+    "pynative": Text("PyNative mode", "PyNative 模式"),
+    "graph": Text("graph mode", "图模式"),
+}
 
 _SKIPPED = {
     "nothing to differentiate": Text("there is nothing to differentiate", "没有可求导的内容"),
@@ -59,7 +62,8 @@ _FROZEN = Text(
 _GRADIENT = Text(
     "the backward function of `{name}` gives {given:.5g} for an element of input {input}, but "
     "finite differences give {estimate:.5g}",
-    "`{name}` 的反向函数对第 {input} 个输入的某个元素给出 {given:.5g}，而有限差分得到 {estimate:.5g}",
+    "`{name}` 的反向函数对第 {input} 个输入的某个元素给出 {given:.5g}，而有限差分得到 "
+    "{estimate:.5g}",
 )
 _GRADIENT_SHAPE = Text(
     "the backward function of `{name}` gives shape {got} for input {input}, which is {shape}",
@@ -106,7 +110,14 @@ class Judge:
                 failure = failures.of_error(name, end["error"], record, locator, self._anchor)
                 self._fail(Step(name, mode, failure.status, failure.detail, counts), failure.fault)
             elif "skipped" in end:
-                outcome.steps.append(Step(name, mode, Status.SKIPPED, _SKIPPED.get(end["skipped"])))
+                outcome.steps.append(
+                    Step(
+                        name,
+                        None if name == "bprop" else mode,
+                        Status.SKIPPED,
+                        _SKIPPED.get(end["skipped"]),
+                    )
+                )
             elif name == "bprop":
                 self._gradients(end["data"]["checks"], locator)
             elif name == "export":
@@ -174,10 +185,10 @@ class Judge:
 
     def _gradients(self, checks: list[dict[str, Any]], locator: Locator) -> None:
         def wording(check: dict[str, Any]) -> Text | None:
-            found = check.get("mismatch")
-            text = found and (_GRADIENT if "given" in found else _GRADIENT_SHAPE)
-            fields = found and {**found, "name": check["name"], "input": found["input"] + 1}
-            return text.format(**fields) if text else None
+            if not (found := check.get("mismatch")):
+                return None
+            text = _GRADIENT if "given" in found else _GRADIENT_SHAPE
+            return text.format(**{**found, "name": check["name"], "input": found["input"] + 1})
 
         step = Step("bprop", None, Status.PASSED)
         if not any("mismatch" in check for check in checks):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from msls.engine.locations import locate
@@ -26,7 +27,7 @@ class Locator:
 
     def _source(self, path: str) -> Source | None:
         original = self._record.original(path)
-        return original and self._files.source(normalised(original))
+        return self._files.source(normalised(original)) if original else None
 
     def line(self, at: Sequence[Any] | None) -> Span | None:
         """`at` is a path in the mirror and a line. The span leaves out indentation and comment."""
@@ -47,7 +48,10 @@ class Locator:
         """The lines that were running when the process ended, outermost first."""
         threads = self._record.stack.strip().split("\n\n")
         threads.sort(key=lambda thread: "Current thread" not in thread)
-        found = (self._lines((_unescaped(p), int(n)) for p, n in _STACK_FRAME.findall(t)) for t in threads)
+        found = (
+            self._lines((_unescaped(p), int(n)) for p, n in _STACK_FRAME.findall(t))
+            for t in threads
+        )
         return next(filter(None, found), [])[::-1]
 
     def of_error(self, error: dict[str, Any]) -> list[Span]:
@@ -88,7 +92,7 @@ class Locator:
         if name is None or name.endswith("construct"):
             return []
         *owner, name = name.split(".")
-        paths = dict.fromkeys(span.path for span in trail)
+        paths = dict.fromkeys([Path(self._record.job["path"]), *(span.path for span in trail)])
         found = [
             span
             for source in map(self._files.source, paths)
@@ -100,7 +104,9 @@ class Locator:
 
 def _unescaped(path: str) -> str:
     """faulthandler writes ASCII only."""
-    return re.sub(r"\\(?:x(\w\w)|u(\w{4})|U(\w{8}))", lambda m: chr(int(m[m.lastindex or 1], 16)), path)
+    return re.sub(
+        r"\\(?:x(\w\w)|u(\w{4})|U(\w{8}))", lambda m: chr(int(m[m.lastindex or 1], 16)), path
+    )
 
 
 def _functions(source: Source, owner: str | None, name: str, by_signature: bool) -> list[Span]:

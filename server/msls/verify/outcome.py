@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
@@ -73,6 +74,9 @@ class Outcome:
     @property
     def findings(self) -> list[Finding]:
         return [fault.finding for fault in self.faults]
+
+    def holds(self, digest_of: Callable[[Path], str | None]) -> bool:
+        return all(digest_of(path) == digest for path, digest in self.digests.items())
 
     def note(self, text: Text) -> None:
         if text not in self.notes:

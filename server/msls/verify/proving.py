@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
-from msls.engine.fixing import Fixed, fixed_text
+from msls.engine.fixing import Fixed, fixed_source
 from msls.engine.target import InputSpec, Target
 from msls.project.source import Source
 from msls.rules.finding import Finding, OfferedFix, Severity
@@ -21,7 +22,8 @@ from msls.verify.verifier import Verifier
 _MAX_ROUNDS = 10
 
 _NOT_REPRODUCED = Text(
-    "the run does not show the fault, so it cannot prove a fix", "运行未能重现该问题，因此无法证明修复有效"
+    "the run does not show the fault, so it cannot prove a fix",
+    "运行未能重现该问题，因此无法证明修复有效",
 )
 _NOT_RUN = Text("it could not be run: {reason}", "无法运行：{reason}")
 _DOES_NOT_APPLY = Text("it leaves no valid code", "修复后的代码不合法")
@@ -30,10 +32,10 @@ _NEW = Text("something new fails: {why}", "出现了新的失败：{why}")
 
 
 class Attempt(NamedTuple):
-    """A fix is proven if there is no `objection`. `text` is the file with it."""
+    """A fix is proven if there is no `objection`. `source` is the file with it."""
 
     title: Text
-    text: str
+    source: Source
     after: Outcome | None
     objection: Text | None
 
@@ -51,9 +53,15 @@ class Proof:
 
 
 class Prover:
-    """The verifier's workspace must be its own, as its buffers serve as the scratch copy."""
+    """The verifier's workspace must be its own, as its buffers serve as the scratch copy.
 
-    def __init__(self, verifier: Verifier, inputs: Sequence[InputSpec] = ()) -> None:
+    `cell` is what to run, where the user has said how to build it.
+    """
+
+    def __init__(
+        self, verifier: Verifier, inputs: Sequence[InputSpec] = (), cell: Target | None = None
+    ) -> None:
+        self._cell = cell
         self._verifier = verifier
         self._inputs = inputs
         self._checker = verifier.checker
@@ -62,12 +70,14 @@ class Prover:
     def prove(self, finding: Finding, fixes: Sequence[OfferedFix]) -> Proof:
         """By the first run that shows the fault: a script that reaches it, or its Cell alone."""
         proofs = []
-        for target in self._targets(finding):
+        for target in [self._cell] if self._cell else self._targets(finding):
             before = self._verifier.run(target, self._inputs if target.name else ())
             proof = self._try(before, [finding], [[fix] for fix in fixes])
             # A script that gets past the fault may well go on to train for hours.
             afters = (each.after for each in proof.attempts if each.after)
-            if proof.proven or (proof.attempts and all(a.status is not Status.TIMEOUT for a in afters)):
+            if proof.proven or (
+                proof.attempts and all(a.status is not Status.TIMEOUT for a in afters)
+            ):
                 return proof
             proofs.append(proof)
         return max(proofs, key=lambda p: (len(p.attempts), p.before.needs is not None))
@@ -91,20 +101,22 @@ class Prover:
     def fix_all(self, target: Target) -> tuple[list[Fixed], list[Proof], Outcome]:
         """Every fix that runs of `target` prove, and the last outcome. They stay in buffers."""
         outcome = self._verifier.run(target, self._inputs)
-        fixed: dict[object, Fixed] = {}
+        fixed: dict[Path, Fixed] = {}
         proofs: list[Proof] = []
         for _ in range(_MAX_ROUNDS):
             found = self._prove_next(outcome, proofs)
             if found is None:
                 break
             source, attempt, count = found
-            earlier = fixed.get(source.path, Fixed(source, "", 0))
-            fixed[source.path] = Fixed(earlier.before, attempt.text, earlier.fixes + count)
-            self._workspace.set_buffer(source.path, attempt.text, source.encoding)
+            earlier = fixed.get(source.path, Fixed(source, source, 0))
+            fixed[source.path] = Fixed(earlier.before, attempt.source, earlier.fixes + count)
+            self._workspace.set_source(source.path, attempt.source)
             outcome = attempt.after or outcome
         return list(fixed.values()), proofs, outcome
 
-    def _prove_next(self, before: Outcome, proofs: list[Proof]) -> tuple[Source, Attempt, int] | None:
+    def _prove_next(
+        self, before: Outcome, proofs: list[Proof]
+    ) -> tuple[Source, Attempt, int] | None:
         if not before.status.is_fault:
             return None
         fixable = [
@@ -118,7 +130,9 @@ class Prover:
         together = [f for f in fixable if f.span.path == fixable[0].span.path]
         for group in groups + [together] * (len(together) > 1):
             alone = [[fix] for fix in group[0].fixes]
-            proof = self._try(before, group, alone if len(group) == 1 else [[f.fixes[0] for f in group]])
+            proof = self._try(
+                before, group, alone if len(group) == 1 else [[f.fixes[0] for f in group]]
+            )
             proofs.append(proof)
             if proof.proven:
                 return self._workspace.files.read(group[0].span.path), proof.proven, len(group)
@@ -142,27 +156,28 @@ class Prover:
         known.subtract(map(_identity, findings))
         for fixes in candidates:
             title = joined((fix.title for fix in fixes), Text("; ", "；"))
-            text, count = fixed_text(source, fixes)
+            edited, count = fixed_source(source, fixes)
             if count < len(fixes):
-                proof.attempts.append(Attempt(title, text, None, _DOES_NOT_APPLY))
+                proof.attempts.append(Attempt(title, edited, None, _DOES_NOT_APPLY))
                 continue
-            with self._trying(source, text):
-                after = self._verifier.run(before.target, self._inputs if before.target.name else ())
+            with self._trying(edited):
+                after = self._verifier.run(
+                    before.target, self._inputs if before.target.name else ()
+                )
             objection = _objection(before, after, findings if is_confirmed else [], known)
-            proof.attempts.append(Attempt(title, text, after, objection))
+            proof.attempts.append(Attempt(title, edited, after, objection))
             if objection is None:
                 break
         return proof
 
     @contextmanager
-    def _trying(self, source: Source, text: str) -> Iterator[None]:
-        was_buffer = source.path in self._workspace.files.buffers
-        self._workspace.set_buffer(source.path, text, source.encoding)
+    def _trying(self, source: Source) -> Iterator[None]:
+        original = self._workspace.files.buffers.get(source.path)
+        self._workspace.set_source(source.path, source)
         try:
             yield
         finally:
-            original = source.text if was_buffer else None
-            self._workspace.set_buffer(source.path, original, source.encoding)
+            self._workspace.set_source(source.path, original)
 
 
 def _identity(finding: Finding) -> tuple[str, str]:

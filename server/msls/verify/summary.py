@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from msls.rules.finding import Finding
 from msls.text.language import Text
 from msls.verify.judging import MODE_NAMES
 from msls.verify.outcome import Outcome, Status, Step
@@ -44,7 +45,9 @@ _ON_HOST = Text(" at {host}", "，主机 {host}")
 _PROVEN = Text("Proven by a run: {title}", "已由运行证明：{title}")
 _REJECTED = Text("Not applied: {title}, as {why}", "未应用：{title}，因为{why}")
 _NOT_TRIED = Text("Nothing was changed, as {why}", "未作任何改动，因为{why}")
-CONFIRMED = Text("{message} (confirmed by a run on {device})", "{message}（已在 {device} 上运行证实）")
+_CONFIRMED = Text(
+    "{message} (confirmed by a run on {device})", "{message}（已在 {device} 上运行证实）"
+)
 
 
 def headline(outcome: Outcome) -> Text:
@@ -60,16 +63,26 @@ def headline(outcome: Outcome) -> Text:
     return _LINE.format(step=line, status=outcome.reason) if outcome.reason else line
 
 
+def confirmed(finding: Finding, outcome: Outcome) -> Finding:
+    return finding._replace(
+        message=_CONFIRMED.format(message=finding.message, device=outcome.device)
+    )
+
+
 def ordered_steps(outcome: Outcome) -> list[Step]:
     return sorted(outcome.steps, key=lambda step: list(_STEPS).index(step.name))
 
 
 def step_line(step: Step) -> Text:
-    """A fault's own words are left to its finding."""
+    """What went wrong is left to a finding, or to the headline."""
     name = _STEPS[step.name]
     name = _IN_MODE.format(step=name, mode=MODE_NAMES[step.mode]) if step.mode else name
     line = _LINE.format(step=name, status=_STATUSES[step.status])
-    detail = step.detail if not step.status.is_fault else None if step.counts else _NOT_COUNTED
+    detail = step.detail
+    if step.status.is_fault:
+        detail = None if step.counts else _NOT_COUNTED
+    elif step.status is Status.UNAVAILABLE and step.counts:
+        detail = None
     return _BECAUSE.format(line=line, detail=detail) if detail else line
 
 

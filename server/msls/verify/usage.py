@@ -10,7 +10,6 @@ from msls.engine.analysis import Analysis
 from msls.engine.checker import Checker
 from msls.engine.run import conditions_of
 from msls.engine.target import target_in
-from msls.text.language import UserError
 from msls.interpreter import attributes
 from msls.interpreter.containers import TRAINING
 from msls.interpreter.context import Trigger
@@ -22,6 +21,7 @@ from msls.knowledge.effects import Mode
 from msls.rules.finding import Span
 from msls.rules.report import span_of
 from msls.syntax import tree
+from msls.text.language import UserError
 from msls.values.base import Site
 from msls.values.constants import truth_of
 from msls.values.objects import Class, Function, Instance

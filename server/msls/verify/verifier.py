@@ -28,21 +28,28 @@ _MAX_CHECKED_FILES = 8
 _STARTING = Text("starting MindSpore", "正在启动 MindSpore")
 _RUNNING = Text("running {name} on {device}", "正在 {device} 上运行 {name}")
 _TOO_OLD = Text(
-    "MindSpore 2.0 or later is needed, not {release}", "需要 MindSpore 2.0 或更高版本，而不是 {release}"
+    "MindSpore 2.0 or later is needed, not {release}",
+    "需要 MindSpore 2.0 或更高版本，而不是 {release}",
 )
-_NO_DEVICE = Text("{device} was asked for, but cannot be used: {why}", "指定了 {device}，但无法使用：{why}")
+_NO_DEVICE = Text(
+    "{device} was asked for, but cannot be used: {why}", "指定了 {device}，但无法使用：{why}"
+)
 _SELECTED = Text(
     "the code selects {device}, which cannot be used: {why} Use --host, or --device-target CPU",
     "代码选择了 {device}，但无法使用：{why} 请使用 --host 或 --device-target CPU",
 )
-_FELL_BACK = Text("Ran on the CPU, as {device} cannot be used: {why}", "{device} 无法使用，已改在 CPU 上运行：{why}")
+_FELL_BACK = Text(
+    "Ran on the CPU, as {device} cannot be used: {why}",
+    "{device} 无法使用，已改在 CPU 上运行：{why}",
+)
 _INPUTS_NEED_A_CELL = Text("--input needs a Cell: FILE::NAME", "--input 需要指定 Cell：FILE::NAME")
 _NO_ARGUMENTS = Text(
     "the arguments of `{name}` are not known; give them as in `{file}::{name}(8, 4)`",
     "不知道 `{name}` 的构造参数；请按 `{file}::{name}(8, 4)` 的形式给出",
 )
 _NO_INPUTS = Text(
-    "the inputs of `{name}` are not known; give each with --input, as in 2,3,224,224 or N,128:int32",
+    "the inputs of `{name}` are not known; give each with --input, as in 2,3,224,224 or "
+    "N,128:int32",
     "不知道 `{name}` 的输入；请用 --input 逐个给出，如 2,3,224,224 或 N,128:int32",
 )
 _FIRST_LAYER = Text(
@@ -171,7 +178,9 @@ class _Run:
         (record,) = self._execute(self._job("script", self._device(None), mode))
         anchor = Span(self._path, 0, 0)
         Judge(self._project, self._outcome, anchor, None, self._limit).steps_of(record)
-        if record.unfinished is None and record.ends.get("script", {}).get("data", {}).get("is_idle"):
+        if record.unfinished is None and record.ends.get("script", {}).get("data", {}).get(
+            "is_idle"
+        ):
             self._outcome.note(_ONLY_DEFINES.format(file=self._path.name))
 
     def cell(self, plan: Plan) -> None:
@@ -236,7 +245,9 @@ class _Run:
 
     def _require_arguments(self, plan: Plan, record: Record) -> None:
         error = record.ends.get("build", {}).get("error")
-        is_from_the_call = error and not any(record.original(path) for path, _ in error["frames"])
+        if error is None:
+            return
+        is_from_the_call = not any(record.original(path) for path, _ in error["frames"])
         if plan.is_bare and is_from_the_call and re.search(r"missing .*required", error["message"]):
             plan.notes.clear()
             reason = _NO_ARGUMENTS.format(name=plan.name, file=self._path.name)

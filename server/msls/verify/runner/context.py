@@ -1,7 +1,8 @@
-"""Selects the device and the mode, and holds them against the user's code where msls was told to."""
+"""Selects the device and the mode, and holds them against the user's code if told to."""
 
 from __future__ import annotations
 
+import logging
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,14 +22,14 @@ set_context = ms.set_context
 def configure(job: dict[str, Any], journal: Journal) -> None:
     device, device_id, mode = job["device"], job["device_id"], job["mode"]
     if device is not None and device != ms.get_context("device_target"):
-        set_context(device_target=device)
+        _set_quietly(device_target=device)
     if device_id is not None and device != "CPU":
-        set_context(device_id=device_id)
+        _set_quietly(device_id=device_id)
     if mode is not None:
         set_context(mode=MODES[mode])
     # Else an error surfaces some lines after its cause.
     with suppress(Exception):
-        set_context(pynative_synchronize=True)
+        _set_quietly(pynative_synchronize=True)
     journal.note_context()
 
     def is_held(name: str, value: object) -> bool:
@@ -65,6 +66,15 @@ def configure(job: dict[str, Any], journal: Journal) -> None:
             journal.note_context()
 
         _replace("set_device", guarded_set_device, "mindspore.device_manager")
+
+
+def _set_quietly(**options: Any) -> None:
+    """Warnings that these options are deprecated would look like the user's own."""
+    logging.disable(logging.WARNING)
+    try:
+        set_context(**options)
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 def _replace(name: str, function: Callable[..., None], home: str) -> None:

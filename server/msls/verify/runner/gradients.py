@@ -41,7 +41,10 @@ def check_all(net: Any, specs: list[dict[str, Any]], mirror: str) -> dict[str, A
     checks: dict[tuple[Any, ...], dict[str, Any]] = {}
     inputs = tensors.make_all(specs, 1)
     # A logarithm or a root has no value at half of the usual inputs.
-    positive = [ms.Tensor(abs(x.asnumpy()) + x.asnumpy().dtype.type(0.5)) if tensors.is_float(x) else x for x in inputs]
+    positive = [
+        ms.Tensor(abs(x.asnumpy()) + x.asnumpy().dtype.type(0.5)) if tensors.is_float(x) else x
+        for x in inputs
+    ]
     for attempt in (inputs, positive):
         for cell, arguments in _calls_of(net, attempt, owners)[:_MAX_CELLS]:
             at = owners[id(cell)]

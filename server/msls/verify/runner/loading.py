@@ -51,7 +51,9 @@ def _new_module(name: str, path: str, package: str) -> dict[str, Any]:
 def run_script(job: dict[str, Any]) -> dict[str, Any]:
     path, module, package = _enter(job, as_script=True)
     try:
-        exec(compile(module, path, "exec", dont_inherit=True), _new_module("__main__", path, package))
+        exec(
+            compile(module, path, "exec", dont_inherit=True), _new_module("__main__", path, package)
+        )
     except SystemExit as stop:
         if stop.code not in (None, 0):
             raise

@@ -1,0 +1,93 @@
+"""The execution check in an editor: its Cells, its own copy of the workspace, and its marks."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msls.engine.checker import Checker
+from msls.ide.session import Session
+from msls.interpreter import entry
+from msls.knowledge.api import CELL
+from msls.project.settings import Settings
+from msls.project.source import Source
+from msls.project.workspace import Workspace
+from msls.rules.finding import Finding
+from msls.values.objects import Class, derives_from
+from msls.verify.outcome import Outcome
+from msls.verify.summary import confirmed
+
+
+class CellClass(NamedTuple):
+    """`header` is the offset of its name."""
+
+    name: str
+    header: int
+    start: int
+    end: int
+
+
+def cell_classes(session: Session, source: Source) -> list[CellClass]:
+    """Those at the top of the file, which can be named in `FILE::NAME`."""
+    if "class" not in source.text or not session.uses_mindspore(source.path):
+        return []
+    machine = session.analysis_of(source).machine
+    entry.run_script(machine)
+    found = {
+        CellClass(each.name, each.node.name.start, each.node.start, each.node.end)
+        for each in machine.defined
+        if isinstance(each, Class) and each.parent is machine.main
+        if derives_from(each.lineage, CELL)
+    }
+    return sorted(found, key=lambda cell: cell.start)
+
+
+class _Snapshot(Workspace):
+    def __init__(self, settings: Settings, folders: list[Path]) -> None:
+        super().__init__({}, folders)
+        self._settings = settings
+
+    def settings_in(self, folder: Path) -> Settings:
+        return self._settings
+
+
+def snapshot(session: Session, path: Path) -> Checker:
+    """Shares nothing with the session, so a run can take its time while the user types on."""
+    workspace = _Snapshot(
+        session.project_of(path).settings, session.checker_of(path).workspace.folders
+    )
+    workspace.files.buffers = {p: source.edited(()) for p, source in session.files.buffers.items()}
+    return Checker(workspace, jobs=1)
+
+
+class Marks:
+    """The last outcome of each target, for as long as the code that ran stays the same."""
+
+    def __init__(self) -> None:
+        self._outcomes: dict[tuple[Path, str | None], Outcome] = {}
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return list(self._outcomes.values())
+
+    def keep(self, outcome: Outcome) -> None:
+        self._outcomes.pop(outcome.target[:2], None)
+        if outcome.faults:
+            self._outcomes[outcome.target[:2]] = outcome
+
+    def drop(self, stale: list[Outcome]) -> None:
+        self._outcomes = {key: each for key, each in self._outcomes.items() if each not in stale}
+
+    def revised(self, source: Source, static: list[Finding]) -> list[Finding]:
+        outcomes = [
+            o for o in self._outcomes.values() if o.digests.get(source.path) == source.digest
+        ]
+        by = {(f.span, f.code): outcome for outcome in outcomes for f in outcome.confirmed}
+        marked = [confirmed(f, by[f.span, f.code]) if (f.span, f.code) in by else f for f in static]
+        own = {
+            (finding.span, finding.code): finding
+            for outcome in outcomes
+            for finding in outcome.findings
+            if finding.span.path == source.path
+        }
+        return [*marked, *own.values()]

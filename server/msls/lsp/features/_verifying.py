@@ -1,0 +1,280 @@
+"""Carries out the commands of the execution check. It is loaded on their first use."""
+
+from __future__ import annotations
+
+import asyncio
+import atexit
+import re
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lsprotocol import types
+
+from msls.engine.checker import Checker
+from msls.engine.target import InputSpec, Target, parse_input, target_in
+from msls.ide.run_report import outcome_page, proof_page
+from msls.ide.verification import Marks, cell_classes, snapshot
+from msls.lsp.documents import Document, path_of
+from msls.lsp.server import Server
+from msls.rules.finding import Finding, Span
+from msls.text.language import Text, UserError
+from msls.verify import summary
+from msls.verify.outcome import Outcome
+from msls.verify.proving import Proof, Prover
+from msls.verify.session import Sessions
+from msls.verify.verifier import Verifier
+
+Result = TypeVar("Result")
+
+# The analyser recurses deeply.
+_STACK_BYTES = 128 * 1024 * 1024
+
+_UNTRUSTED = Text(
+    "verifying runs the workspace's code, so the workspace must be trusted first",
+    "验证会运行工作区中的代码，因此需要先信任该工作区",
+)
+_NO_DOCUMENT = Text(
+    "`uri` must name a file or an open document", "`uri` 必须指向文件或已打开的文档"
+)
+_BAD_ARGUMENT = Text(
+    "`name` must be a string, `line` a number, and `inputs` a list of strings",
+    "`name` 必须是字符串，`line` 必须是数字，`inputs` 必须是字符串列表",
+)
+_NO_CELL = Text("there is no Cell class at this line", "此行不在任何 Cell 类中")
+_CHANGED = Text(
+    "the code changed meanwhile, so the fix was not applied", "代码在此期间已被修改，因此未应用修复"
+)
+_REFUSED = Text(
+    "the fix is proven, but the editor did not apply it", "修复已得到证明，但编辑器未应用"
+)
+_APPLIED = Text("{title}: applied. {after}", "{title}：已应用。{after}")
+_NOT_APPLIED = Text("Nothing was changed: {why}", "未作任何改动：{why}")
+_TITLE = Text("Verifying {name}", "正在验证 {name}")
+_ASK_INPUTS = Text(
+    "The inputs of {name}, with spaces between. A name is a dynamic axis.",
+    "{name} 的输入，以空格分隔。名字表示动态轴。",
+)
+_ASK_ARGUMENTS = Text(
+    "How to build {name}, with literal arguments", "如何构建 {name}（参数须为字面量）"
+)
+
+
+class Verifying:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._sessions = Sessions()
+        self._marks = Marks()
+        self._watcher: asyncio.Task[None] | None = None
+        self._is_check_due = False
+        self._answers: dict[tuple[Path, str | None, str], str] = {}
+        server.providers.revisers.append(self._revise)
+        atexit.register(self._sessions.close)
+
+    async def verify(self, argument: Mapping[str, Any]) -> dict[str, object]:
+        path, document = self._subject(argument)
+        target, inputs = await self._request(path, document, argument)
+        checker = await self._snapshot(path)
+
+        def run(verifier: Verifier) -> Outcome:
+            return verifier.run(target, inputs)
+
+        outcome = await self._in_thread(checker, path, run)
+        asked = set()
+        while outcome.needs and outcome.needs not in asked:
+            asked.add(outcome.needs)
+            answered = await self._ask(outcome, inputs)
+            if answered is None:
+                break
+            target, inputs = answered
+            outcome = await self._in_thread(checker, path, run)
+        self._mark(outcome)
+        client, language = self._server.client, self._language(document)
+        page = outcome_page(outcome, checker.workspace.files, language)
+        client.report(summary.headline(outcome).render(language), page)
+        return _result(outcome)
+
+    async def fix_and_verify(self, argument: Mapping[str, Any]) -> dict[str, object]:
+        path, document = self._subject(argument)
+        if document is None or document.source.digest != argument.get("digest"):
+            raise UserError(_CHANGED)
+        checker = await self._snapshot(path)
+        wanted = (
+            Span(path, argument.get("start", 0), argument.get("end", 0)),
+            argument.get("code"),
+        )
+        inputs: Sequence[InputSpec] = ()
+
+        def prove(verifier: Verifier) -> Proof:
+            found = (f for f in checker.check([path])[path] if (f.span, f.code) == wanted)
+            finding = next(found, None)
+            numbers = argument.get("fixes") or ()
+            fixes = [fix for n, fix in enumerate(finding.fixes if finding else ()) if n in numbers]
+            if finding is None or not fixes:
+                raise UserError(_CHANGED)
+            return Prover(verifier, inputs, cell).prove(finding, fixes)
+
+        cell = None
+        proof = await self._in_thread(checker, path, prove)
+        asked = set()
+        while proof.before.needs and proof.before.needs not in asked:
+            asked.add(proof.before.needs)
+            answered = await self._ask(proof.before, inputs)
+            if answered is None:
+                break
+            cell, inputs = answered
+            proof = await self._in_thread(checker, path, prove)
+        applied, title = await self._apply(document, proof)
+        if not applied:
+            self._mark(proof.before)
+        language = self._language(document)
+        page = proof_page(title, proof, checker.workspace.files, language)
+        self._server.client.report(title.render(language), page)
+        last = proof.proven.after if proof.proven and applied else None
+        return {**_result(last or proof.before), "applied": applied}
+
+    async def _apply(self, document: Document, proof: Proof) -> tuple[bool, Text]:
+        proven = proof.proven
+        if proven is None or proven.after is None:
+            why = proof.objection or proof.attempts[-1].objection
+            return False, _NOT_APPLIED.format(why=why)
+        # The proof covers what the file imports too.
+        holds = proof.before.holds(await self._digests(proof.before))
+        current = self._server.documents.get(document.uri)
+        if not holds or current is None or current.source.digest != document.source.digest:
+            return False, _NOT_APPLIED.format(why=_CHANGED)
+        if not await self._server.client.apply_edit(current.text_edits_to(proven.source)):
+            return False, _NOT_APPLIED.format(why=_REFUSED)
+        return True, _APPLIED.format(title=proven.title, after=summary.headline(proven.after))
+
+    def _subject(self, argument: Mapping[str, Any]) -> tuple[Path, Document | None]:
+        uri = str(argument.get("uri"))
+        document = self._server.documents.get(uri)
+        path = document.path if document else path_of(uri)
+        if path is None:
+            raise UserError(_NO_DOCUMENT)
+        return path, document
+
+    def _language(self, document: Document | None) -> str:
+        server = self._server
+        return server.diagnostics.language_of(document) if document else server.client.language
+
+    async def _request(
+        self, path: Path, document: Document | None, argument: Mapping[str, Any]
+    ) -> tuple[Target, Sequence[InputSpec]]:
+        name, line, inputs = (argument.get(key) for key in ("name", "line", "inputs"))
+        inputs = inputs or []
+        is_valid = isinstance(inputs, list) and all(isinstance(each, str) for each in inputs)
+        if not (is_valid and isinstance(name or "", str) and isinstance(line or 0, int)):
+            raise UserError(_BAD_ARGUMENT)
+        if name is None and line is not None:
+            name = await self._cell_at(path, document, argument["uri"], max(line, 0))
+        return target_in(path, name), list(map(parse_input, inputs))
+
+    async def _cell_at(self, path: Path, document: Document | None, uri: str, line: int) -> str:
+        analyse = self._server.analyse
+        source = document.source if document else await analyse(lambda s: s.files.read(path))
+        start = source.lines.offset(line, 0)
+        if document:
+            start = document.offset(uri, types.Position(line, 0))
+        end = source.lines.offset(source.lines.position(start)[0], len(source.text))
+        for cell in await analyse(lambda session: cell_classes(session, source)):
+            if cell.start <= end and start <= cell.end:
+                return cell.name
+        raise UserError(_NO_CELL)
+
+    async def _ask(
+        self, outcome: Outcome, inputs: Sequence[InputSpec]
+    ) -> tuple[Target, Sequence[InputSpec]] | None:
+        target, is_for_inputs = outcome.target, outcome.needs == "inputs"
+        key = (target.path, target.name, outcome.needs or "")
+        example = "2,3,224,224 N,128:int32" if is_for_inputs else f"{target.name}(8, 4)"
+        prompt = (_ASK_INPUTS if is_for_inputs else _ASK_ARGUMENTS).format(name=target.name)
+        answer = await self._server.client.ask_input(prompt, self._answers.get(key, example))
+        # The last answer is the placeholder, and an empty one takes it again.
+        answer = None if answer is None else answer.strip() or self._answers.get(key)
+        if not answer:
+            return None
+        self._answers[key] = answer
+        if is_for_inputs:
+            return target, [parse_input(w) for w in re.sub(r"\s*([,:])\s*", r"\1", answer).split()]
+        is_call = answer.startswith(f"{target.name}(")
+        return target_in(target.path, answer if is_call else f"{target.name}({answer})"), inputs
+
+    async def _snapshot(self, path: Path) -> Checker:
+        await self._server.configured.wait()
+        if not self._server.trusted:
+            raise UserError(_UNTRUSTED)
+        return await self._server.analyse(lambda session: snapshot(session, path))
+
+    async def _in_thread(
+        self, checker: Checker, path: Path, work: Callable[[Verifier], Result]
+    ) -> Result:
+        """With a progress bar. Cancelling the task ends the run."""
+        if not self._server.trusted:
+            raise UserError(_UNTRUSTED)
+        loop, cancel = asyncio.get_running_loop(), threading.Event()
+        done: Future[Result] = Future()
+        done.set_running_or_notify_cancel()
+        async with self._server.client.progress(_TITLE.format(name=path.name)) as report:
+
+            def progress(text: Text) -> None:
+                with suppress(RuntimeError):  # The loop has closed.
+                    loop.call_soon_threadsafe(lambda: cancel.is_set() or report(text))
+
+            def run() -> None:
+                try:
+                    done.set_result(work(Verifier(checker, self._sessions, cancel, progress)))
+                except Exception as error:
+                    done.set_exception(error)
+
+            usual = threading.stack_size(_STACK_BYTES)
+            threading.Thread(target=run, name="verify", daemon=True).start()
+            threading.stack_size(usual)
+            try:
+                return await asyncio.wrap_future(done)
+            finally:
+                cancel.set()
+
+    async def _digests(self, *outcomes: Outcome) -> Callable[[Path], str | None]:
+        paths = {path for outcome in outcomes for path in outcome.digests}
+        found = await self._server.analyse(
+            lambda s: {path: s.files.summary(path) for path in paths}
+        )
+        return {path: each.digest for path, each in found.items() if each}.get
+
+    def _mark(self, outcome: Outcome) -> None:
+        self._marks.keep(outcome)
+        self._server.diagnostics.republish()
+        self._check_marks()
+
+    def _revise(self, document: Document, findings: list[Finding]) -> list[Finding]:
+        self._check_marks()
+        return self._marks.revised(document.source, findings)
+
+    def _check_marks(self) -> None:
+        """Any change makes the server revise findings, so this sees one in an imported file too."""
+        self._is_check_due = True
+        if self._marks.outcomes and (self._watcher is None or self._watcher.done()):
+            self._watcher = self._server.spawn(self._drop_stale_marks())
+
+    async def _drop_stale_marks(self) -> None:
+        while self._is_check_due:
+            self._is_check_due = False
+            outcomes = self._marks.outcomes
+            digest_of = await self._digests(*outcomes)
+            stale = [outcome for outcome in outcomes if not outcome.holds(digest_of)]
+            if stale:
+                self._marks.drop(stale)
+                self._server.diagnostics.republish()
+
+
+def _result(outcome: Outcome) -> dict[str, object]:
+    return {
+        "status": outcome.status.value,
+        "device": outcome.device,
+        "mindspore": outcome.mindspore,
+    }
