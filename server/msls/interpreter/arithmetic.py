@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from msls.interpreter import containers
 from msls.interpreter.facts import ListAddedToTuple, SizeComparedWithNone
+from msls.operators.numbers import as_number
 from msls.values import dimensions
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Site, Unknown, Value
@@ -20,7 +23,16 @@ from msls.values.constants import (
     to_python,
     truth_of,
 )
-from msls.values.objects import Class, DictValue, External, ListValue, Object, content_of
+from msls.values.objects import (
+    Class,
+    DictValue,
+    External,
+    Function,
+    ListValue,
+    Object,
+    content_of,
+    items_of,
+)
 from msls.values.plain import (
     Const,
     DType,
@@ -48,13 +60,18 @@ _PYTHON: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
 _UNARY: dict[str, Callable[[Any], Any]] = {"-": operator.neg, "+": operator.pos, "~": operator.inv}
-_ON_TENSORS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "**": "pow", "@": "matmul"}
+_ON_TENSORS = {
+    "+": "add", "-": "sub", "*": "mul", "/": "div", "**": "pow", "@": "matmul",
+    "//": "floor_divide", "%": "remainder",
+}  # fmt: skip
 _ON_SIZES = {
     "+": dimensions.add,
     "-": dimensions.subtract,
     "*": dimensions.multiply,
     "//": dimensions.floor_divide,
+    "%": dimensions.remainder,
 }
+_WIDE_FIELD = re.compile(r"\d{3}|\*")
 _NUMBERS = ("int", "float", "bool")
 # No gradient flows through a comparison.
 _MARKS_OF_A_TEST = Mark.RELEASE | Mark.GRAPH_INPUT
@@ -67,7 +84,7 @@ def unary(symbol: str, operand: Value, site: Site) -> Value:
         except TypeError:
             return UNKNOWN
     if isinstance(operand, Tensor):
-        return marked(operand.derived(operand.shape), operand.marks)
+        return marked(operand.alike(), operand.marks)
     if isinstance(operand, Scalar) and operand.kind in ("int", "float"):
         size = dimensions.multiply(operand.size, -1) if symbol == "-" else None
         return Scalar(operand.kind, size).with_marks(operand.marks)
@@ -76,6 +93,8 @@ def unary(symbol: str, operand: Value, site: Site) -> Value:
 
 def binary(machine: Machine, symbol: str, left: Value, right: Value, site: Site) -> Value:
     marks = left.marks | right.marks
+    if symbol in "&|^" and all(isinstance(o, Tensor) and o.dtype == "bool" for o in (left, right)):
+        return _on_tensors(machine, "logical_and", left, right, site)
     if isinstance(left, Tensor) or isinstance(right, Tensor):
         return _on_tensors(machine, _ON_TENSORS.get(symbol), left, right, site)
     if scalar_kind(left) in _NUMBERS and scalar_kind(right) in _NUMBERS:
@@ -85,6 +104,9 @@ def binary(machine: Machine, symbol: str, left: Value, right: Value, site: Site)
     if scalar_kind(left) == "str":
         if symbol == "+" and isinstance(left, Const) and isinstance(right, Const):
             return _folded(symbol, left.value, right.value, site)
+        if symbol == "%" and isinstance(left, Const) and not _WIDE_FIELD.search(str(left.value)):
+            with suppress(NotConstantError):
+                return _folded(symbol, left.value, to_python(right), site)
         return Scalar("str").with_marks(marks)
     return UNKNOWN.with_marks(marks)
 
@@ -115,7 +137,7 @@ def _on_numbers(symbol: str, left: Value, right: Value, site: Site) -> Value:
         return Scalar("float", origin=site)
     if kinds == {"int"} and symbol in _ON_SIZES:
         return of_dim(_ON_SIZES[symbol](as_dim(left), as_dim(right)))
-    return Scalar("int") if kinds == {"int"} and symbol == "%" else UNKNOWN
+    return UNKNOWN
 
 
 def _on_sequences(machine: Machine, symbol: str, left: Value, right: Value, site: Site) -> Value:
@@ -148,6 +170,7 @@ def compare(machine: Machine, symbol: str, left: Value, right: Value, site: Site
         # It is never true, but what it guards has faults of its own to show.
         return Scalar("bool")
     outcome: bool | None
+    left, right = _unwrapped(left), _unwrapped(right)
     if symbol in ("is", "is not"):
         outcome = _is_same(left, right)
     elif symbol in ("in", "not in"):
@@ -163,6 +186,12 @@ def compare(machine: Machine, symbol: str, left: Value, right: Value, site: Site
         return Const(outcome != (symbol in ("is not", "not in", "!=")))
     is_plain = symbol[0] in "in" or not (isinstance(left, Unknown) or isinstance(right, Unknown))
     return (Scalar("bool") if is_plain else UNKNOWN).with_marks(marks)
+
+
+def _unwrapped(value: Value) -> Value:
+    """An element of a constant vector compares like its number."""
+    number = as_number(value) if isinstance(value, Tensor) else None
+    return value if number is None else Const(number)
 
 
 def _notice_size_against_none(
@@ -221,8 +250,32 @@ def is_equal(left: Value, right: Value) -> bool | None:
     if isinstance(left, (Scalar, Const)) and isinstance(right, (Scalar, Const)):
         if is_none(left) or is_none(right):
             return False
+        if dimensions.surely_differ(as_dim(left), as_dim(right)):
+            return False
         return True if as_dim(left) is not None and as_dim(left) == as_dim(right) else None
+    if content_of(left) is not None and type(left) is type(right):
+        return _are_items_equal(items_of(left), items_of(right))
+    if is_none(left) or is_none(right):
+        return (
+            False
+            if any(
+                isinstance(v, (Function, Class, TupleValue, ListValue, DictValue))
+                for v in (left, right)
+            )
+            else None
+        )
     return None
+
+
+def _are_items_equal(
+    left: tuple[Value, ...] | None, right: tuple[Value, ...] | None
+) -> bool | None:
+    if left is None or right is None or len(left) != len(right):
+        return None if left is None or right is None else False
+    if not all(map(scalar_kind, left + right)):
+        return None
+    outcomes = set(map(is_equal, left, right))
+    return False if False in outcomes else None if None in outcomes else True
 
 
 def _ordered(symbol: str, left: Value, right: Value) -> bool | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from msls.interpreter.input_comment import InputCommentRead, input_comment
 from msls.interpreter.machine import Machine
 from msls.interpreter.records import Signature
 from msls.syntax import tree
@@ -49,4 +50,14 @@ def arguments_for(signature: Signature | None, site: Site, assumed: bool) -> Cal
 def cell_inputs(
     machine: Machine, cell: Instance, construct: Signature | None, site: Site, assumed: bool
 ) -> Call:
-    return arguments_for(construct, site, assumed)
+    """As `arguments_for`, but a comment on `construct` says what its first inputs are."""
+    comment = input_comment(construct.function) if construct else None
+    if construct is None or comment is None:
+        return arguments_for(construct, site, assumed)
+    machine.notice(InputCommentRead(comment, construct))
+    if comment.inputs is None or not construct.accepts(
+        max(len(comment.inputs), construct.required)
+    ):
+        return arguments_for(construct, site, assumed)
+    missing = [UNKNOWN] * (construct.required - len(comment.inputs))
+    return made_up_call(site, *comment.inputs, *missing, complete=True)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
 from msls.knowledge.api import CELL
-from msls.operators.indexing import subscript
+from msls.operators.indexing import python_slice, subscript
+from msls.operators.numbers import element_of
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import MAX_ITEMS, key_of
 from msls.values.objects import (
@@ -18,6 +20,7 @@ from msls.values.objects import (
     Instance,
     ListValue,
     content_of,
+    items_of,
 )
 from msls.values.plain import (
     Const,
@@ -27,7 +30,7 @@ from msls.values.plain import (
     Tensor,
     TupleValue,
     as_int,
-    is_none,
+    as_str,
     marked,
     scalar_kind,
 )
@@ -36,10 +39,13 @@ if TYPE_CHECKING:
     from msls.interpreter.machine import Machine
 
 TRAINING = "training"
+# Of a SequentialCell that was made from an OrderedDict.
+CHILD_NAMES = "<child names>"
 
 
 def elements(value: Value) -> TupleValue:
     """What a loop over `value` sees."""
+    value = held_dict(value)
     if (content := content_of(value)) is not None:
         return content
     if isinstance(value, Lazy):
@@ -51,6 +57,8 @@ def elements(value: Value) -> TupleValue:
     if isinstance(value, Const) and isinstance(value.value, str) and len(value.value) < MAX_ITEMS:
         return TupleValue(tuple(map(Const, value.value)))
     if isinstance(value, Tensor) and value.shape:
+        if value.numbers is not None:
+            return TupleValue(tuple(element_of(value, number) for number in value.numbers))
         return TupleValue(None, element=marked(value.derived(value.shape[1:]), value.marks))
     return TupleValue(None, element=UNKNOWN.with_marks(value.marks))
 
@@ -63,13 +71,6 @@ def concatenated(left: TupleValue, right: TupleValue) -> TupleValue:
     if left.items is None or right.items is None or len(left.items + right.items) > MAX_ITEMS:
         return TupleValue(None, element=UNKNOWN.with_marks(left.marks | right.marks))
     return TupleValue(left.items + right.items)
-
-
-def python_slice(index: SliceValue) -> slice | None:
-    if all(is_none(bound) or as_int(bound) is not None for bound in index.bounds):
-        lower, upper, step = map(as_int, index.bounds)
-        return None if step == 0 else slice(lower, upper, step)
-    return None
 
 
 def sequence_item(content: TupleValue, index: Value) -> Value:
@@ -100,7 +101,10 @@ def read_item(owner: Value, index: Value) -> Value:
         pair = owner.content.pairs.get(key_of(index))
         return UNKNOWN if pair is None else pair[1]
     if isinstance(owner, Tensor):
-        return marked(subscript(owner, index), owner.marks)
+        part = subscript(owner, index)
+        if isinstance(part, Tensor) and owner.derivation is not None:
+            part.derivation = owner.derivation._replace(inputs=(owner,), operator="", surprise=None)
+        return marked(part, owner.marks)
     if scalar_kind(owner) == "str":
         return _character(owner, index)
     return UNKNOWN.with_marks(owner.marks | index.marks)
@@ -116,7 +120,14 @@ def _character(owner: Value, index: Value) -> Value:
     return Scalar("str").with_marks(owner.marks)
 
 
+def held_dict(owner: Value) -> Value:
+    """The dict inside a CellDict or an instance of a subclass of dict; else `owner` itself."""
+    held = owner.slots.get(CONTENT) if isinstance(owner, Instance) else None
+    return held if isinstance(held, DictValue) else owner
+
+
 def write_item(machine: Machine, owner: Value, index: Value, value: Value) -> None:
+    owner = held_dict(owner)
     if isinstance(owner, DictValue):
         machine.heap.write(owner, CONTENT, with_entry(owner.content, index, value))
     elif isinstance(owner, (ListValue, Instance)) and CONTENT in owner.slots:
@@ -127,8 +138,17 @@ def write_item(machine: Machine, owner: Value, index: Value, value: Value) -> No
         changed = list(items)
         changed[position] = value
         machine.heap.write(owner, CONTENT, TupleValue(tuple(changed)))
-    elif not isinstance(owner, Tensor):
+    elif isinstance(owner, Tensor):
+        forget_numbers([owner])
+    else:
         escape(machine, [value])
+
+
+def forget_numbers(values: Iterable[Value]) -> None:
+    """These arrays may be changed in place."""
+    for value in values:
+        if isinstance(value, Tensor) and value.numbers is not None:
+            value.numbers = None
 
 
 def with_entry(entries: Entries, key: Value, value: Value) -> Entries:
@@ -160,6 +180,7 @@ def escape(machine: Machine, values: Iterable[Value]) -> None:
     seen: set[int] = set()
     while pending:
         value = pending.pop()
+        forget_numbers([value])
         if isinstance(value, TupleValue):
             pending += value.items or ()
         elif isinstance(value, (ListValue, DictValue, Instance)) and id(value) not in seen:
@@ -190,5 +211,21 @@ def _escape_object(machine: Machine, value: ListValue | DictValue | Instance) ->
 
 
 def child_cells(cell: Instance) -> list[Instance]:
-    candidates = [*cell.slots.values(), *(elements(cell).items or ())]
-    return [child for child in candidates if isinstance(child, Instance) and child.is_a(CELL)]
+    return [child for _, child in named_children(cell)]
+
+
+def named_children(cell: Instance) -> list[tuple[str, Instance]]:
+    """The Cells that `cell` registers, under the names that MindSpore gives them."""
+    held = cell.slots.get(CONTENT)
+    members: list[tuple[str, Value]]
+    if isinstance(held, DictValue):
+        members = [(str(as_str(key)), item) for key, item in held.content.pairs.values()]
+    else:
+        names = [as_str(name) for name in items_of(cell.slots.get(CHILD_NAMES)) or ()]
+        items = elements(cell).items or ()
+        members = [
+            (name or str(n), item)
+            for n, (item, name) in enumerate(zip(items, chain(names, repeat(None))))
+        ]
+    members += [(name, value) for name, value in cell.slots.items() if not name.startswith("<")]
+    return [(n, child) for n, child in members if isinstance(child, Instance) and child.is_a(CELL)]

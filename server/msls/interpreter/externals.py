@@ -2,27 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from msls.interpreter import calls, containers
 from msls.interpreter.definitions import lineage_of
 from msls.interpreter.facts import BuiltinCalled, PlaceholderComputed, WeightUse
 from msls.knowledge.api import DTypeDefault
+from msls.knowledge.layers import UNLISTED_PARAMETERS
 from msls.knowledge.libraries import KEEP_THEIR_ARGUMENTS
-from msls.operators import OPERATORS
-from msls.operators.layers import LAYER_WEIGHTS
-from msls.operators.registry import Operation
+from msls.operators import OPERATORS, numbers
+from msls.operators.registry import Construction, Operation
+from msls.operators.weights import LAYER_WEIGHTS, weight_shapes
 from msls.values.arguments import Call
-from msls.values.base import UNKNOWN, Mark, Site, Value
+from msls.values.base import UNKNOWN, Mark, Unknown, Value
 from msls.values.constants import from_python, key_of
-from msls.values.objects import OPEN, DictValue, Entries, External, Instance, ListValue
-from msls.values.plain import NONE, Const, DType, Role, Tensor, as_str, marked
+from msls.values.join import join
+from msls.values.objects import OPEN, DictValue, Entries, External, Instance, ListValue, items_of
+from msls.values.plain import NONE, Const, Derivation, DType, Role, Tensor, as_str, marked
 
 if TYPE_CHECKING:
     from msls.interpreter.machine import Machine
 
 SETTINGS = "<settings>"
+_CONSTRUCTION = "<construction>"
+# Present on a Cell that casts its inputs and weights by itself.
+PRECISION = "<precision>"
+
+_SIZE_SETTINGS = frozenset(
+    "in_channels out_channels in_features out_features kernel_size num_features num_channels "
+    "normalized_shape vocab_size num_embeddings embedding_size embedding_dim".split()
+)
 
 # By last name, in lower case and without underscores.
 _IGNORE_THEIR_INPUT_DATA = frozenset(
@@ -53,8 +62,13 @@ def call_external(machine: Machine, callee: External, call: Call) -> Value:
         return apply_builtin(machine, receiver, call.without_first())
     if _is_class(machine, name):
         return calls.instantiate(machine, lineage_of(machine, callee), call)
+    if name.startswith("numpy.") and (constant := numbers.folded(member, call)):
+        if isinstance(constant, Tensor):
+            constant.origin = call.site
+        return constant
     if name in OPERATORS:
-        return apply_operator(machine, name, call, {})
+        return apply_operator(machine, Operation(name, call, {}, machine.notice))
+    containers.forget_numbers(call.values)
     if name.partition(".")[0] not in KEEP_THEIR_ARGUMENTS:
         return calls.call_unknown(machine, call)
     if (
@@ -88,13 +102,16 @@ def _initialise(machine: Machine, base: str, instance: Instance, call: Call) -> 
 def keep_settings(machine: Machine, base: str, instance: Instance, call: Call) -> None:
     """Remember a built-in class's constructor arguments by name, with MindSpore's defaults."""
     symbol = machine.api.symbol(base)
+    parameters = UNLISTED_PARAMETERS.get(base) or (symbol.parameters if symbol else ())
     settings = dict(call.keywords)
-    for position, parameter in enumerate(symbol.parameters if symbol else ()):
+    for position, parameter in enumerate(parameters):
         given = call.get(position if parameter.positional else None, parameter.name)
         settings[parameter.name] = given or _default(parameter.default)
     keyed = ((Const(name), value) for name, value in settings.items())
     entries = Entries({key_of(name): (name, value) for name, value in keyed})
     machine.heap.write(instance, SETTINGS, entries)
+    positional = tuple(parameter.name for parameter in parameters if parameter.positional)
+    machine.heap.write(instance, _CONSTRUCTION, Construction(call, positional))
 
 
 def _default(default: object) -> Value:
@@ -108,13 +125,40 @@ def settings_of(instance: Instance) -> dict[str, Value] | None:
     return {as_str(name) or "": value for name, value in entries.pairs.values()}
 
 
+def builtin_name(instance: Instance) -> str:
+    return next((base.name for base in instance.lineage if isinstance(base, External)), "")
+
+
+def current_settings(instance: Instance) -> dict[str, Value] | None:
+    """The settings, less what may have changed since: by assignment, or with a new weight."""
+    settings, name = settings_of(instance), builtin_name(instance)
+    if settings is None:
+        return None
+    for key in settings.keys() & instance.slots.keys() - {"bias"}:
+        settings[key] = join(settings[key], instance.slots[key])
+    initial = (settings.get(key) for key in ("weight_init", "embedding_table"))
+    if PRECISION in instance.slots or any(isinstance(v, (Tensor, Unknown)) for v in initial):
+        settings["dtype"] = UNKNOWN
+    for key in LAYER_WEIGHTS.get(name, ())[:1]:
+        weight = instance.slots.get(key)
+        if weight is None:
+            continue
+        settings["dtype"] = DType(weight.dtype) if isinstance(weight, Tensor) else UNKNOWN
+        if not isinstance(weight, Tensor) or weight.shape != weight_shapes(name, settings)[key]:
+            settings.update(dict.fromkeys(_SIZE_SETTINGS & settings.keys(), UNKNOWN))
+    return settings
+
+
 def apply_builtin(machine: Machine, instance: Instance, call: Call) -> Value:
     """Call a built-in Primitive or layer, or an instance of a subclass of one."""
-    name = next((base.name for base in instance.lineage if isinstance(base, External)), "")
+    name = builtin_name(instance)
     machine.notice(BuiltinCalled(f"{name}.__call__", call))
-    settings = settings_of(instance)
+    settings = current_settings(instance)
     if name in OPERATORS and settings is not None:
-        result = apply_operator(machine, name, call, settings, instance.origin)
+        made = instance.slots.get(_CONSTRUCTION)
+        construction = made if isinstance(made, Construction) else None
+        op = Operation(name, call, settings, machine.notice, instance.origin, construction)
+        result = apply_operator(machine, op)
     else:
         result = UNKNOWN.with_marks(_marks_passed_on(name, call))
     if name not in LAYER_WEIGHTS:
@@ -124,16 +168,20 @@ def apply_builtin(machine: Machine, instance: Instance, call: Call) -> Value:
     return marked(result, Mark.WEIGHT)
 
 
-def apply_operator(
-    machine: Machine, name: str, call: Call, settings: Mapping[str, Value], made: Site | None = None
-) -> Value:
-    marks = _marks_passed_on(name, call)
-    if _short(name) not in _IGNORE_THEIR_INPUT_DATA:
+def apply_operator(machine: Machine, op: Operation) -> Value:
+    call = op.call
+    if _short(op.name) not in _IGNORE_THEIR_INPUT_DATA:
         notice_placeholders(machine, call)
-    result = OPERATORS[name](Operation(name, call, settings, machine.notice, made))
-    if isinstance(result, Tensor) and result.origin is None and result not in call.values:
-        result.origin = call.site
-    return marked(result, marks)
+    result = OPERATORS[op.name](op)
+    given = [item for value in call.values for item in items_of(value) or (value,)]
+    inputs = tuple(value for value in given if isinstance(value, Tensor))
+    is_layer = op.made is not None and ".nn." in op.name
+    site = op.made if op.made and is_layer else call.site
+    for output in items_of(result) or (result,):
+        if isinstance(output, Tensor) and output.origin is None and output not in inputs:
+            output.origin = call.site
+            output.derivation = Derivation(op.short_name, site, inputs, op.surprise)
+    return marked(result, _marks_passed_on(op.name, call))
 
 
 def notice_placeholders(machine: Machine, call: Call) -> None:

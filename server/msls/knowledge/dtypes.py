@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-FLOATS = ("float16", "bfloat16", "float32", "float64")
+HALF_PRECISION = ("float16", "bfloat16")
+FLOATS = (*HALF_PRECISION, "float32", "float64")
 INTEGERS = ("uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64")
 
 _SHARED = {

@@ -1,15 +1,11 @@
 """Shape and dtype functions, shared by `nn`, `ops`, `mint`, Tensor methods and NumPy."""
 
-from msls.operators import creation, elementwise, joining, layers, movement, products, reduction
+import importlib
+import pkgutil
+
 from msls.operators.registry import OPERATORS
 
-__all__ = [
-    "OPERATORS",
-    "creation",
-    "elementwise",
-    "joining",
-    "layers",
-    "movement",
-    "products",
-    "reduction",
-]
+__all__ = ["OPERATORS"]
+
+for _family in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_family.name}")

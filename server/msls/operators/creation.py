@@ -2,12 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
+from msls.knowledge.dtypes import FLOATS
 from msls.operators.facts import Sized
-from msls.operators.registry import Operation, dtype_of, operator, within
-from msls.values.base import Value
-from msls.values.dimensions import Shape
+from msls.operators.numbers import MAX_NUMBERS, as_number, vector_of
+from msls.operators.registry import Operation, dims_of, dtype_of, operator, within
+from msls.values.base import UNKNOWN, Value
+from msls.values.dimensions import Dim, Shape, ceil_divide, product, subtract
 from msls.values.objects import items_of
-from msls.values.plain import Role, Tensor, as_dim, as_int, scalar_kind
+from msls.values.plain import (
+    Const,
+    Lazy,
+    Role,
+    Scalar,
+    Tensor,
+    TupleValue,
+    as_dim,
+    as_str,
+    scalar_kind,
+)
 
 _MAX_RANK = 8
 
@@ -19,8 +33,7 @@ def _made(op: Operation, position: int, dtype: str | None) -> Tensor:
         sizes = op.call.positional if op.call.is_complete else None
     if sizes is not None:
         op.notice(Sized(op.call.site, sizes, op.by_numpy))
-    dims = None if sizes is None else [as_dim(size) for size in sizes]
-    shape = None if dims is None else tuple(None if d == -1 else d for d in dims)
+    shape = None if sizes is None else dims_of(sizes)
     role = Role.NUMPY if op.by_numpy else Role.DATA
     return Tensor(shape, dtype, role=role, sized_by=op.call.site_of(position, "size", "shape"))
 
@@ -29,24 +42,42 @@ def _default_float(op: Operation) -> str:
     return "float64" if op.by_numpy else "float32"
 
 
-@operator(*within("ops mint np ms.numpy", "zeros ones"), *within("ops", "Zeros Ones"), "np.empty")
+@operator(
+    *within("ops mint np ms.numpy", "zeros ones"),
+    *within("ops", "Zeros Ones"),
+    *within("np mint", "empty"),
+)
 def filled(op: Operation) -> Value:
     return _made(op, 0, op.dtype(1, _default_float(op)))
 
 
-@operator(*within("ops mint np.random", "rand randn"), "ops.standard_normal", "np.random.random")
+@operator(
+    *within("ops mint np.random", "rand randn"),
+    *within("ops", "standard_normal StandardNormal UniformReal"),
+    *within("np.random", "random standard_normal"),
+)
 def drawn(op: Operation) -> Value:
+    if op.by_numpy and not op.call.values and op.call.is_complete:
+        return Scalar("float")
     return _made(op, 0, op.dtype(None, _default_float(op)))
 
 
 @operator("np.random.normal", "np.random.uniform")
 def drawn_from_distribution(op: Operation) -> Value:
-    return _made(op, 2, "float64")
+    return UNKNOWN if op.get(2, "size") is None else _made(op, 2, "float64")
 
 
 @operator("np.random.randint")
 def drawn_integers(op: Operation) -> Value:
-    return _made(op, 2, op.dtype(3, None))
+    if op.get(2, "size") is None:
+        return Scalar("int")
+    # NumPy 1 draws int32 on Windows, which MindSpore's servers do not run.
+    return _made(op, 2, op.dtype(3, "int64"))
+
+
+@operator("ops.randint", "mint.randint")
+def drawn_integer_tensor(op: Operation) -> Value:
+    return _made(op, 2, op.dtype(None, None))
 
 
 @operator(*within("ops mint np", "full"))
@@ -67,11 +98,14 @@ def filled_with_own_type(op: Operation) -> Value:
 
 @operator("common.initializer.initializer")
 def initializer(op: Operation) -> Value:
+    given = op.get(0, "init")
+    if isinstance(given, Tensor):
+        return given.alike()
     return _made(op, 1, op.dtype(2, "float32"))
 
 
 @operator(
-    *within("ops mint np", "zeros_like ones_like full_like rand_like randn_like"),
+    *within("ops mint np", "zeros_like ones_like full_like rand_like randn_like empty_like"),
     *within("ops", "ZerosLike OnesLike"),
 )
 def like(op: Operation) -> Value:
@@ -81,24 +115,65 @@ def like(op: Operation) -> Value:
     return Tensor(x.shape, None if typed_by_position else op.dtype(None, x.dtype), role=role)
 
 
-@operator("np.eye", "ops.eye")
+@operator(*within("np ops mint", "eye"), "ops.Eye")
 def eye(op: Operation) -> Value:
     rows = op.get(0, "N", "n")
     shape = (as_dim(rows), as_dim(op.get(1, "M", "m") or rows))
     return op.unknown_tensor().derived(shape, op.dtype(3 if op.by_numpy else 2, _default_float(op)))
 
 
-@operator(*within("ops mint np", "arange"))
+def _vector(op: Operation, size: Dim, dtype: str | None, numbers: Iterable[float] | None) -> Tensor:
+    made = op.unknown_tensor().derived((size,), dtype)
+    if numbers is not None and isinstance(size, int) and size <= MAX_NUMBERS:
+        made.numbers = tuple(numbers)
+    return made
+
+
+@operator(*within("ops mint np ms.numpy", "arange"))
 def arange(op: Operation) -> Value:
     bounds = op.call.positional
-    numbers = [number for number in map(as_int, bounds) if number is not None]
-    size = None
-    if set(op.call.keywords) <= {"dtype"} and op.call.is_complete:
-        if len(bounds) == 1:
-            size = as_dim(bounds[0])
-        elif len(numbers) == len(bounds) == 2:
-            size = max(numbers[1] - numbers[0], 0)
-    return op.unknown_tensor().derived((size,), op.dtype(None, None))
+    kinds = {scalar_kind(bound) for bound in bounds}
+    if not (0 < len(bounds) < 4 and set(op.call.keywords) <= {"dtype"} and op.call.is_complete):
+        return _vector(op, None, op.dtype(None, None) if len(bounds) < 4 else None, None)
+    natural = _default_float(op) if "float" in kinds else "int64" if kinds == {"int"} else None
+    dtype = op.dtype(None, None if op.name.startswith("mindspore.numpy") else natural)
+    start, stop, step = (
+        (0, *map(as_dim, bounds), 1) if len(bounds) == 1 else (*map(as_dim, bounds), 1)[:3]
+    )
+    if not isinstance(step, int) or step == 0:
+        return _vector(op, None, dtype, None)
+    if isinstance(start, int) and isinstance(stop, int):
+        numbers = range(start, stop, step) if op.by_numpy and dtype == "int64" else None
+        return _vector(op, max(-((start - stop) // step), 0), dtype, numbers)
+    return _vector(op, ceil_divide(subtract(stop, start), step) if step > 0 else None, dtype, None)
+
+
+@operator(*within("ops mint np ms.numpy", "linspace"))
+def linspace(op: Operation) -> Value:
+    if len(op.call.positional) > 3 or not set(op.call.keywords) <= {"num", "steps", "dtype"}:
+        return UNKNOWN
+    size = dims_of([op.get(2, "num", "steps") or Const(50)])[0]
+    start, stop = as_number(op.get(0)), as_number(op.get(1))
+    dtype, numbers = op.dtype(None, "float64" if op.by_numpy else None), None
+    if isinstance(size, int) and start is not None and stop is not None:
+        dtype = op.dtype(None, _default_float(op))
+        numbers = (start + n * (stop - start) / max(size - 1, 1) for n in range(size))
+    return _vector(op, size, dtype, numbers if dtype in FLOATS else None)
+
+
+@operator(*within("ops mint np", "meshgrid"))
+def meshgrid(op: Operation) -> Value:
+    vectors = [value for value in op.call.positional if isinstance(value, Tensor)]
+    order = as_str(op.get(None, "indexing") or Const("ij" if op.by_mint else "xy"))
+    is_plain = op.call.is_complete and set(op.call.keywords) <= {"indexing"} and order
+    if not is_plain or len(vectors) < max(len(op.call.positional), 2):
+        return UNKNOWN
+    sizes = [product(vector.shape) if vector.shape else None for vector in vectors]
+    if order == "xy":
+        sizes[:2] = sizes[1::-1]
+    grids = TupleValue(tuple(vector.derived(tuple(sizes)) for vector in vectors))
+    # It is a list in NumPy 1 and a tuple in NumPy 2.
+    return Lazy(grids, "iterator") if op.by_numpy else grids
 
 
 def layout_of(data: Value | None, depth: int = 0) -> tuple[Shape, str | None]:
@@ -129,4 +204,7 @@ def array(op: Operation) -> Value:
         return Tensor(data.shape, op.dtype(1, data.dtype), role=Role.NUMPY)
     shape, kind = layout_of(data)
     natural = {"float": "float64", "int": "int64", "bool": "bool"}.get(kind or "")
-    return Tensor(shape, op.dtype(1, natural), role=Role.NUMPY)
+    made = Tensor(shape, op.dtype(1, natural), role=Role.NUMPY)
+    if shape and len(shape) == 1 and made.dtype == natural:
+        made.numbers = vector_of(items_of(data) or ())
+    return made

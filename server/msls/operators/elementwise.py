@@ -2,70 +2,133 @@
 
 from __future__ import annotations
 
-from msls.knowledge.dtypes import FLOATS, promoted
+from msls.knowledge.dtypes import FLOATS, INTEGERS, promoted
+from msls.operators.facts import Meeting, Use
+from msls.operators.numbers import array_of, as_list, as_number
 from msls.operators.registry import Operation, dtype_of, operator, within
-from msls.values.base import Value
+from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import Dim, Shape
-from msls.values.plain import Role, Tensor, scalar_kind
+from msls.values.plain import Const, DType, Role, Tensor, TupleValue, scalar_kind
 
-_KEEP_TYPE = "abs neg negative sign square clip clamp copy contiguous triu tril flip"
+_KEEP_TYPE = "abs neg negative sign square copy contiguous triu tril flip roll nan_to_num"
 _FLOAT_ONLY = (
     "exp expm1 log log1p log2 log10 sqrt rsqrt sin cos tan sinh cosh tanh erf round floor ceil "
-    "reciprocal sigmoid softmax log_softmax"
+    "reciprocal sigmoid clip clamp acos asin atan trunc"
 )
-_ACTIVATIONS = "relu relu6 gelu silu elu selu mish leaky_relu hardswish hardsigmoid softplus"
+_ACTIVATIONS = (
+    "relu relu6 gelu fast_gelu silu elu selu celu mish leaky_relu hardswish hardsigmoid hardtanh "
+    "softplus softsign logsigmoid sigmoid tanh normalize dropout dropout2d layer_norm group_norm "
+    "batch_norm prelu"
+)
 _UNARY_PRIMITIVES = (
-    "Abs Neg Square Exp Log Sqrt Rsqrt Sin Cos Tanh Erf Round Floor Reciprocal Sigmoid Softmax "
-    "LogSoftmax ReLU ReLU6 GeLU HSwish HSigmoid Softplus Identity L2Normalize"
+    "Abs Neg Square Exp Log Sqrt Rsqrt Sin Cos Tanh Erf Round Floor Ceil Reciprocal Sigmoid Sign "
+    "ReLU ReLU6 GeLU FastGeLU SiLU Elu Mish HSwish HSigmoid Softplus Identity L2Normalize"
 )
 _ACTIVATION_LAYERS = (
-    "ReLU ReLU6 GELU FastGelu SiLU ELU SELU Mish LeakyReLU HSwish HSigmoid Hardtanh Sigmoid Tanh "
-    "Softmax LogSoftmax Dropout Dropout1d Dropout2d"
+    "ReLU ReLU6 GELU FastGelu SiLU ELU SELU CELU Mish LeakyReLU PReLU RReLU HSwish HSigmoid "
+    "Hardswish Hardsigmoid Hardtanh Sigmoid LogSigmoid Tanh Softsign Softplus Softmax2d Threshold "
+    "SoftShrink HShrink Tanhshrink Dropout Dropout1d Dropout2d Dropout3d LRN ChannelShuffle"
 )
 _ARITHMETIC = "add sub subtract mul multiply maximum minimum pow power"
-_DIVISION = "div divide true_divide hypot"
-_COMPARISON = "equal not_equal greater greater_equal less less_equal gt ge lt le ne"
+_DIVISION = "div divide true_divide hypot floor_div floor_divide remainder fmod atan2"
+_COMPARISON = (
+    "equal not_equal greater greater_equal less less_equal eq gt ge lt le ne "
+    "logical_and logical_or logical_xor"
+)
+_NAMED_CASTS = {
+    "float": "float32", "half": "float16", "double": "float64", "bfloat16": "bfloat16",
+    "int": "int32", "long": "int64", "bool": "bool",
+}  # fmt: skip
+
+
+def float_only(x: Tensor) -> str | None:
+    return x.dtype if x.dtype in FLOATS else None
 
 
 @operator(
     *within("ops Tensor mint np ndarray", _KEEP_TYPE),
     *within("ops", "stop_gradient clip_by_value"),
-    *within("Tensor", "masked_fill value"),
+    *within("Tensor", "value"),
+    "np.ascontiguousarray",
+    "mint.clone",
 )
 def same(op: Operation) -> Value:
     x = op.tensor()
-    return x.derived(x.shape)
+    return x.alike(op.dtype(None, x.dtype))
 
 
 @operator(
     *within("ops Tensor mint np", _FLOAT_ONLY),
     *within("ops mint.nn.functional", _ACTIVATIONS),
     *within("ops", _UNARY_PRIMITIVES),
-    *within("nn", _ACTIVATION_LAYERS),
+    *within("nn mint.nn", _ACTIVATION_LAYERS),
+    *within("ndarray", "clip round"),
 )
 def same_if_float(op: Operation) -> Value:
     x = op.tensor()
-    return x.derived(x.shape, x.dtype if x.dtype in FLOATS else None)
+    return x.alike(float_only(x))
 
 
-@operator("nn.Identity")
+@operator(
+    *within("ops Tensor mint mint.nn.functional", "softmax log_softmax"),
+    *within("ops nn mint.nn", "Softmax LogSoftmax"),
+)
+def along_an_axis(op: Operation) -> Value:
+    x = op.tensor()
+    op.axis(1, x, None)
+    return x.alike(op.dtype(2, float_only(x)))
+
+
+@operator(*within("ops Tensor mint", "cumsum cumprod"), "ops.CumSum")
+def running(op: Operation) -> Value:
+    x = op.tensor()
+    dtype = op.dtype(2, float_only(x))
+    return x.derived(None, dtype) if op.get(1, "axis", "dim") is None else x.alike(dtype)
+
+
+@operator(*within("ops Tensor mint np", "isnan isinf isfinite logical_not"), "ops.LogicalNot")
+def test(op: Operation) -> Value:
+    return op.tensor().alike("bool")
+
+
+@operator("ops.Dropout")
+def dropout_with_mask(op: Operation) -> Value:
+    return TupleValue((op.tensor().alike(), op.unknown_tensor()))
+
+
+@operator(*within("nn mint.nn", "Identity"), "ops.depend", "ops.Depend")
 def identity(op: Operation) -> Value:
-    return op.get(0) or op.unknown_tensor()
+    return op.get(0) or UNKNOWN
 
 
-@operator(*within("Tensor ndarray", "astype"), "ops.cast", "ops.Cast")
+@operator(*within("Tensor ndarray", "astype"), "ops.cast", "ops.Cast", "Tensor.to")
 def cast(op: Operation) -> Value:
     x = op.tensor()
     if op.name.startswith("mindspore.ops") and x.role is Role.NUMPY:
         x = op.unknown_tensor()
-    return x.derived(x.shape, dtype_of(op.get(1, "dtype")))
+    dtype = dtype_of(op.get(1, "dtype"))
+    if op.by_numpy and x.numbers and dtype in ("int64", "float64"):
+        return array_of([int(n) if dtype == "int64" else float(n) for n in x.numbers])
+    # MindSpore does not read Python's types as NumPy does.
+    is_sure = (
+        op.by_numpy or dtype not in ("float64", "int64") or isinstance(op.get(1, "dtype"), DType)
+    )
+    return x.alike(dtype if is_sure else None)
 
 
-@operator(*within("Tensor", "float half int long bool"))
+@operator(*within("Tensor", " ".join(_NAMED_CASTS)))
 def cast_by_name(op: Operation) -> Value:
-    names = {"float": "float32", "half": "float16", "int": "int32", "long": "int64", "bool": "bool"}
-    x = op.tensor()
-    return x.derived(x.shape, names[op.name.rpartition(".")[2]])
+    return op.tensor().alike(_NAMED_CASTS[op.short_name])
+
+
+@operator("Tensor.type_as")
+def cast_like(op: Operation) -> Value:
+    return op.tensor().alike(op.tensor(1, "other").dtype)
+
+
+@operator("ops.dtype", "ops.DType")
+def dtype(op: Operation) -> Value:
+    return DType(op.tensor().dtype)
 
 
 @operator("Tensor.asnumpy", "Tensor.numpy")
@@ -74,11 +137,20 @@ def to_numpy(op: Operation) -> Value:
     return Tensor(x.shape, x.dtype, role=Role.NUMPY)
 
 
-def broadcast(op: Operation, left: Tensor, right: Tensor) -> Shape:
+@operator(*within("Tensor ndarray", "tolist item"))
+def to_python(op: Operation) -> Value:
+    x = op.tensor()
+    if (number := as_number(x)) is not None:
+        return Const(number)
+    return (as_list(x) if op.short_name == "tolist" else None) or UNKNOWN
+
+
+def broadcast(op: Operation, left: Tensor, right: Tensor, skipped: int = 0) -> Shape:
+    """The last `skipped` axes of both take no part, as in a matrix product."""
     if left.shape is None or right.shape is None:
         return None
     dims: list[Dim] = []
-    for axis in range(-max(len(left.shape), len(right.shape)), 0):
+    for axis in range(-max(len(left.shape), len(right.shape)), -skipped):
         first, second = (t[axis] if -axis <= len(t) else 1 for t in (left.shape, right.shape))
         if first == 1 or second == 1:
             dims.append(second if first == 1 else first)
@@ -86,8 +158,42 @@ def broadcast(op: Operation, left: Tensor, right: Tensor) -> Shape:
             known = second if first is None else first
             dims.append(known if isinstance(known, int) else None)
         else:
-            dims.append(op.unify(left, len(left.shape) + axis, right, len(right.shape) + axis))
+            left_axis, right_axis = len(left.shape) + axis, len(right.shape) + axis
+            dims.append(op.unify(Meeting.BROADCAST, left, left_axis, right, right_axis))
     return tuple(dims)
+
+
+def _of_two(op: Operation, left: Tensor, right: Tensor) -> Tensor:
+    leader = right if left.role is Role.NUMPY else left
+    dtype = promoted(left.dtype, right.dtype)
+    if left.dtype != right.dtype:
+        # Releases differ on whether a tensor without axes widens the other operand.
+        narrower, wider = (left, right) if dtype == right.dtype else (right, left)
+        is_unsure = not wider.shape and wider.last is None and narrower.dtype in FLOATS
+        is_numpy = leader.role is Role.NUMPY
+        if is_unsure or (is_numpy and dtype != "float64" and narrower.dtype not in FLOATS):
+            dtype = None
+    result = leader.derived(broadcast(op, left, right), dtype)
+    if result.shape is None:
+        result.last = next((t.last_size for t in (left, right) if _is_wide(t.last_size)), None)
+    return result
+
+
+def _is_wide(size: Dim) -> bool:
+    return isinstance(size, int) and size > 1
+
+
+def _combined(op: Operation, first: int = 0) -> Tensor:
+    left, right = op.get(first, "input", "x"), op.get(first + 1, "other", "y", "exponent")
+    if isinstance(left, Tensor) and isinstance(right, Tensor):
+        return _of_two(op, left, right)
+    for tensor, number in ((left, right), (right, left)):
+        kind = scalar_kind(number)
+        if isinstance(tensor, Tensor) and kind in ("int", "float"):
+            if tensor.dtype in INTEGERS and kind == "float":
+                return tensor.alike("float64" if tensor.role is Role.NUMPY else None)
+            return tensor.alike(tensor.dtype if tensor.dtype in (*FLOATS, "int64") else None)
+    return op.unknown_tensor()
 
 
 @operator(
@@ -98,37 +204,46 @@ def arithmetic(op: Operation) -> Value:
     return _combined(op)
 
 
-def _combined(op: Operation) -> Tensor:
-    left, right = op.get(0, "input", "x"), op.get(1, "other", "y")
-    if isinstance(left, Tensor) and isinstance(right, Tensor):
-        leader = right if left.role is Role.NUMPY else left
-        dtype = promoted(left.dtype, right.dtype)
-        mixed_numpy = leader.role is Role.NUMPY and left.dtype != right.dtype
-        return leader.derived(broadcast(op, left, right), None if mixed_numpy else dtype)
-    for tensor, number in ((left, right), (right, left)):
-        if isinstance(tensor, Tensor) and scalar_kind(number) in ("int", "float"):
-            keeps = tensor.dtype in FLOATS
-            return tensor.derived(tensor.shape, tensor.dtype if keeps else None)
-    return op.unknown_tensor()
-
-
-@operator(*within("ops Tensor mint np", _DIVISION), *within("ops", "Div RealDiv"))
+@operator(
+    *within("ops Tensor mint np", _DIVISION), *within("ops", "Div RealDiv FloorDiv Mod FloorMod")
+)
 def division(op: Operation) -> Value:
-    result = _combined(op)
-    return result.derived(result.shape, result.dtype if result.dtype in FLOATS else None)
+    result, dividend = _combined(op), op.tensor()
+    by_number = scalar_kind(op.get(1)) == "int" and op.short_name in ("div", "divide")
+    if op.by_numpy and by_number and dividend.dtype in INTEGERS:
+        return result.alike("float64")
+    return result.alike(float_only(result))
 
 
 @operator(
-    *within("ops", _COMPARISON),
-    *within("ops", "Equal NotEqual Greater GreaterEqual Less LessEqual"),
+    *within("ops Tensor np", _COMPARISON),
+    # `mint.equal` compares whole tensors.
+    *within("mint", _COMPARISON.removeprefix("equal")),
+    *within("ops", "Equal NotEqual Greater GreaterEqual Less LessEqual LogicalAnd LogicalOr"),
 )
 def comparison(op: Operation) -> Value:
-    result = _combined(op)
-    return result.derived(result.shape, "bool")
+    return _combined(op).alike("bool")
 
 
-@operator("ops.where", "ops.select", "ops.Select")
+@operator(*within("ops mint np", "where"), "ops.select", "ops.Select")
 def where(op: Operation) -> Value:
-    condition, first, second = op.tensor(0), op.tensor(1), op.tensor(2)
-    either = first.derived(broadcast(op, first, second), promoted(first.dtype, second.dtype))
+    if len(op.call.positional) != 3:
+        return UNKNOWN
+    condition, either = op.tensor(0), _combined(op, 1)
+    if not op.by_numpy:
+        op.require_dtype(condition, Use.MASK, "bool")
+    if all(scalar_kind(value) for value in op.call.positional[1:]):
+        return condition.alike(None)
     return either.derived(broadcast(op, condition, either))
+
+
+@operator(*within("ops Tensor", "masked_fill"), "ops.MaskedFill")
+def masked_fill(op: Operation) -> Value:
+    x, mask = op.tensor(), op.tensor(1, "mask")
+    op.require_dtype(mask, Use.MASK, "bool")
+    return x.derived(broadcast(op, x, mask))
+
+
+@operator("ops.BiasAdd", "ops.bias_add")
+def bias_add(op: Operation) -> Value:
+    return op.tensor().alike()

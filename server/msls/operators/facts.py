@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import Enum
+from typing import TYPE_CHECKING
 
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
-from msls.values.dimensions import Polynomial
+from msls.values.dimensions import Dim, Polynomial
 from msls.values.plain import Tensor
+
+if TYPE_CHECKING:
+    from msls.operators.registry import Operation
 
 
 class Fact:
@@ -57,3 +62,127 @@ class Sized(Fact):
 class Unstacked(Fact):
     site: Site
     count: Polynomial
+
+
+@dataclass(frozen=True)
+class SizeRefused(Fact):
+    """An axis of a layer's input has `size`, and the layer's `setting` asks for `needed`."""
+
+    op: Operation
+    tensor: Tensor
+    axis: int
+    size: Dim
+    needed: int
+    setting: str | None
+
+
+@dataclass(frozen=True)
+class RankRefused(Fact):
+    op: Operation
+    tensor: Tensor
+    ranks: tuple[int, ...]
+
+
+class Meeting(Enum):
+    BROADCAST = "broadcast"
+    PRODUCT = "product"
+    JOIN = "join"
+
+
+@dataclass(frozen=True)
+class AxesDiffer(Fact):
+    """Two axes that must be equal are not. Without axes, the ranks differ."""
+
+    op: Operation
+    meeting: Meeting
+    left: Tensor
+    left_axis: int | None
+    right: Tensor
+    right_axis: int | None
+
+    @property
+    def sizes(self) -> tuple[Dim, Dim]:
+        return _size(self.left, self.left_axis), _size(self.right, self.right_axis)
+
+
+def _size(tensor: Tensor, axis: int | None) -> Dim:
+    return None if axis is None else tensor.shape[axis] if tensor.shape else tensor.last
+
+
+@dataclass(frozen=True)
+class ElementsDoNotFit(Fact):
+    """No tensor of the shape `target` has as many elements as `tensor`."""
+
+    op: Operation
+    tensor: Tensor
+    target: tuple[Dim, ...]
+
+
+@dataclass(frozen=True)
+class AxisMissing(Fact):
+    op: Operation
+    tensor: Tensor
+    axis: int
+
+
+@dataclass(frozen=True)
+class NotAPermutation(Fact):
+    op: Operation
+    tensor: Tensor
+    order: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class WindowTooLarge(Fact):
+    """`window` is the span of a kernel along an axis that has `room`, padding included."""
+
+    op: Operation
+    tensor: Tensor
+    window: int
+    room: int
+
+
+@dataclass(frozen=True)
+class StateRefused(Fact):
+    """The initial state of a recurrent layer."""
+
+    op: Operation
+    state: Tensor
+    needed: tuple[Dim, ...]
+
+
+@dataclass(frozen=True)
+class LabelsRefused(Fact):
+    """`needed` is the shape of the labels that go with these logits, if there is one."""
+
+    op: Operation
+    logits: Tensor
+    labels: Tensor
+    needed: tuple[Dim, ...] | None
+
+
+@dataclass(frozen=True)
+class LossBroadcast(Fact):
+    """A loss stretches both of its inputs, and so compares each sample with every other."""
+
+    op: Operation
+    logits: Tensor
+    labels: Tensor
+    grid: tuple[Dim, ...]
+
+
+class Use(Enum):
+    LAYER_INPUT = "layer input"
+    FACTOR = "factor"
+    PART = "part"
+    LABELS = "labels"
+    INDICES = "indices"
+    MASK = "mask"
+
+
+@dataclass(frozen=True)
+class DTypeRefused(Fact):
+    op: Operation
+    tensor: Tensor
+    use: Use
+    needed: str

@@ -2,69 +2,139 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import reduce
 
-from msls.operators.facts import Unstacked
-from msls.operators.registry import Operation, axis_of, operator, within
+from msls.operators.facts import AxesDiffer, Meeting, Unstacked, Use
+from msls.operators.registry import Operation, dims_of, operator, replaced, within
 from msls.values import dimensions
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import MAX_ITEMS
 from msls.values.dimensions import Dim, Polynomial
 from msls.values.objects import items_of
-from msls.values.plain import Const, Tensor, TupleValue
+from msls.values.plain import Lazy, Tensor, TupleValue, as_int, is_none
 
 
-def _parts(op: Operation) -> list[Tensor] | None:
-    """The tensors to join, if all are known and have one rank."""
-    items = items_of(op.get(0, "tensors", "input_x")) or ()
-    parts = [item for item in items if isinstance(item, Tensor) and item.shape is not None]
-    one_rank = len({len(part.shape or ()) for part in parts}) == 1
-    return parts if one_rank and len(parts) == len(items) else None
+def _given(op: Operation) -> list[Tensor]:
+    sequence = op.get(0, "tensors", "input_x", "arrays")
+    items = sequence.content.items if isinstance(sequence, Lazy) else items_of(sequence)
+    parts = [item if isinstance(item, Tensor) else op.unknown_tensor() for item in items or ()]
+    if not (op.by_numpy or op.by_mint):
+        for part in parts[1:]:
+            op.require_dtype(part, Use.PART, parts[0].dtype)
+    return parts
+
+
+def _have_one_rank(op: Operation, parts: list[Tensor]) -> bool:
+    if not parts or any(part.shape is None or part.shape == (0,) for part in parts):
+        return False
+    odd = [part for part in parts if len(part.shape or ()) != len(parts[0].shape or ())]
+    if odd:
+        op.notice(AxesDiffer(op, Meeting.JOIN, parts[0], None, odd[0], None))
+    return not odd
 
 
 def _common(op: Operation, parts: list[Tensor], axis: int) -> Dim:
-    sizes = {op.unify(parts[0], axis, part, axis) for part in parts}
+    known = [part for part in parts if part.shape and part.shape[axis] is not None]
+    sizes = {op.unify(Meeting.JOIN, known[0], axis, part, axis) for part in known}
     return sizes.pop() if len(sizes) == 1 else None
 
 
-def _joined(parts: list[Tensor], dims: list[Dim]) -> Tensor:
+def _joined(op: Operation, parts: list[Tensor], dims: list[Dim] | None) -> Tensor:
     dtypes = {part.dtype for part in parts}
-    return parts[0].derived(tuple(dims), dtypes.pop() if len(dtypes) == 1 else None)
+    dtype = dtypes.pop() if len(dtypes) == 1 else None
+    return op.unknown_tensor().derived(None if dims is None else tuple(dims), dtype)
 
 
-@operator(*within("ops mint", "concat cat"), "ops.Concat", "np.concatenate")
+@operator(*within("ops mint", "concat cat"), "ops.Concat", *within("np ms.numpy", "concatenate"))
 def concat(op: Operation) -> Value:
-    parts = _parts(op) or []
-    shapes = [part.shape or () for part in parts]
-    along = axis_of(op.get(1, "axis", "dim") or Const(0), len(shapes[0])) if shapes else None
-    if along is None:
+    parts = _given(op)
+    if is_none(op.call.get(1, "axis")):
         return op.unknown_tensor()
+    if not _have_one_rank(op, parts):
+        result = _joined(op, parts, None)
+        if parts and as_int(op.get(1, "axis", "dim")) == -1:
+            result.last = reduce(dimensions.add, (part.last_size for part in parts))
+        return result
+    along = op.axis(1, parts[0], 0)
+    if along is None:
+        return _joined(op, parts, None)
+    shapes = [part.shape or () for part in parts]
     total = reduce(dimensions.add, (shape[along] for shape in shapes))
     dims = [total if a == along else _common(op, parts, a) for a in range(len(shapes[0]))]
-    return _joined(parts, dims)
+    return _joined(op, parts, dims)
 
 
-@operator(*within("ops mint np", "stack"), "ops.Stack")
+@operator(*within("ops mint np ms.numpy", "stack"), "ops.Stack")
 def stack(op: Operation) -> Value:
-    parts = _parts(op) or []
-    rank = len(parts[0].shape or ()) if parts else 0
-    along = axis_of(op.get(1, "axis", "dim") or Const(0), rank + 1)
-    if not parts or along is None:
-        return op.unknown_tensor()
-    dims = [_common(op, parts, axis) for axis in range(rank)]
+    parts = _given(op)
+    along = op.axis(1, parts[0], 0, added=1) if _have_one_rank(op, parts) else None
+    if along is None:
+        return _joined(op, parts, None)
+    dims = [_common(op, parts, axis) for axis in range(len(parts[0].shape or ()))]
     dims.insert(along, len(parts))
-    return _joined(parts, dims)
+    return _joined(op, parts, dims)
 
 
-@operator("ops.unstack", "ops.Unstack", "ops.unbind", "Tensor.unbind")
+@operator("ops.unstack", "ops.Unstack", *within("ops Tensor mint", "unbind"))
 def unstack(op: Operation) -> Value:
     x = op.tensor()
-    axis = axis_of(op.get(1, "axis", "dim") or Const(0), len(x.shape or ()))
+    axis = op.axis(1, x, 0)
     if x.shape is None or axis is None:
         return UNKNOWN
     count = x.shape[axis]
     if isinstance(count, Polynomial):
         op.notice(Unstacked(op.call.site, count))
-    piece = x.derived((*x.shape[:axis], *x.shape[axis + 1 :]))
+    piece = x.derived(replaced(x.shape, axis))
     known = isinstance(count, int) and count <= MAX_ITEMS
     return TupleValue((piece,) * count if known and isinstance(count, int) else None, element=piece)
+
+
+def _pieces(x: Tensor, axis: int | None, sizes: Sequence[Dim] | None) -> Value:
+    def piece(size: Dim) -> Tensor:
+        return x.derived(None if x.shape is None or axis is None else replaced(x.shape, axis, size))
+
+    return TupleValue(None if sizes is None else tuple(map(piece, sizes)), element=piece(None))
+
+
+def _runs(total: Dim, length: Dim) -> list[Dim] | None:
+    """The sizes of pieces of `length`, the last of which may be shorter."""
+    if not isinstance(total, int) or not isinstance(length, int) or length <= 0:
+        return None
+    starts = range(0, total, length)
+    return [min(length, total - s) for s in starts] if 0 < total <= length * MAX_ITEMS else None
+
+
+def _size_along(x: Tensor, axis: int | None) -> Dim:
+    return None if x.shape is None or axis is None else x.shape[axis]
+
+
+@operator(*within("ops Tensor mint", "split"))
+def split(op: Operation) -> Value:
+    x = op.tensor(0, "tensor")
+    axis = op.axis(2, x, 0)
+    given = op.get(1, "split_size_or_sections", "split_size")
+    sections = items_of(given)
+    sizes = _runs(_size_along(x, axis), as_int(given)) if sections is None else dims_of(sections)
+    return _pieces(x, axis, sizes)
+
+
+@operator(*within("ops Tensor mint", "chunk"))
+def chunk(op: Operation) -> Value:
+    x = op.tensor()
+    axis, count = op.axis(2, x, 0), as_int(op.get(1, "chunks"))
+    if count is None or not 0 < count <= MAX_ITEMS:
+        return _pieces(x, axis, None)
+    total = _size_along(x, axis)
+    if (even := dimensions.divide_exactly(total, count)) is not None:
+        return _pieces(x, axis, [even] * count)
+    return _pieces(x, axis, _runs(total, dimensions.ceil_divide(total, count)))
+
+
+@operator("ops.Split")
+def split_evenly(op: Operation) -> Value:
+    x = op.tensor()
+    axis, count = op.axis(None, x, 0), as_int(op.setting("output_num"))
+    if count is None or not 0 < count <= MAX_ITEMS:
+        return _pieces(x, axis, None)
+    return _pieces(x, axis, [dimensions.divide_exactly(_size_along(x, axis), count)] * count)

@@ -2,31 +2,45 @@
 
 from __future__ import annotations
 
-from msls.operators.facts import Reshaped, SqueezedWithoutAxis
+from msls.operators.facts import ElementsDoNotFit, NotAPermutation, Reshaped, SqueezedWithoutAxis
 from msls.operators.registry import Operation, axes_of, axis_of, operator, within
 from msls.values import dimensions
 from msls.values.base import Value
 from msls.values.dimensions import Dim, Polynomial
 from msls.values.objects import items_of
-from msls.values.plain import Const, TupleValue, as_dim, as_int, of_shape
+from msls.values.plain import Const, TupleValue, as_dim, as_int, as_str, of_dim, of_shape
 
 
-@operator(*within("ops Tensor mint np ndarray", "reshape"), "ops.Reshape", "Tensor.view")
+@operator(*within("ops Tensor mint np ndarray ms.numpy", "reshape"), "ops.Reshape", "Tensor.view")
 def reshape(op: Operation) -> Value:
     x = op.tensor()
-    sizes = op.sizes(1, "shape", "newshape")
+    sizes = op.sizes(1, "shape", "newshape", "input_shape")
     if sizes is None:
         return x.derived(None)
     one_by_one = len(op.call.positional) > 2
     op.notice(Reshaped(op.call, x, sizes, None if one_by_one else op.call.site_of(1, "shape")))
     dims = [as_dim(size) for size in sizes]
-    total = None if x.shape is None else dimensions.product(x.shape)
+    total, rest = dimensions.without_common(
+        x.shape if x.shape is not None else [None], (d for d in dims if d != -1)
+    )
+    if _cannot_fit(total, rest, dims.count(-1)):
+        op.notice(ElementsDoNotFit(op, x, tuple(dims)))
+        return x.derived((None,) * len(dims))
     if -1 in dims:
-        rest = dimensions.product(dim for dim in dims if dim != -1)
-        dims[dims.index(-1)] = dimensions.divide_exactly(total, rest)
+        dims[dims.index(-1)] = dimensions.floor_divide(total, rest)
     elif isinstance(total, Polynomial) and isinstance(dimensions.product(dims), int):
         return x.derived((None,) * len(dims))
     return x.derived(tuple(None if isinstance(d, int) and d < 0 else d for d in dims))
+
+
+def _cannot_fit(total: Dim, rest: Dim, free_axes: int) -> bool:
+    """`rest` is the product of the sizes asked for, other than -1."""
+    if isinstance(total, int) and isinstance(rest, int) and total > 0 and rest > 0:
+        return total % rest != 0 if free_axes else total != rest
+    if free_axes or not (isinstance(total, Polynomial) and isinstance(rest, Polynomial)):
+        return False
+    ratios = dimensions.divide_exactly(total, rest), dimensions.divide_exactly(rest, total)
+    return any(isinstance(ratio, int) and ratio > 1 for ratio in ratios)
 
 
 @operator("ops.shape", "ops.Shape")
@@ -34,13 +48,37 @@ def shape(op: Operation) -> Value:
     return of_shape(op.tensor().shape)
 
 
-@operator("ops.flatten", "ops.Flatten", "nn.Flatten", "Tensor.flatten", "ndarray.flatten")
+@operator("ops.rank", "ops.Rank", *within("Tensor", "dim ndimension"))
+def rank(op: Operation) -> Value:
+    shape = op.tensor().shape
+    return of_dim(None if shape is None else len(shape))
+
+
+@operator(*within("ops Tensor", "numel"), "ops.size", "ops.Size", "Tensor.nelement")
+def count(op: Operation) -> Value:
+    shape = op.tensor().shape
+    return of_dim(None if shape is None else dimensions.product(shape))
+
+
+@operator(
+    *within("ops nn mint.nn", "Flatten"),
+    *within("ops mint Tensor ndarray", "flatten"),
+    *within("Tensor ndarray np", "ravel"),
+)
 def flatten(op: Operation) -> Value:
     x = op.tensor()
-    if not x.shape or len(op.call.positional) > 1 or (len(x.shape) == 1 and not op.is_method):
+    keeps_batch = (
+        not op.is_method and op.short_name != "ravel" and op.name != "mindspore.mint.flatten"
+    )
+    # The second parameter may be `order`, a string.
+    at = None if as_str(op.get(1)) else 1
+    start = op.get(at, "start_dim") or Const(int(keeps_batch))
+    end = op.get(at and 2, "end_dim") or Const(-1)
+    if x.shape is None and as_int(end) == -1 and as_int(start) == 0:
+        return x.derived((None,))
+    if not x.shape or (len(x.shape) == 1 and keeps_batch):
         return x.derived(None)
-    first = axis_of(op.get(None, "start_dim") or Const(0 if op.is_method else 1), len(x.shape))
-    last = axis_of(op.get(None, "end_dim") or Const(-1), len(x.shape))
+    first, last = axis_of(start, len(x.shape)), axis_of(end, len(x.shape))
     if first is None or last is None or first > last:
         return x.derived(None)
     merged = dimensions.product(x.shape[first : last + 1])
@@ -48,52 +86,74 @@ def flatten(op: Operation) -> Value:
 
 
 @operator(
-    *within("ops Tensor np ndarray", "transpose"),
+    *within("ops Tensor np ndarray ms.numpy", "transpose"),
     *within("ops Tensor mint", "permute"),
     "ops.Transpose",
     "Tensor.t",
 )
 def permute(op: Operation) -> Value:
     x = op.tensor()
-    if x.shape is None:
-        return x.derived(None)
     if len(op.call.values) == 1 and op.call.is_complete:
-        return x.derived(x.shape[::-1])
+        return x.derived(x.shape and x.shape[::-1])
     given = op.sizes(1, "input_perm", "axes", "axis", "dims")
-    order = axes_of(TupleValue(given), len(x.shape))
-    if order is not None and len(order) == 2 == len(op.call.positional) - 1:
-        # Two separate axes are a swap in later releases; of a matrix, (1, 0) means the same.
-        return swap(op) if len(x.shape) > 2 or order == [1, 0] else x.derived((None, None))
-    if order is None or sorted(order) != list(range(len(x.shape))):
+    if given is None or len(op.call.keywords) > 1 - (len(op.call.positional) > 1):
         return x.derived(None)
-    return x.derived(tuple(x.shape[axis] for axis in order))
+    if op.name == "mindspore.Tensor.transpose" and len(op.call.positional) == 3:
+        # Two separate axes are a swap in later releases; of a matrix, (1, 0) means the same.
+        is_unclear = (
+            x.shape is not None and len(x.shape) == 2 and axes_of(TupleValue(given), 2) != [1, 0]
+        )
+        return x.derived((None, None)) if is_unclear else swap(op)
+    order = tuple(axis for axis in map(as_int, given) if axis is not None)
+    if not given or len(order) < len(given):
+        return x.derived(None)
+    sizes = x.shape if x.shape is not None else (*[None] * (len(order) - 1), x.last)
+    if sorted(axes_of(TupleValue(given), len(sizes)) or ()) != list(range(len(sizes))):
+        op.notice(NotAPermutation(op, x, order))
+        return x.derived(None)
+    return x.derived(tuple(sizes[axis] for axis in order))
 
 
-@operator(*within("ops Tensor mint np ndarray", "swapaxes"), "Tensor.swapdims", "mint.transpose")
+@operator(
+    *within("ops Tensor mint np ndarray", "swapaxes"),
+    *within("ops Tensor", "swapdims"),
+    "mint.transpose",
+)
 def swap(op: Operation) -> Value:
     x = op.tensor()
     dims = list(x.shape or ())
-    first, second = axis_of(op.get(1), len(dims)), axis_of(op.get(2), len(dims))
+    first, second = op.checked_axis(op.get(1, "dim0"), x), op.checked_axis(op.get(2, "dim1"), x)
     if first is None or second is None:
         return x.derived(None)
     dims[first], dims[second] = dims[second], dims[first]
     return x.derived(tuple(dims))
 
 
+@operator(*within("ops Tensor np ms.numpy", "moveaxis movedim"))
+def move(op: Operation) -> Value:
+    x = op.tensor()
+    dims = list(x.shape or ())
+    source, destination = axis_of(op.get(1), len(dims)), axis_of(op.get(2), len(dims))
+    if source is None or destination is None:
+        return x.derived(None)
+    dims.insert(destination, dims.pop(source))
+    return x.derived(tuple(dims))
+
+
 @operator(
-    *within("ops Tensor np", "expand_dims"),
+    *within("ops Tensor np ms.numpy", "expand_dims"),
     *within("ops Tensor mint", "unsqueeze"),
     "ops.ExpandDims",
 )
 def expand_dims(op: Operation) -> Value:
     x = op.tensor()
-    axis = axis_of(op.get(1, "axis", "dim"), len(x.shape or ()) + 1)
+    axis = op.axis(1, x, None, added=1)
     if x.shape is None or axis is None:
         return x.derived(None)
     return x.derived((*x.shape[:axis], 1, *x.shape[axis:]))
 
 
-@operator(*within("ops Tensor np ndarray", "squeeze"), "ops.Squeeze")
+@operator(*within("ops Tensor mint np ndarray", "squeeze"), "ops.Squeeze")
 def squeeze(op: Operation) -> Value:
     x = op.tensor()
     if x.shape is None:
@@ -104,13 +164,13 @@ def squeeze(op: Operation) -> Value:
             op.notice(SqueezedWithoutAxis(op.call, x, op.made))
         is_static = all(isinstance(dim, int) for dim in x.shape)
         return x.derived(tuple(dim for dim in x.shape if dim != 1) if is_static else None)
-    axes = axes_of(named, len(x.shape))
-    if axes is None or any(x.shape[axis] != 1 for axis in axes):
+    axes = [op.checked_axis(item, x) for item in items_of(named) or (named,)]
+    if any(axis is None or x.shape[axis] != 1 for axis in axes):
         return x.derived(None)
     return x.derived(tuple(dim for axis, dim in enumerate(x.shape) if axis not in axes))
 
 
-@operator(*within("ops Tensor mint np", "tile"), "ops.Tile")
+@operator(*within("ops Tensor mint np ms.numpy", "tile"), "ops.Tile")
 def tile(op: Operation) -> Value:
     x = op.tensor()
     repeats = op.sizes(1, "multiples", "dims", "reps")
@@ -122,10 +182,10 @@ def tile(op: Operation) -> Value:
     return x.derived(tuple(map(dimensions.multiply, dims, factors)))
 
 
-@operator(*within("ops Tensor mint np", "broadcast_to"), "ops.BroadcastTo")
+@operator(*within("ops Tensor mint np", "broadcast_to"), "ops.BroadcastTo", "Tensor.expand")
 def broadcast_to(op: Operation) -> Value:
     x = op.tensor()
-    sizes = op.sizes(1, "shape")
+    sizes = op.sizes(1, "shape", "size")
     if sizes is None:
         return x.derived(None)
     dims: list[Dim] = []

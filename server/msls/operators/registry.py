@@ -2,17 +2,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
-from msls.operators.facts import Fact, FixedMeetsDynamic
+from msls.knowledge.dtypes import DTYPE_NAMES
+from msls.operators.facts import (
+    AxesDiffer,
+    AxisMissing,
+    DTypeRefused,
+    Fact,
+    FixedMeetsDynamic,
+    Meeting,
+    RankRefused,
+    SizeRefused,
+    Use,
+)
+from msls.text.language import Text
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
-from msls.values.dimensions import Dim, Polynomial
+from msls.values.dimensions import Dim, Polynomial, Shape, surely_differ
 from msls.values.objects import External, items_of
-from msls.values.plain import Const, DType, Role, Tensor, as_int, is_none, scalar_kind
+from msls.values.plain import (
+    Const,
+    DType,
+    Role,
+    Tensor,
+    as_dim,
+    as_int,
+    as_str,
+    is_none,
+    scalar_kind,
+)
 
 _PYTHON_TYPES = {"builtins.float": "float64", "builtins.int": "int64", "builtins.bool": "bool"}
 _PREFIXES = {"np.": "numpy.", "ndarray.": "numpy.ndarray.", "ms.": "mindspore."}
+
+
+class Construction(Value):
+    """The call that made a built-in Primitive or layer, and its positional parameters."""
+
+    def __init__(self, call: Call, parameters: tuple[str, ...]) -> None:
+        self.call = call
+        self.parameters = parameters
+
+    def site_of(self, name: str) -> Site | None:
+        return self.call.site_of(self._position(name), name)
+
+    def leaves_out(self, name: str) -> bool:
+        return self.call.get(self._position(name), name) is None
+
+    def _position(self, name: str) -> int | None:
+        return self.parameters.index(name) if name in self.parameters else None
 
 
 class Operation:
@@ -29,12 +68,23 @@ class Operation:
         settings: Mapping[str, Value],
         notice: Callable[[Fact], None],
         made: Site | None = None,
+        construction: Construction | None = None,
     ) -> None:
         self.name = name
         self.call = call
         self.settings = settings
         self.notice = notice
         self.made = made
+        self.construction = construction
+        self.surprise: Text | None = None
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def by_mint(self) -> bool:
+        return self.name.startswith("mindspore.mint.")
 
     @property
     def by_numpy(self) -> bool:
@@ -47,9 +97,53 @@ class Operation:
     def get(self, position: int | None, *names: str) -> Value | None:
         """An argument or a setting; None if left out or given as None."""
         value = self.call.get(position, *names)
-        if value is None:
-            value = next((self.settings[name] for name in names if name in self.settings), None)
+        if self.settings and self.call.place(position, *names) is None:
+            value = next((self.settings[name] for name in names if name in self.settings), value)
         return None if is_none(value) else value
+
+    def setting(self, *names: str) -> Value | None:
+        value = next((self.settings[name] for name in names if name in self.settings), None)
+        return None if is_none(value) else value
+
+    def axis(
+        self, position: int | None, x: Tensor, default: int | None, added: int = 0
+    ) -> int | None:
+        """The axis argument, counted from 0. The result has `added` more axes than `x`."""
+        return self.checked_axis(self.get(position, "axis", "dim") or Const(default), x, added)
+
+    def checked_axis(self, value: Value | None, x: Tensor, added: int = 0) -> int | None:
+        if x.shape is None:
+            return None
+        number, axis = as_int(value), axis_of(value, len(x.shape) + added)
+        # A tensor without axes accepts 0 and -1 in some operators.
+        if number is not None and axis is None and x.shape:
+            self.notice(AxisMissing(self, x, number))
+        return axis
+
+    def require_rank(self, x: Tensor, *ranks: int) -> Shape:
+        """The shape of `x`, with unknown sizes where only this says what its rank is."""
+        if x.shape is None:
+            return (*[None] * (ranks[0] - 1), x.last) if len(ranks) == 1 else None
+        if len(x.shape) in ranks:
+            return x.shape
+        self.notice(RankRefused(self, x, ranks))
+        return None
+
+    def require_size(self, x: Tensor, axis: int, *names: str) -> None:
+        """A layer's setting must equal the size of this axis of its input."""
+        name = next((name for name in names if name in self.settings), names[0])
+        self.require_equal(x, axis, as_int(self.setting(name)), name)
+
+    def require_equal(self, x: Tensor, axis: int, needed: int | None, setting: str | None) -> None:
+        has_axis = x.shape is not None and -len(x.shape) <= axis < len(x.shape)
+        size = x.shape[axis] if x.shape and has_axis else x.last if axis == -1 else None
+        if needed is not None and size is not None and size != needed:
+            self.notice(SizeRefused(self, x, axis, size, needed, setting))
+
+    def require_dtype(self, x: Tensor, use: Use, *dtypes: str | None) -> None:
+        """The first of `dtypes` is the one to suggest."""
+        if x.dtype is not None and None not in dtypes and x.dtype not in dtypes:
+            self.notice(DTypeRefused(self, x, use, dtypes[0] or ""))
 
     def tensor(self, position: int = 0, *names: str) -> Tensor:
         value = self.get(position, *(names or ("input", "x", "input_x", "a")))
@@ -75,12 +169,17 @@ class Operation:
             return (value,)
         return items_of(value)
 
-    def unify(self, left: Tensor, left_axis: int, right: Tensor, right_axis: int) -> Dim:
+    def unify(
+        self, meeting: Meeting, left: Tensor, left_axis: int, right: Tensor, right_axis: int
+    ) -> Dim:
         """The size of two axes that must be equal."""
         assert left.shape is not None and right.shape is not None
         first, second = left.shape[left_axis], right.shape[right_axis]
         if first is None or second is None or first == second:
             return second if first is None else first
+        if surely_differ(first, second):
+            self.notice(AxesDiffer(self, meeting, left, left_axis, right, right_axis))
+            return None
         if isinstance(first, Polynomial) and isinstance(second, Polynomial):
             return first
         for tensor, axis, size, other in (
@@ -116,7 +215,26 @@ def within(namespaces: str, names: str) -> list[str]:
 def dtype_of(value: Value | None) -> str | None:
     if isinstance(value, External):
         return _PYTHON_TYPES.get(value.name)
+    if (text := as_str(value)) is not None:
+        return DTYPE_NAMES.get(f"numpy.{text}")
     return value.name if isinstance(value, DType) else None
+
+
+def dims_of(values: Iterable[Value]) -> tuple[Dim, ...]:
+    """Sizes as written in a shape argument, where a negative one is not known."""
+    return tuple(None if isinstance(d, int) and d < 0 else d for d in map(as_dim, values))
+
+
+def per_axis(value: Value | None, count: int) -> list[int | None]:
+    """An option that is given once for all axes or once for each."""
+    items = items_of(value)
+    if items is None or len(items) == 1:
+        return [as_int(items[0] if items else value)] * count
+    return [as_int(item) for item in items] if len(items) == count else [None] * count
+
+
+def replaced(shape: tuple[Dim, ...], axis: int, *sizes: Dim) -> tuple[Dim, ...]:
+    return (*shape[:axis], *sizes, *shape[axis + 1 :])
 
 
 def axis_of(value: Value | None, rank: int) -> int | None:

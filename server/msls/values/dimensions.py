@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
+from math import gcd
 from typing import Optional, Union
 
 from msls.values.base import Site
 
 _MAX_TERMS = 16
+_MAX_NAME = 120
 _serial = count()
 
 
@@ -24,7 +27,29 @@ class Symbol:
     serial: int = field(default_factory=lambda: next(_serial))
 
 
-Monomial = tuple[Symbol, ...]
+@dataclass(frozen=True)
+class Quotient:
+    """A division that leaves a remainder for some sizes, such as `(H + 1) // 2`."""
+
+    dividend: Polynomial
+    divisor: int
+
+    @cached_property
+    def name(self) -> str:
+        dividend = str(self.dividend)
+        return f"{dividend if dividend.isidentifier() else f'({dividend})'} // {self.divisor}"
+
+    @cached_property
+    def serial(self) -> int:
+        return self.dividend.symbols[0].serial
+
+    @property
+    def example(self) -> int | None:
+        dividend = example_of(self.dividend)
+        return None if dividend is None else dividend // self.divisor
+
+
+Monomial = tuple[Union[Symbol, Quotient], ...]
 
 
 @dataclass(frozen=True)
@@ -33,13 +58,19 @@ class Polynomial:
 
     @property
     def symbols(self) -> list[Symbol]:
-        return sorted({s for monomial, _ in self.terms for s in monomial}, key=lambda s: s.serial)
+        found: set[Symbol] = set()
+        for atom in (atom for monomial, _ in self.terms for atom in monomial):
+            found.update([atom] if isinstance(atom, Symbol) else atom.dividend.symbols)
+        return sorted(found, key=lambda symbol: symbol.serial)
 
     def __str__(self) -> str:
         terms = []
         for monomial, factor in sorted(self.terms, key=lambda t: (not t[0], _names(t[0]))):
             number = [str(factor)] if factor != 1 or not monomial else []
-            terms.append(" * ".join(_names(monomial) + number))
+            names = _names(monomial)
+            if len(names + number) > 1:
+                names = [name if name.isidentifier() else f"({name})" for name in names]
+            terms.append(" * ".join(names + number))
         return " + ".join(terms).replace("+ -", "- ")
 
 
@@ -62,7 +93,7 @@ def _terms(dim: int | Polynomial) -> Iterable[tuple[Monomial, int]]:
 def _collect(terms: Iterable[tuple[Monomial, int]]) -> Dim:
     sums: dict[Monomial, int] = {}
     for monomial, factor in terms:
-        key = tuple(sorted(monomial, key=lambda symbol: symbol.serial))
+        key = tuple(sorted(monomial, key=lambda atom: (atom.serial, atom.name)))
         sums[key] = sums.get(key, 0) + factor
     kept = {monomial: factor for monomial, factor in sums.items() if factor}
     if not any(kept):
@@ -126,7 +157,51 @@ def divide_exactly(left: Dim, right: Dim) -> Dim:
 def floor_divide(left: Dim, right: Dim) -> Dim:
     if isinstance(left, int) and isinstance(right, int):
         return left // right if right else None
-    return divide_exactly(left, right)
+    if not isinstance(left, Polynomial) or not isinstance(right, int) or right <= 0:
+        return divide_exactly(left, right)
+    # One form for each size, so that two routes to it compare equal.
+    whole = _collect((monomial, factor // right) for monomial, factor in left.terms)
+    rest = _collect((monomial, factor % right) for monomial, factor in left.terms)
+    return add(whole, _quotient(rest, right)) if isinstance(rest, Polynomial) else whole
+
+
+def _quotient(dividend: Polynomial, divisor: int) -> Dim:
+    constant = dict(dividend.terms).get((), 0)
+    varying = [term for term in dividend.terms if term[0]]
+    common = gcd(divisor, *(factor for _, factor in varying))
+    if common > 1:
+        reduced = _collect((monomial, factor // common) for monomial, factor in dividend.terms)
+        return floor_divide(reduced, divisor // common)
+    (monomial, factor), inner = varying[0], varying[0][0][0]
+    if len(varying) == len(monomial) == factor == 1 and isinstance(inner, Quotient):
+        return floor_divide(add(inner.dividend, constant * inner.divisor), inner.divisor * divisor)
+    quotient = Quotient(dividend, divisor)
+    is_short = len(quotient.name) <= _MAX_NAME
+    return Polynomial(frozenset({((quotient,), 1)})) if is_short else None
+
+
+def ceil_divide(left: Dim, right: int) -> Dim:
+    return floor_divide(add(left, right - 1), right)
+
+
+def remainder(left: Dim, right: Dim) -> Dim:
+    return subtract(left, multiply(floor_divide(left, right), right))
+
+
+def surely_differ(left: Dim, right: Dim) -> bool:
+    difference = subtract(left, right)
+    return isinstance(difference, int) and difference != 0
+
+
+def without_common(left: Iterable[Dim], right: Iterable[Dim]) -> tuple[Dim, Dim]:
+    """The products of both sides, less the symbolic sizes that both have."""
+    kept, others = [], list(right)
+    for dim in left:
+        if isinstance(dim, Polynomial) and dim in others:
+            others.remove(dim)
+        else:
+            kept.append(dim)
+    return product(kept), product(others)
 
 
 def example_of(dim: Dim) -> int | None:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from enum import Enum
+from typing import NamedTuple
 
+from msls.text.language import Text
 from msls.values.base import UNKNOWN, Mark, Markable, Site, Value
 from msls.values.dimensions import Dim, Shape
 
@@ -96,8 +98,26 @@ class Role(Enum):
     ANY_TENSOR = "any tensor"
 
 
+class Derivation(NamedTuple):
+    """How a tensor was computed. `site` is a layer's construction, or else the call.
+
+    `surprise` explains a default that gives another shape than users expect.
+    """
+
+    operator: str
+    site: Site
+    inputs: tuple[Tensor, ...]
+    surprise: Text | None = None
+
+
 class Tensor(Markable):
     """A MindSpore tensor or a NumPy array. `sized_by` is the shape argument that made it."""
+
+    # The size of the last axis where the rank is not known, as after a Dense.
+    last: Dim = None
+    # The elements of a short constant vector, from which networks take widths and rates.
+    numbers: tuple[float, ...] | None = None
+    derivation: Derivation | None = None
 
     def __init__(
         self,
@@ -118,6 +138,22 @@ class Tensor(Markable):
         role = Role.NUMPY if self.role is Role.NUMPY else Role.DATA
         sized_by = self.sized_by if shape == self.shape else None
         return Tensor(shape, self.dtype if dtype == "same" else dtype, None, role, sized_by)
+
+    def alike(self, dtype: str | None = "same") -> Tensor:
+        """The result of an operation that keeps the shape."""
+        result = self.derived(self.shape, dtype)
+        result.last = self.last
+        return result
+
+    def with_last(self, size: Dim, dtype: str | None = "same") -> Tensor:
+        """The result of an operation that changes only the last axis."""
+        result = self.derived((*self.shape[:-1], size) if self.shape else None, dtype)
+        result.last = None if self.shape else size
+        return result
+
+    @property
+    def last_size(self) -> Dim:
+        return self.shape[-1] if self.shape else self.last
 
     @property
     def is_trainable(self) -> bool:

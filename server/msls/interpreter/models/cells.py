@@ -4,23 +4,42 @@ from __future__ import annotations
 
 from msls.interpreter import attributes, containers
 from msls.interpreter.containers import TRAINING
-from msls.interpreter.externals import notice_placeholders, settings_of
+from msls.interpreter.externals import (
+    PRECISION,
+    builtin_name,
+    current_settings,
+    notice_placeholders,
+)
 from msls.interpreter.facts import CellCalled, CellReturned
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import attribute, backward, compilation, declared_inputs, method
 from msls.knowledge.api import CELL
-from msls.operators.layers import LAYER_WEIGHTS
+from msls.knowledge.dtypes import FLOATS
+from msls.operators.registry import dtype_of
+from msls.operators.weights import LAYER_WEIGHTS, has_bias, weight_shapes
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Value
-from msls.values.constants import truth_of
-from msls.values.objects import CONTENT, OPEN, DictValue, Instance, ListValue
-from msls.values.plain import FALSE, NONE, TRUE, Lazy, Role, SliceValue, Tensor, TupleValue, as_str
+from msls.values.objects import OPEN, Instance, ListValue
+from msls.values.plain import (
+    FALSE,
+    NONE,
+    TRUE,
+    Lazy,
+    Role,
+    Tensor,
+    TupleValue,
+    as_str,
+    is_none,
+)
 
 # Set by `Cell.__init__`, so it also shows that this has run.
 AUTO_PREFIX = "<auto prefix>"
 
-_SEQUENTIAL = "mindspore.nn.SequentialCell"
-_CELL_LIST = "mindspore.nn.CellList"
+# Settings that a layer keeps, unchanged, as attributes of the same name.
+_KEPT_AS_GIVEN = (
+    "in_channels out_channels in_features out_features num_features num_channels vocab_size "
+    "embedding_size num_embeddings embedding_dim"
+).split()
 
 
 @method(f"{CELL}.__init__")
@@ -37,6 +56,8 @@ def _call(machine: Machine, cell: Instance, call: Call) -> Value:
     if is_outermost:
         notice_placeholders(machine, call)
     call = compilation.as_graph_inputs(machine, call.mapped(declared_inputs.as_data))
+    if PRECISION in cell.slots:
+        call = call.mapped(_of_any_float)
     with machine.under(context):
         if is_outermost:
             call = declared_inputs.apply_to_cell(machine, cell, construct, call)
@@ -60,19 +81,36 @@ def _training(machine: Machine, _: Instance, __: str) -> Value:
 
 @method(f"{CELL}.set_train")
 def set_train(machine: Machine, cell: Instance, call: Call) -> Value:
-    pending, seen = [cell], {cell}
-    while pending:
-        current = pending.pop()
-        machine.heap.write(current, TRAINING, call.get(0, "mode") or TRUE)
-        children = [child for child in containers.child_cells(current) if child not in seen]
-        seen.update(children)
-        pending += children
+    _write_throughout(machine, cell, TRAINING, call.get(0, "mode") or TRUE)
     return cell
 
 
-@method(
-    *(f"{CELL}.{name}" for name in ("set_grad", "to_float", "add_flags", "add_flags_recursive"))
-)
+@method(*(f"{CELL}.{name}" for name in ("to_float", "to", "half", "float", "double", "bfloat16")))
+def _set_precision(machine: Machine, cell: Instance, _: Call) -> Value:
+    _write_throughout(machine, cell, PRECISION, NONE)
+    return cell
+
+
+def _write_throughout(machine: Machine, cell: Instance, slot: str, value: Value) -> None:
+    pending, seen = [cell], {cell}
+    while pending:
+        current = pending.pop()
+        machine.heap.write(current, slot, value)
+        children = [child for child in containers.child_cells(current) if child not in seen]
+        seen.update(children)
+        pending += children
+
+
+def _of_any_float(value: Value) -> Value:
+    is_float = isinstance(value, Tensor) and value.dtype in FLOATS
+    return (
+        value.alike(None).with_marks(value.marks)
+        if is_float and isinstance(value, Tensor)
+        else value
+    )
+
+
+@method(*(f"{CELL}.{name}" for name in ("set_grad", "add_flags", "add_flags_recursive")))
 def _returns_itself(_: Machine, cell: Instance, __: Call) -> Value:
     return cell
 
@@ -110,45 +148,15 @@ def _optimised(_: Machine, __: Instance, ___: str) -> Value:
 
 @attribute(*(f"{layer}.{name}" for layer, names in LAYER_WEIGHTS.items() for name in names))
 def _layer_weight(_: Machine, layer: Instance, name: str) -> Value:
-    settings = settings_of(layer) or {}
-    if name == "bias" and not truth_of(settings.get("has_bias", settings.get("bias", UNKNOWN))):
+    settings = current_settings(layer) or {}
+    if name == "bias" and not (settings and has_bias(settings)):
         return UNKNOWN
-    return Tensor(None, None, layer.origin, Role.PARAMETER).with_marks(Mark.WEIGHT)
+    shape = weight_shapes(builtin_name(layer), settings).get(name)
+    given = settings.get("dtype", NONE)
+    dtype = "float32" if settings and is_none(given) else dtype_of(given)
+    return Tensor(shape, dtype, layer.origin, Role.PARAMETER).with_marks(Mark.WEIGHT)
 
 
-@method(f"{_SEQUENTIAL}.__init__", f"{_CELL_LIST}.__init__")
-def _init_container(machine: Machine, container: Instance, call: Call) -> Value:
-    only = call.positional[0] if len(call.positional) == 1 else None
-    if call.more_positional:
-        cells = TupleValue(None)
-    elif isinstance(only, DictValue):
-        entries = only.content
-        cells = TupleValue(None if entries.open else tuple(v for _, v in entries.pairs.values()))
-    elif only is None or (isinstance(only, Instance) and container.is_a(_SEQUENTIAL)):
-        cells = TupleValue(call.positional)
-    else:
-        cells = containers.elements(only)
-    machine.heap.write(container, CONTENT, cells)
-    return NONE
-
-
-@method(f"{_SEQUENTIAL}.__getitem__", f"{_CELL_LIST}.__getitem__")
-def _child(_: Machine, container: Instance, call: Call) -> Value:
-    index = call.get(0) or UNKNOWN
-    item = containers.sequence_item(containers.elements(container), index)
-    if not isinstance(index, SliceValue):
-        return item
-    part = Instance(container.lineage, call.site)
-    part.slots[CONTENT] = item
-    return part
-
-
-@method(f"{_SEQUENTIAL}.construct")
-def _run_in_sequence(machine: Machine, container: Instance, call: Call) -> Value:
-    cells = containers.elements(container).items
-    if cells is None:
-        return UNKNOWN.with_marks(call.marks)
-    value = call.get(0, "input_data") or UNKNOWN
-    for cell in cells:
-        value = machine.call(cell, Call(call.site, [value]))
-    return value
+@attribute(*(f"{layer}.{name}" for layer in LAYER_WEIGHTS for name in _KEPT_AS_GIVEN))
+def _layer_size(_: Machine, layer: Instance, name: str) -> Value:
+    return (current_settings(layer) or {}).get(name, UNKNOWN)

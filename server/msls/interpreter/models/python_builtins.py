@@ -12,6 +12,7 @@ from msls.interpreter import arithmetic, attributes, containers
 from msls.interpreter.branching import decide, unrolled
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import model
+from msls.operators.numbers import as_number
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import MAX_ITEMS, NotConstantError, from_python, to_python
@@ -43,6 +44,8 @@ _PURE = {
     "builtins.max": None, "builtins.min": None, "builtins.str": "str", "math.ceil": "int",
     "math.floor": "int", "math.sqrt": "float", "math.log": "float", "math.log2": "float",
     "math.exp": "float", "math.pow": "float", "math.gcd": "int", "math.prod": None,
+    "math.log10": "float", "math.lcm": "int", "math.isqrt": "int", "math.cos": "float",
+    "math.sin": "float", "math.trunc": "int",
 }  # fmt: skip
 
 
@@ -58,10 +61,17 @@ def folded(function: Callable[..., Any], call: Call) -> Value | None:
         return None
 
 
+def _as_data(value: Value) -> Value:
+    """An iterator as the tuple that it yields, and a constant tensor as its number."""
+    number = as_number(value) if isinstance(value, Tensor) else None
+    return value.content if isinstance(value, Lazy) else value if number is None else Const(number)
+
+
 def _pure(name: str, _: Machine, call: Call) -> Value:
     library, function = name.split(".")
     kind = _PURE[name]
-    result = folded(getattr(math if library == "math" else builtins, function), call)
+    given = call if function == "str" else call.mapped(_as_data)
+    result = folded(getattr(math if library == "math" else builtins, function), given)
     return result or (Scalar(kind) if kind else UNKNOWN).with_marks(call.marks)
 
 
@@ -128,7 +138,7 @@ def _list(_: Machine, call: Call) -> Value:
 
 @model("builtins.sorted")
 def _sorted(_: Machine, call: Call) -> Value:
-    return folded(sorted, call) or ListValue(TupleValue(None), call.site)
+    return folded(sorted, call.mapped(_as_data)) or ListValue(TupleValue(None), call.site)
 
 
 @model("builtins.reversed")
@@ -208,6 +218,7 @@ def make_dict(_: Machine, call: Call) -> Value:
 def updated(entries: Entries, call: Call) -> Entries:
     """`entries` after `update` with these arguments."""
     source = call.get(0)
+    source = source and containers.held_dict(source)
     if isinstance(source, DictValue):
         entries = containers.merged(entries, source)
     elif source is not None:
@@ -222,10 +233,3 @@ def updated(entries: Entries, call: Call) -> Entries:
     for name, value in call.keywords.items():
         entries = containers.with_entry(entries, Const(name), value)
     return entries
-
-
-@model("itertools.repeat")
-def _repeat(_: Machine, call: Call) -> Value:
-    value, times = call.get(0) or UNKNOWN, as_int(call.get(1, "times"))
-    items = (value,) * times if times is not None and 0 <= times <= MAX_ITEMS else None
-    return Lazy(TupleValue(items, element=value), "iterator")

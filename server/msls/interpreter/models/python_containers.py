@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
 from msls.interpreter import containers
@@ -12,11 +13,13 @@ from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Value
 from msls.values.constants import key_of
 from msls.values.objects import CONTENT, DictValue, Entries, Instance, ListValue
-from msls.values.plain import NONE, Const, Lazy, Scalar, TupleValue, as_int
+from msls.values.plain import NONE, Const, Lazy, Scalar, TupleValue, as_int, as_str
 
 _STRING_METHODS = (
-    "lower upper strip lstrip rstrip startswith endswith split rsplit partition isdigit find"
+    "lower upper strip lstrip rstrip startswith endswith split rsplit partition isdigit find "
+    "replace join"
 )
+CELL_DICT = "mindspore.nn.CellDict"
 _CELL_CONTAINERS = ("mindspore.nn.CellList", "mindspore.nn.SequentialCell")
 
 
@@ -72,13 +75,22 @@ def _copy_list(_: Machine, call: Call) -> Value:
     return ListValue(_own(call), call.site)
 
 
-@model(*(f"builtins.{kind}.{name}" for kind in ("list", "tuple") for name in ("index", "count")))
-def _search(_: Machine, __: Call) -> Value:
-    return Scalar("int")
+def _search(name: str, _: Machine, call: Call) -> Value:
+    return folded(lambda items, *rest: getattr(items, name)(*rest), call) or Scalar("int")
+
+
+for _name in ("index", "count"):
+    model(f"builtins.list.{_name}", f"builtins.tuple.{_name}")(partial(_search, _name))
+
+
+@model("builtins.list.reverse")
+def _reverse(machine: Machine, call: Call) -> Value:
+    own = _own(call)
+    return _change(machine, call, TupleValue(own.items and own.items[::-1], element=own.element))
 
 
 def _entries(call: Call) -> tuple[DictValue, Entries]:
-    owner = call.get(0)
+    owner = containers.held_dict(call.get(0) or UNKNOWN)
     if not isinstance(owner, DictValue):
         owner = DictValue(Entries({}, open=True))
     return owner, owner.content
@@ -108,7 +120,7 @@ def _setdefault(machine: Machine, call: Call) -> Value:
     return value
 
 
-@model("builtins.dict.update")
+@model("builtins.dict.update", f"{CELL_DICT}.update")
 def _update(machine: Machine, call: Call) -> Value:
     owner, entries = _entries(call)
     machine.heap.write(owner, CONTENT, updated(entries, call.without_first()))
@@ -134,9 +146,18 @@ def _string_method(name: str, _: Machine, call: Call) -> Value:
 
 
 for _name in ("keys", "values", "items"):
-    model(f"builtins.dict.{_name}")(partial(_view, _name))
+    model(f"builtins.dict.{_name}", f"{CELL_DICT}.{_name}")(partial(_view, _name))
 for _name in _STRING_METHODS.split():
     model(f"builtins.str.{_name}")(partial(_string_method, _name))
+
+
+@model("builtins.str.format")
+def _format(_: Machine, call: Call) -> Value:
+    # A field's width may ask for any amount of memory.
+    is_plain = ":" not in (as_str(call.get(0)) or ":") and "." not in "".join(
+        re.findall("{.*?}", as_str(call.get(0)) or "")
+    )
+    return (folded(str.format, call) if is_plain else None) or Scalar("str").with_marks(call.marks)
 
 
 @model("os.getenv")

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
-from msls.interpreter import attributes, containers, names
+from msls.interpreter import attributes, containers
 from msls.interpreter.definitions import lineage_of
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import model
 from msls.knowledge.api import CELL
 from msls.knowledge.libraries import EMPTY_BASES, TRANSPARENT_DECORATORS
-from msls.syntax import tree
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Mark, Value
 from msls.values.objects import (
@@ -24,7 +23,6 @@ from msls.values.objects import (
     Instance,
     ListValue,
     Super,
-    items_of,
 )
 from msls.values.plain import (
     NONE,
@@ -213,50 +211,3 @@ def _partial(machine: Machine, made: Call) -> Value:
         return machine.call(function, call)
 
     return Native(run)
-
-
-@model("copy.copy", "copy.deepcopy")
-def _copy(_: Machine, call: Call) -> Value:
-    value = call.get(0) or UNKNOWN
-    if isinstance(value, ListValue) and all(map(scalar_kind, items_of(value) or [UNKNOWN])):
-        return ListValue(value.content, value.origin)
-    return value if isinstance(value, (Const, Tensor)) else UNKNOWN
-
-
-@model("dataclasses.field")
-def _field(machine: Machine, call: Call) -> Value:
-    factory = call.get(None, "default_factory")
-    return (
-        machine.call(factory, Call(call.site)) if factory else call.get(None, "default") or UNKNOWN
-    )
-
-
-@model("dataclasses.dataclass")
-def _dataclass(machine: Machine, call: Call) -> Value:
-    definition = call.get(0)
-    if not isinstance(definition, Class):
-        return Native(partial(_dataclass, machine)) if definition is None else UNKNOWN
-    if "__init__" not in definition.slots:
-        definition.slots["__init__"] = Native(partial(_fill_fields, machine, definition), UNKNOWN)
-    return definition
-
-
-def _fill_fields(machine: Machine, definition: Class, call: Call) -> Value:
-    instance = call.get(0)
-    lineage = (definition, *definition.lineage)
-    if not isinstance(instance, Instance) or not attributes.is_fully_known(lineage):
-        return machine.call(UNKNOWN, call)
-    fields = {
-        target.id: names.slot(base, target.id)
-        for base in reversed(lineage)
-        if isinstance(base, Class)
-        for statement in base.node.body
-        if isinstance(statement, tree.Assign) and statement.annotation
-        for target in statement.targets
-        if isinstance(target, tree.Name)
-    }
-    for position, (name, default) in enumerate(fields.items(), 1):
-        machine.heap.write(instance, name, call.get(position, name) or default or UNKNOWN)
-    if finish := attributes.method_of(machine, instance, "__post_init__"):
-        machine.call(finish, Call(call.site))
-    return NONE

@@ -12,7 +12,18 @@ from msls.values.base import UNKNOWN, Mark, Site, Value
 from msls.values.constants import truth_of
 from msls.values.dimensions import Dim, Symbol, of_symbol
 from msls.values.objects import Instance, items_of
-from msls.values.plain import NONE, TRUE, Role, Tensor, TupleValue, as_dim, as_int, is_none, marked
+from msls.values.plain import (
+    NONE,
+    TRUE,
+    Derivation,
+    Role,
+    Tensor,
+    TupleValue,
+    as_dim,
+    as_int,
+    is_none,
+    marked,
+)
 
 _DTYPE_OF_PYTHON = {"float": "float32", "int": "int64", "bool": "bool"}
 _OF_INPUT = Mark.GRAPH_INPUT | Mark.RELEASE
@@ -42,9 +53,12 @@ def _tensor(_: Machine, call: Call) -> Value:
         made = Tensor(
             data.shape, dtype if has_dtype else data.dtype, call.site, sized_by=data.sized_by
         )
+        inputs: tuple[Tensor, ...] = (data,)
     else:
         shape, kind = layout_of(data)
         made = Tensor(shape, dtype if has_dtype else _DTYPE_OF_PYTHON.get(kind or ""), call.site)
+        inputs = ()
+    made.derivation = Derivation("Tensor", call.site, inputs)
     return made.with_marks(data.marks & _OF_INPUT)
 
 
@@ -79,9 +93,26 @@ def _parameter(_: Machine, call: Call) -> Value:
         (data.shape, data.dtype) if isinstance(data, Tensor) else (layout_of(data)[0], None)
     )
     trainable = truth_of(call.get(2, "requires_grad") or TRUE)
-    return Tensor(shape, dtype, call.site, Role.PARAMETER).with_marks(
-        Mark.WEIGHT if trainable else 0
+    made = Tensor(shape, dtype, call.site, Role.PARAMETER)
+    made.derivation = Derivation(
+        "Parameter", call.site, (data,) if isinstance(data, Tensor) else ()
     )
+    return made.with_marks(Mark.WEIGHT if trainable else 0)
+
+
+@model("mindspore.Tensor.set_dtype", "mindspore.Tensor.set_data", "mindspore.Tensor.assign_value")
+def _changed_in_place(_: Machine, call: Call) -> Value:
+    """Every alias sees the change, so what it may alter is forgotten for good."""
+    tensor, given = call.get(0), call.get(1)
+    if isinstance(tensor, Tensor):
+        tensor.numbers = None
+        if not isinstance(given, Tensor) or given.dtype != tensor.dtype:
+            tensor.dtype = None
+        if len(call.values) > 2 or (
+            isinstance(given, Tensor) and given.shape not in (None, tensor.shape)
+        ):
+            tensor.shape = None
+    return UNKNOWN
 
 
 @model("mindspore.Tensor.clone")

@@ -1,0 +1,234 @@
+"""The shapes that a file's variables and layers have, as inlay hints and hovers."""
+
+from __future__ import annotations
+
+import re
+from enum import IntEnum
+from functools import partial
+from typing import NamedTuple
+
+from msls.engine.analysis import Analysis
+from msls.ide.annotations import Hint, Hover
+from msls.ide.bindings import reaching_binding
+from msls.ide.layer_table import alternatives
+from msls.ide.markdown import code_block
+from msls.ide.session import Session
+from msls.interpreter import attributes, entry
+from msls.interpreter.facts import CellCalled, CellReturned, ClassEvaluated, VariableAssigned
+from msls.interpreter.machine import Machine
+from msls.interpreter.records import signature_of
+from msls.knowledge.api import CELL
+from msls.project.source import Source
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.base import Site, Value
+from msls.values.notation import notation_of
+from msls.values.objects import Instance, derives_from
+
+_MAX_ENTRY_POINTS = 8
+_MAX_LISTED = 24
+_NAME = re.compile(r"(?<![\w.])\w+")
+
+_SEVERAL = Text("It has {count} shapes in different calls:", "它在不同的调用中有 {count} 种形状：")
+_NO_CALL = Text(
+    "No call is known, so this rests on the class's own defaults and comments.",
+    "未找到调用处，结果依据的是类自身的默认值和注释。",
+)
+
+
+class _Basis(IntEnum):
+    """What a shape rests on. Only the best basis that a place has is shown."""
+
+    ALONE = 0
+    REAL_CALL = 1
+
+
+class _Place(NamedTuple):
+    """Only an assignment's target gets a hint. Parameters and calls of Cells have hovers."""
+
+    start: int
+    end: int
+    is_assignment: bool
+
+
+class FileShapes:
+    """What the runs that reach one file have seen in it."""
+
+    def __init__(self, session: Session, source: Source) -> None:
+        self.source = source
+        self._project = session.project_of(source.path)
+        self.callers = self._project.index.entry_points_reaching(source.path)
+        self._read: list[Source] = []
+        # The name and offset of each Cell class at the top of the file.
+        self.cells: dict[str, int] = {}
+        self._seen: dict[_Place, dict[_Basis, dict[str, None]]] = {}
+        self._functions: dict[_Place, tree.Node] = {}
+
+    @property
+    def has_places(self) -> bool:
+        return bool(self._seen)
+
+    def still_holds(self, session: Session, source: Source) -> bool:
+        project = session.project_of(source.path)
+        return (
+            source is self.source
+            and project is self._project
+            and project.index.entry_points_reaching(source.path) == self.callers
+            and all(
+                getattr(session.files.source(old.path), "digest", None) == old.digest
+                for old in self._read
+            )
+        )
+
+    def note_what_was_read(self, machine: Machine) -> None:
+        self._read += [module.source for module in machine.modules.values() if module.source.text]
+
+    def watch(self, analysis: Analysis) -> None:
+        analysis.watch(VariableAssigned, partial(self._assigned, analysis.machine))
+        analysis.watch(CellCalled, partial(self._called, analysis.machine))
+        analysis.watch(CellReturned, partial(self._returned, analysis.machine))
+        analysis.watch(ClassEvaluated, partial(self._defined, analysis.machine))
+
+    def _record(
+        self,
+        machine: Machine,
+        site: Site,
+        text: str,
+        function: tree.Node | None,
+        is_assignment: bool = False,
+    ) -> None:
+        if site.source.path == self.source.path:
+            place = _Place(site.node.start, site.node.end, is_assignment)
+            basis = _Basis.ALONE if machine.context.alone else _Basis.REAL_CALL
+            self._seen.setdefault(place, {}).setdefault(basis, {})[text] = None
+            if function is not None:
+                self._functions[place] = function
+
+    def _assigned(self, machine: Machine, fact: VariableAssigned) -> None:
+        function = machine.frame.function
+        is_running = any(
+            frame.function
+            and frame.function.name == "construct"
+            and isinstance(frame.receiver, Instance)
+            for frame in machine.frames
+        )
+        gets_hint = is_running or machine.context.compilation is not None
+        self._record(
+            machine, fact.target, _text(fact.value), function.node if function else None, gets_hint
+        )
+
+    def _called(self, machine: Machine, fact: CellCalled) -> None:
+        construct = signature_of(attributes.method_of(machine, fact.cell, "construct"))
+        for position, parameter in enumerate(construct.parameters if construct else ()):
+            value = fact.call.get(position, parameter.name)
+            if construct is not None and value is not None:
+                name = tree.Node(parameter.start, parameter.start + len(parameter.name))
+                function = construct.function
+                self._record(machine, function.site.at(name), _text(value), function.node)
+
+    def _returned(self, machine: Machine, fact: CellReturned) -> None:
+        node = fact.call.site.node
+        if isinstance(node, tree.Call) and fact.call.sites:
+            text = f"{', '.join(map(_text, fact.call.values))} → {_text(fact.output)}"
+            self._record(machine, fact.call.site.at(node.function), text, None)
+
+    def _defined(self, machine: Machine, fact: ClassEvaluated) -> None:
+        definition = fact.definition
+        is_own = definition.module.source.path == self.source.path
+        is_named = machine.main.slots.get(definition.name) is definition
+        if is_own and is_named and derives_from(definition.lineage, CELL):
+            self.cells[definition.name] = definition.node.name.start
+
+    def _shown(self, place: _Place) -> list[str]:
+        basis = max(self._seen[place])
+        texts = list(self._seen[place][basis])
+        if basis is _Basis.ALONE:
+            # A class is evaluated several times over, with less and then more assumed.
+            texts = [
+                t for t in texts if not any(_says_less(t, other) for other in texts[:_MAX_LISTED])
+            ]
+        return texts if any("[" in text for text in texts) else []
+
+    def _explanation(self, place: _Place, language: str, listing: str) -> list[str]:
+        count = len(self._shown(place))
+        lines = [_SEVERAL.format(count=count).render(language)] if count > 1 else []
+        is_alone = max(self._seen[place]) is _Basis.ALONE
+        return [*lines, listing, *([_NO_CALL.render(language)] if is_alone else [])]
+
+    def hints(self, language: str) -> list[Hint]:
+        return [
+            Hint(
+                place.end,
+                alternatives(texts),
+                "\n".join(self._explanation(place, language, "\n".join(texts[:_MAX_LISTED]))),
+            )
+            for place in sorted(self._seen)
+            if place.is_assignment and (texts := self._shown(place))
+        ]
+
+    def hover(self, offset: int, language: str) -> Hover | None:
+        under = [place for place in self._seen if place.start <= offset < place.end]
+        place = min(under, key=lambda each: each.end - each.start, default=None)
+        start, end = (place.start, place.end) if place else self._name_at(offset)
+        place = place or self._binding_of(start, end)
+        texts = self._shown(place) if place else []
+        if place is None or not texts:
+            return None
+        name = " ".join(self.source.text[start:end].split())
+        listing = code_block("\n".join(f"{name}: {text}" for text in texts[:_MAX_LISTED]))
+        return Hover(start, end, "\n\n".join(self._explanation(place, language, listing)))
+
+    def _name_at(self, offset: int) -> tuple[int, int]:
+        spans = (
+            m.span() for m in _NAME.finditer(self.source.text, max(offset - 200, 0), offset + 200)
+        )
+        return next((span for span in spans if span[0] <= offset < span[1]), (offset, offset))
+
+    def _binding_of(self, start: int, end: int) -> _Place | None:
+        """The one assignment or parameter that a read of a variable must come from."""
+        text = self.source.text
+        bindings = {
+            place.start: place
+            for place, function in self._functions.items()
+            if function.start <= start < function.end
+            and text[place.start : place.end] == text[start:end]
+        }
+        for place in bindings.values():
+            function = self._functions[place]
+            if isinstance(function, tree.FunctionDef):
+                found = reaching_binding(function, text[start:end], start)
+                if found is not None and found.start in bindings:
+                    return bindings[found.start]
+        return None
+
+
+def _text(value: Value) -> str:
+    return notation_of(value) or "?"
+
+
+def _says_less(text: str, other: str) -> bool:
+    """Whether `other` is `text` with unknown parts filled in."""
+    if text == other or len(other) > 200 or text.count("?") > 8:
+        return False
+    pattern = (
+        re.escape(text).replace(r"\?", ".+").replace("…,", "(?:.+,)?").replace(r"\[", r"\w*\[")
+    )
+    return re.fullmatch(pattern, other) is not None
+
+
+def shapes_in(session: Session, source: Source) -> FileShapes:
+    """From the file's own run, and from those of the scripts that reach it."""
+    shapes = FileShapes(session, source)
+    if not session.uses_mindspore(source.path):
+        return shapes
+    own = session.analysis_of(source)
+    shapes.watch(own)
+    own.run()
+    shapes.note_what_was_read(own.machine)
+    for path in shapes.callers[:_MAX_ENTRY_POINTS] if shapes.has_places else ():
+        if path != source.path and (script := session.files.source(path)):
+            analysis = session.analysis_of(script)
+            shapes.watch(analysis)
+            entry.run_script(analysis.machine)
+            shapes.note_what_was_read(analysis.machine)
+    return shapes

@@ -1,0 +1,154 @@
+"""`itertools`, `functools`, `operator`, `copy` and `inspect`, as far as networks use them."""
+
+from __future__ import annotations
+
+from functools import partial, reduce
+from itertools import accumulate, product
+from math import prod
+
+from msls.interpreter import arithmetic, containers
+from msls.interpreter.branching import unrolled
+from msls.interpreter.machine import Machine
+from msls.interpreter.models import model
+from msls.knowledge.api import api_of
+from msls.knowledge.release import Release, label_of
+from msls.values.arguments import Call
+from msls.values.base import UNKNOWN, Mark, Value
+from msls.values.constants import MAX_ITEMS
+from msls.values.objects import (
+    Bound,
+    Class,
+    DictValue,
+    Entries,
+    External,
+    Instance,
+    ListValue,
+    Object,
+)
+from msls.values.plain import Const, Lazy, Tensor, TupleValue, as_int
+
+_OPERATORS = {"add": "+", "sub": "-", "mul": "*", "floordiv": "//", "truediv": "/"}
+_MAX_COPIED_DEPTH = 24
+
+
+def _unknown_iterator(call: Call) -> Value:
+    return Lazy(TupleValue(None, element=UNKNOWN.with_marks(call.marks)), "iterator")
+
+
+@model("itertools.repeat")
+def _repeat(_: Machine, call: Call) -> Value:
+    value, times = call.get(0) or UNKNOWN, as_int(call.get(1, "times"))
+    items = (value,) * times if times is not None and 0 <= times <= MAX_ITEMS else None
+    return Lazy(TupleValue(items, element=value), "iterator")
+
+
+@model("itertools.chain")
+def _chain(_: Machine, call: Call) -> Value:
+    if not call.is_complete:
+        return _unknown_iterator(call)
+    contents = map(containers.elements, call.positional)
+    return Lazy(reduce(containers.concatenated, contents, TupleValue(())), "iterator")
+
+
+@model("itertools.product")
+def _product(_: Machine, call: Call) -> Value:
+    columns = [containers.elements(value).items or () for value in call.positional]
+    if call.keywords or not call.is_complete or not 0 < prod(map(len, columns)) <= MAX_ITEMS:
+        return _unknown_iterator(call)
+    return Lazy(TupleValue(tuple(map(TupleValue, product(*columns)))), "iterator")
+
+
+@model("itertools.accumulate")
+def _accumulate(machine: Machine, call: Call) -> Value:
+    items = unrolled(machine, containers.elements(call.get(0) or UNKNOWN))
+    if items is None or len(call.values) > 1:
+        return _unknown_iterator(call)
+    sums = accumulate(items, lambda a, b: arithmetic.binary(machine, "+", a, b, call.site))
+    return Lazy(TupleValue(tuple(sums)), "iterator")
+
+
+@model("functools.reduce")
+def _reduce(machine: Machine, call: Call) -> Value:
+    function = call.get(0) or UNKNOWN
+    items = unrolled(machine, containers.elements(call.get(1) or UNKNOWN))
+    if not items or not call.is_complete:
+        return machine.call(UNKNOWN, call)
+    return reduce(
+        lambda a, b: machine.call(function, Call(call.site, (a, b))), (*call.positional[2:], *items)
+    )
+
+
+def _operator(symbol: str, machine: Machine, call: Call) -> Value:
+    return arithmetic.binary(
+        machine, symbol, call.get(0) or UNKNOWN, call.get(1) or UNKNOWN, call.site
+    )
+
+
+for _name, _symbol in _OPERATORS.items():
+    model(f"operator.{_name}")(partial(_operator, _symbol))
+
+
+class _Copier:
+    def __init__(self, machine: Machine, levels: int) -> None:
+        self._machine = machine
+        self._levels = levels
+        self._copies: dict[Object, Value] = {}
+
+    def copy(self, value: Value, depth: int = 0) -> Value:
+        if depth >= self._levels:
+            return value
+        self._machine.steps_left -= isinstance(value, Object)
+        if depth > _MAX_COPIED_DEPTH or self._machine.steps_left < 0:
+            return UNKNOWN
+        inner = partial(self.copy, depth=depth + 1)
+        if isinstance(value, TupleValue):
+            return value.mapped(partial(self.copy, depth=depth + 1))
+        if isinstance(value, Entries):
+            return Entries({k: (key, inner(v)) for k, (key, v) in value.pairs.items()}, value.open)
+        if isinstance(value, Tensor):
+            return value._copy()
+        if isinstance(value, Bound):
+            return Bound(value.function, inner(value.receiver))
+        if not isinstance(value, (ListValue, DictValue, Instance)):
+            return value
+        return self._copies.get(value) or self._copy_object(value, depth)
+
+    def _copy_object(self, value: Object, depth: int) -> Value:
+        lineage = value.lineage if isinstance(value, Instance) else ()
+        if any(
+            isinstance(c, Class) and c.slots.keys() & {"__copy__", "__deepcopy__"} for c in lineage
+        ):
+            return UNKNOWN
+        copy = self._copies[value] = value._copy()
+        Object.__init__(copy, value.origin)
+        copy.slots.update({name: self.copy(held, depth + 1) for name, held in value.slots.items()})
+        return copy
+
+
+@model("copy.copy")
+def _copy(machine: Machine, call: Call) -> Value:
+    return _Copier(machine, 1).copy(call.get(0) or UNKNOWN)
+
+
+@model("copy.deepcopy")
+def _deepcopy(machine: Machine, call: Call) -> Value:
+    return _Copier(machine, _MAX_COPIED_DEPTH + 2).copy(call.get(0) or UNKNOWN)
+
+
+@model("inspect.signature")
+def _signature(machine: Machine, call: Call) -> Value:
+    """Code that supports several releases asks MindSpore's functions for their parameters."""
+    given = call.get(0)
+    function = given.function if isinstance(given, Bound) else given
+    if not isinstance(function, External):
+        return UNKNOWN
+    # For a release that was not measured, both of its neighbours must agree.
+    name, neighbours = function.name.removesuffix(".__init__"), machine.release.neighbours
+    symbols = (api_of(Release(version, label_of(version))).symbol(name) for version in neighbours)
+    listings = {tuple(p.name for p in symbol.parameters) if symbol else () for symbol in symbols}
+    if len(listings) > 1 or () in listings:
+        return UNKNOWN.with_marks(Mark.RELEASE)
+    names = Entries({(each,): (Const(each), UNKNOWN) for each in listings.pop()})
+    signature = Instance((External("inspect.Signature"),), call.site)
+    signature.slots["parameters"] = DictValue(names)
+    return signature

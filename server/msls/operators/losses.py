@@ -1,0 +1,122 @@
+"""Losses: which labels go with which logits."""
+
+from __future__ import annotations
+
+from msls.knowledge.dtypes import FLOATS, HALF_PRECISION, INTEGERS
+from msls.operators.elementwise import broadcast
+from msls.operators.facts import LabelsRefused, LossBroadcast, Use
+from msls.operators.registry import Operation, operator, replaced, within
+from msls.values.base import Value
+from msls.values.dimensions import Dim, Shape, product, surely_differ
+from msls.values.plain import Const, Tensor, as_str
+
+
+def _inputs(op: Operation) -> tuple[Tensor, Tensor]:
+    return op.tensor(0, "logits", "input", "inputs"), op.tensor(1, "labels", "label", "target")
+
+
+def _reduced(op: Operation, logits: Tensor, unreduced: Shape) -> Tensor:
+    # Each function has `reduction` in a place of its own.
+    is_sure = op.settings or len(op.call.positional) <= 2
+    reduction = as_str(op.get(None, "reduction") or Const("mean")) if is_sure else None
+    if "reduction" not in op.call.keywords and op.short_name == "smooth_l1_loss":
+        reduction = None
+    shape = () if reduction in ("mean", "sum") else unreduced if reduction == "none" else None
+    return logits.derived(shape, None)
+
+
+def _differ(shape: tuple[Dim, ...], needed: tuple[Dim, ...]) -> bool:
+    return len(shape) != len(needed) or any(map(surely_differ, shape, needed))
+
+
+def _require_labels(op: Operation, logits: Tensor, labels: Tensor, needed: Shape) -> None:
+    if labels.shape is not None and needed is not None and _differ(labels.shape, needed):
+        op.notice(LabelsRefused(op, logits, labels, needed))
+
+
+def _without_classes(logits: Tensor) -> Shape:
+    return replaced(logits.shape, 1) if logits.shape and len(logits.shape) > 1 else None
+
+
+@operator(
+    *within("nn mint.nn", "MSELoss L1Loss HuberLoss MAELoss RMSELoss"),
+    *within("ops mint.nn.functional", "mse_loss l1_loss huber_loss"),
+)
+def distance(op: Operation) -> Value:
+    logits, labels = _inputs(op)
+    grid = broadcast(op, logits, labels)
+    if grid and logits.shape and labels.shape and len(logits.shape) != len(labels.shape):
+        sizes = [product(shape) for shape in (logits.shape, labels.shape, grid)]
+        if None not in sizes and sizes[0] == sizes[1] != sizes[2]:
+            op.notice(LossBroadcast(op, logits, labels, grid))
+    return _reduced(op, logits, grid)
+
+
+@operator(
+    *within("nn", "BCELoss BCEWithLogitsLoss SmoothL1Loss"),
+    *within("ops", "binary_cross_entropy binary_cross_entropy_with_logits smooth_l1_loss"),
+)
+def pairwise(op: Operation) -> Value:
+    logits, labels = _inputs(op)
+    _require_labels(op, logits, labels, logits.shape)
+    op.require_dtype(
+        labels,
+        Use.LABELS,
+        logits.dtype or "float32",
+        "float32",
+        *HALF_PRECISION,
+        *(() if logits.dtype else FLOATS),
+    )
+    return _reduced(op, logits, logits.shape)
+
+
+@operator("nn.CrossEntropyLoss", "ops.cross_entropy")
+def cross_entropy(op: Operation) -> Value:
+    """Labels are classes, or probabilities in the shape of the logits."""
+    logits, labels = _inputs(op)
+    classes = _without_classes(logits)
+    is_layer = op.short_name == "CrossEntropyLoss"
+    if labels.dtype in INTEGERS and is_layer:
+        op.require_dtype(labels, Use.LABELS, "int32")
+    if logits.shape is not None and labels.shape is not None and classes is not None:
+        may_be_probabilities = not _differ(labels.shape, logits.shape) and not (
+            is_layer and labels.dtype in INTEGERS
+        )
+        # The function takes a column of classes in some releases.
+        may_be_a_column = not is_layer and labels.shape[-1:] == (1,)
+        if not _differ(labels.shape, classes) and labels.dtype in FLOATS:
+            op.require_dtype(labels, Use.LABELS, "int32")
+        elif not (may_be_probabilities or may_be_a_column):
+            _require_labels(op, logits, labels, classes)
+    return _reduced(op, logits, classes)
+
+
+@operator("nn.NLLLoss", "ops.nll_loss")
+def negative_likelihood(op: Operation) -> Value:
+    logits, labels = _inputs(op)
+    op.require_dtype(labels, Use.LABELS, "int32", "int64")
+    if labels.shape is not None and labels.shape[-1:] != (1,):
+        _require_labels(op, logits, labels, _without_classes(logits))
+    return _reduced(op, logits, None)
+
+
+@operator("nn.SoftmaxCrossEntropyWithLogits")
+def softmax_cross_entropy(op: Operation) -> Value:
+    logits, labels = _inputs(op)
+    is_sparse = op.flag(None, "sparse")
+    if is_sparse:
+        op.require_dtype(labels, Use.LABELS, "int32", *INTEGERS)
+    if logits.shape is not None and len(logits.shape) != 2:
+        op.notice(LabelsRefused(op, logits, labels, None))
+    elif is_sparse is not None:
+        rows, classes = logits.shape or (None, logits.last)
+        _require_labels(op, logits, labels, (rows,) if is_sparse else (rows, classes))
+    return _reduced(op, logits, logits.shape and logits.shape[:1])
+
+
+@operator(
+    *within("mint.nn", "CrossEntropyLoss NLLLoss BCELoss BCEWithLogitsLoss SmoothL1Loss"),
+    *within("mint.nn.functional", "cross_entropy nll_loss binary_cross_entropy_with_logits"),
+)
+def other_loss(op: Operation) -> Value:
+    return _reduced(op, _inputs(op)[0], None)

@@ -1,0 +1,267 @@
+"""Convolutions and pooling: operators that slide a window over spatial axes."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from msls.operators.facts import Use, WindowTooLarge
+from msls.operators.registry import Operation, dims_of, operator, per_axis, within
+from msls.text.language import Text
+from msls.values import dimensions
+from msls.values.base import UNKNOWN, Value
+from msls.values.dimensions import Dim
+from msls.values.objects import items_of
+from msls.values.plain import Const, Tensor, as_dim, as_int, as_str, is_none
+
+_STRIDES_BY_ONE = Text("strides by 1 unless told otherwise", "未指定 stride 时步长为 1")
+_PADS = Text("pads to keep the size unless told otherwise", "未指定 pad_mode 时会填充以保持尺寸")
+
+
+class Window(NamedTuple):
+    """Along one axis. `span` includes dilation; `padding` is that of both ends."""
+
+    span: int | None
+    stride: int | None
+    padding: int | None
+    is_same: bool = False
+
+
+def spatial_rank(op: Operation) -> int:
+    return int(re.findall(r"\d", op.short_name + "2")[0])
+
+
+def _paddings(value: Value | None, rank: int) -> list[int | None]:
+    items = items_of(value)
+    if items is None or len(items) != 2 * rank:
+        return [None if size is None else 2 * size for size in per_axis(value or Const(0), rank)]
+    ends = [as_int(item) for item in items]
+    return [None if a is None or b is None else a + b for a, b in zip(ends[::2], ends[1::2])]
+
+
+def _windows(
+    kernels: list[int | None],
+    stride: Value | None,
+    padding: Value | None,
+    dilation: Value | None,
+    pad_mode: Value | None,
+) -> list[Window]:
+    rank = len(kernels)
+    # `mint` has no pad_mode, and takes the mode's name in place of the padding.
+    mode = as_str(pad_mode) if pad_mode is not None else as_str(padding) or "pad"
+    mode = (mode or "").lower()
+    if mode not in ("same", "valid", "pad"):
+        return [Window(None, None, None)] * rank
+    paddings = _paddings(padding if mode == "pad" else None, rank)
+    spans = [
+        None if kernel is None or spread is None else spread * (kernel - 1) + 1
+        for kernel, spread in zip(kernels, per_axis(dilation or Const(1), rank))
+    ]
+    strides = kernels if stride is None else per_axis(stride, rank)
+    return [Window(*each, mode == "same") for each in zip(spans, strides, paddings)]
+
+
+def _layer_windows(op: Operation) -> list[Window]:
+    return _windows(
+        per_axis(op.setting("kernel_size"), spatial_rank(op)),
+        op.setting("stride", "strides"),
+        op.setting("padding", "pad"),
+        op.setting("dilation"),
+        op.setting("pad_mode"),
+    )
+
+
+def _positions(op: Operation, x: Tensor, size: Dim, window: Window, rounds_up: bool | None) -> Dim:
+    """How many windows fit along one axis."""
+    span, stride, padding, is_same = window
+    if stride is None or stride <= 0 or rounds_up is None:
+        return None
+    if is_same:
+        return dimensions.ceil_divide(size, stride)
+    if span is None or padding is None:
+        return None
+    room = dimensions.add(size, padding - span)
+    if isinstance(room, int) and room < 0:
+        if not rounds_up:
+            op.notice(WindowTooLarge(op, x, span, room + span))
+        return None
+    if not rounds_up:
+        return dimensions.add(dimensions.floor_divide(room, stride), 1)
+    # Operators differ on a last window that would start in the padding.
+    is_sure = span - padding // 2 >= stride
+    return dimensions.add(dimensions.ceil_divide(room, stride), 1) if is_sure else None
+
+
+def _slid(
+    op: Operation, x: Tensor, windows: list[Window], rounds_up: bool | None = False
+) -> list[Dim]:
+    sizes = x.shape[-len(windows) :] if x.shape else [None] * len(windows)
+    return [_positions(op, x, size, window, rounds_up) for size, window in zip(sizes, windows)]
+
+
+def is_channels_first(op: Operation) -> bool:
+    return (as_str(op.setting("data_format") or Const("NC")) or "").startswith("NC")
+
+
+def _batched(op: Operation, x: Tensor) -> tuple[Dim, ...] | None:
+    """The input's axes before its channels. Only `mint` takes a lone sample."""
+    rank = spatial_rank(op)
+    shape = op.require_rank(x, *((rank + 2, rank + 1) if op.by_mint else (rank + 2,)))
+    return None if shape is None or not is_channels_first(op) else shape[: -rank - 1]
+
+
+def _convolved(op: Operation, x: Tensor) -> tuple[Dim, ...] | None:
+    """A convolution layer's output up to its spatial axes, once the input is checked."""
+    op.require_dtype(x, Use.LAYER_INPUT, op.dtype(None, "float32"))
+    batch = _batched(op, x)
+    if batch is None:
+        return None
+    if x.shape is not None:
+        op.require_size(x, len(batch), "in_channels")
+    return (*batch, as_dim(op.setting("out_channels")))
+
+
+@operator(*within("nn mint.nn", "Conv1d Conv2d Conv3d"))
+def convolution(op: Operation) -> Value:
+    x, windows = op.tensor(), _layer_windows(op)
+    leading = _convolved(op, x)
+    if op.construction and op.construction.leaves_out("pad_mode") and not op.by_mint:
+        op.surprise = _PADS if any(window.span != 1 for window in windows) else None
+    return x.derived(leading and (*leading, *_slid(op, x, windows)), op.dtype(None, "float32"))
+
+
+def _stretched(size: Dim, window: Window, extra: int | None, pads: bool) -> Dim:
+    span, stride, padding, is_same = window
+    if is_same:
+        return dimensions.multiply(size, stride)
+    if span is None or stride is None or padding is None or extra is None:
+        return None
+    overhang = span - stride - padding + extra if pads else max(span - stride, 0)
+    stretched = dimensions.add(dimensions.multiply(size, stride), overhang)
+    return None if isinstance(stretched, int) and stretched < 1 else stretched
+
+
+@operator(
+    *within("nn", "Conv1dTranspose Conv2dTranspose"),
+    *within("mint.nn", "ConvTranspose1d ConvTranspose2d"),
+)
+def transposed_convolution(op: Operation) -> Value:
+    x, windows = op.tensor(), _layer_windows(op)
+    leading = _convolved(op, x)
+    is_sized = x.shape is not None and len(op.call.values) == 1
+    sizes = x.shape[-len(windows) :] if x.shape and is_sized else [None] * len(windows)
+    extras = per_axis(op.setting("output_padding") or Const(0), len(windows))
+    pads = op.by_mint or as_str(op.setting("pad_mode")) == "pad"
+    spatial = [_stretched(*each, pads) for each in zip(sizes, windows, extras)]
+    return x.derived(leading and (*leading, *spatial), op.dtype(None, "float32"))
+
+
+@operator(*within("ops mint.nn.functional", "conv1d conv2d conv3d"), "ops.Conv2D")
+def convolution_with_weight(op: Operation) -> Value:
+    x, weight, rank = op.tensor(), op.tensor(1, "weight", "w"), spatial_rank(op)
+    batch = _batched(op, x)
+    filters = (
+        weight.shape if weight.shape and len(weight.shape) == rank + 2 else (None,) * (rank + 2)
+    )
+    if op.settings:
+        windows, channels = _layer_windows(op), as_dim(op.setting("out_channel"))
+        groups = op.setting("group")
+    else:
+        # `mint` has no pad_mode, so its later parameters come one place sooner.
+        mode = None if op.by_mint else op.get(4, "pad_mode") or Const("valid")
+        at = 4 if op.by_mint else 5
+        kernels = [size if isinstance(size, int) else None for size in filters[2:]]
+        stride = op.get(3, "stride") or Const(1)
+        windows = _windows(kernels, stride, op.get(at, "padding"), op.get(at + 1, "dilation"), mode)
+        channels, groups = filters[0], op.get(at + 2, "groups")
+    if batch is None:
+        return x.derived(None)
+    needed = dimensions.multiply(filters[1], as_int(groups or Const(1)))
+    op.require_equal(x, len(batch), needed if isinstance(needed, int) else None, None)
+    return x.derived((*batch, channels, *_slid(op, x, windows)))
+
+
+def _pooled(op: Operation, windows: list[Window], rounds_up: bool | None) -> Value:
+    x, rank = op.tensor(), len(windows)
+    if x.shape is None or len(x.shape) not in (rank + 1, rank + 2) or not is_channels_first(op):
+        return x.derived(None)
+    return x.derived((*x.shape[:-rank], *_slid(op, x, windows, rounds_up)))
+
+
+@operator(
+    *within("nn mint.nn", "MaxPool1d MaxPool2d MaxPool3d AvgPool1d AvgPool2d AvgPool3d"),
+    *within("ops", "MaxPool AvgPool"),
+)
+def pooling(op: Operation) -> Value:
+    if op.flag(None, "return_indices") is not False:
+        return UNKNOWN
+    windows = _layer_windows(op)
+    stride = "strides" if "strides" in op.settings else "stride"
+    if op.construction and op.construction.leaves_out(stride) and windows[0].stride == 1:
+        op.surprise = _STRIDES_BY_ONE
+    return _pooled(op, windows, op.flag(None, "ceil_mode"))
+
+
+@operator(*within("ops mint.nn.functional", "max_pool2d max_pool3d"))
+def max_pool(op: Operation) -> Value:
+    indices_at, rounding_at = (6, 5) if op.by_mint or spatial_rank(op) == 3 else (5, 6)
+    if op.flag(indices_at, "return_indices") is not False:
+        return UNKNOWN
+    kernels = per_axis(op.get(1, "kernel_size"), spatial_rank(op))
+    windows = _windows(
+        kernels, op.get(2, "stride"), op.get(3, "padding"), op.get(4, "dilation"), None
+    )
+    return _pooled(op, windows, op.flag(rounding_at, "ceil_mode"))
+
+
+@operator(*within("ops mint.nn.functional", "avg_pool1d avg_pool2d"))
+def average_pool(op: Operation) -> Value:
+    kernels = per_axis(op.get(1, "kernel_size") or Const(1), spatial_rank(op))
+    stride = op.get(2, "stride")
+    if stride is None and not op.by_mint:
+        stride, op.surprise = Const(1), _STRIDES_BY_ONE
+    windows = _windows(kernels, stride, op.get(3, "padding"), None, None)
+    return _pooled(op, windows, op.flag(4, "ceil_mode"))
+
+
+@operator(
+    *(
+        name
+        for rank in "123"
+        for kind in ("Avg", "Max")
+        for name in (
+            *within("nn mint.nn", f"Adaptive{kind}Pool{rank}d"),
+            *within("ops mint.nn.functional", f"adaptive_{kind.lower()}_pool{rank}d"),
+        )
+    ),
+    "ops.AdaptiveAvgPool2D",
+)
+def adaptive_pooling(op: Operation) -> Value:
+    x, rank = op.tensor(), spatial_rank(op)
+    if op.flag(2, "return_indices") is not False:
+        return UNKNOWN
+    given = op.get(1, "output_size") or UNKNOWN
+    sizes = items_of(given) or (given,) * rank
+    if x.shape is None or len(sizes) != rank or len(x.shape) <= rank:
+        return x.derived(None)
+    kept = zip(sizes, dims_of(sizes), x.shape[-rank:])
+    return x.derived(
+        (*x.shape[:-rank], *(old if is_none(size) else new for size, new, old in kept))
+    )
+
+
+@operator("nn.Unfold")
+def patches(op: Operation) -> Value:
+    x = op.tensor()
+    kernels, strides, rates = (
+        per_axis(op.setting(n), 4)[1:3] for n in ("ksizes", "strides", "rates")
+    )
+    mode = (as_str(op.setting("padding")) or "").lower()
+    shape = op.require_rank(x, 4)
+    if shape is None or mode not in ("same", "valid"):
+        return x.derived(None)
+    windows = [
+        Window(kernel and rate and rate * (kernel - 1) + 1, stride, 0, mode == "same")
+        for kernel, stride, rate in zip(kernels, strides, rates)
+    ]
+    return x.derived((shape[0], dimensions.product([shape[1], *kernels]), *_slid(op, x, windows)))

@@ -1,0 +1,1 @@
+"""MS6xx: dtypes that an operator refuses."""

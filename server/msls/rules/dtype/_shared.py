@@ -1,0 +1,119 @@
+"""Where a dtype arose, how sure its refusal is, and the cast that mends it."""
+
+from __future__ import annotations
+
+from msls.fixes.expressions import with_suffix
+from msls.fixes.fix import Fix, combine, insert
+from msls.interpreter.externals import PRECISION
+from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.models.compilation import device_target
+from msls.knowledge.dtypes import FLOATS, HALF_PRECISION
+from msls.operators.facts import (
+    DTypeRefused,
+)
+from msls.rules.finding import Severity
+from msls.rules.report import Note, Report
+from msls.rules.shape._shared import refuse, written
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.objects import Instance
+from msls.values.plain import Role, Tensor, as_str
+
+_MAX_STEPS = 64
+_MIXED_PRECISION = "mixed precision"
+
+_ARISES = Text("it is {dtype} from here on", "它从此处起是 {dtype}")
+_FROM_NUMPY = Text(
+    "NumPy makes {dtype} unless told otherwise", "未指定 dtype 时 NumPy 生成的是 {dtype}"
+)
+_PROMOTED = Text(
+    "a {dtype} operand widens the result here", "{dtype} 的操作数在此处提升了结果的类型"
+)
+_ON_CPU = Text("{message} (raises on CPU)", "{message}（在 CPU 上报错）")
+_MAKE = Text("make the tensor {dtype}", "把该张量创建为 {dtype}")
+_CAST = Text("cast it to {dtype}", "把它转换为 {dtype}")
+
+
+def note_mixed_precision(fact: BuiltinCalled, report: Report) -> None:
+    """These put casts around layers that msls does not follow."""
+    level = fact.call.keywords.get("amp_level")
+    if ".amp." in fact.name or "mixed_precision" in fact.name or (level and as_str(level) != "O0"):
+        report.memory[_MIXED_PRECISION] = True
+
+
+def _lineage(tensor: Tensor) -> list[Tensor]:
+    """The tensors that handed the dtype on, the latest first."""
+    line = [tensor]
+    while len(line) < _MAX_STEPS and (step := line[-1].derivation):
+        sources = [source for source in step.inputs if source.dtype == tensor.dtype]
+        if not sources or step.operator in ("astype", "cast", "Cast"):
+            break
+        line.append(sources[0])
+    return line
+
+
+def _history(tensor: Tensor) -> list[Note]:
+    line, notes = _lineage(tensor), []
+    for made in line[:-1]:
+        if made.derivation and len({each.dtype for each in made.derivation.inputs}) > 1:
+            notes.append((made.origin, _PROMOTED.format(dtype=tensor.dtype)))
+    first = line[-1]
+    is_default = (
+        first.role is Role.NUMPY and first.origin and (tensor.dtype or "") not in first.origin.text
+    )
+    return [
+        *notes[-1:],
+        (first.origin, (_FROM_NUMPY if is_default else _ARISES).format(dtype=tensor.dtype)),
+    ]
+
+
+def _fixes(report: Report, fact: DTypeRefused) -> list[Fix | None]:
+    name = "mindspore.bool_" if fact.needed == "bool" else f"mindspore.{fact.needed}"
+    fixes: list[Fix | None] = []
+    made = next(
+        (
+            t.derivation
+            for t in _lineage(fact.tensor)
+            if t.derivation and t.derivation.operator == "Tensor"
+        ),
+        None,
+    )
+    if made and isinstance(made.site.node, tree.Call) and len(made.site.node.arguments) == 1:
+        only, spelling = made.site.node.arguments[0], report.spell(made.site, name)
+        change = insert(made.site.source, only.end, f", dtype={spelling.text}")
+        if not only.star and not isinstance(only.value, tree.Comprehension):
+            fixes.append(
+                Fix(_MAKE.format(dtype=fact.needed), combine(change, spelling.import_change))
+            )
+    if site := written(fact.op, fact.tensor):
+        spelling = report.spell(site, name)
+        change = with_suffix(site, f".astype({spelling.text})")
+        fixes.append(Fix(_CAST.format(dtype=fact.needed), combine(change, spelling.import_change)))
+    return fixes
+
+
+def refuse_dtype(
+    report: Report, fact: DTypeRefused, message: Text, only_on_cpu: bool = False
+) -> None:
+    """Ascend and GPU have kernels of their own, which may take what `only_on_cpu` refuses."""
+    dtypes = {fact.tensor.dtype, fact.needed}
+    if dtypes <= set(FLOATS):
+        receivers = (frame.receiver for frame in report.machine.frames)
+        is_cast = any(isinstance(cell, Instance) and PRECISION in cell.slots for cell in receivers)
+        is_half = not dtypes.isdisjoint(HALF_PRECISION)
+        # Whoever uses a library's Cell may choose its precision.
+        if is_cast or report.memory.get(_MIXED_PRECISION) or (is_half and report.context.alone):
+            return
+        only_on_cpu |= is_half
+    at_most = Severity.ERROR
+    if only_on_cpu:
+        device = device_target(report.machine)
+        at_most = (
+            Severity.ERROR
+            if device == "CPU"
+            else Severity.WARNING
+            if device is None
+            else Severity.INFORMATION
+        )
+        message = _ON_CPU.format(message=message)
+    refuse(report, fact.op, message, _history(fact.tensor), _fixes(report, fact), at_most)

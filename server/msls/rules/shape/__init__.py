@@ -1,0 +1,1 @@
+"""MS5xx: shapes that do not fit."""

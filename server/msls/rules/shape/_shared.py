@@ -1,0 +1,75 @@
+"""Naming an operator, finding its arguments, and reporting that it refuses its input."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from msls.fixes.fix import Fix
+from msls.knowledge import behaviours
+from msls.operators.registry import Operation
+from msls.rules.finding import Severity
+from msls.rules.report import Note, Report
+from msls.rules.wording import quoted
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.base import Site
+from msls.values.objects import items_of
+from msls.values.plain import Tensor
+
+_DEFINED = Text("the layer is defined here", "该层在此处定义")
+
+
+def subject(op: Operation) -> str:
+    """A layer by the name that it is called by, and anything else by its own."""
+    site, node = op.call.site, op.call.site.node
+    if op.made and isinstance(node, tree.Call) and op.call.sites:
+        callee = node.function
+        if isinstance(callee, (tree.Name, tree.Attribute, tree.Subscript)):
+            return quoted(site.at(callee)).removeprefix("self.")
+    return node.operator if isinstance(node, (tree.Binary, tree.AugmentedAssign)) else op.short_name
+
+
+def defined_at(op: Operation) -> Note:
+    return op.made, _DEFINED
+
+
+def written(op: Operation, tensor: Tensor) -> Site | None:
+    """Where `tensor` stands among the operands."""
+    site, node = op.call.site, op.call.site.node
+    for place, value in op.call.by_place.items():
+        given = op.call.sites.get(place)
+        if isinstance(node, tree.Binary):
+            given = site.at(node.right if place else node.left)
+        elif isinstance(node, tree.AugmentedAssign) and place:
+            given = site.at(node.value)
+        elif place == 0 and op.is_method and isinstance(node, tree.Call):
+            given = (
+                site.at(node.function.value) if isinstance(node.function, tree.Attribute) else None
+            )
+        if value is tensor:
+            return given
+        items = items_of(value) or ()
+        if given and isinstance(given.node, tree.Display) and len(given.node.items) == len(items):
+            for item, part in zip(items, given.node.items):
+                if item is tensor and not isinstance(part, tree.Starred):
+                    return given.at(part)
+    return None
+
+
+def is_on_undecided_branch(report: Report) -> bool:
+    """A test in a function that msls could not decide may be what keeps this input away."""
+    return any(frame.function and frame.forks > len(frame.loops) for frame in report.machine.frames)
+
+
+def refuse(
+    report: Report,
+    op: Operation,
+    message: Text,
+    notes: Iterable[Note],
+    fixes: Iterable[Fix | None] = (),
+    at_most: Severity = Severity.ERROR,
+) -> None:
+    if is_on_undecided_branch(report):
+        at_most = min(at_most, Severity.INFORMATION if report.context.alone else Severity.WARNING)
+    distinct = dict.fromkeys(notes)
+    report.fault(behaviours.ALWAYS_RAISES, op.call.site, message, distinct, fixes, at_most)

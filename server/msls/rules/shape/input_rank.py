@@ -1,0 +1,82 @@
+"""A layer gets a tensor with the wrong number of axes.
+
+Convolutions, batch norms and recurrent layers need a batch axis, even for one sample, and
+BatchNorm2d takes only maps. `ops.MatMul` takes only matrices.
+
+Bad:
+
+    conv = nn.Conv2d(3, 4, 3)
+    image = ops.ones((3, 8, 8))
+    print(conv(image))
+
+Good:
+
+    conv = nn.Conv2d(3, 4, 3)
+    image = ops.ones((3, 8, 8))
+    print(conv(image[None]))
+
+Fix: Adds the batch axis, or picks the batch norm of the right rank. Both are unsafe.
+"""
+
+from __future__ import annotations
+
+from msls.fixes.expressions import with_suffix
+from msls.fixes.fix import Fix, replace
+from msls.operators.facts import (
+    RankRefused,
+)
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.shape._history import history
+from msls.rules.shape._shared import defined_at, refuse, subject, written
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.dimensions import (
+    Dim,
+    describe,
+)
+from msls.values.plain import as_int
+
+RULE = Rule(
+    "MS502",
+    "input-rank",
+    __doc__,
+    """层得到的张量的轴数不对。
+
+卷积、BatchNorm 和循环层即使只处理一个样本也需要 batch 轴，BatchNorm2d 只接受特征图。`ops.MatMul`
+只接受矩阵。
+
+Fix: 补上 batch 轴，或改用轴数相符的 BatchNorm。两者都是不安全的修复。
+""",
+)
+
+MESSAGE = Text(
+    "`{layer}` takes {ranks} axes but gets {rank}, in {shape}",
+    "`{layer}` 需要 {ranks} 个轴，却得到 {rank} 个，输入形状为 {shape}",
+)
+ADD_BATCH = Text("add a batch axis", "补上 batch 轴")
+USE = Text("use {layer}", "改用 {layer}")
+_NORM_OF_RANK = {2: "BatchNorm1d", 3: "BatchNorm1d", 4: "BatchNorm2d", 5: "BatchNorm3d"}
+
+
+@RULE.on(RankRefused)
+def check(fact: RankRefused, report: Report) -> None:
+    op, shape = fact.op, fact.tensor.shape or ()
+    ranks = Text(*(word.join(map(str, sorted(fact.ranks))) for word in (" or ", " 或 ")))
+    message = MESSAGE.format(layer=subject(op), ranks=ranks, rank=len(shape), shape=describe(shape))
+    refuse(report, op, message, [defined_at(op), *history(fact.tensor)], [_fix(fact, shape)])
+
+
+def _fix(fact: RankRefused, shape: tuple[Dim, ...]) -> Fix | None:
+    op, site = fact.op, written(fact.op, fact.tensor)
+    channels = as_int(op.setting("in_channels", "num_features"))
+    other = _NORM_OF_RANK.get(len(shape))
+    if op.short_name.startswith("BatchNorm") and other and shape[1] == channels and op.made:
+        node = op.made.node
+        callee = node.function if isinstance(node, tree.Call) else None
+        if isinstance(callee, tree.Attribute) and callee.name == op.short_name:
+            name = op.made.at(tree.Node(callee.end - len(callee.name), callee.end))
+            return Fix(USE.format(layer=other), replace(name, other))
+    if site and channels is not None and len(shape) + 1 == fact.ranks[0] and shape[0] == channels:
+        return Fix(ADD_BATCH, with_suffix(site, "[None]"))
+    return None

@@ -1,0 +1,170 @@
+"""A layer is built for another number of features or channels than it gets.
+
+Dense and LayerNorm read the last axis; convolutions and the other norms read axis 1. A size that
+was worked out by PyTorch's rules is often wrong here: Conv2d pads to keep the size, and MaxPool2d
+and AvgPool2d stride by 1, unless told otherwise. With no known input, each layer is held against
+the one before it.
+
+Bad:
+
+    features = nn.SequentialCell(nn.Conv2d(3, 4, 3), nn.MaxPool2d(2), nn.Flatten())
+    head = nn.Dense(4 * 8 * 8, 5)
+    print(head(features(ops.ones((2, 3, 16, 16)))))
+
+Good:
+
+    features = nn.SequentialCell(nn.Conv2d(3, 4, 3), nn.MaxPool2d(2, stride=2), nn.Flatten())
+    head = nn.Dense(4 * 8 * 8, 5)
+    print(head(features(ops.ones((2, 3, 16, 16)))))
+
+Fix: Writes the size that arrives where the layer is defined, or moves the axis that has the right
+size into place. Both are unsafe, as the mistake may lie in an earlier layer.
+"""
+
+from __future__ import annotations
+
+import re
+
+from msls.fixes.expressions import with_suffix
+from msls.fixes.fix import Fix, replace
+from msls.operators.facts import (
+    SizeRefused,
+)
+from msls.rules.dynamic._shared import declared_at
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.shape._history import history, merged_axes, shape_text, step_that_made
+from msls.rules.shape._shared import defined_at, refuse, subject, written
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.base import Site
+from msls.values.dimensions import (
+    Dim,
+    Polynomial,
+    example_of,
+)
+from msls.values.objects import items_of
+
+RULE = Rule(
+    "MS501",
+    "layer-input-size",
+    __doc__,
+    """层的特征数或通道数与实际输入不符。
+
+Dense 和 LayerNorm 看最后一个轴，卷积和其他归一化层看第 1 轴。按 PyTorch
+规则算出的尺寸在这里常常不对：
+除非另行指定，Conv2d 会填充以保持尺寸，MaxPool2d 和 AvgPool2d 的步长为 1。输入未知时，
+会把每一层与前一层核对。
+
+Fix: 在定义该层的位置写入实际到达的尺寸，或把尺寸正确的轴移到所需位置。错误也可能出在更早的层，
+因此都是不安全的修复。
+""",
+)
+
+MESSAGE = Text(
+    "`{layer}` takes {needed} {what} but gets {size}",
+    "`{layer}` 需要 {needed} 个{what}，却得到 {size}",
+)
+AS_PRODUCT = Text("{size} ({factors})", "{size}（{factors}）")
+IN_SHAPE = Text("{size}, in {shape}", "{size}，输入形状为 {shape}")
+FEATURES, CHANNELS = Text("features", "特征"), Text("channels", "通道")
+SET = Text("set {setting} to {text}", "把 {setting} 设为 {text}")
+MOVE = Text("move the axis of size {needed} into place", "把大小为 {needed} 的轴移到所需位置")
+
+
+@RULE.on(SizeRefused)
+def check(fact: SizeRefused, report: Report) -> None:
+    op, tensor, size = fact.op, fact.tensor, example_of(fact.size)
+    if size in (None, fact.needed):
+        return
+    factors = merged_axes(tensor, fact.size)
+    got = (AS_PRODUCT if factors else IN_SHAPE).format(
+        size=size, factors=" × ".join(map(str, factors)), shape=shape_text(tensor)
+    )
+    what = FEATURES if fact.axis < 0 else CHANNELS
+    message = MESSAGE.format(layer=subject(op), needed=fact.needed, what=what, size=got)
+    notes = [defined_at(op), *history(tensor, fact.size, spatial=bool(factors))]
+    if isinstance(fact.size, Polynomial):
+        refuse(report, op, message, [*notes, declared_at(fact.size)])
+    else:
+        refuse(report, op, message, notes, [_move_axis(fact), _resize(fact, factors)])
+
+
+def _move_axis(fact: SizeRefused) -> Fix | None:
+    """Channels last where they belong first, or the other way round."""
+    shape, site = fact.tensor.shape or (), written(fact.op, fact.tensor)
+    if (
+        len(shape) < 3
+        or site is None
+        or fact.axis not in (1, -1)
+        or shape[-fact.axis] != fact.needed
+    ):
+        return None
+    step = step_that_made(fact.tensor, fact.needed)
+    # A map's height or width may equal the number of channels by chance.
+    if step and fact.axis == 1 and step[1].operator.startswith(("Conv", "MaxPool", "AvgPool")):
+        return None
+    last = len(shape) - 1
+    order = (0, last, *range(1, last)) if fact.axis == 1 else (0, *range(2, last + 1), 1)
+    return Fix(MOVE.format(needed=fact.needed), with_suffix(site, f".transpose{order}"))
+
+
+def _resize(fact: SizeRefused, factors: tuple[Dim, ...]) -> Fix | None:
+    made, setting = fact.op.construction, fact.setting
+    site = made.site_of(setting) if made and setting else None
+    if site is None or setting is None:
+        return None
+    value = fact.op.settings[setting]
+    if (items := items_of(value)) is not None:
+        if not isinstance(site.node, tree.Display) or len(site.node.items) != len(items):
+            return None
+        site, value = site.at(site.node.items[fact.axis]), items[fact.axis]
+    text = " * ".join(map(str, factors or [fact.size]))
+    if not _is_literal(site):
+        shared = _argument_that_gave(fact, site)
+        if shared is not None:
+            text = shared.text
+        elif value.origin and _is_literal(value.origin) and _is_used_once(site):
+            site = value.origin
+        else:
+            return None
+    return Fix(SET.format(setting=setting, text=text), replace(site, text))
+
+
+def _is_literal(site: Site) -> bool:
+    return re.fullmatch(r"[\d\s*+/()-]+", site.text) is not None
+
+
+def _is_used_once(site: Site) -> bool:
+    """Whether it is a name that the file mentions only here and where it is bound."""
+    if not isinstance(site.node, tree.Name):
+        return False
+    return len(re.findall(rf"\b{site.node.id}\b", site.source.text)) == 2
+
+
+def _argument_that_gave(fact: SizeRefused, site: Site) -> Site | None:
+    """The width of the layer before, as it is written just above in the same block."""
+    found = step_that_made(fact.tensor, fact.size)
+    earlier = found[1].site if found else None
+    if (
+        earlier is None
+        or earlier.source is not site.source
+        or not isinstance(earlier.node, tree.Call)
+    ):
+        return None
+    between = site.source.text[earlier.node.end : site.node.start]
+    is_layer = found is not None and found[1].operator.startswith(("Conv", "Dense", "Linear"))
+    if not is_layer or not between or re.search(r"\b(def|class|for|lambda)\b", between):
+        return None
+    for position, argument in enumerate(earlier.node.arguments):
+        if argument.keyword in ("out_channels", "out_features") or (position, argument.keyword) == (
+            1,
+            None,
+        ):
+            width = site.at(argument.value)
+            is_rebound = any(
+                re.search(rf"\b{name}\b[^\n(]*=", between)
+                for name in re.findall(r"[^\W\d]\w*", width.text)
+            )
+            return None if argument.star or is_rebound or width.text == site.text else width
+    return None

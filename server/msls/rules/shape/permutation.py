@@ -1,0 +1,63 @@
+"""A transpose does not name each axis exactly once.
+
+`ops.transpose` and `permute` take the new order of all the axes. To exchange two, use `swapaxes`.
+
+Bad:
+
+    print(ops.transpose(ops.ones((2, 3, 4)), (1, 2)))
+
+Good:
+
+    print(ops.transpose(ops.ones((2, 3, 4)), (0, 2, 1)))
+
+Fix: Reads a pair of axes as a swap, and writes out the whole order. It is unsafe.
+"""
+
+from __future__ import annotations
+
+from msls.fixes.fix import Fix, replace
+from msls.operators.facts import (
+    NotAPermutation,
+)
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.shape._history import history, shape_text
+from msls.rules.shape._shared import refuse
+from msls.syntax import tree
+from msls.text.language import Text
+
+RULE = Rule(
+    "MS508",
+    "permutation",
+    __doc__,
+    """transpose 没有把每个轴恰好列出一次。
+
+`ops.transpose` 和 `permute` 需要全部轴的新顺序。只交换两个轴时请用 `swapaxes`。
+
+Fix: 把给出的两个轴理解为交换，并写出完整的顺序。这是不安全的修复。
+""",
+)
+
+MESSAGE = Text(
+    "the order {order} must name each axis of {shape} exactly once",
+    "顺序 {order} 必须把 {shape} 的每个轴恰好列出一次",
+)
+SWAP = Text("swap the two axes, with the order {order}", "交换这两个轴，即使用顺序 {order}")
+
+
+@RULE.on(NotAPermutation)
+def check(fact: NotAPermutation, report: Report) -> None:
+    message = MESSAGE.format(order=fact.order, shape=shape_text(fact.tensor))
+    refuse(report, fact.op, message, history(fact.tensor), [_as_swap(fact)])
+
+
+def _as_swap(fact: NotAPermutation) -> Fix | None:
+    order, site = list(range(len(fact.tensor.shape or ()))), fact.op.call.sites.get(1)
+    is_pair = len(fact.order) == 2 < len(order) and all(
+        -len(order) <= a < len(order) for a in fact.order
+    )
+    if not is_pair or site is None or not isinstance(site.node, tree.Display):
+        return None
+    first, second = fact.order
+    order[first], order[second] = order[second], order[first]
+    return Fix(SWAP.format(order=tuple(order)), replace(site, str(tuple(order))))

@@ -1,0 +1,86 @@
+"""A reshape asks for another number of elements than the tensor has.
+
+The sizes must multiply to the same count, and with a -1 the others must divide it. In attention,
+this happens when the width is no multiple of the number of heads.
+
+Bad:
+
+    maps = nn.Conv2d(1, 4, 3)(ops.ones((2, 1, 8, 8)))
+    print(maps.reshape(-1, 4 * 6 * 6))
+
+Good:
+
+    maps = nn.Conv2d(1, 4, 3)(ops.ones((2, 1, 8, 8)))
+    print(maps.reshape(-1, 4 * 8 * 8))
+
+Fix: Writes the size of one sample, where the reshape flattens each sample. It is unsafe.
+"""
+
+from __future__ import annotations
+
+from msls.fixes.fix import Fix, replace
+from msls.operators.facts import (
+    ElementsDoNotFit,
+)
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.shape._history import history
+from msls.rules.shape._shared import refuse
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.dimensions import (
+    Dim,
+    describe,
+    product,
+)
+
+RULE = Rule(
+    "MS506",
+    "reshape-count",
+    __doc__,
+    """reshape 要求的元素个数与张量实际的不同。
+
+各尺寸的乘积必须不变；含 -1 时，其余尺寸的乘积必须能整除元素个数。在注意力中，
+宽度不是头数的整数倍时就会如此。
+
+Fix: 当 reshape 是在展平每个样本时，写入单个样本的实际大小。这是不安全的修复。
+""",
+)
+
+UNEQUAL = Text(
+    "{shape} has {count} elements, and cannot become {target}, which has {needed}",
+    "{shape} 有 {count} 个元素，无法变为有 {needed} 个元素的 {target}",
+)
+INDIVISIBLE = Text(
+    "{shape} has {count} elements, and cannot become {target}, which needs a multiple of {needed}",
+    "{shape} 有 {count} 个元素，无法变为 {target}：元素个数必须是 {needed} 的倍数",
+)
+WRITE = Text("write {text} for the size of a sample", "把单个样本的大小写为 {text}")
+
+
+@RULE.on(ElementsDoNotFit)
+def check(fact: ElementsDoNotFit, report: Report) -> None:
+    shape, target = fact.tensor.shape or (), fact.target
+    message = (INDIVISIBLE if -1 in target else UNEQUAL).format(
+        shape=describe(shape),
+        count=product(shape),
+        target=describe(target),
+        needed=product(size for size in target if size != -1),
+    )
+    refuse(report, fact.op, message, history(fact.tensor, spatial=True), [_flatten(fact, shape)])
+
+
+def _flatten(fact: ElementsDoNotFit, shape: tuple[Dim, ...]) -> Fix | None:
+    is_flattening = len(fact.target) == 2 and len(shape) > 2 and fact.target[0] in (-1, shape[0])
+    if not is_flattening or not all(isinstance(size, int) for size in shape[1:]):
+        return None
+    site, listed = fact.op.call.sites.get(2), fact.op.call.site_of(1, "shape")
+    if (
+        site is None
+        and listed
+        and isinstance(listed.node, tree.Display)
+        and len(listed.node.items) == 2
+    ):
+        site = listed.at(listed.node.items[1])
+    text = " * ".join(map(str, shape[1:]))
+    return Fix(WRITE.format(text=text), replace(site, text))
