@@ -30,7 +30,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     language = "zh-CN" if (options.language or "").lower().startswith("zh") else None
     language = language or ("en" if options.language else locale_language())
     try:
-        return _run(options, language)
+        status = _run(options, language)
+        if not sys.stdout.closed:
+            sys.stdout.flush()
+        return status
     except UserError as error:
         print(f"msls: {as_text(error.text.render(language))}", file=sys.stderr)
         return 2

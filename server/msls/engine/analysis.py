@@ -35,7 +35,9 @@ class Analysis:
     """One run. `watch` lets a feature other than the rules see the facts too."""
 
     def __init__(self, source: Source, reader: RecordingReader, conditions: Conditions) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         self._source = source
+        self._conditions = conditions
         self._reader = reader
         self._findings: dict[tuple[Span, str, bool], Finding] = {}
         self._checks: dict[type[Fact], list[tuple[str, Callable[[Any], None]]]] = {}
@@ -49,7 +51,6 @@ class Analysis:
         self._checks.setdefault(kind, []).append((name, observe))
 
     def run(self) -> RunResult:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         for problem in self._source.module.problems():
             rule, severity = (
                 (not_analysed.RULE, Severity.INFORMATION)
@@ -60,10 +61,22 @@ class Analysis:
             self._keep(Finding(span, rule.code, severity, problem.message))
         with self._surviving("the interpreter"):
             entry.run_script(self.machine)
-        called = sorted(map(span_of, self.machine.called))
+        called = set(map(span_of, self.machine.called))
+        if self.machine.has_defaults:
+            called |= self._run_with_defaults()
         with self._surviving("the interpreter"):
             entry.run_definitions_alone(self.machine)
-        return RunResult(list(self._findings.values()), called, self._reader.dependencies)
+        return RunResult(list(self._findings.values()), sorted(called), self._reader.dependencies)
+
+    def _run_with_defaults(self) -> set[Span]:
+        """The script once more, as it runs with no arguments. Gives the functions that it calls."""
+        again = Analysis(self._source, self._reader, self._conditions)
+        again.machine.assumes_defaults = True
+        with again._surviving("the interpreter"):
+            entry.run_script(again.machine)
+        for finding in again._findings.values():
+            self._keep(finding)
+        return set(map(span_of, again.machine.called))
 
     def _dispatch(self, fact: Fact) -> None:
         for name, observe in self._checks.get(type(fact), ()):

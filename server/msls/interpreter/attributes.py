@@ -5,15 +5,17 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from msls.interpreter import containers, modules, names
+from msls.interpreter.barriers import behind_barrier
 from msls.interpreter.facts import (
     AttributeAssigned,
     AttributeMissing,
-    BarrierCause,
     ConstructCalledDirectly,
     WeightUse,
 )
+from msls.interpreter.graph_facts import AssignedBeforeInit, AttributeRead
+from msls.interpreter.records import AUTO_PREFIX, WAS_COMPILED, OpenFile
 from msls.interpreter.tensor_attributes import METADATA, read_tensor_attribute
-from msls.knowledge.api import CELL
+from msls.knowledge.api import CELL, PRIMITIVE
 from msls.knowledge.effects import Mode
 from msls.knowledge.libraries import EMPTY_BASES
 from msls.values.arguments import Call, Native
@@ -38,14 +40,11 @@ from msls.values.plain import (
     Scalar,
     Tensor,
     TupleValue,
-    marked,
     scalar_kind,
 )
 
 if TYPE_CHECKING:
     from msls.interpreter.machine import Machine
-
-_MAX_BARRIERS = 200
 
 
 def is_fully_known(lineage: tuple[Value, ...]) -> bool:
@@ -99,6 +98,8 @@ def bound(attribute: Value, instance: Instance) -> Value:
 
 
 def read_attribute(machine: Machine, owner: Value, name: str, site: Site) -> Value:
+    if machine.context.mode is not Mode.PYNATIVE and isinstance(owner, (Instance, Class)):
+        machine.notice(AttributeRead(site, owner, name))
     if isinstance(owner, Instance):
         return _of_instance(machine, owner, owner.lineage, name, site)
     if isinstance(owner, Unknown):
@@ -115,6 +116,8 @@ def read_attribute(machine: Machine, owner: Value, name: str, site: Site) -> Val
         return _of_super(machine, owner, name, site)
     if isinstance(owner, Function):
         return Const(owner.name) if name == "__name__" else owner.slots.get(name, UNKNOWN)
+    if isinstance(owner, OpenFile) and name == "read":
+        return Native(lambda _: owner)
     if isinstance(owner, Descriptor) and name in ("setter", "deleter"):
         return Native(lambda _: owner)
     return _of_plain_data(machine, owner, name, site)
@@ -200,6 +203,24 @@ def is_parameter(value: Value | None) -> bool:
     return isinstance(value, Tensor) and value.role is Role.PARAMETER
 
 
+def needs_cell_init(instance: Instance) -> bool:
+    """Whether this is a Cell on which `Cell.__init__` has surely not run."""
+    slots = instance.slots
+    return AUTO_PREFIX not in slots and OPEN not in slots and is_plain_cell(instance.lineage)
+
+
+def is_plain_cell(lineage: tuple[Value, ...]) -> bool:
+    """Whether `nn.Cell` is the only base class that is not the project's own."""
+    others = tuple(b for b in lineage if not (isinstance(b, External) and b.name == CELL))
+    return len(others) < len(lineage) and is_fully_known(others)
+
+
+def _is_registered(value: Value) -> bool:
+    """Whether `Cell.__setattr__` records such a value."""
+    is_part = isinstance(value, Instance) and (value.is_a(CELL) or value.is_a(PRIMITIVE))
+    return is_part or is_parameter(value)
+
+
 def write_attribute(machine: Machine, owner: Value, name: str, value: Value, site: Site) -> None:
     if isinstance(owner, Instance):
         _write_to_instance(machine, owner, name, value, site)
@@ -226,7 +247,13 @@ def _write_to_instance(
     if old is None:
         old = _from_classes(machine, owner, owner.lineage, name, site)
         old = inherited if isinstance(old, (Unknown, Bound)) else old
-    if machine.context.mode is not Mode.PYNATIVE or is_parameter(old):
+    if needs_cell_init(owner) and _is_registered(value):
+        machine.notice(AssignedBeforeInit(site, owner))
+    if (
+        machine.context.mode is not Mode.PYNATIVE
+        or is_parameter(old)
+        or WAS_COMPILED in owner.slots
+    ):
         fact = AttributeAssigned(site, owner, name, old, value)
         machine.notice(fact)
         if (
@@ -242,11 +269,3 @@ def _write_to_instance(
         return
     customised = class_attribute(machine, owner.lineage, "__setattr__") is not None
     machine.heap.write(owner, name, UNKNOWN if customised else value)
-
-
-def behind_barrier(machine: Machine, value: Value, cause: BarrierCause) -> Value:
-    """Mark `value`, so that `grad` notices if a gradient has to flow back through `cause`."""
-    if not machine.context.gradient or len(machine.barriers) >= _MAX_BARRIERS:
-        return value
-    machine.barriers.append(cause)
-    return marked(value, Mark.FIRST_BARRIER << (len(machine.barriers) - 1))

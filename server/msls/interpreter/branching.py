@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from msls.interpreter import attributes
 from msls.knowledge.api import CELL, PRIMITIVE
+from msls.knowledge.effects import Mode
 from msls.values.arguments import Native
 from msls.values.base import Mark, Value
 from msls.values.constants import truth_of
 from msls.values.heap import Junction
 from msls.values.join import join_all
 from msls.values.objects import CONTENT, Bound, Class, External, Function, Instance
-from msls.values.plain import TupleValue, marked
+from msls.values.plain import Role, Tensor, TupleValue, marked
 
 if TYPE_CHECKING:
     from msls.interpreter.machine import Machine
@@ -35,6 +36,13 @@ def decide(machine: Machine, value: Value) -> bool | None:
         sized = any(attributes.method_of(machine, value, n) for n in ("__len__", "__bool__"))
         return True if plain and not sized else None
     return truth_of(value)
+
+
+def is_tensor_test(machine: Machine, test: Value) -> bool:
+    """Whether a graph cannot decide this condition while it is compiled."""
+    if machine.context.mode is Mode.PYNATIVE or not isinstance(test, Tensor):
+        return False
+    return bool(test.marks & Mark.GRAPH_INPUT) or test.role is Role.PARAMETER
 
 
 def unrolled(machine: Machine, content: TupleValue) -> Sequence[Value] | None:

@@ -5,8 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from msls.interpreter import attributes, containers, externals
+from msls.interpreter.barriers import follow_detours
 from msls.interpreter.context import Frame, Returned
 from msls.interpreter.facts import CellCreated, FunctionCompiled
+from msls.interpreter.graph_facts import GeneratorCalled, LibraryCalled, ListAppended, RecursionCut
+from msls.interpreter.records import WAS_COMPILED
 from msls.knowledge.api import CELL
 from msls.knowledge.effects import Mode
 from msls.syntax import tree
@@ -23,6 +26,7 @@ from msls.values.objects import (
     External,
     Function,
     Instance,
+    ListValue,
     Scope,
 )
 from msls.values.plain import NONE, Const, Scalar, TupleValue, is_none, marked
@@ -39,7 +43,7 @@ def call_value(machine: Machine, callee: Value, call: Call) -> Value:
     if isinstance(callee, Bound):
         return call_value(machine, callee.function, call.with_first(callee.receiver))
     if isinstance(callee, External):
-        return externals.call_external(machine, callee, call)
+        return _call_external(machine, callee, call)
     if machine.depth >= _MAX_DEPTH:
         return call_unknown(machine, call)
     machine.depth += 1
@@ -57,6 +61,16 @@ def call_value(machine: Machine, callee: Value, call: Call) -> Value:
     finally:
         machine.depth -= 1
     return marked(call_unknown(machine, call), callee.marks)
+
+
+def _call_external(machine: Machine, callee: External, call: Call) -> Value:
+    name, receiver = callee.name, call.get(0)
+    if name == "builtins.list.append" and isinstance(receiver, ListValue):
+        machine.notice(ListAppended(receiver, call))
+    elif machine.context.mode is not Mode.PYNATIVE and not name.startswith("mindspore."):
+        machine.notice(LibraryCalled(name, call))
+    result = externals.call_external(machine, callee, call)
+    return follow_detours(machine, name, call, result) if machine.context.gradient else result
 
 
 def call_unknown(machine: Machine, call: Call) -> Value:
@@ -96,6 +110,11 @@ def run_function(
     suspends = isinstance(node, tree.FunctionDef) and node.suspends and not even_if_it_suspends
     variables = _bind_arguments(function, call) if affordable and not suspends else None
     if variables is None:
+        if machine.context.mode is not Mode.PYNATIVE:
+            if suspends:
+                machine.notice(GeneratorCalled(function, call))
+            elif recursion >= _MAX_RECURSION:
+                machine.notice(RecursionCut(function, call))
         return [Returned(None, call_unknown(machine, call))]
     machine.called.add(function.site)
 
@@ -114,6 +133,8 @@ def run_function(
             frame.returns.append(Returned(None, NONE))
         if machine.context.mode is not Mode.PYNATIVE:
             machine.notice(FunctionCompiled(function))
+            if machine.context.compilation and isinstance(frame.receiver, Instance):
+                machine.heap.write(frame.receiver, WAS_COMPILED, NONE)
     junction.close(reaches_end or frame.returned_directly)
     if machine.release_tests != release_tests:
         return _depending_on_release(frame.returns)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Generator
 from enum import Enum
 from typing import NamedTuple
 
 from msls.knowledge.effects import Mode
+from msls.syntax import tree
 from msls.values.base import Site, Value
 from msls.values.heap import Junction
 from msls.values.objects import Class, Function, Module, Scope
@@ -24,6 +26,10 @@ class Compilation(NamedTuple):
     trigger: Trigger
     site: Site | None
     strict: bool
+    # How many frames were open when it began.
+    depth: int
+    # False where graph mode is only a value in a configuration, which the user may change.
+    is_certain: bool = True
 
 
 class Context(NamedTuple):
@@ -34,7 +40,8 @@ class Context(NamedTuple):
     gradient: int = 0
     # The Cell or function being evaluated alone, with no real caller.
     alone: Site | None = None
-    # Its arguments are taken from defaults and annotations.
+    # Its arguments are taken from defaults and annotations; for a script, from argparse's
+    # defaults and its configuration files.
     assumed: bool = False
     # On a branch that a test of the MindSpore release chose.
     release_guarded: bool = False
@@ -52,6 +59,10 @@ class Returned(NamedTuple):
 
     site: Site | None
     value: Value
+
+
+# Sets up each round of a loop, and says if it is exactly one or stands for any number.
+Rounds = Generator[bool, None, None]
 
 
 class Loop(NamedTuple):
@@ -81,6 +92,12 @@ class Frame:
         self.forks = 0
         self.returned_directly = False
         self.statement: Site | None = None
+        self.executed: set[tree.Stmt] = set()
+        # How each `if` came out, each time. None is both ways.
+        self.decisions: dict[tree.If, set[bool | None]] = {}
+        # The conditions on a tensor's value that were met, and the open loops among them.
+        self.tensor_tests: list[Site] = []
+        self.tensor_loops: list[Site] = []
 
     @property
     def defining_class(self) -> Class | None:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING
 
-from msls.interpreter import containers, expressions, names, targets
-from msls.interpreter.branching import explore, unrolled
-from msls.interpreter.context import Loop
+from msls.interpreter import containers, expressions, names, targets, tensor_control
+from msls.interpreter.branching import explore, is_tensor_test, unrolled
+from msls.interpreter.context import Loop, Rounds
 from msls.interpreter.facts import LoopedOverDynamicSize
+from msls.interpreter.records import OpenFile
 from msls.syntax import tree
 from msls.values.base import UNKNOWN
 from msls.values.dimensions import Polynomial
@@ -28,6 +29,9 @@ _WHAT_MINDSPORE_RAISES = frozenset(
 
 def execute_if(machine: Machine, node: tree.If) -> bool:
     holds, test = expressions.truth(machine, node.test)
+    if holds is None and is_tensor_test(machine, test):
+        return tensor_control.execute_if(machine, node, test)
+    machine.frame.decisions.setdefault(node, set()).add(holds)
     if holds is not None:
         return machine.execute(node.body if holds else node.otherwise)
     return explore(
@@ -51,7 +55,7 @@ def execute_for(machine: Machine, node: tree.For) -> bool:
         machine.notice(LoopedOverDynamicSize(machine.site(node), iterable.count))
     content = containers.elements(iterable)
 
-    def rounds() -> Iterator[bool]:
+    def rounds() -> Rounds:
         known = unrolled(machine, content)
         for element in known or ():
             if machine.steps_left < 0:
@@ -69,11 +73,14 @@ def execute_for(machine: Machine, node: tree.For) -> bool:
 
 
 def execute_while(machine: Machine, node: tree.While) -> bool:
-    def rounds() -> Iterator[bool]:
+    def rounds() -> Rounds:
         # `while True` ends by a `break`, and one round stands for all.
         for _ in range(0 if isinstance(node.test, tree.Constant) else _MAX_WHILE_ROUNDS):
-            holds = expressions.truth(machine, node.test)[0]
+            holds, test = expressions.truth(machine, node.test)
             if holds is False:
+                return
+            if is_tensor_test(machine, test):
+                yield from tensor_control.rounds_of_while(machine, node)
                 return
             if holds is None or machine.steps_left < 0:
                 break
@@ -84,8 +91,7 @@ def execute_while(machine: Machine, node: tree.While) -> bool:
     return _loop(machine, node, rounds())
 
 
-def _loop(machine: Machine, node: tree.For | tree.While, rounds: Iterator[bool]) -> bool:
-    """`rounds` sets up each round, and says if it is exactly one or stands for any number."""
+def _loop(machine: Machine, node: tree.For | tree.While, rounds: Rounds) -> bool:
     frame = machine.frame
     frame.forks += 1
     exits = Junction(machine.heap)
@@ -98,10 +104,13 @@ def _loop(machine: Machine, node: tree.For | tree.While, rounds: Iterator[bool])
         return repeats.close(reaches_end)
 
     goes_on = True
-    for is_exact in rounds:
-        goes_on = run_body() if is_exact else explore(machine, UNKNOWN, [run_body, lambda: True])
-        if not goes_on:
-            break
+    with closing(rounds):
+        for is_exact in rounds:
+            goes_on = (
+                run_body() if is_exact else explore(machine, UNKNOWN, [run_body, lambda: True])
+            )
+            if not goes_on:
+                break
     goes_on = goes_on and machine.execute(node.otherwise)
     frame.forks -= 1
     return exits.close(goes_on)
@@ -110,9 +119,10 @@ def _loop(machine: Machine, node: tree.For | tree.While, rounds: Iterator[bool])
 def execute_with(machine: Machine, node: tree.With) -> bool:
     expects = False
     for item in node.items:
-        machine.evaluate(item.manager)
+        manager = machine.evaluate(item.manager)
         if item.target is not None:
-            targets.assign(machine, item.target, UNKNOWN)
+            entered = manager if isinstance(manager, OpenFile) else UNKNOWN
+            targets.assign(machine, item.target, entered)
         if isinstance(item.manager, tree.Call):
             expects |= _last_name(item.manager.function) in _EXPECTS_AN_EXCEPTION
     if not expects:

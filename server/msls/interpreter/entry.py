@@ -32,8 +32,9 @@ def run_script(machine: Machine) -> None:
     module = machine.main
     machine.modules[module.source.path] = module
     module.slots["__name__"] = Const("__main__")
+    module.slots["__file__"] = Const(str(module.source.path))
     machine.steps_left = _STEPS_FOR_A_SCRIPT
-    with machine.inside(machine.frame):
+    with machine.inside(machine.frame), machine.under(Context(assumed=machine.assumes_defaults)):
         for statement in module.source.module.body:
             machine.steps_left = max(machine.steps_left, _STEPS_FOR_A_STATEMENT_AFTER_THAT)
             machine.execute((statement,))

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from msls.interpreter import arithmetic, attributes, containers, definitions, names, targets
-from msls.interpreter.branching import decide, either, unrolled
+from msls.interpreter.branching import decide, either, is_tensor_test, unrolled
 from msls.interpreter.context import Frame
 from msls.interpreter.facts import LoopedOverDynamicSize
+from msls.interpreter.graph_facts import BranchesJoined, IdentityCompared
+from msls.knowledge.effects import Mode
 from msls.syntax import tree
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
@@ -147,6 +150,8 @@ def _compare(machine: Machine, node: tree.Compare) -> Value:
         for symbol, left, right in zip(node.operators, operands, operands[1:])
     ]
     if len(results) == 1:
+        if node.operators[0] in ("is", "is not") and machine.context.mode is not Mode.PYNATIVE:
+            machine.notice(IdentityCompared(machine.site(node), *operands))
         return results[0]
     truths = {decide(machine, result) for result in results}
     if False in truths or None not in truths:
@@ -158,9 +163,18 @@ def _conditional(machine: Machine, node: tree.Conditional) -> Value:
     holds, test = truth(machine, node.test)
     if holds is not None:
         return machine.evaluate(node.then if holds else node.otherwise)
-    return either(
-        machine, test, lambda: machine.evaluate(node.then), lambda: machine.evaluate(node.otherwise)
+    values: list[Value] = []
+
+    def alternative(branch: tree.Expr) -> Value:
+        values.append(machine.evaluate(branch))
+        return values[-1]
+
+    joined = either(
+        machine, test, partial(alternative, node.then), partial(alternative, node.otherwise)
     )
+    if is_tensor_test(machine, test):
+        machine.notice(BranchesJoined(machine.site(node.test), machine.site(node), None, *values))
+    return joined
 
 
 def _display(machine: Machine, node: tree.Display) -> Value:

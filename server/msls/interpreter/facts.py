@@ -188,7 +188,12 @@ class ConstructCalledDirectly(Fact):
     site: Site
 
 
-BarrierCause = Union[BackwardMissing, AttributeAssigned]
+@dataclass(frozen=True)
+class LeftForNumpy:
+    site: Site
+
+
+BarrierCause = Union[BackwardMissing, AttributeAssigned, LeftForNumpy]
 
 
 @dataclass(frozen=True)

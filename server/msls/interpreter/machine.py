@@ -70,6 +70,12 @@ class Machine:
         self.barriers: list[BarrierCause] = []
         self.weight_uses: list[WeightUse] | None = None
         self.release_tests = 0
+        # The barriers that are trips through NumPy, as marks.
+        self.detours = 0
+        # Whether the script has asked for a value that has a default on its command line or
+        # in a configuration file.
+        self.has_defaults = False
+        self.assumes_defaults = False
         self.bprop_getters: dict[str, Value] = {}
 
     def site(self, node: tree.Node) -> Site:
@@ -82,6 +88,7 @@ class Machine:
         """Whether the block can reach its end."""
         for statement in block:
             self.steps_left -= 1
+            self.frame.executed.add(statement)
             self.frame.statement = Site(self.frame.module.source, statement)
             if not statements.EXECUTORS[type(statement)](self, statement):
                 return False

@@ -101,10 +101,14 @@ def load_module(machine: Machine, path: Path) -> Value:
         return UNKNOWN
     module = machine.modules[path] = Module(source)
     module.slots["__name__"] = Const(path.stem)
+    module.slots["__file__"] = Const(str(path))
     # Its own budget and context, so that a module is the same whoever uses it first.
     steps_left, machine.steps_left = machine.steps_left, _STEPS_FOR_AN_IMPORT
     configured = dict(machine.process.slots)
-    with machine.inside(Frame(module, module)), machine.under(Context()):
+    with (
+        machine.inside(Frame(module, module)),
+        machine.under(Context(assumed=machine.assumes_defaults)),
+    ):
         machine.execute(source.module.body)
     machine.steps_left = steps_left
     if machine.process.slots != configured and not machine.reader.configures_mindspore(path):

@@ -11,6 +11,19 @@ from msls.values.base import Value
 from msls.values.objects import Bound, Function, Instance
 from msls.values.plain import TupleValue, as_str, is_none
 
+# Slots of an instance. `Cell.__init__` sets the first, so it also shows that this has run.
+AUTO_PREFIX = "<auto prefix>"
+WAS_COMPILED = "<was compiled>"
+# The slot of a class that `jit_class` sets.
+JIT_CLASS = "<jit class>"
+
+
+class OpenFile(Value):
+    """A file that the script opens by a known name, or its text."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
 
 class Signature(NamedTuple):
     """A function as its callers see it: without the parameters that are already bound."""

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from msls.interpreter import attributes, containers, names
 from msls.interpreter.facts import AttributeAssigned, Unpacked, VariableAssigned
+from msls.interpreter.graph_facts import GlobalRebound
 from msls.interpreter.records import GradientResult
 from msls.knowledge.effects import Mode
 from msls.syntax import tree
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
-from msls.values.objects import CONTENT, Instance, ListValue
+from msls.values.objects import CONTENT, Instance, ListValue, Module
 from msls.values.plain import TupleValue
 
 if TYPE_CHECKING:
@@ -20,6 +21,10 @@ if TYPE_CHECKING:
 
 def assign(machine: Machine, target: tree.Expr, value: Value) -> None:
     if isinstance(target, tree.Name):
+        scope = machine.frame.scope
+        home = scope.outer_names.get(target.id, scope)
+        if isinstance(home, Module) and target.id in home.slots:
+            machine.notice(GlobalRebound(machine.site(target), home.slots[target.id], value))
         names.bind(machine, target.id, value)
         statement = machine.frame.statement
         if machine.frame.function and statement and _assigns(statement.node, target):

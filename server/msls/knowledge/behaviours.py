@@ -65,12 +65,40 @@ SEPARATE_TENSORS = {
 
 # Attribute assignment. The documentation dates syntax levels, with LAX as the default, to 2.1.
 
+NO_SYNTAX_LEVELS = Behaviour({"2.0": RAISES, "2.1": FINE})
 PLAIN_ASSIGNMENT_THAT_LAX_KEEPS = Behaviour({"2.0": (RAISES, FINE), "2.1": FINE})
 PLAIN_ASSIGNMENT_THAT_LAX_LOSES = Behaviour({"2.0": (RAISES, FINE), "2.1": (WRONG, FINE)})
 NONE_TO_PARAMETER = RAISES_IN_GRAPH
 NUMBER_TO_PARAMETER = Behaviour({"2.0": (FINE, RAISES)})
 OTHER_TENSOR_TO_PARAMETER = _LATER_ONLY_IN_GRAPH
 ASSIGNMENT_TO_PARAMETER_DATA = Behaviour({"2.0": RAISES, "2.8": FINE})
+
+# Graph compilation. Steps at 2.1, 2.2 and 2.4 are turning points from the documentation.
+
+WRONG_IN_GRAPH = Behaviour({"2.0": (WRONG, FINE)})
+RAISES_IN_GRAPH_BEFORE_2_1 = Behaviour({"2.0": (RAISES, FINE), "2.1": FINE})
+RAISES_IN_GRAPH_BEFORE_2_2 = Behaviour({"2.0": (RAISES, FINE), "2.2": FINE})
+RAISES_IN_GRAPH_BEFORE_2_4 = Behaviour({"2.0": (RAISES, FINE), "2.4": FINE})
+TENSOR_IDENTITY = Behaviour({"2.0": (RAISES, FINE), "2.7": (WRONG, FINE)})
+RANDOM_NUMBER_AS_OPERAND = Behaviour({"2.0": FINE, "2.7": (WRONG, FINE)})
+CHILD_WITHOUT_CONSTRUCT = Behaviour({"2.0": (WRONG, RAISES), "2.7": RAISES})
+ATTRIBUTES_WITH_ONE_PARAMETER_NAME = Behaviour({"2.0": (RAISES, WRONG), "2.7": WRONG})
+# Methods of a Cell that are generators, or are built on one.
+CELL_WALKS = {
+    **dict.fromkeys(
+        (
+            "trainable_params",
+            "untrainable_params",
+            "get_parameters",
+            "parameters_and_names",
+            "cells_and_names",
+        ),
+        RAISES_IN_GRAPH,
+    ),
+    "cells": RAISES_IN_GRAPH_ON_2_0,
+}
+# Their `construct` is compiled in either mode, and with it a learning rate schedule.
+COMPILED_OPTIMIZERS = ("Adam", "AdamWeightDecay", "Adagrad", "Lamb", "Momentum", "RMSProp", "SGD")
 
 # Dynamic shapes
 
@@ -79,7 +107,7 @@ INPUT_SIGNATURE_DIFFERS = RAISES_ON_2_0
 PYFUNC_WITH_DYNAMIC_SHAPE = _LATER_ONLY_IN_GRAPH
 # On 2.0 it depends on whether the library exports an infer function.
 AOT_WITH_PYTHON_OUT_SHAPE = Behaviour({"2.0": (WRONG, FINE), "2.7": (RAISES, FINE)})
-SENS_OF_ANOTHER_BATCH = Behaviour({"2.0": WRONG, "2.7": RAISES})
+SENS_OF_ANOTHER_BATCH = Behaviour({"2.0": (WRONG, RAISES)})
 AOT_WITHOUT_REG_INFO = Behaviour({"2.0": FINE, "2.7": (RAISES, FINE)})
 PLACEHOLDER_WITHOUT_NONE = RAISES_ON_2_0
 DYNAMIC_SIZE_IN_CONSTRUCTOR = RAISES_IN_GRAPH_ON_2_0

@@ -22,8 +22,6 @@ TRANSPARENT_DECORATORS = (
     "functools.lru_cache",
     "typing.final",
     "typing.no_type_check",
-    "mindspore.jit_class",
-    "mindspore.ms_class",
     "mindspore.lazy_inline",
     "mindspore.no_inline",
     "mindspore._extends.cell_attr_register",

@@ -42,6 +42,10 @@ _ASSUMED = Text(
     "no call is known, so the arguments are taken from the defaults and annotations here",
     "未找到调用处，参数取自此处的默认值和类型注解",
 )
+_BY_DEFAULT = Text(
+    "graph mode is set here, unless the default or the configuration is changed",
+    "除非改动默认值或配置，否则此处会设置图模式",
+)
 _COMPILED_BECAUSE = {
     Trigger.GRAPH_MODE: Text("graph mode is set here", "此处设置了图模式"),
     Trigger.JIT: Text("`jit` compiles it, in either mode", "`jit` 在两种模式下都会编译它"),
@@ -74,6 +78,11 @@ class Report:
         """Whether code with this behaviour surely misbehaves here."""
         return behaviour.holds(self.machine.release, self.context.mode)
 
+    def may_happen(self, behaviour: Behaviour) -> bool:
+        """Whether `fault` would report it, so that a rule can skip costly work."""
+        release = self.machine.release._replace(guessed=False)
+        return behaviour.possible(release, self.context.mode) != {Effect.FINE}
+
     def spell(self, use: Site, canonical: str) -> Spelling:
         return spell(self.machine.api, use, canonical)
 
@@ -88,8 +97,9 @@ class Report:
     ) -> None:
         """Report code with this behaviour, unless it is fine on this release and in this mode."""
         context, release = self.context, self.machine.release
-        here = behaviour.possible(release._replace(guessed=False), context.mode)
-        if here == {Effect.FINE} or (context.release_guarded and behaviour.depends_on_release):
+        if not self.may_happen(behaviour) or (
+            context.release_guarded and behaviour.depends_on_release
+        ):
             return
         severity = min(_SEVERITIES[min(behaviour.possible(release, context.mode))], at_most)
         message = _with_conditions(message, behaviour, release, context.mode)
@@ -107,7 +117,17 @@ class Report:
         context = self.context
         notes = list(related)
         if depends_on_mode and context.compilation is not None:
-            notes.append((context.compilation.site, _COMPILED_BECAUSE[context.compilation.trigger]))
+            compilation = context.compilation
+            is_default = not compilation.is_certain or (context.assumed and not context.alone)
+            by_default = is_default and compilation.trigger is Trigger.GRAPH_MODE
+            notes.append(
+                (
+                    compilation.site,
+                    _BY_DEFAULT if by_default else _COMPILED_BECAUSE[compilation.trigger],
+                )
+            )
+            if by_default:
+                severity = min(severity, Severity.WARNING)
         if context.assumed:
             severity = min(severity, Severity.WARNING)
             notes.append((_name_of(context.alone), _ASSUMED))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from msls.interpreter import attributes, calls
+from msls.interpreter.barriers import behind_barrier
 from msls.interpreter.context import Returned
 from msls.interpreter.facts import BackwardEvaluated, BackwardMissing, OperatorKind, WeightUse
 from msls.interpreter.machine import Machine
@@ -95,7 +96,7 @@ def finish_operator(
     output = marked(output, call.marks)
     if bprop is None:
         missing = BackwardMissing(kind, owner, call, bool(call.marks & machine.context.gradient))
-        return attributes.behind_barrier(machine, output, missing)
+        return behind_barrier(machine, output, missing)
     if backward := signature_of(bprop):
         written = call if call.is_written and call.is_complete and not call.keywords else None
         inputs = written.positional if written else None

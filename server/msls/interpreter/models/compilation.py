@@ -10,11 +10,14 @@ from msls.interpreter.externals import keep_settings, settings_of
 from msls.interpreter.facts import ConstexprCalled
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import declared_inputs, method, model
-from msls.knowledge.effects import Mode
+from msls.interpreter.records import JIT_CLASS
+from msls.knowledge.behaviours import NO_SYNTAX_LEVELS
+from msls.knowledge.effects import Effect, Mode
+from msls.syntax import tree
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Mark, Site, Value
 from msls.values.constants import truth_of
-from msls.values.objects import Instance
+from msls.values.objects import Class, Instance
 from msls.values.plain import NONE, Const, Scalar, TupleValue, as_int, as_str, is_none, marked
 
 JIT_CONFIG = "<jit config>"
@@ -26,7 +29,7 @@ _LAX = 2
 def _set_context(machine: Machine, call: Call) -> Value:
     for name in ("mode", "jit_syntax_level", "device_target"):
         if (value := call.get(None, name)) is not None:
-            _set(machine, name, value, call.site)
+            _set(machine, name, value, call.site_of(None, name) or call.site)
     return NONE
 
 
@@ -91,7 +94,20 @@ def compiled(machine: Machine, trigger: Trigger, site: Site | None, strict: bool
     if context.compilation is not None:
         return context
     strict = strict or _variable(machine, "MS_DEV_JIT_SYNTAX_LEVEL") in ("0", "1")
-    return context._replace(mode=Mode.GRAPH, compilation=Compilation(trigger, site, strict))
+    has_levels = Effect.FINE in NO_SYNTAX_LEVELS.possible(machine.release, Mode.GRAPH)
+    strict = trigger is Trigger.EXPORT or (strict and has_levels)
+    is_certain = trigger is not Trigger.GRAPH_MODE or site is None or _is_written_out(site.node)
+    compilation = Compilation(trigger, site, strict, len(machine.frames), is_certain)
+    return context._replace(mode=Mode.GRAPH, compilation=compilation)
+
+
+def _is_written_out(mode: tree.Node) -> bool:
+    """False for a mode that is read from a configuration, as in `mode=config.mode`."""
+    reads = (n for n in tree.walk(mode) if isinstance(n, (tree.Attribute, tree.Subscript)))
+    return all(
+        isinstance(read, tree.Attribute) and read.name in ("GRAPH_MODE", "PYNATIVE_MODE", "context")
+        for read in reads
+    )
 
 
 def by_global_mode(machine: Machine, cell: Value | None) -> Context:
@@ -102,7 +118,8 @@ def by_global_mode(machine: Machine, cell: Value | None) -> Context:
             machine.context if machine.context.compilation else machine.context._replace(mode=mode)
         )
     setting = machine.process.slots.get("mode")
-    site = setting.origin if setting and as_int(setting) == 0 else None
+    is_set_here = setting and as_int(setting) == 0 and machine.forced_mode is Mode.UNKNOWN
+    site = setting.origin if setting and is_set_here else None
     return compiled(machine, Trigger.GRAPH_MODE, site, _is_strict_by_default(machine, cell))
 
 
@@ -206,6 +223,14 @@ def _without_sizes(value: Value) -> Value:
     if isinstance(value, TupleValue):
         return value.mapped(_without_sizes)
     return UNKNOWN if isinstance(value, Scalar) else value
+
+
+@model("mindspore.jit_class", "mindspore.ms_class")
+def _jit_class(_: Machine, call: Call) -> Value:
+    definition = call.get(0, "cls") or UNKNOWN
+    if isinstance(definition, Class):
+        definition.slots[JIT_CLASS] = NONE
+    return definition
 
 
 @method("mindspore.JitConfig.__init__")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
+from msls.interpreter import attributes
 from msls.interpreter.externals import keep_settings, notice_placeholders, settings_of
 from msls.interpreter.facts import Differentiated, GradientBlocked
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import compilation, declared_inputs, method, model
-from msls.interpreter.records import GradientRequest, GradientResult
-from msls.values.arguments import Call, Native
+from msls.interpreter.records import GradientRequest, GradientResult, signature_of
+from msls.values.arguments import Call, Native, made_up_call
 from msls.values.base import UNKNOWN, Mark, Site, Unknown, Value
 from msls.values.constants import truth_of
 from msls.values.objects import Instance, items_of
@@ -35,7 +36,7 @@ def _request(api: str, machine: Machine, call: Call) -> Value:
         _positions(call.get(1, "grad_position") or Const(0)),
         None if is_none(weights) else weights,
         truth_of(call.get(3, "has_aux") or FALSE),
-        truth_of(call.get(5, "sens_param") or FALSE) is not False,
+        bool(truth_of(call.get(5, "sens_param") or FALSE)),
     )
     return Native(partial(_differentiate, machine, request))
 
@@ -74,8 +75,13 @@ def _differentiate(machine: Machine, request: GradientRequest, call: Call) -> Va
     inputs = call
     if request.takes_sens:
         inputs = call.replacing(
-            call.positional if call.more_positional else call.positional[:-1], {}
+            call.positional
+            if call.more_positional or "sens" in call.keywords
+            else call.positional[:-1],
+            {name: value for name, value in call.keywords.items() if name != "sens"},
         )
+        if lacks_sens(machine, request, call):
+            inputs = made_up_call(call.site)
     wanted = request.positions or ()
     arguments = [
         marked(value.with_marks(0), Mark.DIFFERENTIATED_INPUT if position in wanted else 0)
@@ -90,6 +96,17 @@ def _differentiate(machine: Machine, request: GradientRequest, call: Call) -> Va
     with machine.under(compilation.by_global_mode(machine, request.function)):
         machine.notice(Differentiated(request, call, output))
     return _result(request, call, output.with_marks(0))
+
+
+def lacks_sens(machine: Machine, request: GradientRequest, call: Call) -> bool:
+    """Whether the function takes every argument of the call, so that none is left for `sens`."""
+    function = request.function
+    if isinstance(function, Instance):
+        function = attributes.method_of(machine, function, "construct") or UNKNOWN
+    signature, count = signature_of(function), len(call.positional)
+    return bool(
+        signature and call.is_complete and not call.keywords and signature.required == count > 0
+    )
 
 
 def trace_gradient(

@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
-from msls.interpreter.externals import keep_settings, settings_of
+from msls.interpreter.context import Trigger
+from msls.interpreter.externals import apply_builtin, keep_settings, settings_of
 from msls.interpreter.machine import Machine
-from msls.interpreter.models import cells, declared_inputs, gradients, method, model
+from msls.interpreter.models import (
+    attribute,
+    cells,
+    compilation,
+    declared_inputs,
+    gradients,
+    method,
+    model,
+)
+from msls.knowledge.behaviours import COMPILED_OPTIMIZERS
 from msls.values.arguments import Call, Native, made_up_call
 from msls.values.base import UNKNOWN, Mark, Site, Value
-from msls.values.objects import Instance
-from msls.values.plain import FALSE, NONE, TRUE, is_none
+from msls.values.objects import External, Instance
+from msls.values.plain import FALSE, NONE, TRUE, Tensor, is_none
 
 _MODEL = "mindspore.Model"
 
@@ -35,8 +45,19 @@ def _run_with_loss(machine: Machine, wrapper: Instance, call: Call) -> Value:
     return loss if wrapper.is_a("mindspore.nn.WithLossCell") else UNKNOWN
 
 
-def _train(machine: Machine, network: Value, call: Call) -> Value:
+@method(*(f"mindspore.nn.{name}.construct" for name in COMPILED_OPTIMIZERS))
+def _step(machine: Machine, optimizer: Instance, call: Call) -> Value:
+    schedule = _wrapped(optimizer, "learning_rate")
+    if isinstance(schedule, Instance):
+        context = compilation.compiled(machine, Trigger.TRANSFORM, call.site, strict=False)
+        step = made_up_call(call.site, Tensor(None, None), complete=True)
+        compilation.run_compiled(machine, schedule, step, context)
+    return apply_builtin(machine, optimizer, call)
+
+
+def _train(machine: Machine, wrapper: Instance, network: Value, call: Call) -> Value:
     gradients.trace_gradient(machine, network, call, Mark.WEIGHT, call.site, has_aux=False)
+    machine.call(_wrapped(wrapper, "optimizer"), made_up_call(call.site, UNKNOWN, complete=True))
     return UNKNOWN
 
 
@@ -45,7 +66,7 @@ def _train(machine: Machine, network: Value, call: Call) -> Value:
     "mindspore.nn.TrainOneStepWithLossScaleCell.construct",
 )
 def _train_one_step(machine: Machine, wrapper: Instance, call: Call) -> Value:
-    return _train(machine, _wrapped(wrapper, "network"), call)
+    return _train(machine, wrapper, _wrapped(wrapper, "network"), call)
 
 
 @method(f"{_MODEL}.__init__")
@@ -73,7 +94,9 @@ def _train_model(machine: Machine, wrapper: Instance, call: Call) -> Value:
     batch = made_up_call(call.site)
     if isinstance(network, Instance):
         batch = declared_inputs.apply_to_cell(machine, network, UNKNOWN, batch)
-    _train(machine, Native(lambda inputs: _with_loss(machine, network, loss, inputs)), batch)
+    _train(
+        machine, wrapper, Native(lambda inputs: _with_loss(machine, network, loss, inputs)), batch
+    )
     return NONE
 
 
@@ -92,3 +115,24 @@ def _predict(machine: Machine, wrapper: Instance, call: Call) -> Value:
 @model("mindspore.amp.auto_mixed_precision")
 def _auto_mixed_precision(_: Machine, call: Call) -> Value:
     return call.get(0, "network") or UNKNOWN
+
+
+@model("mindspore.build_train_network", "mindspore.amp.build_train_network")
+def _build_train_network(machine: Machine, made: Call) -> Value:
+    network, loss = made.get(0, "network") or UNKNOWN, made.get(2, "loss_fn") or NONE
+    if not is_none(loss):
+        with_loss = made_up_call(made.site, network, loss, complete=True)
+        network = machine.call(External("mindspore.nn.WithLossCell"), with_loss)
+    parts = made_up_call(made.site, network, made.get(1, "optimizer") or UNKNOWN, complete=True)
+    return machine.call(External("mindspore.nn.TrainOneStepCell"), parts)
+
+
+@attribute("mindspore.nn.TrainOneStepCell.network", "mindspore.nn.TrainOneStepCell.optimizer")
+def _wrapped_part(_: Machine, wrapper: Instance, name: str) -> Value:
+    """A subclass with a `construct` of its own reads these."""
+    return _wrapped(wrapper, name)
+
+
+@attribute("mindspore.nn.WithLossCell._backbone", "mindspore.nn.WithLossCell._loss_fn")
+def _private_part(_: Machine, wrapper: Instance, name: str) -> Value:
+    return _wrapped(wrapper, name.removeprefix("_"))

@@ -23,7 +23,6 @@ from msls.fixes.fix import Fix, MaybeChange, replace, surround
 from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.argument_forms import ArgumentForms, argument_forms
 from msls.knowledge.behaviours import SEPARATE_TENSORS
-from msls.knowledge.effects import Behaviour, Effect
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, listed, short_name
@@ -137,11 +136,6 @@ def _form_of(value: Value, measured: ArgumentForms) -> str | None:
     return form if form in measured.forms else None
 
 
-def _is_fine(behaviour: Behaviour, report: Report) -> bool:
-    release = report.machine.release._replace(guessed=False)
-    return behaviour.possible(release, report.context.mode) == {Effect.FINE}
-
-
 def _check_form(
     fact: BuiltinCalled,
     measured: ArgumentForms,
@@ -151,12 +145,12 @@ def _check_form(
     site: Site | None,
     report: Report,
 ) -> None:
-    if _is_fine(measured.forms[form], report):
+    if not report.may_happen(measured.forms[form]):
         return
     accepted = [
         each
         for each, behaviour in measured.forms.items()
-        if each in FORMS and _is_fine(behaviour, report)
+        if each in FORMS and not report.may_happen(behaviour)
     ]
     has_wrong_length = form not in FORMS
     words = [LONGER if has_wrong_length and each == "tuple" else FORMS[each] for each in accepted]

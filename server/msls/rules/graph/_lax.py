@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from msls.fixes.statements import enclosing, statement_at
 from msls.interpreter.context import Frame
 from msls.interpreter.facts import AttributeAssigned
 from msls.interpreter.machine import Machine
 from msls.interpreter.targets import targets_of
+from msls.rules.graph._parsing import own_nodes
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Mark
@@ -69,14 +68,10 @@ def _reads(node: tree.Node, name: str) -> bool:
     return any(isinstance(part, tree.Attribute) and part.name == name for part in tree.walk(node))
 
 
-def _nodes(function: Function) -> Iterator[tree.Node]:
-    return (node for top in function.body for node in tree.walk(top, enter_definitions=False))
-
-
 def _tests_before(frame: Frame, name: str) -> bool:
     assert frame.function is not None
     now = frame.statement.node.start if frame.statement else 0
-    nodes = [node for node in _nodes(frame.function) if node.start < now]
+    nodes = [node for node in own_nodes(frame.function) if node.start < now]
     writes = [
         n.start
         for n in nodes
@@ -99,7 +94,7 @@ def _updates_old_value(fact: AttributeAssigned, function: Function, machine: Mac
     if not isinstance(statement, tree.Assign) or statement.value is None:
         return isinstance(statement, tree.AugmentedAssign)
     sources: dict[str, list[tree.Node]] = {}
-    for node in _nodes(function):
+    for node in own_nodes(function):
         if isinstance(node, (tree.Assign, tree.AugmentedAssign)) and node.value is not None:
             for target in targets_of(node):
                 if isinstance(target, tree.Name):

@@ -1,0 +1,28 @@
+"""Finding the Cells that have weights to train."""
+
+from __future__ import annotations
+
+from msls.interpreter.containers import child_cells, elements
+from msls.operators.layers import LAYER_WEIGHTS
+from msls.values.objects import External, Instance
+from msls.values.plain import Tensor
+
+
+def with_descendants(cell: Instance) -> list[Instance]:
+    found = {cell: None}
+    pending = [cell]
+    while pending:
+        children = [child for child in child_cells(pending.pop()) if child not in found]
+        found.update(dict.fromkeys(children))
+        pending += children
+    return list(found)
+
+
+def has_weights(cell: Instance) -> bool:
+    """Only of its own: not those of Cells that were made before it and handed to it."""
+    return any(
+        any(isinstance(base, External) and base.name in LAYER_WEIGHTS for base in part.lineage)
+        or any(isinstance(value, Tensor) and value.is_trainable for value in part.slots.values())
+        for part in with_descendants(cell)
+        if part.born >= cell.born or part in (elements(cell).items or ())
+    )

@@ -1,0 +1,110 @@
+"""A call of a Cell does not fit its `construct`.
+
+Calling a Cell passes the arguments on to `construct`, which general type checkers do not see.
+
+Bad:
+
+    class Shift(nn.Cell):
+        def construct(self, x, offset=0.0):
+            return x + offset
+
+    print(Shift()(Tensor([1.0]), ofset=2.0))
+
+Good:
+
+    class Shift(nn.Cell):
+        def construct(self, x, offset=0.0):
+            return x + offset
+
+    print(Shift()(Tensor([1.0]), offset=2.0))
+
+Fix: Corrects a keyword that is nearly a parameter's name. It is unsafe.
+"""
+
+from __future__ import annotations
+
+import difflib
+
+from msls.fixes import arguments
+from msls.fixes.fix import Fix, replace
+from msls.interpreter.attributes import method_of
+from msls.interpreter.facts import CellCalled
+from msls.interpreter.records import signature_of
+from msls.knowledge import behaviours
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.wording import listed
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.arguments import Call
+
+RULE = Rule(
+    "MS351",
+    "construct-arguments",
+    __doc__,
+    """调用 Cell 时的参数与它的 `construct` 不匹配。
+
+调用 Cell 会把参数转交给 `construct`，通用的类型检查器看不到这一点。
+
+Fix: 把与某个参数名相近的关键字改正过来。这是不安全的修复。
+""",
+)
+
+TOO_MANY = Text(
+    "`{cell}.construct` takes at most {most} positional arguments, but gets {given}",
+    "`{cell}.construct` 最多接受 {most} 个位置参数，却收到了 {given} 个",
+)
+UNKNOWN_KEYWORD = Text(
+    "`{cell}.construct` has no parameter `{name}`", "`{cell}.construct` 没有名为 `{name}` 的参数"
+)
+TWICE = Text("`{cell}.construct` gets `{name}` twice", "`{cell}.construct` 两次收到了 `{name}`")
+MISSING = Text("`{cell}.construct` also needs `{names}`", "`{cell}.construct` 还需要 `{names}`")
+DEFINED = Text("`construct` is defined here", "`construct` 定义于此")
+RENAME = Text("write `{name}`", "改为 `{name}`")
+
+
+@RULE.on(CellCalled)
+def check(fact: CellCalled, report: Report) -> None:
+    call, cell = fact.call, fact.cell.class_name
+    construct = signature_of(method_of(report.machine, fact.cell, "construct"))
+    if construct is None or not call.is_written:
+        return
+    kinds, function = tree.ParameterKind, construct.function
+    named = [
+        *construct.parameters,
+        *(p for p in function.node.parameters if p.kind is kinds.KEYWORD),
+    ]
+    by_position = construct.names[: len(call.positional)]
+    free = [p.name for p in named if p.name not in by_position and p.name not in call.keywords]
+    takes_any_keyword = any(p.kind is kinds.DOUBLE_STAR for p in function.node.parameters)
+    unknown = (
+        [] if takes_any_keyword else [n for n in call.keywords if n not in (p.name for p in named)]
+    )
+    missing = [p.name for p in named if p.name in free and p.default is None]
+    site, fix = call.site, None
+    if len(call.positional) > len(construct.names) and not function.takes_any_number:
+        message = TOO_MANY.format(cell=cell, most=len(construct.names), given=len(call.positional))
+    elif unknown:
+        message = UNKNOWN_KEYWORD.format(cell=cell, name=unknown[0])
+        site, fix = arguments.argument_at(call, unknown[0]) or site, _rename(call, unknown[0], free)
+    elif twice := [name for name in by_position if name in call.keywords]:
+        message = TWICE.format(cell=cell, name=twice[0])
+    elif missing and call.is_complete:
+        message = MISSING.format(cell=cell, names=listed(missing))
+    else:
+        return
+    report.fault(behaviours.ALWAYS_RAISES, site, message, [(function.header, DEFINED)], [fix])
+
+
+def _rename(call: Call, keyword: str, free: list[str]) -> Fix | None:
+    argument, near = (
+        arguments.argument_at(call, keyword),
+        difflib.get_close_matches(keyword, free, 1, 0.75),
+    )
+    if argument is None or not near:
+        return None
+    start = argument.node.start
+    return Fix(
+        RENAME.format(name=near[0]),
+        replace(argument.at(tree.Node(start, start + len(keyword))), near[0]),
+    )

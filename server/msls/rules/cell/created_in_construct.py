@@ -1,0 +1,110 @@
+"""A layer with weights, or a Parameter, is created in `construct`.
+
+The layer gets new random weights, which no optimizer knows and no checkpoint holds. Creating a
+Parameter in a graph raises. Create both in `__init__`. Primitives and layers without weights may
+be created anywhere.
+
+Bad:
+
+    class Classifier(nn.Cell):
+        def construct(self, x):
+            return nn.Dense(2, 1)(x)
+
+    assert len(Classifier().trainable_params()) == 2
+
+Good:
+
+    class Classifier(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.head = nn.Dense(2, 1)
+
+        def construct(self, x):
+            return self.head(x)
+
+    assert len(Classifier().trainable_params()) == 2
+"""
+
+from __future__ import annotations
+
+import re
+
+from msls.interpreter.externals import settings_of
+from msls.interpreter.facts import BuiltinCalled, CellCreated
+from msls.interpreter.targets import targets_of
+from msls.knowledge import behaviours
+from msls.knowledge.api import CELL
+from msls.rules.cell._weights import has_weights
+from msls.rules.finding import Severity
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.objects import Instance
+from msls.values.plain import as_str, is_none
+
+RULE = Rule(
+    "MS355",
+    "created-in-construct",
+    __doc__,
+    """在 `construct` 中创建了带权重的层或 Parameter。
+
+这样的层使用新的随机权重，优化器不知道它们，checkpoint 中也没有它们。在图中创建 Parameter 会报错。
+两者都应在 `__init__` 中创建。Primitive 和没有权重的层可以在任何地方创建。
+""",
+)
+
+LAYER = Text(
+    "this `{layer}` is created in `construct`, so its weights are random and never trained",
+    "这个 `{layer}` 是在 `construct` 中创建的，它的权重是随机的，也不会被训练",
+)
+PARAMETER = Text(
+    "a graph cannot create a Parameter; do it in `__init__`",
+    "图中不能创建 Parameter；应在 `__init__` 中创建",
+)
+
+# These start as the identity, and are often made on the spot on purpose.
+_NORMALISATION = re.compile(r"Norm")
+
+
+@RULE.on(CellCreated)
+def check_layer(fact: CellCreated, report: Report) -> None:
+    frame, layer = report.machine.frame, fact.cell
+    function, statement = frame.function, frame.statement
+    if (
+        function is None
+        or statement is None
+        or function.name != "construct"
+        or not fact.call.is_written
+    ):
+        return
+    if not (
+        isinstance(frame.receiver, Instance) and frame.receiver.is_a(CELL) and has_weights(layer)
+    ):
+        return
+    initial = (settings_of(layer) or {}).get("weight_init")
+    if initial is not None and not is_none(initial) and as_str(initial) in (None, "ones", "zeros"):
+        return
+    targets = targets_of(statement.node) if not fact.call.site.is_called else []
+    names = [target.id for target in targets if isinstance(target, tree.Name)]
+    is_kept = len(names) < len(targets) or (not names and not fact.call.site.is_called)
+    is_set_up = any(
+        re.search(rf"\b{name}\.|[(,=]\s*{name}\s*(?:[,)]|$)", function.site.text, re.MULTILINE)
+        for name in names
+    )
+    if not is_kept and not is_set_up:
+        severity = (
+            Severity.INFORMATION if _NORMALISATION.search(layer.class_name) else Severity.WARNING
+        )
+        report.fault(
+            behaviours.ALWAYS_WRONG,
+            fact.call.site,
+            LAYER.format(layer=layer.class_name),
+            at_most=severity,
+        )
+
+
+@RULE.on(BuiltinCalled)
+def check_parameter(fact: BuiltinCalled, report: Report) -> None:
+    if fact.name == "mindspore.Parameter":
+        report.fault(behaviours.RAISES_IN_GRAPH, fact.call.site, PARAMETER)

@@ -1,0 +1,131 @@
+"""A Cell's `__init__` does not call `super().__init__()` first.
+
+Assigning a child Cell, a Parameter or a Primitive before it raises. A Cell that never calls it
+cannot be used.
+
+Bad:
+
+    class Probe(nn.Cell):
+        def __init__(self):
+            self.linear = nn.Dense(2, 1)
+
+        def construct(self, x):
+            return self.linear(x)
+
+    print(Probe()(ops.ones((1, 2))))
+
+Good:
+
+    class Probe(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.linear = nn.Dense(2, 1)
+
+        def construct(self, x):
+            return self.linear(x)
+
+    print(Probe()(ops.ones((1, 2))))
+
+Fix: Adds the call, where the class derives from `Cell` directly and has none. It is safe.
+"""
+
+from __future__ import annotations
+
+import re
+
+from msls.fixes.fix import Fix
+from msls.fixes.statements import add_at_top_of
+from msls.interpreter.attributes import class_attribute, needs_cell_init
+from msls.interpreter.facts import CellCreated
+from msls.interpreter.graph_facts import AssignedBeforeInit
+from msls.knowledge import behaviours
+from msls.rules.finding import Severity
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.wording import quoted
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.objects import Class, Function, Instance
+
+RULE = Rule(
+    "MS353",
+    "missing-super-init",
+    __doc__,
+    """Cell 的 `__init__` 没有先调用 `super().__init__()`。
+
+在调用之前给属性赋子 Cell、Parameter 或 Primitive 会报错。从不调用它的 Cell 无法使用。
+
+Fix: 类直接继承自 `Cell` 且没有该调用时补上它。这是安全的。
+""",
+)
+
+TOO_EARLY = Text(
+    "`{target}` is assigned before `super().__init__()` has run",
+    "`{target}` 在 `super().__init__()` 运行之前就被赋值了",
+)
+NEVER = Text(
+    "`{cell}.__init__` never calls `super().__init__()`",
+    "`{cell}.__init__` 没有调用 `super().__init__()`",
+)
+ADD = Text("call `super().__init__()` first", "先调用 `super().__init__()`")
+
+
+def _add_call(initialiser: Function | None) -> Fix | None:
+    if initialiser is None or initialiser.name != "__init__" or initialiser.owner is None:
+        return None
+    is_direct = not any(isinstance(base, Class) for base in initialiser.owner.lineage)
+    has_call = ".__init__(" in initialiser.site.text
+    return Fix(
+        ADD,
+        add_at_top_of(initialiser.site, "super().__init__()")
+        if is_direct and not has_call
+        else None,
+        safe=True,
+    )
+
+
+def _certainty(cell: Instance, report: Report) -> Severity:
+    """A base class may leave the call to its subclasses."""
+    is_made_up = cell.origin is not None and not isinstance(cell.origin.node, tree.Call)
+    if not is_made_up or cell.origin is None:
+        return Severity.ERROR
+    is_base = re.search(rf"class \w+\([^)]*\b{cell.class_name}\b", cell.origin.source.text)
+    return Severity.INFORMATION if is_base else Severity.WARNING
+
+
+@RULE.on(AssignedBeforeInit)
+def check_assignment(fact: AssignedBeforeInit, report: Report) -> None:
+    if fact.cell not in report.memory:
+        report.memory[fact.cell] = True
+        message, fix = (
+            TOO_EARLY.format(target=quoted(fact.target)),
+            _add_call(report.machine.frame.function),
+        )
+        report.fault(
+            behaviours.ALWAYS_RAISES,
+            fact.target,
+            message,
+            fixes=[fix],
+            at_most=_certainty(fact.cell, report),
+        )
+
+
+@RULE.on(CellCreated)
+def check_cell(fact: CellCreated, report: Report) -> None:
+    cell = fact.cell
+    if cell in report.memory or not needs_cell_init(cell):
+        return
+    initialiser = class_attribute(report.machine, cell.lineage, "__init__")
+    if isinstance(initialiser, Function):
+        # Later releases raise only once the Cell is used as one.
+        certainty = min(_certainty(cell, report), Severity.WARNING)
+        message = NEVER.format(
+            cell=initialiser.owner.name if initialiser.owner else cell.class_name
+        )
+        report.fault(
+            behaviours.ALWAYS_RAISES,
+            initialiser.header,
+            message,
+            fixes=[_add_call(initialiser)],
+            at_most=certainty,
+        )

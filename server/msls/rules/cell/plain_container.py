@@ -1,0 +1,155 @@
+"""Layers are kept in a plain list, tuple or dict.
+
+A Cell does not look into these. The layers run, but their weights are never trained, saved or
+loaded, and in a graph two such layers clash by name. Use `nn.CellList`, or an attribute for each.
+
+Bad:
+
+    class Experts(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.experts = [nn.Dense(2, 1) for _ in range(3)]
+
+    assert len(Experts().trainable_params()) == 6
+
+Good:
+
+    class Experts(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.experts = nn.CellList([nn.Dense(2, 1) for _ in range(3)])
+
+    assert len(Experts().trainable_params()) == 6
+
+Fix: Wraps a list in `nn.CellList`. It is unsafe, as checkpoints gain the weights.
+"""
+
+from __future__ import annotations
+
+import re
+
+from msls.fixes.fix import Fix, combine, surround
+from msls.interpreter.attributes import class_attribute
+from msls.interpreter.facts import CellCreated
+from msls.interpreter.graph_facts import ListAppended
+from msls.interpreter.targets import targets_of
+from msls.knowledge import behaviours
+from msls.knowledge.api import CELL
+from msls.rules.cell._weights import has_weights, with_descendants
+from msls.rules.graph._parsing import own_nodes
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.wording import kind_of
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.base import Site, Value
+from msls.values.objects import OPEN, DictValue, Function, Instance, ListValue, content_of, items_of
+
+RULE = Rule(
+    "MS354",
+    "plain-container",
+    __doc__,
+    """层被放在了普通的列表、元组或字典中。
+
+Cell 不会查看这些容器。其中的层能运行，但权重不会被训练、保存或加载；在图中，
+两个这样的层还会因同名而冲突。
+应使用 `nn.CellList`，或给每个层一个属性。
+
+Fix: 用 `nn.CellList` 包装列表。checkpoint 中会因此多出这些权重，所以是不安全的修复。
+""",
+)
+
+MESSAGE = Text(
+    "`{name}` is {kind}, so the weights of its layers are not trained or saved",
+    "`{name}` 是{kind}，其中各层的权重不会被训练或保存",
+)
+CELL_LIST = Text("use `nn.CellList`", "改用 `nn.CellList`")
+
+
+@RULE.on(ListAppended)
+def note_appended(fact: ListAppended, report: Report) -> None:
+    """A list that grows in a loop of unknown length forgets its items."""
+    item = fact.call.get(1)
+    if isinstance(item, Instance):
+        report.memory.setdefault(fact.target, []).append(item)
+
+
+@RULE.on(CellCreated)
+def check(fact: CellCreated, report: Report) -> None:
+    cell, frame = fact.cell, report.machine.frame
+    if frame.statement is not None and isinstance(frame.statement.node, tree.Assign):
+        # So does a comprehension of unknown length.
+        report.memory.setdefault(frame.statement.node.value, [cell])[0] = cell
+    containers = {
+        n: v
+        for n, v in cell.slots.items()
+        if n.isidentifier() and (content_of(v) or isinstance(v, DictValue))
+    }
+    initialiser = class_attribute(report.machine, cell.lineage, "__init__") if containers else None
+    if not isinstance(initialiser, Function) or OPEN in cell.slots:
+        return
+    for name, container in containers.items():
+        layers = [
+            v
+            for v in _held(container, report)
+            if isinstance(v, Instance) and v.is_a(CELL) and v.born > cell.born
+        ]
+        assignment = _assignment(initialiser, name) if layers else None
+        if assignment is None or _is_passed_on(initialiser, name, assignment):
+            continue
+        registered = set(with_descendants(cell))
+        if any(layer not in registered and has_weights(layer) for layer in layers):
+            message = MESSAGE.format(name=name, kind=kind_of(container))
+            report.fault(
+                behaviours.ALWAYS_WRONG,
+                assignment,
+                message,
+                fixes=[_wrap(assignment, container, report)],
+            )
+
+
+def _held(container: Value, report: Report) -> list[Value]:
+    if isinstance(container, DictValue):
+        return [value for _, value in container.content.pairs.values()]
+    items = items_of(container)
+    if items is not None:
+        return list(items)
+    written = container.origin.node if container.origin else None
+    is_comprehension = isinstance(written, tree.Comprehension)
+    return [
+        *report.memory.get(container, ()),
+        *(report.memory.get(written, ()) if is_comprehension else ()),
+    ]
+
+
+def _assignment(initialiser: Function, name: str) -> Site | None:
+    """The value of the last `self.name = ...`."""
+    values = [
+        node.value
+        for node in own_nodes(initialiser)
+        if isinstance(node, tree.Assign) and node.value is not None
+        if any(isinstance(t, tree.Attribute) and t.name == name for t in targets_of(node))
+    ]
+    return initialiser.site.at(values[-1]) if values else None
+
+
+def _is_passed_on(initialiser: Function, name: str, value: Site) -> bool:
+    """Whether a call, which may register the layers, gets the container."""
+    spellings = [rf"\w+\.{name}", *([value.text] if isinstance(value.node, tree.Name) else [])]
+    return bool(
+        re.search(
+            rf"(?<!len)\(\s*\*?(?:{'|'.join(spellings)})\b(?!\.append)", initialiser.site.text
+        )
+    )
+
+
+def _wrap(value: Site, container: Value, report: Report) -> Fix | None:
+    items = items_of(container) or ()
+    if not isinstance(container, ListValue) or not all(
+        isinstance(i, Instance) and i.is_a(CELL) for i in items
+    ):
+        return None
+    cell_list = report.spell(value, "mindspore.nn.CellList")
+    return Fix(
+        CELL_LIST, combine(surround(value, f"{cell_list.text}(", ")"), cell_list.import_change)
+    )

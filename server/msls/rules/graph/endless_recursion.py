@@ -1,0 +1,125 @@
+"""A compiled recursion or loop has no way to end.
+
+Recursion compiles if some path returns without recursing. Otherwise MindSpore says that no branch
+can be evaluated, or that the call depth is exceeded; raising `max_call_depth` does not help.
+
+Bad:
+
+    @ms.jit
+    def settle(n):
+        if n > 0:
+            return settle(n - 1) + 1
+        return settle(n + 1)
+
+    print(settle(Tensor(2, ms.int32)))
+
+Good:
+
+    @ms.jit
+    def settle(n):
+        if n > 0:
+            return settle(n - 1) + 1
+        return n
+
+    print(settle(Tensor(2, ms.int32)))
+"""
+
+from __future__ import annotations
+
+from msls.interpreter.facts import FunctionCompiled
+from msls.interpreter.graph_facts import RecursionCut
+from msls.knowledge import behaviours
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.base import Site
+
+RULE = Rule(
+    "MS314",
+    "endless-recursion",
+    __doc__,
+    """被编译的递归或循环没有办法结束。
+
+只要有一条路径不经递归就返回，递归就能编译。否则 MindSpore 会报告没有可求值的分支，或调用深度超限；
+调大 `max_call_depth` 没有用。
+""",
+)
+
+RECURSION = Text(
+    "every path of `{name}` recurses, so it never ends", "`{name}` 的每条路径都会递归，永远不会结束"
+)
+LOOP = Text("nothing ends this loop", "这个循环没有办法结束")
+
+
+@RULE.on(RecursionCut)
+def check_recursion(fact: RecursionCut, report: Report) -> None:
+    frames = report.machine.frames
+    start = max(n for n, frame in enumerate(frames) if frame.function is fact.function)
+    cycle = [frame for frame in frames[start:] if frame.function]
+    # Another receiver may be of a class that does end.
+    if len({id(frame.receiver) for frame in frames if frame.function is fact.function}) > 1:
+        return
+    calls = [*(frame.call_site for frame in cycle[1:]), fact.call.site]
+    callees = {_callee(site) for site in calls if site}
+    if all(
+        frame.function and _always_calls(frame.function.site, frame.function.body, callees)
+        for frame in cycle
+    ):
+        report.fault(
+            behaviours.RAISES_IN_GRAPH, fact.call.site, RECURSION.format(name=fact.function.name)
+        )
+
+
+def _callee(call: Site) -> str | None:
+    return call.at(call.node.function).text if isinstance(call.node, tree.Call) else None
+
+
+def _always_calls(site: Site, block: tree.Block, callees: set[str | None]) -> bool:
+    """Whether every path through the block makes one of the calls before it can leave."""
+    for position, statement in enumerate(block):
+        if isinstance(statement, tree.If):
+            rest = block[position + 1 :]
+            exits = any(
+                isinstance(s, (tree.Return, tree.Raise)) for s in tree.walk_statements(statement)
+            )
+            ways = [
+                (*branch, *rest) if exits else branch
+                for branch in (statement.body, statement.otherwise)
+            ]
+            if (verdict := all(_always_calls(site, way, callees) for way in ways)) or exits:
+                return verdict
+        elif isinstance(statement, (tree.Assign, tree.AugmentedAssign, tree.Evaluate, tree.Return)):
+            if statement.value is not None and _surely_calls(site, statement.value, callees):
+                return True
+            if isinstance(statement, tree.Return):
+                return False
+        else:
+            return False
+    return False
+
+
+def _surely_calls(site: Site, node: tree.Node, callees: set[str | None]) -> bool:
+    if isinstance(node, tree.Conditional):
+        return all(_surely_calls(site, branch, callees) for branch in (node.then, node.otherwise))
+    if isinstance(node, (tree.Boolean, tree.Lambda, tree.Comprehension)):
+        return False
+    is_one = isinstance(node, tree.Call) and _callee(site.at(node)) in callees
+    return is_one or any(_surely_calls(site, child, callees) for child in tree.children(node))
+
+
+@RULE.on(FunctionCompiled)
+def check_loops(fact: FunctionCompiled, report: Report) -> None:
+    for loop in report.machine.frame.executed:
+        if (
+            isinstance(loop, tree.While)
+            and isinstance(loop.test, tree.Constant)
+            and loop.test.value
+        ):
+            leaves = any(
+                isinstance(s, (tree.Return, tree.Raise, tree.Broken))
+                or (isinstance(s, tree.Keyword) and s.word == "break")
+                for s in tree.walk_statements(loop)
+            )
+            if not leaves:
+                report.fault(behaviours.RAISES_IN_GRAPH, fact.function.site.at(loop.test), LOOP)

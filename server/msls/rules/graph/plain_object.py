@@ -1,0 +1,127 @@
+"""Compiled code uses a plain Python object, which MindSpore 2.0 cannot look into.
+
+There, an attribute of an object whose class is neither a Cell nor marked with `jit_class` is
+"External": arithmetic with it raises, and a test of it is silently False. Reading a module-level
+NumPy array raises too. Later releases compile all of these.
+
+Bad:
+
+    class Settings:
+        def __init__(self):
+            self.gain = 3
+
+    settings = Settings()
+
+    @ms.jit
+    def amplify(x):
+        return x * settings.gain
+
+    print(amplify(Tensor([1.0])))
+
+Good:
+
+    @ms.jit_class
+    class Settings:
+        def __init__(self):
+            self.gain = 3
+
+    settings = Settings()
+
+    @ms.jit
+    def amplify(x):
+        return x * settings.gain
+
+    print(amplify(Tensor([1.0])))
+
+Fix: Decorates the class with `jit_class`. It is unsafe, as all its methods are then compiled.
+"""
+
+from __future__ import annotations
+
+from msls.fixes.fix import Fix, combine
+from msls.fixes.statements import add_before, enclosing
+from msls.interpreter.attributes import is_fully_known
+from msls.interpreter.facts import FunctionCompiled
+from msls.interpreter.graph_facts import AttributeRead
+from msls.interpreter.records import JIT_CLASS
+from msls.knowledge import behaviours
+from msls.rules.finding import Severity
+from msls.rules.graph._parsing import own_nodes
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.base import Site
+from msls.values.dimensions import product
+from msls.values.objects import Class, Instance
+from msls.values.plain import Role, Tensor
+
+RULE = Rule(
+    "MS315",
+    "plain-object",
+    __doc__,
+    """被编译的代码使用了普通的 Python 对象，而 MindSpore 2.0 无法查看其内部。
+
+在 2.0 上，如果对象的类既不是 Cell 也没有用 `jit_class` 标记，它的属性就是 "External"：
+参与运算会报错，
+用作条件则悄悄地当作 False。读取模块级的 NumPy 数组也会报错。较新的版本都能编译这些代码。
+
+Fix: 用 `jit_class` 装饰该类。它的所有方法都会因此被编译，所以是不安全的修复。
+""",
+)
+
+OBJECT = Text(
+    "`{name}` is neither a Cell nor a `jit_class`, so a graph cannot use its `{attribute}`",
+    "`{name}` 既不是 Cell 也不是 `jit_class`，图无法使用它的 `{attribute}`",
+)
+ARRAY = Text(
+    "a graph cannot read the module-level array `{name}`; make a Tensor of it outside",
+    "图不能读取模块级数组 `{name}`；应在图外把它转换为 Tensor",
+)
+DECORATE = Text("decorate `{name}` with `jit_class`", "用 `jit_class` 装饰 `{name}`")
+
+
+@RULE.on(AttributeRead)
+def check_object(fact: AttributeRead, report: Report) -> None:
+    owner, behaviour = fact.owner, behaviours.RAISES_IN_GRAPH_BEFORE_2_1
+    if not report.may_happen(behaviour) or owner is report.machine.frame.receiver:
+        return
+    lineage = owner.lineage if isinstance(owner, Instance) else (owner, *owner.lineage)
+    definition = lineage[0]
+    is_marked = any(isinstance(base, Class) and JIT_CLASS in base.slots for base in lineage)
+    if not isinstance(definition, Class) or is_marked or not is_fully_known(lineage):
+        return
+    outer = enclosing(fact.site)[-3:-1]
+    user = outer[0] if fact.site.is_called else outer[-1]
+    # What a method returns can be passed on untouched.
+    if isinstance(owner, Instance) and isinstance(user, tree.Return):
+        return
+    is_sure = isinstance(owner, Class) or isinstance(user, tree.Binary)
+    site = Site(definition.module.source, definition.node)
+    decorator = report.spell(site, "mindspore.jit_class")
+    change = combine(add_before(site, f"@{decorator.text}"), decorator.import_change)
+    report.fault(
+        behaviour,
+        fact.site,
+        OBJECT.format(name=definition.name, attribute=fact.name),
+        fixes=[Fix(DECORATE.format(name=definition.name), change)],
+        at_most=Severity.ERROR if is_sure else Severity.WARNING,
+    )
+
+
+@RULE.on(FunctionCompiled)
+def check_arrays(fact: FunctionCompiled, report: Report) -> None:
+    function, behaviour = fact.function, behaviours.RAISES_IN_GRAPH_ON_2_0
+    if not report.may_happen(behaviour):
+        return
+    for node in own_nodes(function):
+        if isinstance(node, tree.Name) and node.id not in report.machine.frame.scope.slots:
+            value = function.module.slots.get(node.id)
+            is_array = isinstance(value, Tensor) and value.role is Role.NUMPY
+            if (
+                is_array
+                and isinstance(value, Tensor)
+                and value.shape
+                and product(value.shape) not in (None, 0, 1)
+            ):
+                report.fault(behaviour, function.site.at(node), ARRAY.format(name=node.id))

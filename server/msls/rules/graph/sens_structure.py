@@ -1,0 +1,75 @@
+"""The `sens` of a gradient is missing, or does not mirror the outputs.
+
+With `sens_param=True`, the last argument of the gradient function is the gradient of the outputs:
+one tensor for one output, and a tuple for several.
+
+Bad:
+
+    def both(x):
+        return x * 2, x * 3
+
+    print(ops.GradOperation(sens_param=True)(both)(Tensor([1.0]), Tensor([1.0])))
+
+Good:
+
+    def both(x):
+        return x * 2, x * 3
+
+    print(ops.GradOperation(sens_param=True)(both)(Tensor([1.0]), (Tensor([1.0]), Tensor([1.0]))))
+"""
+
+from __future__ import annotations
+
+from msls.interpreter.facts import Differentiated
+from msls.interpreter.models.gradients import lacks_sens
+from msls.knowledge import behaviours
+from msls.rules.bprop._shared import GRADIENT_TAKEN
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.text.language import Text
+from msls.values.base import Value
+from msls.values.plain import Tensor, TupleValue
+
+RULE = Rule(
+    "MS318",
+    "sens-structure",
+    __doc__,
+    """梯度的 `sens` 缺失，或与输出的结构不对应。
+
+`sens_param=True` 时，梯度函数的最后一个参数是输出的梯度：一个输出对应一个张量，
+多个输出对应一个元组。
+""",
+)
+
+MISSING = Text(
+    "`sens_param` is set, so the call needs `sens` after the inputs",
+    "设置了 `sens_param`，调用时需要在输入之后传入 `sens`",
+)
+MISMATCH = Text(
+    "`sens` is {given}, but the function returns {returned}",
+    "`sens` 是{given}，但函数返回的是{returned}",
+)
+ONE = Text("one tensor", "单个张量")
+SEVERAL = Text("a tuple of {count}", "长度为 {count} 的元组")
+
+
+def _structure(value: Value) -> Text | None:
+    if isinstance(value, TupleValue) and value.items is not None and len(value.items) > 1:
+        return SEVERAL.format(count=len(value.items))
+    return ONE if isinstance(value, Tensor) else None
+
+
+@RULE.on(Differentiated)
+def check(fact: Differentiated, report: Report) -> None:
+    request, call = fact.request, fact.call
+    if not request.takes_sens or not call.is_complete or call.keywords or not call.positional:
+        return
+    related = [(request.call.site, GRADIENT_TAKEN)]
+    given, returned = _structure(call.positional[-1]), _structure(fact.output)
+    if lacks_sens(report.machine, request, call):
+        report.fault(behaviours.ALWAYS_RAISES, call.site, MISSING, related)
+    elif given and returned and given != returned and request.has_aux is False:
+        site = call.sites.get(len(call.positional) - 1, call.site)
+        report.fault(
+            behaviours.ALWAYS_RAISES, site, MISMATCH.format(given=given, returned=returned), related
+        )

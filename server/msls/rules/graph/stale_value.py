@@ -1,0 +1,171 @@
+"""An attribute or a global is changed after the code that reads it was compiled.
+
+A graph holds the value that it saw when it was compiled, and later calls with the same shapes use
+that graph. Make the value a Parameter and update it with `set_data`, or pass it as a Tensor.
+
+Bad:
+
+    ms.set_context(mode=ms.GRAPH_MODE)
+
+    class Weighted(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.alpha = 1.0
+
+        def construct(self, loss):
+            return loss * self.alpha
+
+    net = Weighted()
+    net(Tensor([2.0]))
+    net.alpha = 0.5
+    assert net(Tensor([2.0])) == 1
+
+Good:
+
+    ms.set_context(mode=ms.GRAPH_MODE)
+
+    class Weighted(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.alpha = ms.Parameter(Tensor(1.0), requires_grad=False)
+
+        def construct(self, loss):
+            return loss * self.alpha
+
+    net = Weighted()
+    net(Tensor([2.0]))
+    net.alpha.set_data(Tensor(0.5))
+    assert net(Tensor([2.0])) == 1
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from msls.interpreter.arithmetic import is_equal
+from msls.interpreter.attributes import is_parameter
+from msls.interpreter.context import Trigger
+from msls.interpreter.facts import AttributeAssigned, BuiltinCalled, CellCalled, FunctionCompiled
+from msls.interpreter.graph_facts import AttributeRead, GlobalRebound
+from msls.knowledge.api import CELL
+from msls.knowledge.effects import Mode
+from msls.rules.finding import Severity
+from msls.rules.graph._parsing import own_nodes
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.wording import quoted
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.base import Site, Unknown, Value
+from msls.values.plain import Const, Tensor
+
+RULE = Rule(
+    "MS313",
+    "stale-value",
+    __doc__,
+    """属性或全局变量在读取它的代码编译之后才被修改。
+
+图中保存的是编译时看到的值，之后形状相同的调用都会使用这张图。
+应把该值改为 Parameter 并用 `set_data` 更新，或把它作为 Tensor 传入。
+""",
+)
+
+MESSAGE = Text(
+    "the compiled code keeps the earlier value of `{name}`; use a Parameter, or pass it in",
+    "已编译的代码仍会使用 `{name}` 之前的值；应使用 Parameter，或把它作为参数传入",
+)
+READ = Text("it was read here, while compiling", "编译时在此处读取了它")
+
+# The keys of `report.memory`.
+_READ, _CHANGED, _SHAPES, _GLOBALS = range(4)
+
+
+def _table(report: Report, kind: int) -> dict[Any, Any]:
+    table: dict[Any, Any] = report.memory.setdefault(kind, {})
+    return table
+
+
+def _read(key: tuple[Value, str], site: Site, report: Report) -> None:
+    _table(report, _READ)[key] = site
+    if change := _table(report, _CHANGED).pop(key, None):
+        _report(change, site, report)
+
+
+def _report(change: Site, read: Site, report: Report) -> None:
+    message = MESSAGE.format(name=quoted(change))
+    report.add(Severity.WARNING, change, message, [(read, READ)], depends_on_mode=True)
+
+
+def _changed(
+    key: tuple[Value, str], site: Site, old: Value | None, new: Value, report: Report
+) -> None:
+    if report.context.mode is not Mode.PYNATIVE or key not in _table(report, _READ):
+        return
+    if (
+        old is None
+        or isinstance(old, Unknown)
+        or is_parameter(old)
+        or old is new
+        or is_equal(old, new)
+    ):
+        return
+    _table(report, _CHANGED)[key] = site
+    # A loop of unknown length is followed for one round only, and the next would read it again.
+    if any(frame.loops for frame in report.machine.frames) and not isinstance(new, Const):
+        _report(site, _table(report, _READ)[key], report)
+
+
+@RULE.on(AttributeRead)
+def note_attribute_read(fact: AttributeRead, report: Report) -> None:
+    if report.context.compilation is not None:
+        _read((fact.owner, fact.name), fact.site, report)
+
+
+@RULE.on(FunctionCompiled)
+def note_globals_read(fact: FunctionCompiled, report: Report) -> None:
+    function, machine = fact.function, report.machine
+    if report.context.compilation is None or function.module is not machine.main:
+        return
+    mentions = _table(report, _GLOBALS)
+    if function.node not in mentions:
+        mentions[function.node] = {n.id: n for n in own_nodes(function) if isinstance(n, tree.Name)}
+    for name, node in mentions[function.node].items():
+        if name not in machine.frame.scope.slots:
+            _read((function.module, name), function.site.at(node), report)
+
+
+@RULE.on(AttributeAssigned)
+def note_attribute_changed(fact: AttributeAssigned, report: Report) -> None:
+    _changed((fact.owner, fact.name), fact.target, fact.old, fact.value, report)
+
+
+@RULE.on(GlobalRebound)
+def note_global_changed(fact: GlobalRebound, report: Report) -> None:
+    # A name that is bound to a new Cell usually comes with new functions.
+    if isinstance(fact.old, (Const, Tensor)):
+        _changed(
+            (report.machine.frame.module, fact.target.text),
+            fact.target,
+            fact.old,
+            fact.value,
+            report,
+        )
+
+
+@RULE.on(CellCalled)
+def note_new_shapes(fact: CellCalled, report: Report) -> None:
+    """Other shapes, or another Cell, compile a new graph."""
+    compilation = report.context.compilation
+    if compilation is None or compilation.depth != len(report.machine.frames):
+        return
+    shapes = [value.shape if isinstance(value, Tensor) else None for value in fact.call.values]
+    seen = _table(report, _SHAPES).setdefault(fact.cell, [])
+    if shapes not in seen or compilation.trigger is Trigger.EXPORT:
+        seen.append(shapes)
+        _table(report, _CHANGED).clear()
+
+
+@RULE.on(BuiltinCalled)
+def note_new_phase(fact: BuiltinCalled, report: Report) -> None:
+    if fact.name == f"{CELL}.set_train":
+        _table(report, _CHANGED).clear()

@@ -1,0 +1,235 @@
+"""Compiled code uses Python syntax that graph mode refuses.
+
+No release compiles `try`, `del`, `import`, `class`, `nonlocal`, sets, `:=`, the `else` of a loop,
+or a comprehension with two `for` clauses. MindSpore 2.0 also refuses annotated assignments, chained
+comparisons, dict comprehensions and `*rest`.
+
+From 2.7 a branch that a plain `self.flag` switches off is not parsed, and may hold anything. So may
+`__init__` and a `constexpr` function.
+
+Bad:
+
+    @ms.jit
+    def batchify(x):
+        return x.expand_dims(0) if x.ndim in {1, 3} else x
+
+    print(batchify(ops.ones((2,))))
+
+Good:
+
+    @ms.jit
+    def batchify(x):
+        return x.expand_dims(0) if x.ndim in (1, 3) else x
+
+    print(batchify(ops.ones((2,))))
+
+Fix: Uses a tuple for a set that is only searched, drops an annotation, splits a chained comparison
+of plain names, or moves an import to the top. The last is unsafe.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msls.fixes.fix import Change, Fix, combine, replace
+from msls.fixes.statements import add_after, enclosing, starts_its_line
+from msls.interpreter.context import Frame
+from msls.interpreter.facts import FunctionCompiled
+from msls.knowledge import behaviours
+from msls.knowledge.effects import Behaviour
+from msls.rules.finding import Severity
+from msls.rules.graph._parsing import may_be_decided_while_parsing
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.syntax import tree
+from msls.text.edits import Edit
+from msls.text.language import Text
+from msls.text.lines import line_end
+from msls.values.base import Site
+from msls.values.objects import Function
+
+RULE = Rule(
+    "MS303",
+    "unsupported-syntax",
+    __doc__,
+    """被编译的代码使用了图模式不接受的 Python 语法。
+
+所有版本都不能编译 `try`、`del`、`import`、`class`、`nonlocal`、集合、`:=`、循环的 `else`，
+以及带两个 `for` 的推导式。MindSpore 2.0 还不接受带注解的赋值、连续比较、字典推导式和 `*rest`。
+
+从 2.7 起，被简单的 `self.flag` 关闭的分支不会被解析，其中可以使用任何语法。
+`__init__` 和 `constexpr` 函数也是如此。
+
+Fix: 把只用于查找的集合改为元组、去掉注解、拆开由简单名字构成的连续比较，
+或把 import 移到文件开头。最后一种是不安全的修复。
+""",
+)
+
+MESSAGE = Text("{what} cannot be compiled", "{what}无法被编译")
+STATEMENT = Text("a `{word}` statement", "`{word}` 语句")
+IMPORT = Text("an `import` statement", "`import` 语句")
+SET = Text("a set", "集合")
+WALRUS = Text("`:=`", "`:=` ")
+LOOP_ELSE = Text("the `else` of a loop", "循环的 `else` ")
+TWO_FORS = Text("a comprehension with two `for` clauses", "带两个 `for` 的推导式")
+ANNOTATION = Text("an annotated assignment", "带注解的赋值")
+CHAIN = Text("a chained comparison", "连续比较")
+DICT = Text("a dict comprehension", "字典推导式")
+STAR = Text("`*` in a tuple, a list or a target", "元组、列表或赋值目标中的 `*` ")
+USE_TUPLE = Text("use a tuple", "改用元组")
+DROP_ANNOTATION = Text("remove the annotation", "去掉注解")
+SPLIT = Text("join the comparisons with `and`", "用 `and` 连接各个比较")
+MOVE = Text("move the import to the top of the file", "把 import 移到文件开头")
+
+_WORDS = {tree.Try: "try", tree.Delete: "del", tree.ClassDef: "class"}
+
+
+class Refused(NamedTuple):
+    node: tree.Node
+    what: Text
+    behaviour: Behaviour = behaviours.RAISES_IN_GRAPH
+
+
+@RULE.on(FunctionCompiled)
+def check(fact: FunctionCompiled, report: Report) -> None:
+    function = fact.function
+    if function.node not in report.memory:
+        tops = function.body or [function.node]
+        report.memory[function.node] = [
+            r for top in tops for n in _parsed(top) for r in _refused(n)
+        ]
+    for node, what, behaviour in report.memory[function.node]:
+        site = function.site.at(node)
+        is_parsed = _is_parsed(site, function, report.machine.frame)
+        if is_parsed is False:
+            behaviour = (
+                behaviours.RAISES_IN_GRAPH_ON_2_0
+                if behaviour is behaviours.RAISES_IN_GRAPH
+                else behaviour
+            )
+        is_sure = is_parsed is not None or report.holds(behaviours.RAISES_IN_GRAPH_ON_2_0)
+        header = site.at(
+            tree.Node(node.start, min(node.end, line_end(site.source.text, node.start)))
+        )
+        message = MESSAGE.format(what=what)
+        report.fault(
+            behaviour,
+            header,
+            message,
+            fixes=[_fix(site)],
+            at_most=Severity.ERROR if is_sure else Severity.WARNING,
+        )
+
+
+def _parsed(node: tree.Node) -> Iterator[tree.Node]:
+    """Text for messages, annotations and what is refused as a whole are not looked into."""
+    yield node
+    if not isinstance(node, (tree.Raise, tree.FormattedString, tree.ClassDef, tree.Parameter)):
+        for child in tree.children(node):
+            if child is not getattr(node, "annotation", None):
+                yield from _parsed(child)
+
+
+def _refused(node: tree.Node) -> Iterator[Refused]:
+    if type(node) in _WORDS:
+        yield Refused(node, STATEMENT.format(word=_WORDS[type(node)]))
+    elif isinstance(node, (tree.Import, tree.ImportFrom)):
+        yield Refused(node, IMPORT)
+    elif isinstance(node, tree.Keyword) and node.word == "nonlocal":
+        yield Refused(node, STATEMENT.format(word=node.word))
+    elif isinstance(node, tree.Walrus):
+        yield Refused(node, WALRUS)
+    elif isinstance(node, (tree.For, tree.While)) and node.otherwise:
+        yield Refused(node, LOOP_ELSE)
+    elif isinstance(node, (tree.Display, tree.Comprehension)) and node.kind == "set":
+        yield Refused(node, SET)
+    elif isinstance(node, tree.Comprehension) and len(node.clauses) > 1:
+        yield Refused(node, TWO_FORS)
+    elif isinstance(node, tree.Comprehension) and node.kind == "dict":
+        yield Refused(node, DICT, behaviours.RAISES_IN_GRAPH_BEFORE_2_2)
+    elif isinstance(node, tree.Compare) and len(node.operators) > 1:
+        yield Refused(node, CHAIN, behaviours.RAISES_IN_GRAPH_BEFORE_2_2)
+    elif isinstance(node, tree.Assign) and node.annotation is not None:
+        yield Refused(node, ANNOTATION, behaviours.RAISES_IN_GRAPH_ON_2_0)
+    elif isinstance(node, tree.Starred):
+        yield Refused(node, STAR, behaviours.RAISES_IN_GRAPH_BEFORE_2_4)
+
+
+def _is_parsed(site: Site, function: Function, frame: Frame) -> bool | None:
+    """Whether releases that skip some branches parse this place. None if that depends."""
+    path = enclosing(site)
+    path = path[path.index(function.node) + 1 :] if function.node in path else []
+    verdict: bool | None = True
+    for outer, inner in zip([function.node, *path], path):
+        if not isinstance(inner, tree.Stmt):
+            break
+        if isinstance(outer, tree.If) and may_be_decided_while_parsing(outer.test, function):
+            if inner not in frame.executed:
+                return False
+            verdict = None if frame.decisions.get(outer) == {None} else verdict
+        elif inner not in frame.executed and (
+            outer is function.node or _follows_skipped_exit(outer, frame)
+        ):
+            return False
+        if isinstance(inner, tree.FunctionDef):
+            break
+    return verdict
+
+
+def _follows_skipped_exit(outer: tree.Node, frame: Frame) -> bool:
+    """Whether the block was entered, but left before the statement in question."""
+    return any(child in frame.executed for child in tree.children(outer)) and not isinstance(
+        outer, tree.If
+    )
+
+
+def _fix(site: Site) -> Fix | None:
+    node = site.node
+    if isinstance(node, tree.Display):
+        parent = enclosing(site)[-2]
+        is_searched = isinstance(parent, tree.Compare) and parent.operators in (
+            ("in",),
+            ("not in",),
+        )
+        closing = ")" if len(node.items) > 1 or site.text[:-1].rstrip().endswith(",") else ",)"
+        edits = (Edit(node.start, node.start + 1, "("), Edit(node.end - 1, node.end, closing))
+        return Fix(USE_TUPLE, Change(site.source, edits) if is_searched else None, safe=True)
+    if isinstance(node, tree.Assign) and node.annotation is not None and node.value is not None:
+        is_plain = site.source.text[node.annotation.end :].lstrip().startswith("=")
+        span = tree.Node(node.targets[0].end, node.annotation.end)
+        return Fix(DROP_ANNOTATION, replace(site.at(span), "") if is_plain else None, safe=True)
+    if isinstance(node, tree.Compare):
+        return _split_chain(site, node)
+    if isinstance(node, (tree.Import, tree.ImportFrom)):
+        return _move_import(site)
+    return None
+
+
+def _split_chain(site: Site, node: tree.Compare) -> Fix | None:
+    middles = node.operands[1:-1]
+    parent = enclosing(site)[-2]
+    if "(" in site.text or isinstance(parent, (tree.Unary, tree.Binary, tree.Compare)):
+        return None
+    repeated = (replace(site.at(n), f"{site.at(n).text} and {site.at(n).text}") for n in middles)
+    return Fix(SPLIT, combine(*repeated), safe=True)
+
+
+def _move_import(site: Site) -> Fix | None:
+    text, node = site.source.text, site.node
+    imports = [
+        s
+        for s in site.source.module.body
+        if isinstance(s, (tree.Import, tree.ImportFrom)) and s.end < node.start
+    ]
+    siblings = [n for n in tree.children(enclosing(site)[-2]) if isinstance(n, tree.Stmt)]
+    following = siblings[siblings.index(node) + 1 :][:1] if node in siblings else []
+    if (
+        not imports
+        or not following
+        or not starts_its_line(site)
+        or text[node.end : following[0].start].strip()
+    ):
+        return None
+    removal = replace(site.at(tree.Node(node.start, following[0].start)), "")
+    return Fix(MOVE, combine(add_after(site.at(imports[-1]), site.text), removal))
