@@ -47,6 +47,10 @@ class Analysis:
             for kind, check in rule.checks:
                 self.watch(kind, partial(_run_check, check, report), rule.code)
 
+    @property
+    def findings(self) -> list[Finding]:
+        return list(self._findings.values())
+
     def watch(self, kind: type[Fact], observe: Callable[[Any], None], name: str = "") -> None:
         self._checks.setdefault(kind, []).append((name, observe))
 
@@ -66,7 +70,7 @@ class Analysis:
             called |= self._run_with_defaults()
         with self._surviving("the interpreter"):
             entry.run_definitions_alone(self.machine)
-        return RunResult(list(self._findings.values()), sorted(called), self._reader.dependencies)
+        return RunResult(self.findings, sorted(called), self._reader.dependencies)
 
     def _run_with_defaults(self) -> set[Span]:
         """The script once more, as it runs with no arguments. Gives the functions that it calls."""
@@ -74,7 +78,7 @@ class Analysis:
         again.machine.assumes_defaults = True
         with again._surviving("the interpreter"):
             entry.run_script(again.machine)
-        for finding in again._findings.values():
+        for finding in again.findings:
             self._keep(finding)
         return set(map(span_of, again.machine.called))
 

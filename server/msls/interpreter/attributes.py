@@ -188,6 +188,9 @@ def _of_super(machine: Machine, proxy: Super, name: str, site: Site) -> Value:
 
 
 def _of_plain_data(machine: Machine, owner: Value, name: str, site: Site) -> Value:
+    if name == "item" and scalar_kind(owner) in ("int", "float"):
+        # An element of a small NumPy array is a plain number here.
+        return Native(lambda _: owner)
     kinds: dict[type[Value], type] = {ListValue: list, TupleValue: tuple, DictValue: dict}
     kind = str if scalar_kind(owner) == "str" else kinds.get(type(owner))
     if kind is not None and hasattr(kind, name):

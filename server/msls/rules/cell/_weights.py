@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from msls.interpreter.containers import child_cells, elements
-from msls.operators.layers import LAYER_WEIGHTS
+from msls.operators.weights import LAYER_WEIGHTS
 from msls.values.objects import External, Instance
 from msls.values.plain import Tensor
 
