@@ -74,6 +74,16 @@ def test_requests_about_what_is_not_there(editor):
     assert editor.request("msls/rulePage") is None
 
 
+def test_a_request_about_a_superseded_version_gives_no_old_edit(editor):
+    uri = editor.open("net.py", BAD * 50)
+    start = dict.fromkeys(("start", "end"), editor.position(uri, "bprop"))
+    context = {"diagnostics": [], "only": ["source.fixAll"]}
+    params = {"textDocument": {"uri": uri}, "range": start, "context": context}
+    request = editor.start_request("textDocument/codeAction", params)
+    editor.change(uri, GOOD)
+    assert editor.response(request) == editor.diagnostics(uri) == []
+
+
 def test_ranged_changes_after_a_form_feed(editor):
     uri = editor.open("net.py", "\f\n" + GOOD)
     where = {"start": editor.position(uri, "out, dout"), "end": editor.position(uri, "dout)")}

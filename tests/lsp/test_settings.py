@@ -67,6 +67,14 @@ def test_a_broken_editor_setting_costs_only_itself(editor):
     assert "](" not in shown["message"]
 
 
+def test_settings_pushed_for_other_servers_are_not_ours(tmp_path):
+    with Editor(tmp_path, capabilities={}, settings={"mode": "graph"}) as editor:
+        others = {"python": {"analysis": {"typeCheckingMode": "off"}}}
+        editor.notify("workspace/didChangeConfiguration", {"settings": others})
+        assert status(editor)["mode"] == "graph"
+        assert editor.messages("window/showMessage") == []
+
+
 def test_each_folder_has_its_own_settings(editor, tmp_path):
     write_files(tmp_path, {"pyproject.toml": "", "a/net.py": MODEL, "b/net.py": MODEL})
     editor.folder_settings[editor.uri("a")] = {"mode": "graph"}

@@ -16,8 +16,6 @@ from msls.rules import all_rules
 from msls.rules.finding import Finding, OfferedFix, Severity, Span
 from msls.text.language import Text
 
-_IN_CELL = Text("cell {cell}, line {line}: {message}", "单元格 {cell} 第 {line} 行：{message}")
-
 
 class Listing(NamedTuple):
     findings: list[Finding]
@@ -33,10 +31,7 @@ class Listing(NamedTuple):
         return Location(0, 0, 0, 0, "") if at.cell else at
 
     def placed(self, span: Span, message: Text) -> str:
-        at = self.locate(span)
-        if at.cell:
-            message = _IN_CELL.format(cell=at.cell, line=at.line + 1, message=message)
-        return message.render(self.language)
+        return self.locate(span).naming_cell(message).render(self.language)
 
 
 def relative(path: Path) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lsprotocol import types
 
+from msls.engine.locations import locate_in
 from msls.ide.changes import carried_over
 from msls.ide.session import Checked
 from msls.lsp.documents import Document, Part
@@ -116,8 +117,8 @@ class Diagnostics:
             self._show(_Shown(document, checked, own.findings))
         for path in sorted(self._listed):
             if not self._server.documents.at(path):
-                exists = path.exists()
-                self.list_file(path, await self._check(path) if exists else Checked([], {}, None))
+                is_gone = self._server.folders.keys().isdisjoint(path.parents) or not path.exists()
+                self.list_file(path, Checked([], {}, None) if is_gone else await self._check(path))
 
     async def _check_quickly(self, document: Document) -> bool:
         """Show something for a new version soon. Says whether that was all."""
@@ -232,7 +233,9 @@ def _span_on_disk(span: Span, source: Source | None) -> Span:
 
 
 def _placed_on_disk(finding: Finding, source: Source | None) -> Finding:
-    return finding._replace(span=_span_on_disk(finding.span, source))
+    message = finding.message
+    message = locate_in(source, finding.span).naming_cell(message) if source else message
+    return finding._replace(span=_span_on_disk(finding.span, source), message=message)
 
 
 def _meanwhile(document: Document, own: Checked, earlier: _Shown | None) -> Checked:

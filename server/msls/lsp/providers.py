@@ -6,6 +6,7 @@ asked about is picked out here. A provider that fails costs only its own answer.
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -44,6 +45,7 @@ class Providers:
 
     def __init__(self, server: Server) -> None:
         self._server = server
+        self._asking: dict[asyncio.Task[Any], Document] = {}
         self.hovers: list[Callable[[Document, int], Awaitable[Iterable[Hover]]]] = []
         self.lenses: list[Callable[[Document], Awaitable[Iterable[Lens]]]] = []
         self.hints: list[Callable[[Document], Awaitable[Iterable[Hint]]]] = []
@@ -69,22 +71,40 @@ class Providers:
         if self.hints and client.supports("workspace.inlay_hint.refresh_support"):
             self._server.spawn(client.request(types.WORKSPACE_INLAY_HINT_REFRESH))
 
+    def drop_stale(self) -> None:
+        """Work on an older version must not hold up the diagnostics of the new one."""
+        for task, document in self._asking.items():
+            if not self._server.documents.is_current(document):
+                task.cancel()
+
     async def _gather(
         self,
         providers: Iterable[Callable[..., Awaitable[Iterable[Item]]]],
         document: Document,
         *arguments: Any,
     ) -> list[Item]:
-        found: list[Item] = []
-        # The file's diagnostics go first.
-        await self._server.diagnostics.findings(document)
-        for provide in providers:
+        async def ask(provide: Callable[..., Awaitable[Iterable[Item]]]) -> Iterable[Item]:
             try:
-                if self._server.documents.is_current(document):
-                    found += await provide(*arguments)
+                return await provide(*arguments)
             except Exception:
                 self._server.log_crash()
-        return found if self._server.documents.is_current(document) else []
+                return ()
+
+        async def ask_all() -> list[Item]:
+            # The file's diagnostics go first.
+            await self._server.diagnostics.findings(document)
+            return [item for provide in providers for item in await ask(provide)]
+
+        asking = self._server.spawn(ask_all())
+        self._asking[asking] = document
+        self.drop_stale()
+        try:
+            await asyncio.wait([asking])
+        finally:
+            del self._asking[asking]
+            asking.cancel()
+        is_current = self._server.documents.is_current(document)
+        return asking.result() if is_current and not asking.cancelled() else []
 
     async def _hover(self, params: types.HoverParams) -> types.Hover | None:
         uri = params.text_document.uri

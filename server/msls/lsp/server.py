@@ -115,6 +115,7 @@ class Server:
 
     def change(self, work: Callable[[Session], object]) -> None:
         """Tell the analyser of a change, and check the open documents again."""
+        self.providers.drop_stale()
         self.tell(work)
         self.diagnostics.schedule()
 

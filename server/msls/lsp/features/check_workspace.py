@@ -36,7 +36,8 @@ async def _check_workspace(server: Server, _: object) -> dict[str, int]:
     async with server.client.progress(_TITLE) as report:
         paths = await server.analyse(_files, in_background=True)
         for done, path in enumerate(paths):
-            report(f"{done}/{len(paths)}", 100 * done // len(paths))
+            if done % (len(paths) // 100 + 1) == 0:
+                report(f"{done}/{len(paths)}", 100 * done // len(paths))
             checked = await server.analyse(partial(Session.check, path=path), in_background=True)
             totals.update(finding.severity for finding in checked.findings)
             server.diagnostics.list_file(path, checked)

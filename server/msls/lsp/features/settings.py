@@ -26,9 +26,10 @@ def register(server: Server) -> None:
 
 
 def _section(settings: object) -> dict[str, object]:
-    """Clients send the section itself, or an object that holds it."""
+    """Clients send the section itself, or an object of sections, which may lack ours."""
     section = settings.get(_SECTION, settings) if isinstance(settings, dict) else None
-    return section if isinstance(section, dict) else {}
+    items = section.items() if isinstance(section, dict) else ()
+    return {name: value for name, value in items if not isinstance(value, dict)}
 
 
 class _Settings:
@@ -55,10 +56,9 @@ class _Settings:
         self._reload()
 
     def pushed(self, params: types.DidChangeConfigurationParams) -> None:
-        # A client that can be asked may set each folder's settings apart, so its answers count.
-        if params.settings and not self._server.client.supports("workspace.configuration"):
-            self._initial = {}
         self._pushed = _section(params.settings)
+        if isinstance(params.settings, dict) and _SECTION in params.settings:
+            self._initial = {}
         self._reload()
 
     def folders_changed(self, params: types.DidChangeWorkspaceFoldersParams) -> None:
