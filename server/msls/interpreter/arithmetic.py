@@ -190,7 +190,8 @@ def compare(machine: Machine, symbol: str, left: Value, right: Value, site: Site
 
 def _unwrapped(value: Value) -> Value:
     """An element of a constant vector compares like its number."""
-    number = as_number(value) if isinstance(value, Tensor) else None
+    is_element = isinstance(value, Tensor) and value.origin is None
+    number = as_number(value) if is_element else None
     return value if number is None else Const(number)
 
 

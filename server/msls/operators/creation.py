@@ -24,6 +24,7 @@ from msls.values.plain import (
 )
 
 _MAX_RANK = 8
+_MAX_ELEMENTS = 1024
 
 
 def _made(op: Operation, position: int, dtype: str | None) -> Tensor:
@@ -176,23 +177,23 @@ def meshgrid(op: Operation) -> Value:
     return Lazy(grids, "iterator") if op.by_numpy else grids
 
 
-def layout_of(data: Value | None, depth: int = 0) -> tuple[Shape, str | None]:
+def layout_of(data: Value | None) -> tuple[Shape, str | None]:
     """The shape of nested Python data, and the kind of its numbers."""
-    if (kind := scalar_kind(data)) is not None:
-        return (), kind
-    items = items_of(data)
-    if not items or depth > _MAX_RANK:
-        return None, None
-    # Two rows say enough of the shape, and keep the cost bounded.
-    flat = all(scalar_kind(item) for item in items)
-    layouts = [layout_of(item, depth + 1) for item in (items if flat else items[:2])]
-    inner = layouts[0][0]
-    if inner is None or any(shape != inner for shape, _ in layouts):
-        return None, None
-    kinds = {kind for _, kind in layouts}
-    complete = flat or len(items) <= 2
-    kind = "float" if "float" in kinds else kinds.pop() if len(kinds) == 1 and complete else None
-    return (len(items), *inner), kind
+    level: list[Value | None] = [data]
+    shape: list[Dim] = []
+    is_whole = True
+    while not all(map(scalar_kind, level)):
+        rows = [items_of(row) or () for row in level]
+        if len(set(map(len, rows))) > 1 or not rows[0] or len(shape) == _MAX_RANK:
+            return None, None
+        shape.append(len(rows[0]))
+        # The first rows say enough of the shape, and keep the cost bounded.
+        kept = rows[: max(_MAX_ELEMENTS // len(rows[0]), 1)]
+        is_whole &= len(kept) == len(rows)
+        level = [item for row in kept for item in row]
+    kinds = set(map(scalar_kind, level))
+    kind = "float" if "float" in kinds else kinds.pop() if len(kinds) == 1 and is_whole else None
+    return tuple(shape), kind
 
 
 @operator("np.array", "np.asarray")

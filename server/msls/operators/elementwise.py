@@ -46,7 +46,7 @@ def float_only(x: Tensor) -> str | None:
 
 
 @operator(
-    *within("ops Tensor mint np ndarray", _KEEP_TYPE),
+    *within("ops Tensor mint np ndarray ms.numpy", _KEEP_TYPE),
     *within("ops", "stop_gradient clip_by_value"),
     *within("Tensor", "value"),
     "np.ascontiguousarray",
@@ -58,7 +58,7 @@ def same(op: Operation) -> Value:
 
 
 @operator(
-    *within("ops Tensor mint np", _FLOAT_ONLY),
+    *within("ops Tensor mint np ms.numpy", _FLOAT_ONLY),
     *within("ops mint.nn.functional", _ACTIVATIONS),
     *within("ops", _UNARY_PRIMITIVES),
     *within("nn mint.nn", _ACTIVATION_LAYERS),

@@ -76,6 +76,8 @@ def flatten(op: Operation) -> Value:
     end = op.get(at and 2, "end_dim") or Const(-1)
     if x.shape is None and as_int(end) == -1 and as_int(start) == 0:
         return x.derived((None,))
+    if x.shape is None and as_int(end) == -1 and as_int(start) == 1 and op.short_name == "Flatten":
+        return x.derived((None, None))
     if not x.shape or (len(x.shape) == 1 and keeps_batch):
         return x.derived(None)
     first, last = axis_of(start, len(x.shape)), axis_of(end, len(x.shape))

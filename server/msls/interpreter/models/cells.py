@@ -6,6 +6,7 @@ from msls.interpreter import attributes, containers
 from msls.interpreter.containers import TRAINING
 from msls.interpreter.externals import (
     PRECISION,
+    apply_builtin,
     builtin_name,
     current_settings,
     notice_placeholders,
@@ -17,7 +18,7 @@ from msls.knowledge.api import CELL
 from msls.knowledge.dtypes import FLOATS
 from msls.operators.registry import dtype_of
 from msls.operators.weights import LAYER_WEIGHTS, has_bias, weight_shapes
-from msls.values.arguments import Call
+from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Mark, Value
 from msls.values.objects import OPEN, Instance, ListValue
 from msls.values.plain import (
@@ -160,3 +161,20 @@ def _layer_weight(_: Machine, layer: Instance, name: str) -> Value:
 @attribute(*(f"{layer}.{name}" for layer in LAYER_WEIGHTS for name in _KEPT_AS_GIVEN))
 def _layer_size(_: Machine, layer: Instance, name: str) -> Value:
     return (current_settings(layer) or {}).get(name, UNKNOWN)
+
+
+@attribute("mindspore.nn.Conv2d.conv2d", "mindspore.nn.LayerNorm.layer_norm")
+def _inner_primitive(machine: Machine, layer: Instance, name: str) -> Value:
+    """A subclass that prepares its own weights calls this in place of the layer's `construct`."""
+
+    def run(call: Call) -> Value:
+        x, weight = call.get(0), call.get(1)
+        own = _layer_weight(machine, layer, "weight" if name == "conv2d" else "gamma")
+        fits = isinstance(weight, Tensor) and isinstance(own, Tensor) and weight.shape == own.shape
+        if not fits or not isinstance(x, Tensor):
+            return UNKNOWN.with_marks(call.marks)
+        output = apply_builtin(machine, layer, call.replacing([x.alike(None)], {}))
+        output = (output.alike(x.dtype) if isinstance(output, Tensor) else output).with_marks(call.marks)
+        return output if name == "conv2d" else TupleValue((output, UNKNOWN, UNKNOWN))
+
+    return Native(run)

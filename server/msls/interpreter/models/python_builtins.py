@@ -19,6 +19,7 @@ from msls.values.constants import MAX_ITEMS, NotConstantError, from_python, to_p
 from msls.values.objects import (
     CONTENT,
     UNKNOWN_ENTRIES,
+    Class,
     DictValue,
     Entries,
     Instance,
@@ -35,6 +36,7 @@ from msls.values.plain import (
     TupleValue,
     as_dim,
     as_int,
+    as_str,
     of_dim,
 )
 
@@ -70,6 +72,8 @@ def _as_data(value: Value) -> Value:
 def _pure(name: str, _: Machine, call: Call) -> Value:
     library, function = name.split(".")
     kind = _PURE[name]
+    if function == "str" and isinstance(shown := call.get(0), Class):
+        return Const(f"<class '{as_str(shown.module.slots.get('__name__'))}.{shown.name}'>")
     given = call if function == "str" else call.mapped(_as_data)
     result = folded(getattr(math if library == "math" else builtins, function), given)
     return result or (Scalar(kind) if kind else UNKNOWN).with_marks(call.marks)

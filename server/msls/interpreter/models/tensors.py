@@ -6,6 +6,7 @@ from msls.interpreter import containers
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import model
 from msls.operators.creation import layout_of
+from msls.operators.numbers import as_number
 from msls.operators.registry import dtype_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Site, Value
@@ -58,6 +59,8 @@ def _tensor(_: Machine, call: Call) -> Value:
         shape, kind = layout_of(data)
         made = Tensor(shape, dtype if has_dtype else _DTYPE_OF_PYTHON.get(kind or ""), call.site)
         inputs = ()
+        if (number := as_number(data)) is not None and made.dtype in ("float32", "float64"):
+            made.numbers = (float(number),)
     made.derivation = Derivation("Tensor", call.site, inputs)
     return made.with_marks(data.marks & _OF_INPUT)
 
