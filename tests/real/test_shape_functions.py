@@ -152,6 +152,7 @@ def test_shape_functions_agree_with_mindspore(release, real_mindspore, tmp_path)
     caught = [outcome for outcome in outcomes if outcome.real is None and outcome.errors]
     print(f"{len(cases)} calls: {len(ran)} ran, {len(exact)} of them exact; {len(caught)} caught")
 
+    import pickle; open(f"/tmp/sh/f{release}.txt","w").write("\n".join([f"FA {o.case} {o.errors}" for o in ran if o.errors]+[f"WRONG {o.case} {str(o.real)[:90]} {__import__('msls.values.notation').values.notation.notation_of(o.inferred)}" for o in ran if not agrees(o.inferred,o.real)]+[f"INEX {o.case}" for o in ran if o not in exact]+[f"MISS {o.case}" for o in outcomes if o.real is None and not o.errors])+"\n")  # DEBUG
     assert [(o.case, o.errors) for o in ran if o.errors] == []
     assert [(o.case, o.real) for o in ran if not agrees(o.inferred, o.real)] == []
     assert len(exact) > 0.9 * len(ran)

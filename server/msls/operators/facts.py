@@ -134,12 +134,16 @@ class NotAPermutation(Fact):
 
 @dataclass(frozen=True)
 class WindowTooLarge(Fact):
-    """`window` is the span of a kernel along an axis that has `room`, padding included."""
+    """`window` is the span of a kernel along an axis that has `room`, padding included.
+
+    Unless it `raises`, the operator may give an empty map instead.
+    """
 
     op: Operation
     tensor: Tensor
     window: int
     room: int
+    raises: bool
 
 
 @dataclass(frozen=True)

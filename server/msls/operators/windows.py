@@ -25,6 +25,7 @@ class Window(NamedTuple):
     stride: int | None
     padding: int | None
     is_same: bool = False
+    kernel: int | None = None
 
 
 def spatial_rank(op: Operation) -> int:
@@ -58,7 +59,7 @@ def _windows(
         for kernel, spread in zip(kernels, per_axis(dilation or Const(1), rank))
     ]
     strides = kernels if stride is None else per_axis(stride, rank)
-    return [Window(*each, mode == "same") for each in zip(spans, strides, paddings)]
+    return [Window(span, step, ends, mode == "same", kernel) for span, step, ends, kernel in zip(spans, strides, paddings, kernels)]
 
 
 def _layer_windows(op: Operation) -> list[Window]:
@@ -73,7 +74,7 @@ def _layer_windows(op: Operation) -> list[Window]:
 
 def _positions(op: Operation, x: Tensor, size: Dim, window: Window, rounds_up: bool | None) -> Dim:
     """How many windows fit along one axis."""
-    span, stride, padding, is_same = window
+    span, stride, padding, is_same, kernel = window
     if stride is None or stride <= 0 or rounds_up is None:
         return None
     if is_same:
@@ -83,7 +84,8 @@ def _positions(op: Operation, x: Tensor, size: Dim, window: Window, rounds_up: b
     room = dimensions.add(size, padding - span)
     if isinstance(room, int) and room < 0:
         if not rounds_up:
-            op.notice(WindowTooLarge(op, x, span, room + span))
+            raises = span == kernel and spatial_rank(op) < 3
+            op.notice(WindowTooLarge(op, x, span, room + span, raises))
         return None
     if not rounds_up:
         return dimensions.add(dimensions.floor_divide(room, stride), 1)
@@ -131,7 +133,7 @@ def convolution(op: Operation) -> Value:
 
 
 def _stretched(size: Dim, window: Window, extra: int | None, pads: bool) -> Dim:
-    span, stride, padding, is_same = window
+    span, stride, padding, is_same, _ = window
     if is_same:
         return dimensions.multiply(size, stride)
     if span is None or stride is None or padding is None or extra is None:

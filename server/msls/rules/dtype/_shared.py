@@ -116,4 +116,6 @@ def refuse_dtype(
             else Severity.INFORMATION
         )
         message = _ON_CPU.format(message=message)
-    refuse(report, fact.op, message, _history(fact.tensor), _fixes(report, fact), at_most)
+    is_at_sign = fact.use is Use.FACTOR and not fact.op.call.is_written
+    behaviour = AT_SIGN_WITH_TWO_DTYPES if is_at_sign else behaviours.ALWAYS_RAISES
+    refuse(report, fact.op, message, _history(fact.tensor), _fixes(report, fact), at_most, behaviour)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from msls.fixes.fix import Fix
 from msls.knowledge import behaviours
+from msls.knowledge.effects import Behaviour
 from msls.operators.registry import Operation
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
@@ -68,8 +69,9 @@ def refuse(
     notes: Iterable[Note],
     fixes: Iterable[Fix | None] = (),
     at_most: Severity = Severity.ERROR,
+    behaviour: Behaviour = behaviours.ALWAYS_RAISES,
 ) -> None:
     if is_on_undecided_branch(report):
         at_most = min(at_most, Severity.INFORMATION if report.context.alone else Severity.WARNING)
     distinct = dict.fromkeys(notes)
-    report.fault(behaviours.ALWAYS_RAISES, op.call.site, message, distinct, fixes, at_most)
+    report.fault(behaviour, op.call.site, message, distinct, fixes, at_most)

@@ -22,6 +22,7 @@ from msls.fixes.fix import Fix, replace
 from msls.operators.facts import (
     WindowTooLarge,
 )
+from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, shape_text
@@ -56,6 +57,7 @@ def check(fact: WindowTooLarge, report: Report) -> None:
     site = op.construction.site_of("kernel_size") if op.construction else None
     is_literal = site is not None and site.text == str(fact.window) and fact.room > 0
     fix = Fix(SHRINK.format(size=fact.room), replace(site, str(fact.room)) if is_literal else None)
+    at_most = Severity.ERROR if fact.raises else Severity.WARNING
     refuse(
-        report, op, message, [defined_at(op), *history(fact.tensor, fact.tensor.last_size)], [fix]
+        report, op, message, [defined_at(op), *history(fact.tensor, fact.tensor.last_size)], [fix], at_most
     )
