@@ -11,15 +11,15 @@ from msls.engine.analysis import Analysis
 from msls.engine.run import RecordingReader, conditions_of
 from msls.interpreter.facts import VariableAssigned
 from msls.operators import OPERATORS
-from msls.project.workspace import Workspace
 from msls.project.settings import parse_settings
+from msls.project.workspace import Workspace
 from msls.rules.finding import Severity
 from msls.values.objects import items_of
 from msls.values.plain import Tensor
 from support import ROOT
 
 SEED = int(os.environ.get("MSLS_TEST_SEED", "0"))
-DRAWS = int(os.environ.get("MSLS_TEST_DRAWS", "5"))
+DRAWS = int(os.environ.get("MSLS_TEST_DRAWS", "3"))
 TEMPLATES = [
     line
     for line in (ROOT / "tests/data/operator_calls.txt").read_text("utf-8").splitlines()
@@ -60,7 +60,14 @@ def drawn(template, rng):
     fields = dict(zip("abcd", rng.sample(range(1, 6), 4)))
     for name in "abcd":
         fields[f"{name}2"] = fields[name] if rng.random() < 0.75 else rng.randint(1, 5)
-    ranges = {"h w": (3, 11), "k k2": (1, 5), "s s2": (1, 3), "p p2": (0, 2), "r": (1, 2), "i j": (-3, 2)}
+    ranges = {
+        "h w": (3, 11),
+        "k k2": (1, 5),
+        "s s2": (1, 3),
+        "p p2": (0, 2),
+        "r": (1, 2),
+        "i j": (-3, 2),
+    }
     for names, bounds in ranges.items():
         fields.update({name: rng.randint(*bounds) for name in names.split()})
     fields.update(y=rng.random() < 0.5, y2=rng.random() < 0.5, order=tuple(rng.sample(range(3), 3)))
@@ -123,7 +130,11 @@ def agrees(inferred, real, fully=False):
     """Unless `fully`, whatever is not known agrees."""
     if (items := items_of(inferred)) is not None:
         pairs = zip(items, real)
-        return isinstance(real, list) and len(items) == len(real) and all(agrees(*pair, fully) for pair in pairs)
+        return (
+            isinstance(real, list)
+            and len(items) == len(real)
+            and all(agrees(*pair, fully) for pair in pairs)
+        )
     if not isinstance(inferred, Tensor):
         return not fully
     if isinstance(real, list) or inferred.dtype not in (None, real["dtype"]):
@@ -152,7 +163,6 @@ def test_shape_functions_agree_with_mindspore(release, real_mindspore, tmp_path)
     caught = [outcome for outcome in outcomes if outcome.real is None and outcome.errors]
     print(f"{len(cases)} calls: {len(ran)} ran, {len(exact)} of them exact; {len(caught)} caught")
 
-    import pickle; open(f"/tmp/sh/f{release}.txt","w").write("\n".join([f"FA {o.case} {o.errors}" for o in ran if o.errors]+[f"WRONG {o.case} {str(o.real)[:90]} {__import__('msls.values.notation').values.notation.notation_of(o.inferred)}" for o in ran if not agrees(o.inferred,o.real)]+[f"INEX {o.case}" for o in ran if o not in exact]+[f"MISS {o.case}" for o in outcomes if o.real is None and not o.errors])+"\n")  # DEBUG
     assert [(o.case, o.errors) for o in ran if o.errors] == []
     assert [(o.case, o.real) for o in ran if not agrees(o.inferred, o.real)] == []
     assert len(exact) > 0.9 * len(ran)

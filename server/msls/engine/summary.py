@@ -88,9 +88,7 @@ def summarise(
         outputs.setdefault(each.cell, []).append(each.output)
     inputs = own[-1].call.values
     knows_inputs = any(isinstance(value, Tensor) and value.shape is not None for value in inputs)
-    return Summary(
-        layer_tree(own[-1].cell, outputs), inputs, knows_inputs, list(analysis._findings.values())
-    )
+    return Summary(layer_tree(own[-1].cell, outputs), inputs, knows_inputs, analysis.findings)
 
 
 def _load(analysis: Analysis, target: Target, as_script: bool) -> Value:

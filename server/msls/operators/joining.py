@@ -11,7 +11,7 @@ from msls.values import dimensions
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import MAX_ITEMS
 from msls.values.dimensions import Dim, Polynomial
-from msls.values.objects import items_of
+from msls.values.objects import ListValue, items_of
 from msls.values.plain import Lazy, Tensor, TupleValue, as_int, is_none
 
 
@@ -90,7 +90,7 @@ def unstack(op: Operation) -> Value:
     return TupleValue((piece,) * count if known and isinstance(count, int) else None, element=piece)
 
 
-def _pieces(x: Tensor, axis: int | None, sizes: Sequence[Dim] | None) -> Value:
+def _pieces(x: Tensor, axis: int | None, sizes: Sequence[Dim] | None) -> TupleValue:
     def piece(size: Dim) -> Tensor:
         return x.derived(None if x.shape is None or axis is None else replaced(x.shape, axis, size))
 
@@ -129,6 +129,21 @@ def chunk(op: Operation) -> Value:
     if (even := dimensions.divide_exactly(total, count)) is not None:
         return _pieces(x, axis, [even] * count)
     return _pieces(x, axis, _runs(total, dimensions.ceil_divide(total, count)))
+
+
+@operator(*within("np ms.numpy", "split"), "ops.tensor_split")
+def split_at(op: Operation) -> Value:
+    x = op.tensor()
+    axis, given = op.axis(2, x, 0), op.get(1, "indices_or_sections")
+    total, count = _size_along(x, axis), as_int(given)
+    cuts = [as_int(cut) for cut in items_of(given) or ()]
+    sizes: list[Dim] | None = None
+    if count is not None and 0 < count <= MAX_ITEMS:
+        sizes = [dimensions.divide_exactly(total, count)] * count
+    elif cuts and None not in cuts and isinstance(total, int) and total < 2**62:
+        sizes = [len(range(total)[a:b]) for a, b in zip([0, *cuts], [*cuts, total])]
+    pieces = _pieces(x, axis, sizes)
+    return ListValue(pieces) if op.by_numpy or "numpy" in op.name else pieces
 
 
 @operator("ops.Split")

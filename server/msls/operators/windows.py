@@ -59,7 +59,10 @@ def _windows(
         for kernel, spread in zip(kernels, per_axis(dilation or Const(1), rank))
     ]
     strides = kernels if stride is None else per_axis(stride, rank)
-    return [Window(span, step, ends, mode == "same", kernel) for span, step, ends, kernel in zip(spans, strides, paddings, kernels)]
+    return [
+        Window(span, step, ends, mode == "same", kernel)
+        for span, step, ends, kernel in zip(spans, strides, paddings, kernels)
+    ]
 
 
 def _layer_windows(op: Operation) -> list[Window]:

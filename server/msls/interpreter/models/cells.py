@@ -14,6 +14,7 @@ from msls.interpreter.externals import (
 from msls.interpreter.facts import CellCalled, CellReturned
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import attribute, backward, compilation, declared_inputs, method
+from msls.interpreter.records import AUTO_PREFIX
 from msls.knowledge.api import CELL
 from msls.knowledge.dtypes import FLOATS
 from msls.operators.registry import dtype_of
@@ -32,9 +33,6 @@ from msls.values.plain import (
     as_str,
     is_none,
 )
-
-# Set by `Cell.__init__`, so it also shows that this has run.
-AUTO_PREFIX = "<auto prefix>"
 
 # Settings that a layer keeps, unchanged, as attributes of the same name.
 _KEPT_AS_GIVEN = (
@@ -174,7 +172,9 @@ def _inner_primitive(machine: Machine, layer: Instance, name: str) -> Value:
         if not fits or not isinstance(x, Tensor):
             return UNKNOWN.with_marks(call.marks)
         output = apply_builtin(machine, layer, call.replacing([x.alike(None)], {}))
-        output = (output.alike(x.dtype) if isinstance(output, Tensor) else output).with_marks(call.marks)
+        output = (output.alike(x.dtype) if isinstance(output, Tensor) else output).with_marks(
+            call.marks
+        )
         return output if name == "conv2d" else TupleValue((output, UNKNOWN, UNKNOWN))
 
     return Native(run)

@@ -7,9 +7,12 @@ from msls.fixes.fix import Fix, combine, insert
 from msls.interpreter.externals import PRECISION
 from msls.interpreter.facts import BuiltinCalled
 from msls.interpreter.models.compilation import device_target
+from msls.knowledge import behaviours
 from msls.knowledge.dtypes import FLOATS, HALF_PRECISION
+from msls.knowledge.tensor_behaviours import AT_SIGN_WITH_TWO_DTYPES
 from msls.operators.facts import (
     DTypeRefused,
+    Use,
 )
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
@@ -118,4 +121,6 @@ def refuse_dtype(
         message = _ON_CPU.format(message=message)
     is_at_sign = fact.use is Use.FACTOR and not fact.op.call.is_written
     behaviour = AT_SIGN_WITH_TWO_DTYPES if is_at_sign else behaviours.ALWAYS_RAISES
-    refuse(report, fact.op, message, _history(fact.tensor), _fixes(report, fact), at_most, behaviour)
+    refuse(
+        report, fact.op, message, _history(fact.tensor), _fixes(report, fact), at_most, behaviour
+    )

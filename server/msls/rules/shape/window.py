@@ -59,5 +59,10 @@ def check(fact: WindowTooLarge, report: Report) -> None:
     fix = Fix(SHRINK.format(size=fact.room), replace(site, str(fact.room)) if is_literal else None)
     at_most = Severity.ERROR if fact.raises else Severity.WARNING
     refuse(
-        report, op, message, [defined_at(op), *history(fact.tensor, fact.tensor.last_size)], [fix], at_most
+        report,
+        op,
+        message,
+        [defined_at(op), *history(fact.tensor, fact.tensor.last_size)],
+        [fix],
+        at_most,
     )
