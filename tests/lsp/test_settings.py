@@ -1,7 +1,7 @@
 import pytest
 
 from lsp.client import Editor, codes
-from lsp.samples import BAD, MODEL
+from lsp.samples import BAD, MODEL, TRAIN
 from support import run_msls, write_files
 
 
@@ -73,6 +73,22 @@ def test_settings_pushed_for_other_servers_are_not_ours(tmp_path):
         editor.notify("workspace/didChangeConfiguration", {"settings": others})
         assert status(editor)["mode"] == "graph"
         assert editor.messages("window/showMessage") == []
+
+
+def test_the_status_says_what_the_code_selects(editor, tmp_path):
+    def selected(name):
+        found = status(editor, name)
+        return found["mode"], found["device"]
+
+    on_ascend = TRAIN.format('GRAPH_MODE, device_target="Ascend"')
+    write_files(tmp_path, {"model.py": MODEL, "train.py": on_ascend, "net.py": BAD})
+    assert selected("train.py") == selected("model.py") == ("graph", "Ascend")
+    assert selected("net.py") == ("auto", None)
+    write_files(tmp_path, {"debug.py": TRAIN.format("PYNATIVE_MODE")})
+    editor.changed_on_disk("debug.py", "created")
+    assert selected("model.py") == ("auto", None)
+    editor.configure(mode="pynative")
+    assert selected("train.py") == ("pynative", "Ascend")
 
 
 def test_each_folder_has_its_own_settings(editor, tmp_path):

@@ -50,6 +50,8 @@ class Providers:
         self.lenses: list[Callable[[Document], Awaitable[Iterable[Lens]]]] = []
         self.hints: list[Callable[[Document], Awaitable[Iterable[Hint]]]] = []
         self.actions: list[Callable[[ActionRequest], Awaitable[Iterable[types.CodeAction]]]] = []
+        # These follow all others in the editor's menu.
+        self.last_actions = list(self.actions)
         # Each gives the findings to show, with its own added or marked. It runs on the event loop.
         self.revisers: list[Callable[[Document, list[Finding]], list[Finding]]] = []
 
@@ -172,5 +174,5 @@ class Providers:
         only = [str(getattr(kind, "value", kind)) for kind in context.only or ()]
         is_automatic = context.trigger_kind == types.CodeActionTriggerKind.Automatic
         request = ActionRequest(document, uri, start, end, findings, only, is_automatic)
-        actions = await self._gather(self.actions, document, request)
+        actions = await self._gather([*self.actions, *self.last_actions], document, request)
         return [a for a in actions if request.wants(getattr(a.kind, "value", a.kind or ""))]

@@ -9,6 +9,7 @@ from lsprotocol import types
 
 from msls.engine.fixing import automatic_fix
 from msls.engine.suppression import suppressing_edit
+from msls.lsp.documents import Document
 from msls.lsp.providers import FIX_ALL, FIX_NOTEBOOK, ActionRequest
 from msls.lsp.server import Server
 from msls.rules.finding import Finding
@@ -18,40 +19,55 @@ from msls.text.language import Text
 _UNSAFE = Text("{title} (unsafe: check the result)", "{title}（不安全，请检查结果）")
 _IGNORE = Text("Ignore {code} on this line", "在此行忽略 {code}")
 _FIX_ALL = Text("msls: apply all safe fixes", "msls：应用所有安全的修复")
-# These concern the file as a whole, or a statement that a comment would not follow.
+# These concern the file as a whole.
 _FILE_CODES = ("MS002", "MS004")
 
 
 def register(server: Server) -> None:
-    server.providers.actions += [partial(_quick_fixes, server), partial(_fix_all, server)]
+    server.providers.actions.append(partial(_quick_fixes, server))
+    server.providers.last_actions += [partial(_ignores, server), partial(_fix_all, server)]
+
+
+def _action(
+    server: Server,
+    document: Document,
+    finding: Finding,
+    title: Text,
+    edits: Iterable[Edit],
+    is_preferred: bool = False,
+) -> types.CodeAction:
+    return types.CodeAction(
+        title=title.render(server.diagnostics.language_of(document)),
+        kind=types.CodeActionKind.QuickFix,
+        diagnostics=[server.diagnostics.diagnostic(document, finding)],
+        is_preferred=is_preferred,
+        edit=server.client.workspace_edit(document.text_edits(edits)),
+    )
 
 
 async def _quick_fixes(server: Server, request: ActionRequest) -> list[types.CodeAction]:
-    document = request.document
-    language = server.diagnostics.language_of(document)
-
-    def action(
-        finding: Finding, title: Text, edits: Iterable[Edit], is_preferred: bool = False
-    ) -> types.CodeAction:
-        return types.CodeAction(
-            title=title.render(language),
-            kind=types.CodeActionKind.QuickFix,
-            diagnostics=[server.diagnostics.diagnostic(document, finding)],
-            is_preferred=is_preferred,
-            edit=server.client.workspace_edit(document.text_edits(edits)),
-        )
-
-    fixes, ignores = [], {}
+    document, actions = request.document, []
     for finding in request.findings:
         usable = (fix for fix in finding.fixes if document.source.accepts(fix.edits))
         for number, fix in enumerate(sorted(usable, key=lambda fix: not fix.safe)):
             title = Text(fix.title.en[:1].upper() + fix.title.en[1:], fix.title.zh)
             title = title if fix.safe else _UNSAFE.format(title=title)
-            fixes.append(action(finding, title, fix.edits, fix.safe and not number))
-        if finding.code not in _FILE_CODES:
-            edit = suppressing_edit(document.source, finding)
-            ignores[edit] = action(finding, _IGNORE.format(code=finding.code), [edit])
-    return [*fixes, *ignores.values()]
+            is_preferred = fix.safe and not number
+            actions.append(_action(server, document, finding, title, fix.edits, is_preferred))
+    return actions
+
+
+async def _ignores(server: Server, request: ActionRequest) -> list[types.CodeAction]:
+    document = request.document
+    by_edit = {
+        suppressing_edit(document.source, finding): finding
+        for finding in request.findings
+        if finding.code not in _FILE_CODES
+    }
+    return [
+        _action(server, document, finding, _IGNORE.format(code=finding.code), [edit])
+        for edit, finding in by_edit.items()
+    ]
 
 
 async def _fix_all(server: Server, request: ActionRequest) -> list[types.CodeAction]:
