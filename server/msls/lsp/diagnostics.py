@@ -13,6 +13,7 @@ from msls.engine.locations import locate_in
 from msls.ide.changes import carried_over
 from msls.ide.session import Checked
 from msls.lsp.documents import Document, Part
+from msls.lsp.worker import Priority
 from msls.project.source import Source
 from msls.rules.finding import Finding, Severity, Span
 from msls.text.language import UserError
@@ -126,7 +127,7 @@ class Diagnostics:
         if earlier and earlier.document is document:
             return False
         self._unlist(document)
-        own = await self._check(document.path, alone=True, in_background=False)
+        own = await self._check(document.path, alone=True, priority=Priority.URGENT)
         checked, patience = own, _PATIENCE_SECONDS if earlier else _PATIENCE_ON_OPENING_SECONDS
         try:
             if own.is_partial:
@@ -143,9 +144,11 @@ class Diagnostics:
         if document.path in self._listed and all(part.uri != uri for part in document.parts):
             self.clear([Part(uri, None, "")])
 
-    async def _check(self, path: Path, alone: bool = False, in_background: bool = True) -> Checked:
+    async def _check(
+        self, path: Path, alone: bool = False, priority: Priority = Priority.IDLE
+    ) -> Checked:
         try:
-            return await self._server.analyse(lambda s: s.check(path, alone), in_background)
+            return await self._server.analyse_at(priority, lambda s: s.check(path, alone))
         except UserError as error:
             self._server.client.log(error.text, types.MessageType.Error)
         except Exception:

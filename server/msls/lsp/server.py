@@ -26,7 +26,7 @@ from msls.lsp.diagnostics import Diagnostics
 from msls.lsp.documents import Documents
 from msls.lsp.providers import Providers
 from msls.lsp.transport import Transport
-from msls.lsp.worker import Worker
+from msls.lsp.worker import Priority, Worker
 from msls.project.settings import Settings
 from msls.text.language import Text, UserError
 
@@ -103,10 +103,15 @@ class Server:
     ) -> Result:
         """Run `work` on the analysis thread, which alone may touch the engine.
 
-        Work in the background gives way to all other work, and then starts again.
+        Work in the background gives way to urgent work, and then starts again.
         """
+        return await self.analyse_at(
+            Priority.BACKGROUND if in_background else Priority.URGENT, work
+        )
+
+    async def analyse_at(self, priority: Priority, work: Callable[[Session], Result]) -> Result:
         await self.configured.wait()
-        return await self._worker.run(lambda: work(self._session), in_background)
+        return await self._worker.run(lambda: work(self._session), priority)
 
     def configure(self, configuration: Configuration) -> None:
         self.change(lambda session: session.configure(configuration))

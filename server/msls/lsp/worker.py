@@ -7,6 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from enum import IntEnum
 from typing import Any, NamedTuple, TypeVar
 
 Result = TypeVar("Result")
@@ -19,16 +20,23 @@ class _Interrupted(BaseException):
     """No `Exception`, as the engine survives those."""
 
 
+class Priority(IntEnum):
+    """A job gives way to any of a lower number, and later starts again from its beginning."""
+
+    URGENT = 0
+    BACKGROUND = 1
+    IDLE = 2
+
+
 class _Job(NamedTuple):
     work: Callable[[], Any]
     future: asyncio.Future[Any]
-    in_background: bool
+    priority: Priority
 
 
 class Worker:
     def __init__(self) -> None:
-        self._urgent: deque[_Job] = deque()
-        self._background: deque[_Job] = deque()
+        self._queues: list[deque[_Job]] = [deque() for _ in Priority]
         self._has_work = threading.Semaphore(0)
         self._current: _Job | None = None
         usual = threading.stack_size(_STACK_BYTES)
@@ -36,14 +44,11 @@ class Worker:
         threading.stack_size(usual)
 
     def run(
-        self, work: Callable[[], Result], in_background: bool = False
+        self, work: Callable[[], Result], priority: Priority = Priority.URGENT
     ) -> asyncio.Future[Result]:
-        """Jobs run in order, and cancelling the future drops one at its next checkpoint.
-
-        A background job gives way to all others, and then starts again from its beginning.
-        """
-        job = _Job(work, asyncio.get_running_loop().create_future(), in_background)
-        (self._background if in_background else self._urgent).append(job)
+        """Jobs run in order, and cancelling the future drops one at its next checkpoint."""
+        job = _Job(work, asyncio.get_running_loop().create_future(), priority)
+        self._queues[priority].append(job)
         self._has_work.release()
         return job.future
 
@@ -53,12 +58,12 @@ class Worker:
 
     def checkpoint(self) -> None:
         job = self._current
-        if job and (job.future.cancelled() or (job.in_background and self._urgent)):
+        if job and (job.future.cancelled() or any(self._queues[: job.priority])):
             raise _Interrupted
 
     def _serve(self) -> None:
         while self._has_work.acquire():
-            self._do((self._urgent or self._background).popleft())
+            self._do(next(filter(None, self._queues)).popleft())
 
     def _do(self, job: _Job) -> None:
         if job.future.cancelled():
@@ -67,7 +72,7 @@ class Worker:
         try:
             _settle(job.future, job.future.set_result, job.work())
         except _Interrupted:
-            self._background.appendleft(job)
+            self._queues[job.priority].appendleft(job)
             self._has_work.release()
         except Exception as error:
             _settle(job.future, job.future.set_exception, error)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msls.ide.session import Session
 from msls.lsp.server import Server
+from msls.lsp.worker import Priority
 from msls.project.discovery import python_files
 from msls.rules.finding import Severity
 from msls.text.language import Text, UserError, counted
@@ -38,7 +39,7 @@ async def _check_workspace(server: Server, _: object) -> dict[str, int]:
         for done, path in enumerate(paths):
             if done % (len(paths) // 100 + 1) == 0:
                 report(f"{done}/{len(paths)}", 100 * done // len(paths))
-            checked = await server.analyse(partial(Session.check, path=path), in_background=True)
+            checked = await server.analyse_at(Priority.IDLE, partial(Session.check, path=path))
             totals.update(finding.severity for finding in checked.findings)
             server.diagnostics.list_file(path, checked)
     errors, warnings = totals[Severity.ERROR], totals[Severity.WARNING]
