@@ -35,6 +35,7 @@ HOMES = (
     "mindspore.common.dtype",
     "mindspore.common.initializer",
     "mindspore.ops.functional",
+    "mindspore.nn.learning_rate_schedule",
 )
 
 

@@ -108,7 +108,10 @@ def run_function(
     affordable = machine.steps_left > 0 and recursion < _MAX_RECURSION
     # A generator's body is checked alone; calling it runs nothing yet.
     suspends = isinstance(node, tree.FunctionDef) and node.suspends and not even_if_it_suspends
-    variables = _bind_arguments(function, call) if affordable and not suspends else None
+    # What a made-up call leaves open stands for the data that a graph is given.
+    is_input = machine.context.mode is not Mode.PYNATIVE and not call.is_written
+    hidden = UNKNOWN.with_marks(Mark.GRAPH_INPUT if is_input else 0)
+    variables = _bind_arguments(function, call, hidden) if affordable and not suspends else None
     if variables is None:
         if machine.context.mode is not Mode.PYNATIVE:
             if suspends:
@@ -148,8 +151,8 @@ def _depending_on_release(returns: list[Returned]) -> list[Returned]:
     return returns
 
 
-def _bind_arguments(function: Function, call: Call) -> dict[str, Value] | None:
-    """None if the call does not fit the function."""
+def _bind_arguments(function: Function, call: Call, hidden: Value) -> dict[str, Value] | None:
+    """None if the call does not fit. `hidden` is the value of what a star may hold."""
     kinds = tree.ParameterKind
     variables: dict[str, Value] = {}
     positional = list(call.positional)
@@ -168,7 +171,7 @@ def _bind_arguments(function: Function, call: Call) -> dict[str, Value] | None:
         elif name in keywords:
             variables[name] = keywords.pop(name)
         elif call.more_keywords or (call.more_positional and kind is kinds.POSITIONAL):
-            variables[name] = UNKNOWN
+            variables[name] = hidden
         elif name in function.defaults:
             variables[name] = function.defaults[name]
         else:

@@ -141,7 +141,9 @@ class Report:
         elsewhere = [
             Related(span_of(at), text) for at, text in notes if at and not site.contains(at)
         ]
-        provisional = context.alone is not None and (context.assumed or depends_on_mode)
+        provisional = context.alone is not None and (
+            context.assumed or depends_on_mode or severity is Severity.INFORMATION
+        )
         self._keep(
             Finding(
                 span_of(site),

@@ -40,7 +40,7 @@ def intended_order(backward: Signature, forward: Signature | None) -> list[int] 
     names = backward.names
     inputs = forward.names if forward else []
     count = len(names)
-    if count < 3 or backward.function.takes_any_number:
+    if count < 3 or backward.function.takes_any_number or backward.required < count:
         return None
     placed = {inputs.index(name): n for n, name in enumerate(names) if name in inputs[: count - 2]}
     for place, fits in ((count - 1, names_upstream_gradient), (count - 2, names_forward_result)):

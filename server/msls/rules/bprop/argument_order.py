@@ -76,7 +76,6 @@ def check(fact: BackwardEvaluated, report: Report) -> None:
     wrong, received = next(pair for pair in zip(names, right) if pair[0] != pair[1])
     message = MESSAGE.format(name=function.name, order=listed(right), wrong=wrong, right=received)
     sites = [function.site.at(parameter) for parameter in backward.parameters]
-    change = reordered(sites, order) if backward.required == len(names) else None
     related = [(forward and forward.function.header, FORWARD)]
-    fix = Fix(REORDER.format(order=listed(right)), change)
+    fix = Fix(REORDER.format(order=listed(right)), reordered(sites, order))
     report.fault(behaviours.ALWAYS_WRONG, function.header, message, related, [fix])

@@ -37,7 +37,7 @@ from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.base import Mark, Value
+from msls.values.base import Mark, Unknown, Value
 from msls.values.objects import ListValue
 from msls.values.plain import Tensor, TupleValue
 
@@ -67,6 +67,7 @@ RETURNED = Text("this is what it returns", "这是它的返回值")
 REMOVE = Text("remove `has_aux`", "去掉 `has_aux`")
 ADD = Text("pass `has_aux=True`", "传入 `has_aux=True`")
 
+_PREDICTION = re.compile(r"(?i)\w*(?:logit|pred|prediction|output|score)s?")
 _LOSS = re.compile(r"(?i)loss|cost")
 
 
@@ -114,6 +115,13 @@ def _has_extra_outputs(output: Value) -> bool:
             return value.shape == ()
         return bool(_LOSS.search(texts[position])) if texts else None
 
-    differentiated = Mark.DIFFERENTIATED_INPUT | Mark.WEIGHT
-    extras = [n for n, item in enumerate(output.items) if n and item.marks & differentiated]
+    def has_gradient(position: int) -> bool:
+        value = (output.items or ())[position]
+        # Nothing is known of a network that is handed in, but its output is named as one.
+        is_prediction = (
+            isinstance(value, Unknown) and texts and _PREDICTION.fullmatch(texts[position])
+        )
+        return bool(value.marks & (Mark.DIFFERENTIATED_INPUT | Mark.WEIGHT) or is_prediction)
+
+    extras = filter(has_gradient, range(1, len(output.items)))
     return is_loss(0) is True and any(is_loss(position) is False for position in extras)

@@ -228,8 +228,9 @@ def _move_import(site: Site) -> Fix | None:
         not imports
         or not following
         or not starts_its_line(site)
-        or text[node.end : following[0].start].strip()
+        or ";" in text[node.end : following[0].start]
     ):
         return None
-    removal = replace(site.at(tree.Node(node.start, following[0].start)), "")
-    return Fix(MOVE, combine(add_after(site.at(imports[-1]), site.text), removal))
+    end = line_end(text, node.end)
+    removal = replace(site.at(tree.Node(node.start, len(text) - len(text[end:].lstrip()))), "")
+    return Fix(MOVE, combine(add_after(site.at(imports[-1]), text[node.start : end]), removal))

@@ -1,0 +1,16 @@
+import mindspore as ms
+from mindspore import nn, ops
+
+class Project(nn.Cell):
+    def __init__(self):
+        super().__init__()
+        self.dense = nn.Dense(2, 2)
+
+    def construct(self, x):
+        return self.dense(x)
+
+    def bprop(self, x, out, dout):  # silent: MS106
+        return (dout,)
+
+
+ms.grad(Project())(ops.ones((1, 2), ms.float32))
