@@ -155,7 +155,6 @@ def test_output_that_the_terminal_cannot_encode_is_escaped(tmp_path):
     assert done.stdout.startswith("\\u7f51\\u7edc.py:8:9:")
 
 
-@pytest.mark.xfail(reason="main does not flush yet")
 def test_a_reader_that_leaves_early_causes_no_traceback(tmp_path):
     write_files(tmp_path, {"net.py": FAULTY})
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

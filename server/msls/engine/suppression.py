@@ -33,8 +33,11 @@ def without_suppressed(source: Source, findings: list[Finding]) -> list[Finding]
     def is_suppressed(finding: Finding) -> bool:
         first = source.lines.position(finding.span.start)[0]
         last = source.lines.position(max(finding.span.end, _comment_place(source, finding)))[0]
-        names = {"all", finding.code.lower(), all_rules()[finding.code].name}
-        return any(names & silenced.get(line, set()) for line in range(first, last + 1))
+        named = {name for line in range(first, last + 1) for name in silenced.get(line, ())}
+        if not named or named & {"all", finding.code.lower()}:
+            return bool(named)
+        # Asked last, as it loads every rule, which a check from the cache has no other need of.
+        return all_rules()[finding.code].name in named
 
     return [finding for finding in findings if not silenced or not is_suppressed(finding)]
 

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import cache
+from os.path import dirname, join, sep
 from pathlib import Path
 from typing import NamedTuple
 
 from msls.knowledge.libraries import NEVER_IN_PROJECT
 
+_INIT = "__init__.py"
+_INIT_OF_A_FOLDER = sep + _INIT
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:import[ \t]+(?P<modules>[^\r\n#;]+)"
     r"|from[ \t]+(?P<module>[.\w]+)[ \t]+import[ \t]*(?P<names>\([^)]*\)|(?:\\\r?\n|[^\r\n#;])*))",
@@ -60,59 +64,64 @@ def submodule_name(module: str, name: str) -> str:
 
 
 class ImportResolver:
-    """`entries` lists a folder: the name of each Python file, and of each folder with a slash."""
+    """`entries` lists a folder: the name of each Python file, and of each folder with a slash.
+
+    A large project has some 100,000 imports, so inside, paths are strings: those hash quickly.
+    """
 
     def __init__(self, root: Path, entries: Callable[[Path], frozenset[str]]) -> None:
-        self._root = root
-        self._entries = entries
-        self._resolved: dict[tuple[Path, str], Path | None] = {}
+        self._root = str(root)
+        self._path = cache(Path)
+        self._entries = cache(lambda folder: entries(Path(folder)))
+        self._child = cache(self._find_child)
+        self._search_path = cache(self._find_search_path)
+        # As `resolve`, in strings.
+        self.resolve_text = cache(self._resolve)
 
-    def is_package(self, folder: Path) -> bool:
-        return "__init__.py" in self._entries(folder)
+    def is_package(self, folder: Path | str) -> bool:
+        return _INIT in self._entries(str(folder))
 
     def resolve(self, folder: Path, module: str) -> Path | None:
         """The file, or the folder of a namespace package, that `module` names from `folder`."""
-        key = (folder, module)
-        if key not in self._resolved:
-            self._resolved[key] = self._resolve(folder, module)
-        return self._resolved[key]
+        found = self.resolve_text(str(folder), module)
+        return None if found is None else self._path(found)
 
-    def _resolve(self, folder: Path, module: str) -> Path | None:
+    def _resolve(self, folder: str, module: str) -> str | None:
         if not module.strip("."):
             for _ in module[1:]:
-                folder = folder.parent
-            return folder / "__init__.py" if self.is_package(folder) else folder
+                folder = dirname(folder)
+            return join(folder, _INIT) if self.is_package(folder) else folder
         parent, _, name = module.rpartition(".")
         if not parent.strip(".") and module.startswith("."):
             parent += "."
         if not parent:
             return self._top_level(folder, name)
-        package = self.resolve(folder, parent)
-        if package is None or (package.suffix == ".py" and package.name != "__init__.py"):
-            return None
-        return self._child(package.parent if package.name == "__init__.py" else package, name)
+        package = self.resolve_text(folder, parent)
+        if package is not None and package.endswith(_INIT_OF_A_FOLDER):
+            return self._child(dirname(package), name)
+        return None if package is None or package.endswith(".py") else self._child(package, name)
 
-    def _top_level(self, folder: Path, name: str) -> Path | None:
+    def _top_level(self, folder: str, name: str) -> str | None:
         if name in NEVER_IN_PROJECT:
             return None
         found = [path for base in self._search_path(folder) if (path := self._child(base, name))]
-        return next((path for path in found if path.suffix == ".py"), found[0] if found else None)
+        return next((path for path in found if path.endswith(".py")), found[0] if found else None)
 
-    def _child(self, folder: Path, name: str) -> Path | None:
+    def _find_child(self, folder: str, name: str) -> str | None:
         entries = self._entries(folder)
-        if f"{name}/" in entries and self.is_package(folder / name):
-            return folder / name / "__init__.py"
+        if f"{name}/" in entries and self.is_package(join(folder, name)):
+            return join(folder, name, _INIT)
         if f"{name}.py" in entries:
-            return folder / f"{name}.py"
-        return folder / name if f"{name}/" in entries else None
+            return join(folder, f"{name}.py")
+        return join(folder, name) if f"{name}/" in entries else None
 
-    def _search_path(self, folder: Path) -> Iterator[Path]:
+    def _find_search_path(self, folder: str) -> list[str]:
         """Where `sys.path` may point: any folder above the importer that is no package."""
-        above = [folder, *folder.parents]
+        above = [folder]
+        while (parent := dirname(above[-1])) != above[-1]:
+            above.append(parent)
         outside = next((n for n, f in enumerate(above) if not self.is_package(f)), 0)
         top = max(above.index(self._root) if self._root in above else 0, outside)
-        yield from (f for f in above[: top + 1] if not self.is_package(f))
-        yield self._root / "src"
+        plain = [f for f in above[: top + 1] if not self.is_package(f)]
         # A script inside a package still has its own folder on the path.
-        yield folder
-        yield self._root
+        return [*plain, join(self._root, "src"), folder, self._root]

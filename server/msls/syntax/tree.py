@@ -5,10 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+AnyNode = TypeVar("AnyNode", bound="Node")
+
+if TYPE_CHECKING:
+    from typing_extensions import dataclass_transform
+
+    @dataclass_transform(eq_default=False, frozen_default=True)
+    def _node(kind: type[AnyNode]) -> type[AnyNode]: ...
+
+else:
+
+    def _node(kind):
+        """Frozen for the type checker only: a frozen dataclass is slow to define and to build."""
+        # Without a docstring, `dataclass` spends most of its time making one.
+        kind.__doc__ = kind.__doc__ or kind.__name__
+        return dataclass(eq=False, repr=False)(kind)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Node:
     start: int
     end: int
@@ -25,96 +41,96 @@ class Stmt(Node):
 Block = tuple[Stmt, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Name(Expr):
     id: str
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Constant(Expr):
     value: object
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class FormattedString(Expr):
     """Literal text is a Constant; a field with a conversion or a format is Opaque."""
 
     parts: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Opaque(Expr):
     """An expression whose value is never known, though its parts are evaluated."""
 
     parts: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Attribute(Expr):
     value: Expr
     name: str
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Subscript(Expr):
     value: Expr
     index: Expr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Slice(Expr):
     lower: Expr | None
     upper: Expr | None
     step: Expr | None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Argument(Node):
     keyword: str | None
     star: str
     value: Expr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Call(Expr):
     function: Expr
     arguments: tuple[Argument, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Unary(Expr):
     operator: str
     operand: Expr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Binary(Expr):
     operator: str
     left: Expr
     right: Expr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Boolean(Expr):
     operator: str
     left: Expr
     right: Expr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Compare(Expr):
     operators: tuple[str, ...]
     operands: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Conditional(Expr):
     then: Expr
     test: Expr
     otherwise: Expr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Display(Expr):
     """A tuple, list or set, as `kind` says."""
 
@@ -122,7 +138,7 @@ class Display(Expr):
     items: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class DictDisplay(Expr):
     """A key is None for `**mapping`."""
 
@@ -130,19 +146,19 @@ class DictDisplay(Expr):
     values: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Starred(Expr):
     value: Expr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class ForClause(Node):
     target: Expr
     iterable: Expr
     conditions: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Comprehension(Expr):
     """`kind` is list, set, generator or dict; a dict's element is a pair."""
 
@@ -151,13 +167,13 @@ class Comprehension(Expr):
     clauses: tuple[ForClause, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Walrus(Expr):
     target: Expr
     value: Expr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Yield(Expr):
     value: Expr | None
 
@@ -169,7 +185,7 @@ class ParameterKind(Enum):
     DOUBLE_STAR = "**"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Parameter(Node):
     name: str
     kind: ParameterKind
@@ -177,52 +193,52 @@ class Parameter(Node):
     default: Expr | None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Lambda(Expr):
     parameters: tuple[Parameter, ...]
     body: Expr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Evaluate(Stmt):
     value: Expr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Assign(Stmt):
     targets: tuple[Expr, ...]
     annotation: Expr | None
     value: Expr | None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class AugmentedAssign(Stmt):
     target: Expr
     operator: str
     value: Expr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Return(Stmt):
     value: Expr | None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Raise(Stmt):
     exception: Expr | None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Assert(Stmt):
     test: Expr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Delete(Stmt):
     target: Expr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Keyword(Stmt):
     """`pass`, `break`, `continue`, or `global` and `nonlocal` with their names."""
 
@@ -230,18 +246,18 @@ class Keyword(Stmt):
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Alias(Node):
     name: str
     rename: str | None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Import(Stmt):
     aliases: tuple[Alias, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class ImportFrom(Stmt):
     """`module` keeps its leading dots; a star import has the one alias `*`."""
 
@@ -249,21 +265,21 @@ class ImportFrom(Stmt):
     aliases: tuple[Alias, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class If(Stmt):
     test: Expr
     body: Block
     otherwise: Block
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class While(Stmt):
     test: Expr
     body: Block
     otherwise: Block
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class For(Stmt):
     target: Expr
     iterable: Expr
@@ -271,26 +287,26 @@ class For(Stmt):
     otherwise: Block
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class WithItem(Node):
     manager: Expr
     target: Expr | None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class With(Stmt):
     items: tuple[WithItem, ...]
     body: Block
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Handler(Node):
     caught: Expr | None
     target: Expr | None
     body: Block
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Try(Stmt):
     body: Block
     handlers: tuple[Handler, ...]
@@ -298,7 +314,7 @@ class Try(Stmt):
     cleanup: Block
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Case(Node):
     """Of a pattern, only the names that it may bind are kept."""
 
@@ -306,13 +322,13 @@ class Case(Node):
     body: Block
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Match(Stmt):
     subject: Expr
     cases: tuple[Case, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class FunctionDef(Stmt):
     """`signature` spans the name and the parentheses."""
 
@@ -324,7 +340,7 @@ class FunctionDef(Stmt):
     suspends: bool  # a generator or a coroutine: calling it does not run its body
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class ClassDef(Stmt):
     decorators: tuple[Expr, ...]
     name: Name
@@ -332,7 +348,7 @@ class ClassDef(Stmt):
     body: Block
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Broken(Stmt):
     """Text that did not parse, with a guess at the dotted names that it binds or changes."""
 
@@ -341,15 +357,12 @@ class Broken(Stmt):
     returns: bool
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@_node
 class Deferred(Stmt):
     """A `def` or `class` that is parsed on first use, so that unused imports cost little."""
 
     name: str
     load: Callable[[], Stmt]
-
-
-AnyNode = TypeVar("AnyNode", bound=Node)
 
 
 def loaded(statement: Stmt) -> Stmt:
