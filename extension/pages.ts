@@ -3,6 +3,8 @@
 import * as vscode from "vscode";
 
 const SCHEME = "msls";
+const PREVIEW = "vscode.markdown.preview.editor";
+const TAB_LENGTH = 36;
 
 export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
@@ -18,16 +20,15 @@ export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposa
   }
 
   async show(title: string, markdown: string): Promise<void> {
-    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${title.replace(/[\\/]/g, " ")}` });
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${tabName(title)}` });
     this.texts.set(uri.path, markdown);
     this.changed.fire(uri);
-    const opened = await vscode.workspace.openTextDocument(uri);
-    const document = await vscode.languages.setTextDocumentLanguage(opened, "markdown");
-    try {
-      await vscode.commands.executeCommand("markdown.showPreviewToSide", uri);
-    } catch {
-      // The built-in Markdown extension is turned off.
-      await vscode.window.showTextDocument(document, vscode.ViewColumn.Beside);
+    // A report can arrive while the user types.
+    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: true };
+    if (vscode.extensions.getExtension("vscode.markdown-language-features")) {
+      await vscode.commands.executeCommand("vscode.openWith", uri, PREVIEW, beside);
+    } else {
+      await vscode.window.showTextDocument(uri, beside);
     }
   }
 
@@ -35,4 +36,9 @@ export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposa
     this.registration.dispose();
     this.changed.dispose();
   }
+}
+
+function tabName(title: string): string {
+  const letters = [...title.replace(/[\\/]/g, " ").replaceAll("`", "")];
+  return letters.slice(0, TAB_LENGTH).join("") + (letters.length > TAB_LENGTH ? "…" : "");
 }

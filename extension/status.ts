@@ -61,10 +61,16 @@ export class StatusBar implements vscode.Disposable {
   private show(uri: vscode.Uri, status: Status): void {
     this.setCurrent({ uri, status });
     const release = `MindSpore ${status.release}${status.guessed ? "?" : ""}`;
-    this.item.text = [release, status.mode, status.device].filter(Boolean).join(" · ");
+    const names: Record<string, string> = {
+      auto: vscode.l10n.t("auto mode"),
+      graph: vscode.l10n.t("graph mode"),
+      pynative: "PyNative",
+    };
+    const mode = names[status.mode] ?? status.mode;
+    this.item.text = [release, mode, status.device].filter(Boolean).join(" · ");
     this.item.tooltip = [
       vscode.l10n.t("Release: {0} ({1})", status.release, status.reason),
-      vscode.l10n.t("Mode: {0}", status.mode),
+      vscode.l10n.t("Mode: {0}", mode),
       vscode.l10n.t("Device: {0}", status.device ?? vscode.l10n.t("not known")),
       vscode.l10n.t("Click to change them."),
     ].join("\n");

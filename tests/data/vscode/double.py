@@ -1,0 +1,6 @@
+from mindspore import nn
+
+
+class Double(nn.Cell):
+    def construct(self, x):
+        return x + x

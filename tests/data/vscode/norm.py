@@ -1,0 +1,3 @@
+from mindspore import nn
+
+norm = nn.LayerNorm(64)

@@ -1,0 +1,6 @@
+import os
+
+
+class Cell:
+    def bprop(self):
+        return undefined_name

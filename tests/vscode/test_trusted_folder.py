@@ -1,0 +1,223 @@
+"""What a user sees who installs the .vsix and opens a project. No msls is on PATH."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from support import ROOT, environment_python
+from vscode import stand_ins
+from vscode.code_server import wait_for
+
+SETTINGS = {"editor.codeActionsOnSave": {"source.fixAll.msls": "explicit"}}
+
+
+@pytest.fixture(scope="module")
+def shared_window(server, open_window):
+    assert shutil.which("msls", path=server.bin) is None
+    return open_window(
+        {".vscode/settings.json": json.dumps(SETTINGS), "requirements.txt": "mindspore==2.7.0"},
+        flags=["--disable-workspace-trust"],
+        extensions=[stand_ins.python_extension(server.folder)],
+    )
+
+
+def select_interpreter(window, release):
+    window.command("Python: Select Interpreter")
+    window.answer("Interpreter path", str(environment_python(f"mindspore-{release}")))
+    expect(window.status).to_contain_text(f"MindSpore {release}.0")
+
+
+def configure(window, **settings):
+    named = {f"msls.{name}": value for name, value in settings.items()}
+    (window.project / ".vscode/settings.json").write_text(json.dumps({**SETTINGS, **named}))
+
+
+def is_running(process):
+    try:
+        return ") Z " not in Path(f"/proc/{process}/stat").read_text()
+    except OSError:
+        return False
+
+
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [
+        ("product.py", "MS101"),
+        ("norm.py", "MS209"),
+        ("velocity.py", "MS301"),
+        ("flatten.py", "MS404"),
+    ],
+)
+def test_each_headline_family_is_found(window, file, code):
+    window.open(file)
+    expect(window.squiggles.first).to_be_visible()
+    expect(window.problem(code).first).to_be_visible()
+    assert f"{window.server.bin}/python3 -I -S" in window.server.log()
+
+
+def test_a_quick_fix_removes_the_squiggle(window):
+    window.open("product.py")
+    expect(window.squiggles.first).to_be_visible()
+    window.code_action(re.compile(r"\(a, b, out, dout\)(?!.*verify)"))
+    expect(window.line("def bprop(self, a, b, out, dout):")).to_be_visible()
+    expect(window.squiggles).to_have_count(0)
+
+
+def test_saving_applies_the_safe_fixes(window):
+    file = window.project / "saved.py"
+    shutil.copy(window.project / "norm.py", file)
+    window.open(file.name)
+    expect(window.squiggles.first).to_be_visible()
+    window.press("Control+S")
+    wait_for(lambda: "LayerNorm((64,))" in file.read_text(), "the fix on disk")
+    expect(window.squiggles).to_have_count(0)
+
+
+def test_the_fix_all_command(window):
+    window.open("norm.py")
+    expect(window.squiggles.first).to_be_visible()
+    window.command("MindSpore: Apply All Safe Fixes")
+    expect(window.line("LayerNorm((64,))")).to_be_visible()
+
+
+def test_a_hover_explains_and_its_code_leads_to_the_page(window):
+    window.open("product.py")
+    hover = window.hover(window.squiggles, "bprop-signature")
+    expect(hover).to_contain_text("is called with 4")
+    window.press("Escape")
+    window.problem("MS101").get_by_text("MS101").click()
+    expect(window.report().locator("h1")).to_have_text("MS101 bprop-signature")
+
+
+def test_a_notebook_is_one_program_and_its_fix_lands_in_the_cell(window):
+    window.open("lesson.ipynb")
+    notebook = window.page.locator(".notebookOverlay")
+    expect(notebook.locator(".squiggly-error")).to_have_count(1)
+    window.code_action(re.compile("Pass a tuple(?!.*verify)"))
+    expect(notebook.locator(".code-cell-row").last).to_contain_text("LayerNorm((64,))")
+    expect(notebook.locator(".squiggly-error")).to_have_count(0)
+
+
+def test_plain_python_gets_no_word(window):
+    window.open("norm.py")
+    expect(window.status).to_be_visible()
+    window.open("plain.py")
+    expect(window.status).to_be_hidden()
+    # The server answers in order, so it has had its say on plain.py by now.
+    window.open("product.py")
+    expect(window.problem("MS101").first).to_be_visible()
+    expect(window.problem("plain.py")).to_have_count(0)
+
+
+def test_the_status_bar_follows_the_python_extension(window):
+    window.open("norm.py")
+    select_interpreter(window, "2.0")
+    select_interpreter(window, "2.10")
+
+
+def test_fix_and_verify_applies_what_a_real_run_proves(window):
+    window.open("product.py")
+    select_interpreter(window, "2.10")
+    window.code_action("(a, b, out, dout) and verify")
+    expect(window.report()).to_contain_text("passed on CPU, MindSpore 2.10.0")
+    expect(window.report()).to_contain_text("failed on CPU")
+    expect(window.line("def bprop(self, a, b, out, dout):")).to_be_visible()
+    expect(window.squiggles).to_have_count(0)
+
+
+def test_a_lens_verifies_its_cell_and_confirms_the_finding(window):
+    window.open("flatten.py")
+    select_interpreter(window, "2.10")
+    window.lens("Verify on MindSpore").click()
+    expect(window.report()).to_contain_text("Flatten: failed on CPU")
+    expect(window.problem("MS404")).to_contain_text("confirmed by a run")
+
+
+def test_the_cell_at_the_cursor_is_verified_with_inputs_from_a_prompt(window):
+    window.open("double.py")
+    select_interpreter(window, "2.10")
+    window.line("return").click()
+    window.command("MindSpore: Verify This Cell")
+    window.answer("The inputs of Double", "2,3")
+    expect(window.report()).to_contain_text("Double: passed on CPU")
+
+
+def test_cancelling_ends_the_run(window):
+    window.open("endless.py")
+    select_interpreter(window, "2.10")
+    window.command("MindSpore: Verify This File")
+    written = window.server.folder / "home" / "endless.pid"
+    process = wait_for(lambda: written.exists() and written.read_text(), "the script to run")
+    window.toast("Verifying endless.py").get_by_role("button", name="Cancel").click()
+    wait_for(lambda: not is_running(process), "the script to end")
+    expect(window.toasts).to_have_count(0)
+
+
+def test_shapes_show_inline_and_in_a_summary(window):
+    window.open("stem.py")
+    expect(window.line("self.pool(maps)")).to_contain_text("f32[N,64,56,56]")
+    window.lens("Show shapes").click()
+    expect(window.report()).to_contain_text(re.compile(r"Conv2d.*f32\[N,64,112,112\]", re.DOTALL))
+
+
+def test_a_click_on_the_status_bar_changes_the_mode(window):
+    window.open("norm.py")
+    for choice, shown in (("pynative", "PyNative"), ("Not set", "auto mode")):
+        window.until(window.status.click, window.choice("Mode")).click()
+        window.choice(choice).click()
+        expect(window.status).to_contain_text(shown)
+
+
+def test_a_crashed_server_is_restarted(window):
+    window.open("norm.py")
+    expect(window.squiggles.first).to_be_visible()
+    before = window.server.server_processes()
+    os.kill(before[-1], signal.SIGKILL)
+    wait_for(lambda: window.server.server_processes() != before, "a new server")
+    window.open("product.py")
+    expect(window.problem("MS101").first).to_be_visible()
+    expect(window.toast("not running")).to_have_count(0)
+
+
+def test_the_restart_and_log_commands(window):
+    window.open("norm.py")
+    expect(window.squiggles.first).to_be_visible()
+    before = window.server.server_processes()
+    window.command("MindSpore: Restart the Server")
+    wait_for(lambda: window.server.server_processes() != before, "a new server")
+    wait_for(lambda: not is_running(before[-1]), "the old server to end")
+    window.command("MindSpore: Show the Server's Log")
+    started = re.compile(rf"process\s{window.server.server_processes()[-1]}")
+    expect(window.page.locator(".output-view")).to_contain_text(started)
+
+
+def test_a_configured_server_is_used_or_its_failure_explained(window):
+    window.open("norm.py")
+    try:
+        configure(window, serverCommand=[sys.executable, "-m", "no_such_server"])
+        expect(window.toast("not running")).to_contain_text("No module named no_such_server")
+        expect(window.toasts).to_have_count(1)
+        checkout = [shutil.which("env"), f"PYTHONPATH={ROOT / 'server'}", sys.executable]
+        configure(window, serverCommand=[*checkout, "-m", "msls", "--device-target", "GPU"])
+        expect(window.status).to_contain_text("GPU")
+        expect(window.squiggles.first).to_be_visible()
+    finally:
+        configure(window)
+    expect(window.status).to_have_text(re.compile("auto mode$"))
+
+
+def test_the_whole_workspace_is_checked(window):
+    window.command("MindSpore: Check the Whole Workspace")
+    expect(window.toast("checked")).to_contain_text("errors")
+    expect(window.problem("flatten.py").first).to_be_visible()
+    # These findings would stay for the other tests to see.
+    before = window.server.server_processes()
+    window.command("MindSpore: Restart the Server")
+    wait_for(lambda: window.server.server_processes() != before, "a new server")

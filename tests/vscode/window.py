@@ -1,0 +1,123 @@
+"""A VS Code window in the browser, used with keyboard and mouse as a person would."""
+
+import re
+
+from playwright.sync_api import expect
+
+from vscode.code_server import PATIENCE, wait_for
+
+_GLANCE_MS = 3000
+
+
+class Window:
+    def __init__(self, page, server, project):
+        self.page = page
+        self.server = server
+        self.project = project
+        self.editor = page.locator(".editor-group-container.active")
+        self.squiggles = page.locator(".squiggly-error:visible, .squiggly-warning:visible")
+        self.status = page.locator('[id="msls.msls.status"]')
+        self.toasts = page.locator(".notifications-toasts .notification-list-item")
+        self._quick_input = page.locator(".quick-input-widget")
+
+    def until(self, action, locator):
+        """Repeats `action` until `locator` shows: a busy editor drops keys and closes menus."""
+
+        def attempt():
+            action()
+            try:
+                expect(locator.first).to_be_visible(timeout=_GLANCE_MS)
+            except AssertionError:
+                self.press("Escape")
+                return False
+            return True
+
+        wait_for(attempt, locator)
+        return locator.first
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def _go_to(self, query, label):
+        box = self._quick_input.locator("input[type=text]")
+
+        def ask():
+            self.until(lambda: self.press("F1"), box)
+            box.fill(query)
+
+        self.until(ask, self.choice(label)).click()
+
+    def choice(self, label):
+        return self._quick_input.locator(".monaco-list-row", has_text=label)
+
+    def answer(self, prompt, text):
+        expect(self._quick_input).to_contain_text(prompt)
+        self._quick_input.locator("input[type=text]").fill(text)
+        self.press("Enter")
+
+    def command(self, title):
+        self._go_to(f">{title}", title)
+
+    def open(self, name):
+        self._go_to(name, name)
+        expect(self.editor.locator(".tab.active")).to_contain_text(name)
+
+    def line(self, text):
+        """Inlay hints are part of a line's text, and its spaces are no-break spaces."""
+        pattern = re.compile(r"\s".join(map(re.escape, text.split(" "))))
+        return self.editor.locator(".view-line", has_text=pattern)
+
+    def lens(self, title):
+        return self.editor.locator(".codelens-decoration a", has_text=title).first
+
+    def problem(self, text):
+        panel = self.page.locator(".markers-panel")
+        if not panel.is_visible():
+            self.until(lambda: self.press("Control+Shift+M"), panel)
+        return panel.locator(".monaco-list-row", has_text=text)
+
+    def _point_at(self, target):
+        """Squiggles lie under the text, and a menu takes no click until the mouse has moved."""
+        expect(target.first).to_be_visible()
+        if box := target.first.bounding_box():
+            self.page.mouse.move(0, 0)
+            self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+
+    def code_action(self, title):
+        """Picks one of the actions at the first squiggle."""
+
+        def ask():
+            self._point_at(self.squiggles)
+            self.page.mouse.down()
+            self.page.mouse.up()
+            self.press("Control+Period")
+
+        rows = self.page.locator(".action-widget .monaco-list-row", has_text=title)
+        action = self.until(ask, rows)
+        self._point_at(action)
+        action.click()
+
+    def hover(self, target, text):
+        hover = self.page.locator(".monaco-hover:visible", has_text=text)
+        return self.until(lambda: self._point_at(target), hover)
+
+    def toast(self, text):
+        return self.toasts.filter(has_text=text).first
+
+    def report(self):
+        """The Markdown preview."""
+        outer = self.page.frame_locator("iframe.webview:visible")
+        return outer.frame_locator("#active-frame").locator("body")
+
+    def tidy(self):
+        """Closes all editors and notifications, and drops unsaved edits."""
+        self.press("Escape")
+        self.command("Notifications: Clear All Notifications")
+        tabs = self.page.locator(".tabs-container .tab")
+        while count := tabs.count():
+            self.command("View: Revert and Close Editor")
+            expect(tabs).not_to_have_count(count)
+
+
+expect.set_options(timeout=PATIENCE * 1000)
