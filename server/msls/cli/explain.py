@@ -27,7 +27,7 @@ def explain(workspace: Workspace, settings: Settings, subject: str, language: st
         return 0
     if sys.stdin.isatty():
         print(_PASTE.render(language), file=sys.stderr)
-    explained = explaining.explain(_read_log(), workspace.files, workspace.folders[0])
+    explained = explaining.explain(_read_log(), workspace.files, workspace.folders)
     print((_as_json if settings.format == "json" else _as_text)(explained, language))
     return 0 if explained.explanations else 1
 

@@ -22,12 +22,14 @@ def build_parser() -> argparse.ArgumentParser:
         nargs="*",
         type=Path,
         metavar="PATH",
-        help="files and folders to check (default: .)",
+        help="files, notebooks and folders (default: .)",
     )
     parser.add_argument("--version", "-V", action="version", version=f"msls {msls.__version__}")
 
     commands = parser.add_argument_group("commands").add_mutually_exclusive_group()
-    commands.add_argument("--check", action="store_true", help="analyse files and folders")
+    commands.add_argument(
+        "--check", action="store_true", help="analyse files, notebooks and folders"
+    )
     commands.add_argument(
         "--verify", metavar="FILE[::NAME]", help="run a script or one Cell on real MindSpore"
     )

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from itertools import product
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import NamedTuple
 
@@ -38,10 +40,10 @@ class ExplainedLog(NamedTuple):
     places: list[Place]
 
 
-def explain(log: str, files: Files, folder: Path) -> ExplainedLog:
-    """`folder` is where to look for the files that the log names."""
+def explain(log: str, files: Files, folders: Sequence[Path]) -> ExplainedLog:
+    """`folders` say where to look for the files that the log names."""
     return ExplainedLog(
-        explain_log(log), [_place(frame, files, folder) for frame in _own_frames(log)]
+        explain_log(log), [_place(frame, files, folders) for frame in _own_frames(log)]
     )
 
 
@@ -58,10 +60,10 @@ def _own_frames(log: str) -> list[LogFrame]:
     return (_own(graph_frames(log)) or _own(python_frames(log)))[-1:]
 
 
-def _place(frame: LogFrame, files: Files, folder: Path) -> Place:
+def _place(frame: LogFrame, files: Files, folders: Sequence[Path]) -> Place:
     """A log often comes from another machine, so ever shorter tails of its path are tried."""
     parts = PureWindowsPath(frame.path).parts if "\\" in frame.path else PurePath(frame.path).parts
-    for start in range(len(parts)) if "\0" not in frame.path else ():
+    for start, folder in product(range(len(parts)), folders) if "\0" not in frame.path else ():
         path = normalised(folder.joinpath(*parts[start:]))
         source = files.source(path) if path.suffix == ".py" else None
         if source is not None and 0 < frame.line <= len(source.lines.starts):

@@ -166,7 +166,14 @@ def _of_class(machine: Machine, owner: Value, lineage: tuple[Value, ...], name: 
         return found.function if found.kind == "staticmethod" else Bound(found.function, owner)
     # A metaclass, such as Enum's, may have replaced plain data.
     is_data = isinstance(found, (Const, TupleValue))
-    foreign = any(not isinstance(base, Class) for base in lineage) and not is_fully_known(lineage)
+    foreign = any(
+        not isinstance(base, Class)
+        and not (
+            isinstance(base, External)
+            and (base.name in EMPTY_BASES or base.name.startswith("mindspore."))
+        )
+        for base in lineage
+    )
     return UNKNOWN if found is None or (is_data and foreign) else found
 
 

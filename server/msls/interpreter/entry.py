@@ -25,6 +25,7 @@ from msls.values.plain import NONE, Const
 _STEPS_FOR_A_SCRIPT = 100_000
 _STEPS_FOR_A_STATEMENT_AFTER_THAT = 500
 _STEPS_ALONE = 1_500
+_STEPS_FOR_A_VARIANT = 60
 _MAX_NESTED_DEFINITIONS = 8
 
 
@@ -44,7 +45,7 @@ def run_script(machine: Machine) -> None:
 def run_definitions_alone(machine: Machine) -> None:
     """Library code has no caller here, and a script may leave some of its own unused."""
     modules.forget_what_callers_may_change(machine, machine.main)
-    _run_defined(machine, set(), 0)
+    _run_defined(machine, set(), set(), 0)
     machine.notice(ModuleEvaluated(machine.main))
 
 
@@ -55,7 +56,7 @@ def _run_postponed(machine: Machine) -> None:
         work()
 
 
-def _run_defined(machine: Machine, seen: set[int], depth: int) -> None:
+def _run_defined(machine: Machine, seen: set[int], costly: set[frozenset[str]], depth: int) -> None:
     defined, machine.defined = machine.defined, []
     for definition in defined:
         if definition.node.start in seen or depth > _MAX_NESTED_DEFINITIONS:
@@ -69,7 +70,7 @@ def _run_defined(machine: Machine, seen: set[int], depth: int) -> None:
         elif depth and definition.site in machine.called:
             continue
         else:
-            run = partial(_run_function, machine, Signature(definition, ()))
+            run = partial(_run_function, machine, Signature(definition, ()), costly)
             entries = [Signature(definition, ())]
         can_assume = any(entry and has_hints(entry.function) for entry in entries)
         for assumed in (False, True) if can_assume else (False,):
@@ -81,13 +82,17 @@ def _run_defined(machine: Machine, seen: set[int], depth: int) -> None:
             with machine.under(context):
                 run(assumed)
                 _run_postponed(machine)
-                _run_defined(machine, seen, depth + 1)
+                _run_defined(machine, seen, costly, depth + 1)
             junction.abandon()
 
 
-def _run_function(machine: Machine, signature: Signature, assumed: bool) -> None:
-    machine.steps_left = _STEPS_ALONE
+def _run_function(
+    machine: Machine, signature: Signature, costly: set[frozenset[str]], assumed: bool
+) -> None:
+    """A model zoo has many factories that call the same things. One of them is followed fully."""
     function = signature.function
+    callees = frozenset(re.findall(r"([\w.]+)\(", function.site.text.partition("(")[2]))
+    budget = machine.steps_left = _STEPS_FOR_A_VARIANT if callees in costly else _STEPS_ALONE
     call = arguments_for(signature, function.site, assumed)
     named = function.module.slots.get(function.name)
     decorated = signature_of(named)
@@ -102,6 +107,8 @@ def _run_function(machine: Machine, signature: Signature, assumed: bool) -> None
         calls.run_function(
             machine, function, call.with_first(*signature.bound), even_if_it_suspends=True
         )
+    if budget - machine.steps_left > _STEPS_ALONE // 4:
+        costly.add(callees)
 
 
 def _run_class(machine: Machine, definition: Class, assumed: bool) -> None:

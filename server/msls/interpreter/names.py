@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import math
 from typing import TYPE_CHECKING
 
 from msls.knowledge.dtypes import DTYPE_NAMES
@@ -23,6 +24,8 @@ _CONSTANTS: dict[str, Value] = {
     **{name: DType(dtype, name.startswith("numpy")) for name, dtype in DTYPE_NAMES.items()},
     "mindspore.__version__": UNKNOWN.with_marks(Mark.RELEASE),
     "mindspore.version.__version__": UNKNOWN.with_marks(Mark.RELEASE),
+    **dict.fromkeys(("math.pi", "numpy.pi"), Const(math.pi)),
+    **dict.fromkeys(("math.inf", "numpy.inf"), Const(math.inf)),
     "numpy.newaxis": Const(None),
     "typing.TYPE_CHECKING": Const(False),
 }  # fmt: skip

@@ -36,6 +36,7 @@ class Behaviour:
             (version_of(label), effect if isinstance(effect, tuple) else (effect, effect))
             for label, effect in steps.items()
         )
+        self._possible: dict[tuple[Release, Mode], set[Effect]] = {}
 
     def at(self, version: Version, mode: Mode) -> Effect:
         reached = [pair for since, pair in self._steps if since <= version] or [self._steps[0][1]]
@@ -43,6 +44,11 @@ class Behaviour:
 
     def possible(self, release: Release, mode: Mode) -> set[Effect]:
         """Every effect that the code may have, given what is known of release and mode."""
+        if (release, mode) not in self._possible:
+            self._possible[release, mode] = self._work_out(release, mode)
+        return self._possible[release, mode]
+
+    def _work_out(self, release: Release, mode: Mode) -> set[Effect]:
         versions = list(MEASURED) if release.guessed else [release.version]
         following = release.neighbours[0]
         between = [since for since, _ in self._steps if release.version < since < following]

@@ -201,11 +201,9 @@ def _cast(site: Site, dtype: str, report: Report) -> Fix:
 
 @RULE.on(BuiltinCalled)
 def check_dropped_signature(fact: BuiltinCalled, report: Report) -> None:
-    site = (
-        arguments.argument_at(fact.call, "input_signature")
-        if fact.name == "mindspore.jit"
-        else None
-    )
+    if fact.name != "mindspore.jit":
+        return
+    site = arguments.argument_at(fact.call, "input_signature")
     release = report.machine.release
     enforced = behaviours.INPUT_SIGNATURE_DIFFERS.possible(
         release._replace(guessed=False), report.context.mode

@@ -3,6 +3,38 @@
 MindSpore's documentation says that this is slow there, and gives a warning in the log.
 The result is right, so this is information. It has not been seen on an NPU.
 
+Bad:
+
+    ms.set_context(mode=ms.GRAPH_MODE)
+
+    class Pick(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.floor = ms.Parameter(Tensor([0.0]), name="floor")
+
+        def construct(self, x):
+            if x.sum() > 0:
+                return x
+            return self.floor
+
+    print(Pick()(Tensor([1.0])))
+
+Good:
+
+    ms.set_context(mode=ms.GRAPH_MODE)
+
+    class Pick(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.floor = ms.Parameter(Tensor([0.0]), name="floor")
+
+        def construct(self, x):
+            if x.sum() > 0:
+                return x
+            return self.floor.value()
+
+    print(Pick()(Tensor([1.0])))
+
 Fix: Returns `parameter.value()`, which is safe.
 """
 
