@@ -43,11 +43,15 @@ def _behind(files: Files, fault: Fault, static: list[Finding]) -> list[Finding]:
         ends = (finding.span, *(related.span for related in finding.related))
         return any(_share_a_line(files, end, place) for end in ends for place in places)
 
-    by_message = [f for f in static if f.code in fault.rules and touches(f, (span, *fault.trail))]
+    named = [finding for finding in static if finding.code in fault.rules]
+    by_message = [finding for finding in named if touches(finding, (span, *fault.trail))]
     # A line may also hold a finding about something that does not raise here.
     candidates = [f for f in static if f.severity >= min(fault.finding.severity, Severity.WARNING)]
     on_the_line = [f for f in candidates if _share_a_line(files, f.span, span)]
     matches = by_message or on_the_line or [f for f in candidates if touches(f, [span])]
+    if not matches and len(named) == 1 and not named[0].provisional:
+        # The cause may lie in what only set the failing call up, such as a registration.
+        matches = named
     worst = max((finding.severity for finding in matches), default=None)
     return [finding for finding in matches if finding.severity is worst]
 

@@ -58,6 +58,10 @@ def first_sentences(message: str) -> str:
     return words if len(words) <= _MAX_MESSAGE else words[:_MAX_MESSAGE] + "..."
 
 
+def lacks_device(error: dict[str, Any]) -> bool:
+    return bool(_NO_DEVICE.search(error["message"]))
+
+
 def of_error(
     step: str, error: dict[str, Any], record: Record, locator: Locator, fallback: Span
 ) -> Failure:

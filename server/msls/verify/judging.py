@@ -99,24 +99,24 @@ class Judge:
         self._modes = modes
         self._limit = limit
 
-    def steps_of(self, record: Record, is_export: bool = False) -> None:
+    def steps_of(self, record: Record, twin: Record | None = None) -> None:
+        """`twin` is the same job in PyNative mode."""
+        is_export = record.job["kind"] == "export"
         outcome = self._outcome
         outcome.device = record.device or outcome.device
         counts = is_export or self._modes is None or record.mode in self._modes
         mode = None if is_export else record.mode
-        locator = Locator(self._project.files, record)
+        locator = Locator(self._project.files, record, twin)
         for name, end in record.ends.items():
             if "error" in end:
                 failure = failures.of_error(name, end["error"], record, locator, self._anchor)
                 self._fail(Step(name, mode, failure.status, failure.detail, counts), failure.fault)
+                if failures.lacks_device(end["error"]):
+                    outcome.device = None
             elif "skipped" in end:
+                shown = None if name == "bprop" else mode
                 outcome.steps.append(
-                    Step(
-                        name,
-                        None if name == "bprop" else mode,
-                        Status.SKIPPED,
-                        _SKIPPED.get(end["skipped"]),
-                    )
+                    Step(name, shown, Status.SKIPPED, _SKIPPED.get(end["skipped"]))
                 )
             elif name == "bprop":
                 self._gradients(end["data"]["checks"], locator)
@@ -179,7 +179,8 @@ class Judge:
         for span, text in differences:
             finding = text and Finding(span or self._anchor, code, severity, text)
             if finding and not self._is_silenced(finding):
-                self._outcome.faults.append(Fault(finding, step.name))
+                if all(known[:3] != finding[:3] for known in self._outcome.findings):
+                    self._outcome.faults.append(Fault(finding, step.name))
                 step = step._replace(status=Status.FAILED, detail=text)
         self._outcome.steps.append(step)
 
@@ -225,8 +226,15 @@ class Judge:
         for one, other in zip(*sized):
             if text is None and (how := difference(one, other, tolerance)):
                 text = _SIZES.format(how=how)
-        counts = self._modes is None or "graph" in self._modes
-        step = Step("modes", None, Status.PASSED, None if tolerance else _SHAPES_ONLY, counts)
+        # What `jit` compiles in PyNative mode is compiled whatever the project's mode.
+        counts = self._modes is None or graph.mode in self._modes or graph.mode != "graph"
+        step = Step(
+            "modes" if graph.mode == "graph" else "jit",
+            None,
+            Status.PASSED,
+            None if tolerance else _SHAPES_ONLY,
+            counts,
+        )
         span = Locator(self._project.files, eager).line(plain["at"])
         self._compared(step, modes_differ.RULE.code, [(span, text)])
 

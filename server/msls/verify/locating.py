@@ -13,15 +13,18 @@ from msls.project.discovery import normalised
 from msls.project.files import Files
 from msls.project.source import Source
 from msls.rules.finding import Span
-from msls.syntax import tree
+from msls.verify.named_code import named_in
 from msls.verify.record import Record
 
 _STACK_FRAME = re.compile(r'File "(.+)", line (\d+) in ')
-_CALLED_WRONGLY = re.compile(r"([\w.<>]+)\(\) (?:takes|missing)")
+_LOGGED_STACK = re.compile("The function call stack|The Traceback of Net Construct Code")
 
 
 class Locator:
-    def __init__(self, files: Files, record: Record) -> None:
+    """`twin` is the same job in PyNative mode."""
+
+    def __init__(self, files: Files, record: Record, twin: Record | None = None) -> None:
+        self._twin = twin
         self._files = files
         self._record = record
 
@@ -57,10 +60,37 @@ class Locator:
     def of_error(self, error: dict[str, Any]) -> list[Span]:
         """The lines that led to an error. The last is the one to blame."""
         trail = self._lines(error["frames"])
-        # MindSpore 2.0 prints where compiling failed, and leaves it out of the exception.
-        logged = self._record.log.rpartition("The function call stack")
-        compiled = self._in_graph(error["message"]) or self._in_graph(logged[1] and logged[2])
-        return list(dict.fromkeys((trail + compiled + self._named(error, trail))[::-1]))[::-1]
+        compiled = self._compiled(error)
+        named = [] if self._is_from_user(error) else self._named(error, trail, bool(compiled))
+        inner = compiled + named or self._in_twin(error, trail)
+        return list(dict.fromkeys((trail + inner)[::-1]))[::-1]
+
+    def lacks_a_line(self, error: dict[str, Any]) -> bool:
+        """Whether it came out of a compiled graph, and names only the call that ran the graph."""
+        ran_a_graph = re.search(
+            r"in (?:compile|compile_and_run|_exec_pip)$", error["traceback"], re.M
+        )
+        if not ran_a_graph or self._is_from_user(error):
+            return False
+        return not self._compiled(error) and not self._named(error, self._lines(error["frames"]))
+
+    def _is_from_user(self, error: dict[str, Any]) -> bool:
+        return bool(error["frames"] and self._record.original(error["frames"][-1][0]))
+
+    def _compiled(self, error: dict[str, Any]) -> list[Span]:
+        # Some errors, and all on MindSpore 2.0, have their place only in what was printed.
+        *before, logged = _LOGGED_STACK.split(self._record.log)
+        is_logged = before and not self._is_from_user(error) and "compile" in error["traceback"]
+        return self._in_graph(error["message"]) or self._in_graph(logged if is_logged else "")
+
+    def _in_twin(self, error: dict[str, Any], trail: list[Span]) -> list[Span]:
+        """A kernel that fails in a graph names no line, but in PyNative mode it does."""
+        if self._twin is None or not self.lacks_a_line(error):
+            return []
+        step = next(name for name, end in self._record.ends.items() if end.get("error") is error)
+        twin_error = self._twin.ends.get(step, {}).get("error")
+        found = Locator(self._files, self._twin).of_error(twin_error) if twin_error else []
+        return found[len(trail) :] if found[: len(trail)] == trail else []
 
     def _in_graph(self, text: str) -> list[Span]:
         found = []
@@ -79,27 +109,12 @@ class Locator:
             found.append(span)
         return found
 
-    def _named(self, error: dict[str, Any], trail: list[Span]) -> list[Span]:
-        """A function that MindSpore itself calls, such as a bprop, is in no traceback."""
-        frames = error["frames"]
-        if frames and self._source(frames[-1][0]):
-            return []
-        message = error["message"].partition("-----")[0]
-        called = _CALLED_WRONGLY.match(message)
-        name = called[1] if called else None
-        if name is None and re.search(r"\bbprop\b|custom function|[Gg]rad size", message):
-            name = "bprop"
-        if name is None or name.endswith("construct"):
-            return []
-        *owner, name = name.split(".")
+    def _named(
+        self, error: dict[str, Any], trail: list[Span], is_placed: bool = False
+    ) -> list[Span]:
         paths = dict.fromkeys([Path(self._record.job["path"]), *(span.path for span in trail)])
-        found = [
-            span
-            for source in map(self._files.source, paths)
-            if source
-            for span in _functions(source, owner[-1] if owner else None, name, bool(called))
-        ]
-        return found if len(found) == 1 else []
+        sources = filter(None, map(self._files.source, paths))
+        return named_in(error["message"].partition("-----")[0], list(sources), is_placed)
 
 
 def _unescaped(path: str) -> str:
@@ -107,16 +122,3 @@ def _unescaped(path: str) -> str:
     return re.sub(
         r"\\(?:x(\w\w)|u(\w{4})|U(\w{8}))", lambda m: chr(int(m[m.lastindex or 1], 16)), path
     )
-
-
-def _functions(source: Source, owner: str | None, name: str, by_signature: bool) -> list[Span]:
-    nodes = [node for statement in source.module.body for node in tree.walk(statement)]
-    owners = [n for n in nodes if isinstance(n, tree.ClassDef) and n.name.id == owner]
-    found: list[tree.Node] = []
-    for node in tree.walk(owners[0]) if owners else nodes:
-        if isinstance(node, tree.FunctionDef) and node.name.id == name:
-            returns = [n for n in node.body if isinstance(n, tree.Return)]
-            found.append(returns[-1] if returns and not by_signature else node.signature)
-        elif isinstance(node, tree.Lambda) and name == "<lambda>":
-            found.append(node)
-    return [Span(source.path, node.start, node.end) for node in found]

@@ -24,6 +24,7 @@ _STEPS = {
     "inputs": Text("finding the inputs", "确定输入"),
     "forward": Text("forward", "前向"),
     "modes": Text("graph against PyNative", "图模式对比 PyNative"),
+    "jit": Text("jit against plain Python", "jit 对比普通 Python"),
     "backward": Text("backward", "反向"),
     "bprop": Text("bprop against finite differences", "bprop 对比有限差分"),
     "dynamic": Text("dynamic axes at two sizes", "动态轴的两种尺寸"),

@@ -25,6 +25,8 @@ def main(home: str) -> NoReturn:
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR2, stack)
     _confine(job, home)
+    if job.get("without_jit"):
+        os.environ["MS_JIT"] = "0"
     journal = Journal(os.path.join(home, "events"))
     if journal.step("setup", lambda: context.configure(job, journal)):
         _KINDS[job["kind"]](job, journal)
