@@ -1,5 +1,6 @@
 """What the tests of the execution check share."""
 
+import textwrap
 import time
 from pathlib import Path
 
@@ -28,3 +29,28 @@ def is_running(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
+
+
+def code(text):
+    """A file: the usual imports, and then `text`."""
+    return IMPORTS + textwrap.dedent(text).lstrip("\n")
+
+
+def marked_line(text):
+    """The number of the line that ends in `# here`."""
+    (number,) = (n for n, line in enumerate(text.splitlines(), 1) if line.endswith("# here"))
+    return number
+
+
+def found(result):
+    """The run's own findings."""
+    own = (each for each in result["findings"] if each["code"].startswith("MS9"))
+    return [(each["code"], each["severity"], each["line"]) for each in own]
+
+
+def steps(result):
+    return {" ".join(filter(None, (s["name"], s["mode"]))): s["status"] for s in result["steps"]}
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}

@@ -17,6 +17,7 @@ from msls.text.language import Text
 # Beyond these, a local mirror links the largest files. A Cell seldom reads any data.
 _COPIED_FOR_A_SCRIPT = 1 << 30
 _COPIED_FOR_A_CELL = 32 << 20
+_COPIED_ENTRIES = 20_000
 _MAX_SENT_BYTES = 64 << 20
 _MAX_SENT_FILES = 5000
 _STRING = re.compile(r"""(["'])([^"'\r\n\0]{1,200})\1""")
@@ -52,6 +53,7 @@ def bundle_for(project: Project, path: Path, is_script: bool, is_remote: bool) -
         "executable": [p.as_posix() for p in sent if os.name == "posix" and os.access(p, os.X_OK)],
         "local": [] if is_remote else [p.as_posix() for p in (root, *outside)],
         "copied_bytes": _COPIED_FOR_A_SCRIPT if is_script else _COPIED_FOR_A_CELL,
+        "copied_entries": _COPIED_ENTRIES if is_script else _COPIED_ENTRIES // 20,
     }
     return Bundle(files, code, notes)
 

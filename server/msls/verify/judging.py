@@ -153,8 +153,12 @@ class Judge:
             outcome.reason = outcome.reason or (step.detail if step.counts else None)
             return
         finding = fault.finding
-        if any((f.span, f.code) == (finding.span, finding.code) for f in outcome.findings):
-            return
+        for known in outcome.faults:
+            if known.finding[:2] == finding[:2]:
+                if not step.counts or known.finding.severity is Severity.ERROR:
+                    return
+                outcome.faults.remove(known)
+                break
         if not step.counts and step.mode:
             if any(f.step == step.name and f.finding.code == finding.code for f in outcome.faults):
                 return

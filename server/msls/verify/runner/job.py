@@ -47,8 +47,8 @@ def _confine(job: dict[str, Any], home: str) -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     os.chdir(job["mirror"])
-    if job["has_links"]:
-        write_guard.guard(job["mirror"])
+    if job["linked"]:
+        write_guard.guard(job["mirror"], frozenset(job["linked"]))
 
 
 def _probe(_: dict[str, Any], journal: Journal) -> None:

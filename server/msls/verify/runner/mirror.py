@@ -16,7 +16,6 @@ from typing import Any
 
 from . import SCRATCH_PREFIX
 
-_MAX_ENTRIES = 20_000
 _LEFT_OUT = frozenset({".git", ".hg", "__pycache__", "node_modules", "kernel_meta"})
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 # Links are safe only behind the write guard, which needs audit hooks.
@@ -30,7 +29,7 @@ def mirrored(base: str, path: str) -> str:
 class Mirror:
     def __init__(self, base: str) -> None:
         self.base = base
-        self.has_links = False
+        self.linked: list[str] = []
         os.makedirs(base)
 
     def fill(self, files: dict[str, Any]) -> None:
@@ -43,7 +42,7 @@ class Mirror:
         for path in files["executable"]:
             os.chmod(mirrored(self.base, path), 0o700)
         budget = files["copied_bytes"]
-        for size, source, target in sorted(self._lay_out(files["local"])):
+        for size, source, target in sorted(self._lay_out(files["local"], files["copied_entries"])):
             budget -= size
             with suppress(OSError):
                 if budget >= 0 or not _CAN_LINK:
@@ -53,9 +52,9 @@ class Mirror:
 
     def _link(self, source: str, target: str) -> None:
         os.symlink(source, target)
-        self.has_links = True
+        self.linked.append(os.path.realpath(source))
 
-    def _lay_out(self, paths: list[str]) -> list[tuple[int, str, str]]:
+    def _lay_out(self, paths: list[str], room: int) -> list[tuple[int, str, str]]:
         """Makes the folders, shallow ones first, and lists the files with their sizes."""
         found: dict[str, tuple[int, str, str]] = {}
         pending: deque[tuple[str, str, tuple[str, ...]]] = deque()
@@ -63,7 +62,6 @@ class Mirror:
             target = mirrored(self.base, path)
             os.makedirs(os.path.dirname(target), exist_ok=True)
             pending.append((path, target, ()))
-        entries = 0
         while pending:
             source, target, above = pending.popleft()
             with suppress(OSError):
@@ -78,10 +76,10 @@ class Mirror:
                     continue
                 if above and any(marker in names for marker in _ENVIRONMENT_MARKERS):
                     continue
-                if entries + len(names) > _MAX_ENTRIES and _CAN_LINK and not os.path.exists(target):
+                if len(names) > room and _CAN_LINK and not os.path.exists(target):
                     self._link(source, target)
                     continue
-                entries += len(names)
+                room -= len(names)
                 os.makedirs(target, exist_ok=True)
                 pending.extend(
                     (os.path.join(source, name), os.path.join(target, name), (*above, real))

@@ -39,7 +39,7 @@ class Worker:
         self._left_out = 0
         self._process: subprocess.Popen[bytes] | None = None
         with open(os.path.join(home, "job"), "w", encoding="ascii") as file:
-            json.dump({**job, "mirror": mirror.base, "has_links": mirror.has_links}, file)
+            json.dump({**job, "mirror": mirror.base, "linked": mirror.linked}, file)
         self._pipe, output = os.pipe()
         self._reader = threading.Thread(target=self._read_output, daemon=True)
         if forks:
@@ -133,7 +133,7 @@ class Worker:
             "stack": self._text("stack"),
             "log": log,
             "mirror": self._mirror.base,
-            "has_links": self._mirror.has_links,
+            "has_links": bool(self._mirror.linked),
         }
 
     def _text(self, name: str) -> str:

@@ -21,8 +21,18 @@ _CHANGE_A_FOLDER = {
 }
 
 
-def guard(base: str) -> None:
+_resolve = os.path.realpath
+
+
+def guard(base: str, originals: frozenset[str]) -> None:
+    """`originals` are what the links lead to."""
     inside = threading.local()
+
+    def realpath(path: Any, **options: Any) -> Any:
+        """MindSpore resolves a checkpoint's path before it writes, which would leave the mirror."""
+        real, written = _resolve(path, **options), os.path.abspath(path)
+        is_within = os.fsdecode(written).startswith(base + os.sep)
+        return written if is_within and _is_in(os.fsdecode(real), originals) else real
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         is_write = event == "open" and arguments[2] & _WRITING
@@ -35,11 +45,19 @@ def guard(base: str) -> None:
             for place in places:
                 if isinstance(arguments[place], (str, bytes, os.PathLike)):
                     path = os.path.abspath(os.fsdecode(arguments[place]))
+                    if _is_in(path, originals):
+                        raise PermissionError(f"msls keeps the run from changing {path}")
                     _make_private(base, path if place in files else os.path.dirname(path))
         finally:
             inside.busy = False
 
+    os.path.realpath = realpath  # type: ignore[assignment]
     sys.addaudithook(audit)
+
+
+def _is_in(path: str, roots: frozenset[str]) -> bool:
+    parent = os.path.dirname(path)
+    return path in roots or (parent != path and _is_in(parent, roots))
 
 
 def _make_private(base: str, path: str) -> None:
@@ -47,7 +65,7 @@ def _make_private(base: str, path: str) -> None:
     if not path.startswith(base + os.sep):
         return
     _make_private(base, os.path.dirname(path))
-    original = os.path.realpath(path)
+    original = _resolve(path)
     if not os.path.islink(path) or original.startswith(base + os.sep):
         return
     if os.path.isdir(original):

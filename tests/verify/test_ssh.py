@@ -1,0 +1,223 @@
+"""The check on another host, through a real sshd that these tests start on loopback."""
+
+import getpass
+import os
+import shlex
+import shutil
+import signal
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from lsp.client import Editor, ResponseError
+from support import environment_python, run_here, write_files
+from verify.helpers import WAITING, code, contents, found, is_running, marked_line, wait_until
+
+# Every name leads to the one server, whatever a test or the product does with it.
+CLIENT = """
+    Host *
+        HostName 127.0.0.1
+        Port {port}
+        User {user}
+        IdentityFile {folder}/id
+        IdentitiesOnly yes
+        IdentityAgent none
+        UserKnownHostsFile {folder}/known
+        StrictHostKeyChecking yes
+"""
+SERVER = """
+    ListenAddress 127.0.0.1
+    Port {port}
+    HostKey {folder}/host
+    AuthorizedKeysFile {folder}/id.pub
+    PidFile {folder}/pid
+    StrictModes no
+    UsePAM no
+    PasswordAuthentication no
+    PermitRootLogin prohibit-password
+"""
+
+
+def find_sshd():
+    def find():
+        return shutil.which("ssh") and shutil.which("sshd", path=f"{os.defpath}:/usr/sbin")
+
+    if not find() and os.environ.get("CI") and os.geteuid() == 0 and shutil.which("apt-get"):
+        apt = "apt-get -q -y -o DPkg::Lock::Timeout=300"
+        install = f"{apt} update; {apt} install --no-install-recommends openssh-server"
+        variables = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+        # Two test workers may get here at once.
+        subprocess.run(
+            ["flock", "/run/lock/msls-apt", "sh", "-c", install], env=variables, check=False
+        )
+    return find() or pytest.skip("no sshd: install openssh-server")
+
+
+@pytest.fixture(scope="module")
+def ssh_config(tmp_path_factory):
+    sshd, folder = find_sshd(), tmp_path_factory.mktemp("ssh")
+    if os.geteuid() == 0:
+        os.makedirs("/run/sshd", exist_ok=True)
+    for key in ("host", "id"):
+        subprocess.run(
+            ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / key], check=True
+        )
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    fields = {"port": port, "folder": folder, "user": getpass.getuser()}
+    known = f"[127.0.0.1]:{port} {(folder / 'host.pub').read_text()}"
+    files = {
+        "-a config": CLIENT.format(**fields),
+        "server": SERVER.format(**fields),
+        "known": known,
+    }
+    write_files(folder, files)
+    with subprocess.Popen([sshd, "-D", "-E", folder / "log", "-f", folder / "server"]) as server:
+        try:
+            wait_until(lambda: (folder / "pid").exists() or server.poll() is not None)
+            assert server.poll() is None, (folder / "log").read_text()
+            yield folder / "-a config"
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def remote(verify, ssh_config):
+    def run(files, target="net.py", *options, release="2.10"):
+        python = environment_python(f"mindspore-{release}")
+        where = ("--host", "npu", "--ssh-config", ssh_config, "--remote-python", python)
+        return verify(files, target, *where, *options)
+
+    return run
+
+
+def test_a_cell_fails_on_its_line_over_there(remote, release):
+    layers = code("""
+        class Square(nn.Cell):
+            def construct(self, x):
+                return ops.matmul(x, x)  # here
+    """)
+    files = {"net.py": "from parts.layers import Square\n", "parts/layers.py": layers}
+    result = remote(files, "net.py::Square", "--input", "2,3", release=release)
+    assert (result["host"], result["device"]) == ("npu", "CPU")
+    assert result["mindspore"] == f"{release}.0"
+    assert found(result) == [("MS901", "error", marked_line(layers))]
+    assert result["findings"][0]["path"] == "parts/layers.py"
+
+
+def test_only_the_files_that_it_needs_are_sent(remote, project):
+    text = """
+        import importlib, os
+        assert "SSH_CONNECTION" in os.environ
+        assert open(os.path.join("data", "a.txt")).read() == "a"
+        assert importlib.import_module("plugin").NAME == "plugin"
+        assert sorted(os.listdir()) == ["da" "ta", "net.py", "plug" "in.py"], os.listdir()
+        open("data/a.txt", "w").write("changed")
+    """
+    others = {"data/a.txt": "a", "plugin.py": "NAME = 'plugin'", "unused.py": "", "key.pem": ""}
+    write_files(project, {"net.py": text, **others})
+    before = contents(project)
+    result = remote({})
+    assert result["status"] == "passed", result["log"]
+    assert contents(project) == before
+
+
+def test_paths_reach_the_remote_shell_as_text_and_the_setup_runs(remote, tmp_path):
+    marker = tmp_path / "marker"
+    odd = "a b'\";$(touch $MARKER)`touch $MARKER`"
+    real = environment_python("mindspore-2.10")
+    write_files(tmp_path, {f"{odd}/python": f'#!/bin/sh\nexec {shlex.quote(str(real))} "$@"\n'})
+    (tmp_path / odd / "python").chmod(0o755)
+    setup = f"export MARKER={shlex.quote(str(marker))} CANN=ready; echo noise; cat # a comment"
+    files = {f"-{odd}.py": "import os\nassert os.environ['CANN'] == 'ready'\n"}
+    options = ("--remote-python", tmp_path / odd / "python", "--remote-setup", setup)
+    assert remote(files, f"./-{odd}.py", *options)["status"] == "passed"
+    assert not marker.exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--device-target", "Ascend", "--device-id", "1"], "Unsupported device target Ascend"),
+        (["--remote-python", "/no/python"], "/no/python"),
+        (["--remote-setup", "echo no CANN here >&2; false"], "no CANN here"),
+        (["--host", "msls-nobody@npu"], "Permission denied"),
+    ],
+)
+def test_what_the_host_lacks_is_unavailable(remote, options, words):
+    result = remote("import mindspore\n", "net.py", *options)
+    assert (result["status"], result["device"]) == ("unavailable", None)
+    assert words in result["reason"]
+
+
+def test_a_remote_crash_is_no_failure_of_ssh(remote):
+    result = remote("import ctypes\nctypes.string_at(0)\n")
+    assert (result["status"], found(result)) == ("crashed", [("MS902", "error", 2)])
+
+
+def test_a_lost_connection_is_unavailable_and_leaves_nothing(remote, tmp_path, monkeypatch):
+    pids, scratch, own = tmp_path / "pids", tmp_path / "scratch", tmp_path / "ssh.pid"
+    scratch.mkdir()
+    wrapper = f'#!/bin/sh\necho $$ > "{own}"\nexec "{shutil.which("ssh")}" "$@"\n'
+    write_files(tmp_path, {"bin/ssh": wrapper})
+    (tmp_path / "bin/ssh").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}:{os.environ['PATH']}")
+
+    def cut():
+        wait_until(pids.exists)
+        os.kill(int(own.read_text()), signal.SIGKILL)
+
+    with ThreadPoolExecutor() as threads:
+        threads.submit(cut)
+        setup = f"export TMPDIR={shlex.quote(str(scratch))}"
+        result = remote(WAITING.format(pids=str(pids)), "net.py", "--remote-setup", setup)
+    assert (result["status"], "connection to npu was lost" in result["reason"]) == (
+        "unavailable",
+        True,
+    )
+    wait_until(lambda: not any(map(is_running, pids.read_text().split())))
+    assert not list(scratch.iterdir())
+
+
+def test_the_editor_sends_unsaved_edits_and_cancels(ssh_config, project, tmp_path):
+    pids = tmp_path / "pids"
+    python = str(environment_python("mindspore-2.10"))
+    settings = {"host": "npu", "sshConfig": str(ssh_config), "remotePython": python}
+    write_files(project, {"net.py": "import helper\n", "helper.py": ""})
+    with Editor(project, settings=settings) as editor:
+        editor.open("helper.py", WAITING.format(pids=str(pids)))
+        params = {"command": "msls.server.verify", "arguments": [{"uri": editor.uri("net.py")}]}
+        request = editor.start_request("workspace/executeCommand", params)
+        wait_until(pids.exists)
+        editor.notify("$/cancelRequest", {"id": request})
+        with pytest.raises(ResponseError):
+            editor.response(request)
+        wait_until(lambda: not any(map(is_running, pids.read_text().split())))
+
+
+@pytest.mark.parametrize("host", ["-V", "-oPort=1", "a b", "a;b", "a$(b)", "a`b`", "me@-V", "a\n"])
+def test_a_host_that_is_no_name_never_reaches_ssh(project, tmp_path, monkeypatch, host):
+    write_files(tmp_path, {"project/net.py": "", "bin/ssh": f"#!/bin/sh\n: > {tmp_path}/ran\n"})
+    (tmp_path / "bin/ssh").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    done = run_here("--verify", "net.py", f"--host={host}", cwd=project)
+    assert (done.returncode, "must be a name or an address" in done.stderr) == (2, True)
+    assert not Path(tmp_path, "ran").exists()
+
+
+def test_checking_starts_nothing_that_the_settings_name(project, tmp_path, monkeypatch):
+    tool = f"#!/bin/sh\n: > {tmp_path}/ran\n"
+    settings = 'python = "../bin/ssh"\nhost = "npu"\nremote-setup = "true"\nfix = true\n'
+    write_files(
+        tmp_path, {"project/net.py": code(""), "project/msls.toml": settings, "bin/ssh": tool}
+    )
+    (tmp_path / "bin/ssh").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    assert run_here("--check", cwd=project).returncode == 0
+    assert not (tmp_path / "ran").exists()
+    assert run_here("--verify", "net.py", cwd=project).returncode == 2
+    assert (tmp_path / "ran").exists()
