@@ -50,8 +50,8 @@ def test_a_lens_runs_its_cell_and_marks_go_when_the_code_changes(editor):
     assert lens["range"]["start"]["line"] == editor.position("lens.py", "class Product")["line"]
     result = editor.execute(lens["command"]["command"], lens["command"]["arguments"][0])
     assert result == {"status": "failed", "device": "CPU", "mindspore": "2.10.0"}
-    static, run = editor.diagnostics("lens.py", until=lambda found: len(found) == 2)
-    assert (static["code"], run["code"]) == ("MS101", "MS901")
+    (static,) = editor.diagnostics("lens.py", until=lambda found: "confirmed" in str(found))
+    assert static["code"] == "MS101"
     assert "confirmed by a run on CPU" in static["message"]
     assert "Traceback" in editor.messages("msls/report")[-1]["markdown"]
     assert any(p["value"]["kind"] == "report" for p in editor.messages("$/progress"))
@@ -175,5 +175,5 @@ def test_nothing_runs_unasked_or_without_trust(tmp_path, trusted):
         editor.execute("msls.server.verify", {"uri": uri})
         assert (tmp_path / "ran").exists() == trusted
         assert (
-            any("trusted" in m["message"] for m in editor.messages("window/showMessage")) != trusted
+            any("trust" in m["message"] for m in editor.messages("window/showMessage")) != trusted
         )

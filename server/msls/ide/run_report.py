@@ -13,6 +13,9 @@ from msls.verify.proving import Proof
 _FINDINGS = Text("Findings", "发现的问题")
 _STEPS = Text("Steps", "步骤")
 _LOG = Text("Raw log", "原始日志")
+_APPLIED = Text("Fix verified and applied", "修复已验证并应用")
+_NOT_APPLIED = Text("Fix not applied", "未应用修复")
+_AFTER = Text("After the fix", "修复后")
 _BEFORE = Text("Before the fix", "修复前")
 
 
@@ -41,12 +44,21 @@ def outcome_page(outcome: Outcome, files: Files | None, language: str, level: in
     return "\n\n".join(blocks) + "\n"
 
 
-def proof_page(title: Text, proof: Proof, files: Files, language: str) -> str:
-    blocks = [f"# {escaped(title.render(language))}"]
-    blocks += [escaped(line.render(language)) for line in summary.proof_lines(proof)]
-    blocks += [f"## {_BEFORE.render(language)}", outcome_page(proof.before, files, language, 3)]
-    for attempt in proof.attempts:
+def proof_title(refusal: Text | None) -> Text:
+    return _NOT_APPLIED if refusal else _APPLIED
+
+
+def proof_page(proof: Proof, refusal: Text | None, files: Files, language: str) -> str:
+    """`refusal` says why nothing was applied."""
+    lines = [*summary.proof_lines(proof), *([refusal] if refusal and proof.proven else [])]
+    blocks = [f"# {proof_title(refusal).render(language)}"]
+    blocks += [escaped(line.render(language)) for line in lines]
+    for attempt in reversed(proof.attempts):
         if attempt.after:
-            page = outcome_page(attempt.after, None, language, 3)
-            blocks += [f"## {escaped(attempt.title.render(language))}", page]
+            title, page = (
+                attempt.title.render(language),
+                outcome_page(attempt.after, None, language, 3),
+            )
+            blocks += [f"## {_AFTER.render(language)}", escaped(title), page]
+    blocks += [f"## {_BEFORE.render(language)}", outcome_page(proof.before, files, language, 3)]
     return "\n\n".join(blocks)

@@ -84,10 +84,21 @@ class Marks:
         ]
         by = {(f.span, f.code): outcome for outcome in outcomes for f in outcome.confirmed}
         marked = [confirmed(f, by[f.span, f.code]) if (f.span, f.code) in by else f for f in static]
+
+        def is_told(finding: Finding, outcome: Outcome) -> bool:
+            """One fault is not shown twice on one line."""
+            line = source.lines.position(finding.span.start)[0]
+            return any(
+                by.get((each.span, each.code)) is outcome
+                and each.severity >= finding.severity
+                and source.lines.position(each.span.start)[0] == line
+                for each in static
+            )
+
         own = {
             (finding.span, finding.code): finding
             for outcome in outcomes
             for finding in outcome.findings
-            if finding.span.path == source.path
+            if finding.span.path == source.path and not is_told(finding, outcome)
         }
         return [*marked, *own.values()]

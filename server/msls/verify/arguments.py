@@ -142,11 +142,11 @@ def _spec(value: Value, example: Value, depth: int) -> Spec:
     return {"shape": [size(*each) for each in enumerate(value.shape)], "dtype": value.dtype}
 
 
-def describe(spec: Spec) -> str:
-    """As `--input` takes it, with a dynamic axis as its two sizes."""
+def describe(spec: Spec, size: int) -> str:
+    """As `--input` takes it. `size` picks one of a dynamic axis's two sizes."""
     if "items" in spec:
-        return "(" + "; ".join(map(describe, spec["items"])) + ")"
+        return "(" + "; ".join(describe(item, size) for item in spec["items"]) + ")"
     if "constant" in spec:
         return repr(spec["constant"])
-    sizes = ("|".join(map(str, n)) if isinstance(n, list) else str(n) for n in spec["shape"])
+    sizes = (str(n[size] if isinstance(n, list) else n) for n in spec["shape"])
     return f"{','.join(sizes)}:{spec['dtype']}"

@@ -86,7 +86,7 @@ class Execution:
         started = time.monotonic()
         results = self._session.run(request, self._cancel)
         self._left -= 0 if is_probe else time.monotonic() - started
-        return [Record(job, result) for job, result in zip(jobs, results)]
+        return [Record(job, result, list(self.bundle.code)) for job, result in zip(jobs, results)]
 
     def choose_device(self, selected: str | None) -> str:
         asked = self._settings.device_target or selected

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from msls.engine.locations import locate
@@ -16,6 +15,7 @@ from msls.rules.finding import Span
 from msls.verify.named_code import named_in
 from msls.verify.record import Record
 
+_MAX_SEARCHED_FILES = 100
 _STACK_FRAME = re.compile(r'File "(.+)", line (\d+) in ')
 _LOGGED_STACK = re.compile("The function call stack|The Traceback of Net Construct Code")
 
@@ -112,9 +112,13 @@ class Locator:
     def _named(
         self, error: dict[str, Any], trail: list[Span], is_placed: bool = False
     ) -> list[Span]:
-        paths = dict.fromkeys([Path(self._record.job["path"]), *(span.path for span in trail)])
-        sources = filter(None, map(self._files.source, paths))
-        return named_in(error["message"].partition("-----")[0], list(sources), is_placed)
+        message = error["message"].partition("-----")[0]
+        nearest = dict.fromkeys([self._record.code[0], *(span.path for span in trail)])
+        for paths in (nearest, self._record.code[:_MAX_SEARCHED_FILES]):
+            sources = list(filter(None, map(self._files.source, paths)))
+            if found := named_in(message, sources, is_placed):
+                return found
+        return []
 
 
 def _unescaped(path: str) -> str:

@@ -19,6 +19,7 @@ from msls.verify.usage import Use, usage_of
 _NOT_DEFINED = Text("`{file}` does not define `{name}`", "`{file}` 中没有定义 `{name}`")
 _MADE = Text("Built as `{call}`, from {origin}.", "按 `{call}` 构建，来自{origin}。")
 _CALLED = Text("Inputs: {inputs}, from {origin}.", "输入：{inputs}，来自{origin}。")
+_TWO_SIZES = Text("{first}, then {second}", "先 {first}，后 {second}")
 _AT = Text("{file}:{line}", " {file}:{line}")
 _REQUEST = Text("the request", "本次请求")
 _DEFAULTS = Text("its defaults", "其默认参数")
@@ -44,7 +45,10 @@ class Plan:
 
     def take_inputs(self, inputs: list[Spec], origin: Text) -> None:
         self.inputs = inputs
-        listed = " ".join(f"`{describe(spec)}`" for spec in inputs) or "-"
+        first, second = (" ".join(f"`{describe(s, size)}`" for s in inputs) for size in (0, 1))
+        listed = (
+            (first or "-") if first == second else _TWO_SIZES.format(first=first, second=second)
+        )
         self.notes.append(_CALLED.format(inputs=listed, origin=origin))
 
 

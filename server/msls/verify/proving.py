@@ -124,7 +124,8 @@ class Prover:
             for finding in self._static(before)
             if finding.fixes and finding.severity > Severity.INFORMATION
         ]
-        fixable.sort(key=lambda finding: finding not in before.confirmed)
+        # While the run stops at a known fault, no other fix can be proven.
+        fixable = [finding for finding in fixable if finding in before.confirmed] or fixable
         groups = [[finding] for finding in fixable]
         # One assertion may stand behind several faults, none of which shows alone.
         together = [f for f in fixable if f.span.path == fixable[0].span.path]

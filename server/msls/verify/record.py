@@ -8,8 +8,10 @@ from typing import Any
 
 
 class Record:
-    def __init__(self, job: dict[str, Any], result: dict[str, Any]) -> None:
+    def __init__(self, job: dict[str, Any], result: dict[str, Any], code: list[Path]) -> None:
         self.job = job
+        # The file that was run, and all that it imports.
+        self.code = code
         self.exit: int | None = result["exit"]
         self.signal: str | None = result["signal"]
         self.timed_out: bool = result["timed_out"]

@@ -16,7 +16,7 @@ from lsprotocol import types
 
 from msls.engine.checker import Checker
 from msls.engine.target import InputSpec, Target, parse_input, target_in
-from msls.ide.run_report import outcome_page, proof_page
+from msls.ide.run_report import outcome_page, proof_page, proof_title
 from msls.ide.verification import Marks, cell_classes, snapshot
 from msls.lsp.documents import Document, path_of
 from msls.lsp.server import Server
@@ -34,8 +34,8 @@ Result = TypeVar("Result")
 _STACK_BYTES = 128 * 1024 * 1024
 
 _UNTRUSTED = Text(
-    "verifying runs the workspace's code, so the workspace must be trusted first",
-    "验证会运行工作区中的代码，因此需要先信任该工作区",
+    "trust this workspace first: verifying runs its code",
+    "请先信任此工作区：验证会运行其中的代码",
 )
 _NO_DOCUMENT = Text(
     "`uri` must name a file or an open document", "`uri` 必须指向文件或已打开的文档"
@@ -51,8 +51,7 @@ _CHANGED = Text(
 _REFUSED = Text(
     "the fix is proven, but the editor did not apply it", "修复已得到证明，但编辑器未应用"
 )
-_APPLIED = Text("{title}: applied. {after}", "{title}：已应用。{after}")
-_NOT_APPLIED = Text("Nothing was changed: {why}", "未作任何改动：{why}")
+_BECAUSE = Text("{title}: {why}", "{title}：{why}")
 _TITLE = Text("Verifying {name}", "正在验证 {name}")
 _ASK_INPUTS = Text(
     "The inputs of {name}, with spaces between. A name is a dynamic axis.",
@@ -127,28 +126,29 @@ class Verifying:
                 break
             cell, inputs = answered
             proof = await self._in_thread(checker, path, prove)
-        applied, title = await self._apply(document, proof)
-        if not applied:
+        refusal = await self._apply(document, proof)
+        if refusal:
             self._mark(proof.before)
+        last = proof.proven.after if proof.proven and not refusal else None
+        why = refusal or summary.headline(last or proof.before)
         language = self._language(document)
-        page = proof_page(title, proof, checker.workspace.files, language)
-        self._server.client.report(title.render(language), page)
-        last = proof.proven.after if proof.proven and applied else None
-        return {**_result(last or proof.before), "applied": applied}
+        title = _BECAUSE.format(title=proof_title(refusal), why=why).render(language)
+        self._server.client.report(
+            title, proof_page(proof, refusal, checker.workspace.files, language)
+        )
+        return {**_result(last or proof.before), "applied": not refusal}
 
-    async def _apply(self, document: Document, proof: Proof) -> tuple[bool, Text]:
-        proven = proof.proven
-        if proven is None or proven.after is None:
-            why = proof.objection or proof.attempts[-1].objection
-            return False, _NOT_APPLIED.format(why=why)
+    async def _apply(self, document: Document, proof: Proof) -> Text | None:
+        """Why it was not applied, if so."""
+        if proof.proven is None:
+            return proof.objection or proof.attempts[-1].objection
         # The proof covers what the file imports too.
         holds = proof.before.holds(await self._digests(proof.before))
         current = self._server.documents.get(document.uri)
         if not holds or current is None or current.source.digest != document.source.digest:
-            return False, _NOT_APPLIED.format(why=_CHANGED)
-        if not await self._server.client.apply_edit(current.text_edits_to(proven.source)):
-            return False, _NOT_APPLIED.format(why=_REFUSED)
-        return True, _APPLIED.format(title=proven.title, after=summary.headline(proven.after))
+            return _CHANGED
+        edits = current.text_edits_to(proof.proven.source)
+        return None if await self._server.client.apply_edit(edits) else _REFUSED
 
     def _subject(self, argument: Mapping[str, Any]) -> tuple[Path, Document | None]:
         uri = str(argument.get("uri"))
