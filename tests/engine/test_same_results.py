@@ -1,5 +1,6 @@
 """A file's findings are the same cached or not, alone or with its project, under random edits."""
 
+import os
 import random
 
 import pytest
@@ -68,6 +69,8 @@ def edit(generator, folder):
     if isinstance(content, str):
         content = ("# moved\n" * generator.randrange(2) + content).encode()
     write_files(folder, {name: content})
+    # Two edits may fall in one tick of the file system's clock.
+    os.utime(folder / name, (0, generator.randrange(10**9)))
     return f"write {name}: {content!r}"
 
 
