@@ -8,7 +8,7 @@ from msls.operators import OPERATORS
 from msls.values import dimensions
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.objects import Bound, External
-from msls.values.plain import Const, DType, Role, Scalar, Tensor, marked, of_dim, of_shape
+from msls.values.plain import Const, DType, Role, Scalar, Tensor, marked, of_dim, shape_of
 
 if TYPE_CHECKING:
     from msls.interpreter.machine import Machine
@@ -20,7 +20,7 @@ METADATA = ("shape", "ndim", "dtype", "size", "name")
 def read_tensor_attribute(machine: Machine, tensor: Tensor, name: str, site: Site) -> Value:
     shape = tensor.shape
     if name == "shape":
-        return of_shape(shape)
+        return shape_of(tensor)
     if name == "ndim":
         return Scalar("int") if shape is None else Const(len(shape))
     if name == "size":

@@ -26,7 +26,8 @@ def _with_channels(op: Operation, x: Tensor, *ranks: int) -> Tensor:
     if shape is None or not is_channels_first(op):
         return x.alike() if x.shape is None or shape else x.derived(None)
     op.require_size(x, 1, "num_features", "num_channels")
-    return x.derived((shape[0], as_dim(op.setting("num_features", "num_channels")), *shape[2:]))
+    channels = as_dim(op.setting("num_features")) if shape[1] is None else shape[1]
+    return x.derived((shape[0], channels, *shape[2:]))
 
 
 @operator(*within("nn mint.nn", "BatchNorm1d BatchNorm2d BatchNorm3d"))

@@ -88,6 +88,8 @@ def cross_entropy(op: Operation) -> Value:
             op.require_dtype(labels, Use.LABELS, "int32")
         elif not (may_be_probabilities or may_be_a_column):
             _require_labels(op, logits, labels, classes)
+    elif labels.shape is None and logits.shape is not None and logits.shape[2:] == (1, 1):
+        op.notice(LabelsRefused(op, logits, labels, None))
     return _reduced(op, logits, classes)
 
 

@@ -8,7 +8,17 @@ from msls.values import dimensions
 from msls.values.base import Value
 from msls.values.dimensions import Dim, Polynomial
 from msls.values.objects import items_of
-from msls.values.plain import Const, TupleValue, as_dim, as_int, as_str, of_dim, of_shape
+from msls.values.plain import (
+    Const,
+    Scalar,
+    Tensor,
+    TupleValue,
+    as_dim,
+    as_int,
+    as_str,
+    of_dim,
+    shape_of,
+)
 
 
 @operator(*within("ops Tensor mint np ndarray ms.numpy", "reshape"), "ops.Reshape", "Tensor.view")
@@ -20,9 +30,7 @@ def reshape(op: Operation) -> Value:
     one_by_one = len(op.call.positional) > 2
     op.notice(Reshaped(op.call, x, sizes, None if one_by_one else op.call.site_of(1, "shape")))
     dims = [as_dim(size) for size in sizes]
-    total, rest = dimensions.without_common(
-        x.shape if x.shape is not None else [None], (d for d in dims if d != -1)
-    )
+    total, rest = _elements(x, sizes)
     if _cannot_fit(total, rest, dims.count(-1)):
         op.notice(ElementsDoNotFit(op, x, tuple(dims)))
         return x.derived((None,) * len(dims))
@@ -31,6 +39,19 @@ def reshape(op: Operation) -> Value:
     elif isinstance(total, Polynomial) and isinstance(dimensions.product(dims), int):
         return x.derived((None,) * len(dims))
     return x.derived(tuple(None if isinstance(d, int) and d < 0 else d for d in dims))
+
+
+def _elements(x: Tensor, sizes: tuple[Value, ...]) -> tuple[Dim, Dim]:
+    """The counts that `x` has and that `sizes` ask for besides -1, less their common factors."""
+    own: dict[int, Dim] = dict(enumerate(x.shape if x.shape is not None else [None]))
+    asked = []
+    for size in sizes:
+        source, axis = (isinstance(size, Scalar) and size.measures) or (None, 0)
+        if source is x and axis in own:
+            del own[axis]
+        elif as_int(size) != -1:
+            asked.append(as_dim(size))
+    return dimensions.without_common(own.values(), asked)
 
 
 def _cannot_fit(total: Dim, rest: Dim, free_axes: int) -> bool:
@@ -45,7 +66,7 @@ def _cannot_fit(total: Dim, rest: Dim, free_axes: int) -> bool:
 
 @operator("ops.shape", "ops.Shape")
 def shape(op: Operation) -> Value:
-    return of_shape(op.tensor().shape)
+    return shape_of(op.tensor())
 
 
 @operator("ops.rank", "ops.Rank", *within("Tensor", "dim ndimension"))

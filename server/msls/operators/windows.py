@@ -15,7 +15,7 @@ from msls.values.objects import items_of
 from msls.values.plain import Const, Tensor, as_dim, as_int, as_str, is_none
 
 _STRIDES_BY_ONE = Text("strides by 1 unless told otherwise", "未指定 stride 时步长为 1")
-_PADS = Text("pads to keep the size unless told otherwise", "未指定 pad_mode 时会填充以保持尺寸")
+_PADS = Text("pads its input unless told otherwise", "未指定 pad_mode 时会填充输入")
 
 
 class Window(NamedTuple):

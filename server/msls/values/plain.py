@@ -28,6 +28,9 @@ NONE, TRUE, FALSE = Const(None), Const(True), Const(False)
 class Scalar(Markable):
     """An int, float, bool or str of unknown value. An int may have a symbolic `size`."""
 
+    # The tensor and axis whose size this is, where nothing else is known of it.
+    measures: tuple[Tensor, int] | None = None
+
     def __init__(
         self, kind: str, size: Dim = None, origin: Site | None = None, is_axis: bool = False
     ) -> None:
@@ -199,6 +202,14 @@ def of_dim(dim: Dim, is_axis: bool = False) -> Value:
 def of_shape(shape: Shape) -> TupleValue:
     items = None if shape is None else tuple(of_dim(dim, is_axis=True) for dim in shape)
     return TupleValue(items, element=AXIS_SIZE)
+
+
+def shape_of(tensor: Tensor) -> TupleValue:
+    sizes = of_shape(tensor.shape)
+    for axis, size in enumerate(sizes.items or ()):
+        if isinstance(size, Scalar) and size.size is None:
+            size.measures = (tensor, axis)
+    return sizes
 
 
 def scalar_kind(value: Value | None) -> str | None:

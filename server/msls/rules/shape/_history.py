@@ -20,6 +20,12 @@ _SURPRISES = Text(
 )
 
 
+_KEEPS = Text(
+    "{operator} {surprise}, so {before} stayed as it was",
+    "{operator} {surprise}，因此 {before} 保持不变",
+)
+
+
 def shape_text(tensor: Tensor) -> str:
     is_partial = tensor.shape is None and tensor.last is not None
     return f"(…, {tensor.last})" if is_partial else describe(tensor.shape)
@@ -96,7 +102,7 @@ def _surprises(tensor: Tensor) -> list[Note]:
                 "×".join(map(str, (t.shape or ())[2:])) for t in (step.inputs[0], made)
             )
             if "None" not in before + after:
-                text = _SURPRISES.format(
+                text = (_KEEPS if before == after else _SURPRISES).format(
                     operator=step.operator, surprise=step.surprise, before=before, after=after
                 )
                 notes.setdefault(step.surprise, (step.site, text))

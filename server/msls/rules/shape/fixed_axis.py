@@ -16,8 +16,7 @@ Bad:
 
     net = Net()
     net.set_inputs(Tensor(shape=[2, 3, None], dtype=ms.float32))
-    for steps in np.random.permutation([4, 5]):
-        print(net(Tensor(np.ones((2, 3, steps)), ms.float32)))
+    print(net(ops.ones((2, 3, 4))))
 
 Good:
 
@@ -31,8 +30,7 @@ Good:
 
     net = Net()
     net.set_inputs(Tensor(shape=[2, 3, None], dtype=ms.float32))
-    for steps in np.random.permutation([4, 5]):
-        print(net(Tensor(np.ones((2, 3, steps)), ms.float32)))
+    print(net(ops.ones((2, 3, 4))), net(ops.ones((2, 3, 5))))
 """
 
 from __future__ import annotations

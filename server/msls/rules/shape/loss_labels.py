@@ -23,6 +23,7 @@ from __future__ import annotations
 from msls.operators.facts import (
     LabelsRefused,
 )
+from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, shape_text
@@ -55,6 +56,10 @@ LOGITS = Text(
     "`{loss}` takes logits with two axes but gets {logits}",
     "`{loss}` 需要两个轴的 logits，却得到 {logits}",
 )
+STRAY = Text(
+    "the logits {logits} have stray unit axes, so `{loss}` refuses one label a sample",
+    "logits {logits} 有多余的长度为 1 的轴，`{loss}` 因此不接受每个样本一个标签",
+)
 
 
 @RULE.on(LabelsRefused)
@@ -73,4 +78,9 @@ def check(fact: LabelsRefused, report: Report) -> None:
         fix = without_stray_axes(
             op, logits, 2 if fact.needed is None else len(labels.shape or ()) + has_classes
         )
-    refuse(report, op, message, [*history(logits), *history(labels)], [fix])
+    # Labels that are not known may, though they hardly will, have the unit axes too.
+    is_sure = labels.shape is not None or op.short_name == "SoftmaxCrossEntropyWithLogits"
+    if not is_sure:
+        message = STRAY.format(loss=subject(op), logits=shape_text(logits))
+    notes = [*history(logits), *(history(labels) if labels.shape is not None else ())]
+    refuse(report, op, message, notes, [fix], Severity.ERROR if is_sure else Severity.WARNING)

@@ -62,12 +62,23 @@ WRITE = Text("write {text} for the size of a sample", "把单个样本的大小�
 def check(fact: ElementsDoNotFit, report: Report) -> None:
     shape, target = fact.tensor.shape or (), fact.target
     message = (INDIVISIBLE if -1 in target else UNEQUAL).format(
-        shape=describe(shape),
-        count=product(shape),
-        target=describe(target),
-        needed=product(size for size in target if size != -1),
+        shape=describe(fact.tensor.shape),
+        count=_count(shape),
+        target=describe(fact.target),
+        needed=_count(target),
     )
-    refuse(report, fact.op, message, history(fact.tensor, spatial=True), [_flatten(fact, shape)])
+    refuse(
+        report,
+        fact.op,
+        message,
+        history(fact.tensor, spatial=True),
+        [_flatten(fact, fact.tensor.shape or ())],
+    )
+
+
+def _count(shape: tuple[Dim, ...]) -> str:
+    known = product(size for size in shape if size not in (None, -1))
+    return f"? * {known}" if None in shape else str(known)
 
 
 def _flatten(fact: ElementsDoNotFit, shape: tuple[Dim, ...]) -> Fix | None:

@@ -9,7 +9,7 @@ Bad:
         def construct(self, maps):
             return maps.mean((2, 3), True).squeeze()
 
-    assert Pool()(ops.ones((1, 3, 2, 2))).shape == (1, 3)
+    print(Pool()(ops.ones((1, 3, 2, 2))).shape)  # (3,)
 
 Good:
 
@@ -17,7 +17,7 @@ Good:
         def construct(self, maps):
             return maps.mean((2, 3), True).squeeze((2, 3))
 
-    assert Pool()(ops.ones((1, 3, 2, 2))).shape == (1, 3)
+    print(Pool()(ops.ones((1, 3, 2, 2))).shape)  # (1, 3)
 """
 
 from __future__ import annotations

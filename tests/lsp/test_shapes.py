@@ -1,0 +1,62 @@
+import pytest
+
+from lsp.client import Editor, ResponseError
+from support import write_files
+
+BLOCK = """\
+from mindspore import nn, ops
+
+
+class Block(nn.Cell):
+    def __init__(self):
+        super().__init__()
+        self.conv = nn.Conv2d(3, 3, 3, stride=2)
+
+    def construct(self, image):
+        maps = self.conv(image)
+        count = 2
+        maps = maps[:, :count]
+        return ops.relu(maps)
+"""
+DECLARED = BLOCK.replace("image):", "image):  # msls: input f32[N,3,H,32]")
+CALLER = "from block import Block\nfrom mindspore import ops\nBlock()(ops.ones((2, 3, 8, 8)))\n"
+
+
+def labels(editor, name="block.py"):
+    return [hint["label"] for hint in editor.hints(name)]
+
+
+def test_hints_and_hovers_follow_the_comment(tmp_path):
+    with Editor(tmp_path) as editor:
+        editor.open("block.py", BLOCK)
+        assert labels(editor) == ["f32[?,3,?,?]", "f32[?,2,?,?]"]
+        editor.change("block.py", DECLARED)
+        assert labels(editor) == ["f32[N,3,(H+1)//2,16]", "f32[N,2,(H+1)//2,16]"]
+        assert editor.hints("block.py")[0]["position"] == {"line": 9, "character": 12}
+        assert "image: f32[N,3,H,32]" in editor.hover("block.py", "image)\n")
+        assert "maps: f32[N,3," in editor.hover("block.py", "maps[")
+        assert "maps: f32[N,2," in editor.hover("block.py", "maps)")
+        assert "f32[N,3,H,32] → f32[N,3," in editor.hover("block.py", "conv(image")
+
+
+def test_calls_in_another_file_give_every_size(tmp_path):
+    write_files(tmp_path, {"block.py": BLOCK, "train.py": CALLER})
+    with Editor(tmp_path) as editor:
+        editor.open("block.py")
+        assert labels(editor)[0] == "f32[2,3,4,4]"
+        editor.open("train.py", CALLER + "Block()(ops.ones((1, 3, 4, 4)))\n")
+        assert labels(editor)[0] == "f32[2,3,4,4] | f32[1,3,2,2]"
+        assert "2 shapes" in editor.hints("block.py")[0]["tooltip"]
+
+
+def test_the_lens_opens_the_summary(tmp_path):
+    with Editor(tmp_path) as editor:
+        editor.open("block.py", DECLARED)
+        commands = [lens["command"] for lens in editor.lenses("block.py")]
+        (command,) = [each for each in commands if each["command"] == "msls.server.shapes"]
+        (argument,) = command["arguments"]
+        assert "f32[N,3,(H+1)//2,16]" in editor.execute(command["command"], argument)["markdown"]
+        page = editor.execute(command["command"], {**argument, "inputs": ["1,4,8,8"]})
+        assert "MS501" in page["markdown"]
+        editor.execute(command["command"], {**argument, "name": "Other"})
+        editor.wait_for_message("window/showMessage", lambda shown: "defines no" in shown["message"])
