@@ -1,55 +1,18 @@
-"""The holders of a network's configuration: dataclasses, namespaces and named tuples."""
+"""The holders of a network's configuration: dataclasses and named tuples."""
 
 from __future__ import annotations
 
 from functools import partial
 
-from msls.interpreter import attributes, containers, names
+from msls.interpreter import attributes, names
 from msls.interpreter.machine import Machine
-from msls.interpreter.models import method, model
-from msls.interpreter.models.python_builtins import updated
+from msls.interpreter.models import model
 from msls.syntax import tree
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import NotConstantError, to_python
-from msls.values.objects import CONTENT, OPEN, Class, DictValue, Entries, External, Instance
-from msls.values.plain import NONE, TupleValue, as_str
-
-_EASY_DICT = "easydict.EasyDict"
-_NAMESPACES = ("types.SimpleNamespace", "argparse.Namespace")
-
-
-@method(*(f"{name}.__init__" for name in _NAMESPACES))
-def _namespace(machine: Machine, instance: Instance, call: Call) -> Value:
-    for name, value in call.keywords.items():
-        machine.heap.write(instance, name, value)
-    if call.positional or not call.is_complete:
-        machine.heap.write(instance, OPEN, NONE)
-    return NONE
-
-
-@method(f"{_EASY_DICT}.__init__")
-def _easy_dict(machine: Machine, instance: Instance, call: Call) -> Value:
-    entries = updated(Entries({}), call)
-    for key, value in entries.pairs.values():
-        _set_entry(machine, instance, Call(call.site, (key, value)))
-    return NONE
-
-
-@method(f"{_EASY_DICT}.__setitem__")
-def _set_entry(machine: Machine, instance: Instance, call: Call) -> Value:
-    name, value = as_str(call.get(0)), call.get(1) or UNKNOWN
-    if name is None:
-        containers.escape(machine, [instance])
-    else:
-        # It turns the dicts that it holds into copies of its own kind.
-        machine.heap.write(instance, name, UNKNOWN if isinstance(value, DictValue) else value)
-    return NONE
-
-
-@method(f"{_EASY_DICT}.__getitem__")
-def _entry(_: Machine, instance: Instance, call: Call) -> Value:
-    return instance.slots.get(as_str(call.get(0)) or "", UNKNOWN)
+from msls.values.objects import CONTENT, Class, External, Instance
+from msls.values.plain import NONE, TupleValue
 
 
 @model("collections.namedtuple")

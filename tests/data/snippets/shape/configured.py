@@ -7,7 +7,6 @@ from collections import OrderedDict, namedtuple
 from dataclasses import dataclass
 from functools import reduce
 from operator import mul
-from types import SimpleNamespace
 
 Stage = namedtuple("Stage", "width stride")
 
@@ -25,9 +24,9 @@ def build(config, options):
         layers["conv%d" % n] = nn.Conv2d(widths[n], widths[n + 1], 3, stage.stride)
         layers["drop{}".format(n)] = nn.Dropout(p=rate) if rate > 0 else nn.Identity()
     layers["flatten"] = nn.Flatten()
-    layers["head"] = nn.Dense(reduce(mul, options.map), 2)
+    layers["head"] = nn.Dense(reduce(mul, options["map"]), 2)
     return nn.SequentialCell(layers)
 
 
-net = copy.deepcopy(build(Config(), SimpleNamespace(map=(10, 8, 8))))
+net = copy.deepcopy(build(Config(), dict(map=(10, 8, 8))))
 print(net(ops.ones((2, 3, 8, 8))))  # error: MS501 "takes 640 features but gets 160"
