@@ -13,7 +13,7 @@ from msls.interpreter.facts import (
     WeightUse,
 )
 from msls.interpreter.graph_facts import AssignedBeforeInit, AttributeRead
-from msls.interpreter.records import AUTO_PREFIX, WAS_COMPILED, OpenFile
+from msls.interpreter.records import AUTO_PREFIX, WAS_COMPILED, GradientResult, OpenFile
 from msls.interpreter.tensor_attributes import METADATA, read_tensor_attribute
 from msls.knowledge.api import CELL, PRIMITIVE
 from msls.knowledge.effects import Mode
@@ -202,7 +202,8 @@ def _of_plain_data(machine: Machine, owner: Value, name: str, site: Site) -> Val
     kind = str if scalar_kind(owner) == "str" else kinds.get(type(owner))
     if kind is not None and hasattr(kind, name):
         return Bound(External(f"builtins.{kind.__name__}.{name}"), owner)
-    if isinstance(owner, (ListValue, DType)) and name in ("shape", "ndim", "dtype"):
+    is_mistaken = isinstance(owner, (ListValue, DType)) and name in ("shape", "ndim", "dtype")
+    if is_mistaken or (isinstance(owner, GradientResult) and not hasattr(tuple, name)):
         machine.notice(AttributeMissing(site, owner, name))
     return (
         Bound(UNKNOWN, owner) if isinstance(owner, DictValue) else UNKNOWN.with_marks(owner.marks)

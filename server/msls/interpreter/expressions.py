@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from msls.interpreter import arithmetic, attributes, containers, definitions, names, targets
 from msls.interpreter.branching import decide, either, is_tensor_test, unrolled
 from msls.interpreter.context import Frame
-from msls.interpreter.facts import LoopedOverDynamicSize
+from msls.interpreter.facts import LoopedOverDynamicSize, SizeComparedWithNone
 from msls.interpreter.graph_facts import BranchesJoined, IdentityCompared
 from msls.knowledge.effects import Mode
 from msls.syntax import tree
@@ -26,6 +26,7 @@ from msls.values.plain import (
     SliceValue,
     TupleValue,
     as_str,
+    is_none,
     marked,
     marks_of,
 )
@@ -149,6 +150,8 @@ def _compare(machine: Machine, node: tree.Compare) -> Value:
         arithmetic.compare(machine, symbol, left, right, machine.site(node))
         for symbol, left, right in zip(node.operators, operands, operands[1:])
     ]
+    if machine.context.inferring and isinstance(operands[0], ListValue) and is_none(operands[1]):
+        machine.notice(SizeComparedWithNone(machine.site(node), operands[0]))
     if len(results) == 1:
         if node.operators[0] in ("is", "is not") and machine.context.mode is not Mode.PYNATIVE:
             machine.notice(IdentityCompared(machine.site(node), *operands))

@@ -183,6 +183,14 @@ class BackwardMissing:
 
 
 @dataclass(frozen=True)
+class BpropGetterCalled(Fact):
+    """`get_bprop`, or a registered getter, is asked for a Primitive's backward function."""
+
+    getter: Signature
+    result: Value
+
+
+@dataclass(frozen=True)
 class ConstructCalledDirectly(Fact):
     cell: Instance
     site: Site

@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from msls.operators.facts import Fact
 from msls.text.language import Text
 
 if TYPE_CHECKING:
+    from msls.operators.facts import Fact
     from msls.rules.report import Report
 
-SomeFact = TypeVar("SomeFact", bound=Fact)
+SomeFact = TypeVar("SomeFact", bound="Fact")
 
 # Every example on a rule's page runs with these lines above it.
 EXAMPLE_IMPORTS = (

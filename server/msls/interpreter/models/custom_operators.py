@@ -8,6 +8,7 @@ from msls.interpreter import attributes, calls, externals
 from msls.interpreter.context import Returned
 from msls.interpreter.facts import (
     BackwardEvaluated,
+    BpropGetterCalled,
     CustomCalled,
     CustomCreated,
     Inferred,
@@ -256,7 +257,10 @@ def _own_bprop(machine: Machine, owner: Instance, call: Call) -> Value | None:
     if getter is None:
         return None
     with machine.under(machine.context.eager()):
-        return machine.call(getter, made_up_call(call.site, owner, complete=True))
+        result = machine.call(getter, made_up_call(call.site, owner, complete=True))
+    if signature := signature_of(getter, (owner,)):
+        machine.notice(BpropGetterCalled(signature, result))
+    return result
 
 
 @model("*.bprop_getters.register")

@@ -98,6 +98,14 @@ def _differentiate(machine: Machine, request: GradientRequest, call: Call) -> Va
     return _result(request, call, output.with_marks(0))
 
 
+@model("mindspore.vjp")
+def _vjp(machine: Machine, call: Call) -> Value:
+    inputs = call.replacing(call.positional[1:], {}, shift=-1)
+    context = compilation.by_global_mode(machine, None)
+    compilation.run_compiled(machine, call.get(0, "fn") or UNKNOWN, inputs, context)
+    return UNKNOWN
+
+
 def lacks_sens(machine: Machine, request: GradientRequest, call: Call) -> bool:
     """Whether the function takes every argument of the call, so that none is left for `sens`."""
     function = request.function

@@ -6,7 +6,7 @@ from msls.text.language import Text
 EXPLANATIONS = (
     Explanation(
         r"'x1_col'|got x_col|shape1\[-1\] must be equal to shape2\[-2\]",
-        None,
+        "MS501",
         Text(
             "The inner sizes of a matrix product differ. Usually a Dense layer gets another "
             "number of features than it was built for.",
@@ -22,7 +22,7 @@ EXPLANATIONS = (
     Explanation(
         r"'C_in' of input 'x' shape|'scale_dim0' and input channel"
         r"|should be equal to input_x's channel dimension",
-        None,
+        "MS501",
         Text(
             "A layer gets another number of channels than it was built for.",
             "层收到的通道数与构造时给出的不同。",
@@ -31,7 +31,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"need to broadcast",
-        None,
+        "MS503",
         Text("Two tensors have shapes that do not broadcast.", "两个张量的形状无法广播。"),
         Text(
             "Project one of them, or add axes of size one where they belong.",
@@ -40,7 +40,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"accumulate of x_shape must be equal to out_shape|is invalid for input of size",
-        None,
+        "MS506",
         Text(
             "A reshape changes the number of elements, often through a literal batch size.",
             "reshape 改变了元素个数，常见原因是写死了 batch 大小。",
@@ -52,7 +52,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"can not concat with|\[Concat\] only support one axis different",
-        None,
+        "MS505",
         Text(
             "Tensors that are concatenated differ on another axis than the one they are joined "
             "along.",
@@ -65,7 +65,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"must be greater than or equal to kernel_size",
-        None,
+        "MS509",
         Text("A feature map has become smaller than the kernel.", "特征图已经比卷积核还小。"),
         Text(
             "Use a smaller kernel, padding, or a larger input.",
@@ -74,7 +74,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"the in_shape must have \d+ dims|the axis must be in \[|is out of bounds for dimension",
-        None,
+        "MS507",
         Text(
             "A tensor has fewer axes, or a shorter one, than this operator needs.",
             "张量的轴数或某个轴的长度少于该算子的要求。",
@@ -88,7 +88,7 @@ EXPLANATIONS = (
     Explanation(
         r"'input_x' and 'perm' must be equal|size of perm should equal to rank"
         r"|number of axes must be equal to the dimension of Tensor",
-        None,
+        "MS508",
         Text("A transpose does not name each axis once.", "transpose 没有把每个轴各写一次。"),
         Text(
             "List all axes, or use `swapaxes` for two.",
@@ -97,7 +97,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"For '\w*Loss', (?:the )?(?:two inputs?|rank of)",
-        None,
+        "MS511",
         Text(
             "The predictions and the labels of a loss have shapes that don't go together.",
             "损失函数的预测值与标签的形状不匹配。",
@@ -109,7 +109,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"the type of 'x2' should be same as 'x1'|the input type must be same",
-        None,
+        "MS601",
         Text(
             "Two tensors of different dtype meet. NumPy makes float64 unless told otherwise.",
             "两个 dtype 不同的张量相遇了。NumPy 默认生成 float64。",
@@ -121,7 +121,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"the 'labels' should be Int32|input argument\[indices\] must be a type of",
-        None,
+        "MS603",
         Text(
             "Labels or indices have a dtype that this operator refuses.",
             "标签或下标的 dtype 不被该算子接受。",

@@ -28,6 +28,7 @@ from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, listed, short_name
 from msls.syntax import tree
 from msls.text.language import Text, joined
+from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.objects import ListValue, content_of, items_of
 from msls.values.plain import Tensor, scalar_kind
@@ -68,6 +69,9 @@ SEPARATE = Text(
 )
 PASS = Text("pass {need}", "传入{need}")
 
+# The tables have no signatures of Tensor methods.
+_METHODS_WITH_AXIS = ("sum", "argmax", "argmin", "expand_dims", "split")
+
 # The best target of a conversion first.
 _CONVERSIONS = {
     "scalar": ("tuple",),
@@ -106,11 +110,7 @@ def _place(api: str, place: int | str, report: Report) -> tuple[int | None, str 
     ]
     if isinstance(place, str):
         return names.index(place) if place in names else None, place
-    if (
-        symbol is None
-        and api.startswith("mindspore.Tensor.")
-        and api.rpartition(".")[2] in ("sum", "argmax", "argmin")
-    ):
+    if api.startswith("mindspore.Tensor.") and api.rpartition(".")[2] in _METHODS_WITH_AXIS:
         return place, "axis"
     return place, names[place] if place < len(names) else None
 
@@ -167,6 +167,8 @@ def _check_form(
             _both_sides(site) if "pad" in (name or "") else None,
             safe=True,
         )
+    elif site is not None and (spread := _sizes_one_by_one(fact.call, site)):
+        fix = Fix(PASS.format(need=FORMS["tuple"]), surround(spread, "(", ")"))
     elif site is not None:
         target = next((each for each in _CONVERSIONS.get(form, ()) if each in accepted), None)
         change = target and _convert(site, value, form, target)
@@ -177,6 +179,15 @@ def _check_form(
         )
     related = [(value.origin, VALUE_COMES_FROM)]
     report.fault(measured.forms[form], site or fact.call.site, message, related, [fix])
+
+
+def _sizes_one_by_one(call: Call, first: Site) -> Site | None:
+    """All of the sizes in a call such as `ops.reshape(x, 2, 3)`."""
+    sizes, last = call.positional[1:], call.sites.get(len(call.positional) - 1)
+    are_sizes = len(sizes) > 1 and all(scalar_kind(size) == "int" for size in sizes)
+    if are_sizes and last and first == call.sites.get(1) and isinstance(call.positional[0], Tensor):
+        return first.at(tree.Node(first.node.start, last.node.end))
+    return None
 
 
 def _convert(site: Site, value: Value, form: str, target: str) -> MaybeChange:

@@ -37,7 +37,7 @@ from msls.syntax import tree
 from msls.text.language import Text, counted
 from msls.values.base import Site
 from msls.values.objects import ListValue
-from msls.values.plain import DType, is_none, scalar_kind
+from msls.values.plain import DType, TupleValue, is_none, scalar_kind
 
 RULE = Rule(
     "MS208",
@@ -170,7 +170,11 @@ def _accept_more(infer: Signature, count: int) -> Fix | None:
 @RULE.on(AttributeMissing)
 def check_attribute(fact: AttributeMissing, report: Report) -> None:
     node = fact.site.node
-    if report.context.inferring and isinstance(node, tree.Attribute):
+    if (
+        report.context.inferring
+        and isinstance(node, tree.Attribute)
+        and not isinstance(fact.owner, TupleValue)
+    ):
         role = "shape" if isinstance(fact.owner, ListValue) else "dtype"
         change = replace(fact.site, fact.site.at(node.value).text) if fact.name == role else None
         fix = Fix(DROP.format(name=fact.name), change, safe=True)

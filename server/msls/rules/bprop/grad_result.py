@@ -26,7 +26,7 @@ from __future__ import annotations
 
 from msls.fixes import arguments
 from msls.fixes.fix import Fix, surround
-from msls.interpreter.facts import BuiltinCalled, Unpacked
+from msls.interpreter.facts import AttributeMissing, BuiltinCalled, Unpacked
 from msls.interpreter.records import GradientResult
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.rules.bprop._shared import GRADIENT_TAKEN
@@ -71,6 +71,10 @@ TO_OPTIMIZER = Text(
     "pass None as `grad_position`",
     "此调用还会给出输入的梯度，但优化器只需要权重的梯度；应把 None 传给 `grad_position`",
 )
+NO_TENSOR = Text(
+    "this is a tuple, not a Tensor: `{api}` gives {parts}",
+    "这是元组而不是 Tensor：`{api}` 给出的是（{parts}）",
+)
 OPTIMIZER = Text("the optimizer is called here", "优化器在此处调用")
 GROUP = Text("group the targets", "给赋值目标分组")
 ONLY_WEIGHTS = Text("pass None as `grad_position`", "把 None 传给 `grad_position`")
@@ -98,6 +102,17 @@ def check_unpacking(fact: Unpacked, report: Report) -> None:
             break
     related = [(result.request.call.site, GRADIENT_TAKEN)]
     report.fault(ALWAYS_RAISES, fact.target, message, related, [fix])
+
+
+@RULE.on(AttributeMissing)
+def check_use_as_tensor(fact: AttributeMissing, report: Report) -> None:
+    result = fact.owner
+    # The function's own outputs may be a named tuple.
+    if isinstance(result, GradientResult) and result.part != "outputs":
+        message = NO_TENSOR.format(api=result.request.api, parts=PARTS[result.part])
+        report.fault(
+            ALWAYS_RAISES, fact.site, message, [(result.request.call.site, GRADIENT_TAKEN)]
+        )
 
 
 @RULE.on(BuiltinCalled)

@@ -68,6 +68,7 @@ REMOVE = Text("remove `has_aux`", "去掉 `has_aux`")
 ADD = Text("pass `has_aux=True`", "传入 `has_aux=True`")
 
 _PREDICTION = re.compile(r"(?i)\w*(?:logit|pred|prediction|output|score)s?")
+_METRIC = re.compile(r"(?i)^(?!.*(?:loss|cost)).*(?:acc|metric|aux|norm|mean|stat|pred|logit)")
 _LOSS = re.compile(r"(?i)loss|cost")
 
 
@@ -111,6 +112,9 @@ def _has_extra_outputs(output: Value) -> bool:
 
     def is_loss(position: int) -> bool | None:
         value = (output.items or ())[position]
+        is_plain_name = bool(texts) and all(text.isidentifier() for text in texts)
+        if is_plain_name and _LOSS.search(texts[0]) and _METRIC.search(texts[position]):
+            return False
         if isinstance(value, Tensor) and value.shape is not None:
             return value.shape == ()
         return bool(_LOSS.search(texts[position])) if texts else None

@@ -63,17 +63,25 @@ from __future__ import annotations
 
 from msls.fixes.arguments import remove_from_list
 from msls.fixes.fix import Fix, combine
-from msls.fixes.statements import nest_in_function
+from msls.fixes.statements import add_after, nest_in_function
 from msls.interpreter.attributes import class_attribute
-from msls.interpreter.facts import BackwardMissing, ClassEvaluated, GradientBlocked, OperatorKind
+from msls.interpreter.facts import (
+    BackwardMissing,
+    BpropGetterCalled,
+    ClassEvaluated,
+    GradientBlocked,
+    OperatorKind,
+)
 from msls.interpreter.models.custom_operators import bprop_getter, is_python_primitive
 from msls.knowledge import behaviours
 from msls.rules.bprop._shared import GRADIENT_TAKEN
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
+from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.objects import Function
+from msls.values.plain import is_none
 
 RULE = Rule(
     "MS108",
@@ -96,6 +104,11 @@ MISSING = Text(
     "a gradient has to flow through `{name}`, which has no `get_bprop`",
     "梯度需要经过 `{name}`，但它没有 `get_bprop`",
 )
+NO_GETTER = Text(
+    "`{name}` must take only the Primitive, and return the backward function",
+    "`{name}` 只能接受该 Primitive 一个参数，并且必须返回反向函数",
+)
+RETURN = Text("return `{name}`", "返回 `{name}`")
 MOVE = Text("return it from `get_bprop`", "改为由 `get_bprop` 返回")
 
 
@@ -130,6 +143,28 @@ def check_gradient_path(fact: GradientBlocked, report: Report) -> None:
         message = MISSING.format(name=cause.owner.class_name)
         report.fault(
             behaviours.ALWAYS_RAISES, cause.call.site, message, related, at_most=Severity.WARNING
+        )
+
+
+@RULE.on(BpropGetterCalled)
+def check_getter(fact: BpropGetterCalled, report: Report) -> None:
+    function = fact.getter.function
+    if fact.getter.required:
+        report.fault(
+            behaviours.ALWAYS_RAISES, function.header, NO_GETTER.format(name=function.name)
+        )
+    elif is_none(fact.result) and (
+        inner := [s for s in function.body if isinstance(s, tree.FunctionDef)]
+    ):
+        last = function.site.at(function.body[-1])
+        fix = Fix(
+            RETURN.format(name=inner[-1].name.id), add_after(last, f"return {inner[-1].name.id}")
+        )
+        report.fault(
+            behaviours.ALWAYS_RAISES,
+            function.header,
+            NO_GETTER.format(name=function.name),
+            fixes=[fix],
         )
 
 

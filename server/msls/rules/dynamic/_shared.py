@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from msls.rules.report import Note
+from msls.rules.report import Note, Report
 from msls.rules.wording import DECLARED_DYNAMIC
-from msls.values.base import Value
-from msls.values.dimensions import Polynomial
+from msls.values.base import Site, Value
+from msls.values.dimensions import Dim, Polynomial
 from msls.values.objects import items_of
 from msls.values.plain import Tensor, as_dim
 
@@ -22,6 +22,15 @@ def dynamic_axis_in(values: Iterable[Value]) -> Polynomial | None:
     """The first dynamic axis among tensors."""
     sizes = (size for value in values if isinstance(value, Tensor) for size in value.shape or ())
     return next((size for size in sizes if isinstance(size, Polynomial)), None)
+
+
+def batches_seen(site: Site, shape: tuple[Dim, ...], report: Report) -> set[Dim]:
+    """The sizes of axis 0 with which this place has met samples of this shape."""
+    key = (site, shape[1:], report.machine.frame.receiver)
+    seen: set[Dim] = report.memory.setdefault(key, set())
+    if isinstance(shape[0], int) and None not in shape:
+        seen.add(shape[0])
+    return seen
 
 
 def declared_at(size: Polynomial) -> Note:

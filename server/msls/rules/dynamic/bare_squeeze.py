@@ -1,7 +1,8 @@
 """A squeeze that names no axis also removes the batch axis when the batch is one.
 
 The result then has one axis fewer than usual, with no error. From MindSpore 2.7, graph mode keeps
-an axis that is declared dynamic. The rule speaks only where the batch axis is declared dynamic.
+an axis that is declared dynamic. The rule speaks where the batch axis is declared dynamic, or
+where one squeeze is seen with a batch of one and with another.
 
 Bad:
 
@@ -31,7 +32,7 @@ from __future__ import annotations
 from msls.fixes.fix import Fix, MaybeChange, insert
 from msls.knowledge import behaviours
 from msls.operators.facts import SqueezedWithoutAxis
-from msls.rules.dynamic._shared import declared_at
+from msls.rules.dynamic._shared import batches_seen, declared_at
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
@@ -45,7 +46,7 @@ RULE = Rule(
     """没有指定轴的 squeeze 在 batch 为 1 时会把 batch 轴也去掉。
 
 此时结果会比平时少一个轴，而且不报错。从 MindSpore 2.7 起，图模式会保留声明为动态的轴。
-此规则只在 batch 轴被声明为动态时报告。
+batch 轴被声明为动态，或同一处 squeeze 既遇到大小为 1 的 batch 又遇到其他大小时，此规则才会报告。
 
 Fix: 写明要去掉的轴。其他调用的形状可能不同，因此是不安全的修复。
 """,
@@ -61,21 +62,22 @@ NAME_AXES = Text("squeeze only {axes}", "只 squeeze {axes}")
 @RULE.on(SqueezedWithoutAxis)
 def check(fact: SqueezedWithoutAxis, report: Report) -> None:
     shape = fact.tensor.shape
-    if not shape or not isinstance(shape[0], Polynomial) or batch_symbol(shape[0]) is None:
+    if not shape:
         return
-    units = tuple(axis for axis, size in enumerate(shape) if size == 1)
+    seen = batches_seen(fact.call.site, shape, report)
+    if isinstance(shape[0], Polynomial) and batch_symbol(shape[0]) is not None:
+        behaviour, related = behaviours.BARE_SQUEEZE_OF_DYNAMIC_AXIS, [declared_at(shape[0])]
+    elif 1 in seen and len(seen) > 1 and 1 in shape[1:]:
+        behaviour, related = behaviours.ALWAYS_WRONG, []
+    else:
+        return
+    units = tuple(axis for axis, size in enumerate(shape) if size == 1 and axis)
     axes = str(units[0] if len(units) == 1 else units)
     fix = Fix(
         NAME_AXES.format(axes=axes), _name_axes(fact, axes) if units and None not in shape else None
     )
     message = MESSAGE.format(shape=describe(shape))
-    report.fault(
-        behaviours.BARE_SQUEEZE_OF_DYNAMIC_AXIS,
-        fact.call.site,
-        message,
-        [declared_at(shape[0])],
-        [fix],
-    )
+    report.fault(behaviour, fact.call.site, message, related, [fix])
 
 
 def _name_axes(fact: SqueezedWithoutAxis, axes: str) -> MaybeChange:

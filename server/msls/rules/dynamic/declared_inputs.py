@@ -135,11 +135,10 @@ def check_call(fact: InputsGiven, report: Report) -> None:
     by_position = (
         not declared.keywords and not call.keywords and declared.is_complete and call.is_complete
     )
-    if api == "set_inputs" and by_position and len(declared.positional) != len(call.positional):
+    passed = len(call.positional)
+    if api == "set_inputs" and by_position and len(declared.positional) != passed:
         count = counted(len(declared.positional), INPUT)
-        message = COUNT.format(
-            api=api, declared=count, taker=CALL_PASSES, need=len(call.positional)
-        )
+        message = COUNT.format(api=api, declared=count, taker=CALL_PASSES, need=passed)
         report.fault(BEHAVIOURS[api], call.site, message, [(declared.site, DECLARED)])
         return
     for place, spec in fact.specs.items():

@@ -40,7 +40,7 @@ from msls.interpreter.facts import BackwardEvaluated
 from msls.knowledge import behaviours
 from msls.operators.facts import FixedMeetsDynamic, Reshaped
 from msls.rules.bprop._shared import input_gradients
-from msls.rules.dynamic._shared import declared_at
+from msls.rules.dynamic._shared import batches_seen, declared_at
 from msls.rules.report import Note, Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM
@@ -146,7 +146,7 @@ def check_reshape(fact: Reshaped, report: Report) -> None:
     if -1 not in sizes:
         keeps_samples = sample == product(sizes[1:])
         fails = total not in (None, fixed)
-        if batch_symbol(batch) is not None or (keeps_samples and fails):
+        if batch_symbol(batch) is not None:
             fix = Fix(
                 USE.format(text=-1), replace(written, "-1") if keeps_samples else None, safe=True
             )
@@ -154,7 +154,12 @@ def check_reshape(fact: Reshaped, report: Report) -> None:
         return
     # `(2, -1, *sample)` splits the batch on purpose, and `(1, -1)` flattens it.
     rest = product(size for size in sizes[1:] if size != -1)
-    if batch_symbol(batch) is not None and sizes[0] > 1 and not (len(sizes) > 2 and rest == sample):
+    seen = batches_seen(fact.call.site, shape, report)
+    is_written = fact.sizes[0].origin is not None
+    varies = batch_symbol(batch) is not None or (
+        is_written and sizes[0] in seen and len(seen) > 1 and batch != sizes[0]
+    )
+    if varies and sizes[0] > 1 and not (len(sizes) > 2 and rest == sample):
         fails = total is not None and total % fixed != 0
         message = (RESHAPE if fails else REGROUP).format(**texts)
         _report(

@@ -75,6 +75,7 @@ from msls.rules.rule import Rule
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
+from msls.values.objects import ListValue
 
 RULE = Rule(
     "MS402",
@@ -97,6 +98,10 @@ ELSEWHERE = Text(
     "the size of an axis is never None, not even of a dynamic one",
     "轴的尺寸永远不会是 None，动态轴也不例外",
 )
+WHOLE_SHAPE = Text(
+    "a shape is never None here: a dynamic rank arrives as `[-2]`",
+    "这里的形状永远不会是 None：动态秩传入的是 `[-2]`",
+)
 TEST_SIGN = Text("test for a negative size", "改为判断尺寸是否为负")
 
 _ALSO_TESTS_SIGN = re.compile(
@@ -109,7 +114,11 @@ def check(fact: SizeComparedWithNone, report: Report) -> None:
     function = report.machine.frame.function
     if function is not None and _ALSO_TESTS_SIGN.search(function.site.text):
         return
-    if report.context.inferring:
+    if isinstance(fact.size, ListValue):
+        # A shape is tested for None for other reasons too, such as an optional input.
+        if function is not None and len(function.positional) == 1 + bool(function.owner):
+            report.fault(ALWAYS_WRONG, fact.site, WHOLE_SHAPE)
+    elif report.context.inferring:
         report.fault(ALWAYS_WRONG, fact.site, IN_INFER, fixes=[_test_sign(fact.site)])
     else:
         report.fault(ALWAYS_WRONG, fact.site, ELSEWHERE)

@@ -2,6 +2,8 @@
 
 Recursion compiles if some path returns without recursing. Otherwise MindSpore says that no branch
 can be evaluated, or that the call depth is exceeded; raising `max_call_depth` does not help.
+A method cannot recurse on a tensor condition, though a module-level function can. On MindSpore 2.0
+compiling any recursive method takes for ever.
 
 Bad:
 
@@ -29,11 +31,13 @@ from __future__ import annotations
 from msls.interpreter.facts import FunctionCompiled
 from msls.interpreter.graph_facts import RecursionCut
 from msls.knowledge import behaviours
+from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
+from msls.values.objects import Instance
 
 RULE = Rule(
     "MS314",
@@ -43,11 +47,16 @@ RULE = Rule(
 
 只要有一条路径不经递归就返回，递归就能编译。否则 MindSpore 会报告没有可求值的分支，或调用深度超限；
 调大 `max_call_depth` 没有用。
+方法不能以张量为条件递归，模块级函数则可以。在 MindSpore 2.0 上，任何递归方法的编译都无法结束。
 """,
 )
 
 RECURSION = Text(
     "every path of `{name}` recurses, so it never ends", "`{name}` 的每条路径都会递归，永远不会结束"
+)
+METHOD = Text(
+    "compiling the recursive method `{name}` does not finish; make it a module-level function",
+    "递归方法 `{name}` 的编译无法结束；应改为模块级函数",
 )
 LOOP = Text("nothing ends this loop", "这个循环没有办法结束")
 
@@ -69,6 +78,10 @@ def check_recursion(fact: RecursionCut, report: Report) -> None:
         report.fault(
             behaviours.RAISES_IN_GRAPH, fact.call.site, RECURSION.format(name=fact.function.name)
         )
+
+    elif isinstance(cycle[0].receiver, Instance) and cycle[0].tensor_tests:
+        message = METHOD.format(name=fact.function.name)
+        report.fault(behaviours.RAISES_IN_GRAPH, fact.call.site, message)
 
 
 def _callee(call: Site) -> str | None:
@@ -106,6 +119,17 @@ def _surely_calls(site: Site, node: tree.Node, callees: set[str | None]) -> bool
         return False
     is_one = isinstance(node, tree.Call) and _callee(site.at(node)) in callees
     return is_one or any(_surely_calls(site, child, callees) for child in tree.children(node))
+
+
+@RULE.on(FunctionCompiled)
+def check_method(fact: FunctionCompiled, report: Report) -> None:
+    *outer, frame = report.machine.frames
+    is_recursive = any(f.function is fact.function and f.receiver is frame.receiver for f in outer)
+    if is_recursive and isinstance(frame.receiver, Instance) and frame.call_site is not None:
+        message = METHOD.format(name=fact.function.name)
+        report.fault(
+            behaviours.RAISES_IN_GRAPH_ON_2_0, frame.call_site, message, at_most=Severity.WARNING
+        )
 
 
 @RULE.on(FunctionCompiled)
