@@ -1,10 +1,19 @@
 /** Shows reports and rule pages as rendered Markdown, with no file and no network. */
 
+import * as path from "node:path";
 import * as vscode from "vscode";
 
 const SCHEME = "msls";
 const PREVIEW = "vscode.markdown.preview.editor";
 const TAB_LENGTH = 36;
+// For a narrow column, where the preview would wrap the rows of a table of shapes.
+const STYLE = `<style>
+  body.vscode-body pre, body.vscode-body pre code { white-space: pre; }
+  html { padding: 0; }
+  h1 { font-size: 1.4em; }
+  h2 { font-size: 1.2em; }
+  h3 { font-size: 1em; }
+</style>`;
 
 export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
@@ -21,11 +30,12 @@ export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposa
 
   async show(title: string, markdown: string): Promise<void> {
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${tabName(title)}` });
-    this.texts.set(uri.path, markdown);
+    const canRender = vscode.extensions.getExtension("vscode.markdown-language-features");
+    this.texts.set(uri.path, canRender ? `${withPreviewLinks(markdown)}\n\n${STYLE}\n` : markdown);
     this.changed.fire(uri);
     // A report can arrive while the user types.
-    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: true };
-    if (vscode.extensions.getExtension("vscode.markdown-language-features")) {
+    const beside = { viewColumn: columnForPage(), preserveFocus: true, preview: true };
+    if (canRender) {
       await vscode.commands.executeCommand("vscode.openWith", uri, PREVIEW, beside);
     } else {
       await vscode.window.showTextDocument(uri, beside);
@@ -38,7 +48,25 @@ export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposa
   }
 }
 
+/** Beside the code, but not beside nothing or beside another page. */
+function columnForPage(): vscode.ViewColumn {
+  const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+  const isPage = tab?.input instanceof vscode.TabInputCustom && tab.input.uri.scheme === SCHEME;
+  return !tab || isPage ? vscode.ViewColumn.Active : vscode.ViewColumn.Beside;
+}
+
 function tabName(title: string): string {
   const letters = [...title.replace(/[\\/]/g, " ").replaceAll("`", "")];
   return letters.slice(0, TAB_LENGTH).join("") + (letters.length > TAB_LENGTH ? "…" : "");
+}
+
+/** The preview refuses `file:` links, but follows a path from the workspace's first folder. */
+function withPreviewLinks(markdown: string): string {
+  const root = vscode.workspace.workspaceFolders?.[0]?.uri;
+  return markdown.replace(/\[((?:\\.|[^[\]\\])*)\]\(<(file:\/[^<>\s]*)>\)/g, (_, label, target) => {
+    if (!root) return label;
+    const file = vscode.Uri.parse(target);
+    const steps = path.relative(root.fsPath, file.fsPath).split(path.sep).map(encodeURIComponent);
+    return `[${label}](</${steps.join("/")}#${file.fragment}>)`;
+  });
 }

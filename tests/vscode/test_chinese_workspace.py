@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from vscode import stand_ins
+from vscode.code_server import wait_for
 
 TRANSPOSE = """
     import mindspore as ms
@@ -53,3 +54,19 @@ def test_without_a_python_it_says_what_to_do(window):
         hidden.rename(python)
     toast.get_by_role("button", name="重试").click()
     expect(window.squiggles.first).to_be_visible()
+
+
+def test_a_python_that_cannot_run_the_server_is_passed_over(window):
+    window.open("old_net.py")
+    before = wait_for(window.server.server_processes, "the first server")
+    first, second = window.server.bin / "python3", window.server.bin / "python"
+    first.rename(second)
+    try:
+        first.write_text("#!/bin/sh\necho 'libpython is missing' >&2\nexit 127\n")
+        first.chmod(0o755)
+        window.command("MindSpore: 重启服务器")
+        wait_for(lambda: window.server.server_processes() != before, "a new server")
+        assert "cannot run the bundled server: libpython is missing" in window.server.log()
+        expect(window.squiggles.first).to_be_visible()
+    finally:
+        second.rename(first)

@@ -39,6 +39,12 @@ def configure(window, **settings):
     (window.project / ".vscode/settings.json").write_text(json.dumps({**SETTINGS, **named}))
 
 
+def restart(window):
+    before = wait_for(window.server.server_processes, "the first server")
+    window.command("MindSpore: Restart the Server")
+    wait_for(lambda: window.server.server_processes() != before, "a new server")
+
+
 def is_running(process):
     try:
         return ") Z " not in Path(f"/proc/{process}/stat").read_text()
@@ -59,7 +65,7 @@ def test_each_headline_family_is_found(window, file, code):
     window.open(file)
     expect(window.squiggles.first).to_be_visible()
     expect(window.problem(code).first).to_be_visible()
-    assert f"{window.server.bin}/python3 -I -S" in window.server.log()
+    assert "bundled/boot.py" in window.server.log()
 
 
 def test_a_quick_fix_removes_the_squiggle(window):
@@ -167,6 +173,26 @@ def test_shapes_show_inline_and_in_a_summary(window):
     expect(window.report()).to_contain_text(re.compile(r"Conv2d.*f32\[N,64,112,112\]", re.DOTALL))
 
 
+def test_an_error_log_is_explained_from_the_selection_or_the_clipboard(window):
+    window.open("failure.txt")
+    window.line("TypeError").click()
+    window.press("Control+A")
+    window.command("MindSpore: Explain the Error Log")
+    expect(window.report()).to_contain_text("MS101")
+    window.line("TypeError").click()
+    window.press("Control+A", "Control+C")
+    window.tidy()
+    window.command("MindSpore: Explain the Error Log")
+    window.report().get_by_role("link", name="product.py:15").click()
+    expect(window.editor.locator(".tab.active")).to_contain_text("product.py")
+    expect(window.page.locator('[id="status.editor.selection"]')).to_contain_text("Ln 15")
+
+
+def test_the_status_bar_shows_the_mode_that_the_code_selects(window):
+    window.open("velocity.py")
+    expect(window.status).to_contain_text("graph mode")
+
+
 def test_a_click_on_the_status_bar_changes_the_mode(window):
     window.open("norm.py")
     for choice, shown in (("pynative", "PyNative"), ("Not set", "auto mode")):
@@ -189,13 +215,26 @@ def test_a_crashed_server_is_restarted(window):
 def test_the_restart_and_log_commands(window):
     window.open("norm.py")
     expect(window.squiggles.first).to_be_visible()
-    before = window.server.server_processes()
-    window.command("MindSpore: Restart the Server")
-    wait_for(lambda: window.server.server_processes() != before, "a new server")
-    wait_for(lambda: not is_running(before[-1]), "the old server to end")
+    restart(window)
+    *_, old, new = window.server.server_processes()
+    wait_for(lambda: not is_running(old), "the old server to end")
     window.command("MindSpore: Show the Server's Log")
-    started = re.compile(rf"process\s{window.server.server_processes()[-1]}")
-    expect(window.page.locator(".output-view")).to_contain_text(started)
+    expect(window.page.locator(".output-view")).to_contain_text(re.compile(rf"process\s{new}"))
+
+
+def test_the_python_setting_beats_the_python_extension_and_runs_the_server(window):
+    python = environment_python("mindspore-2.0")
+    window.open("norm.py")
+    select_interpreter(window, "2.10")
+    try:
+        configure(window, python=str(python.parent.parent))
+        expect(window.status).to_contain_text("MindSpore 2.0.0")
+        restart(window)
+        assert f"Starting {python} " in window.server.log()
+        expect(window.squiggles.first).to_be_visible()
+    finally:
+        configure(window)
+    expect(window.status).to_contain_text("MindSpore 2.10.0")
 
 
 def test_a_configured_server_is_used_or_its_failure_explained(window):
@@ -218,6 +257,4 @@ def test_the_whole_workspace_is_checked(window):
     expect(window.toast("checked")).to_contain_text("errors")
     expect(window.problem("flatten.py").first).to_be_visible()
     # These findings would stay for the other tests to see.
-    before = window.server.server_processes()
-    window.command("MindSpore: Restart the Server")
-    wait_for(lambda: window.server.server_processes() != before, "a new server")
+    restart(window)

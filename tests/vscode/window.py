@@ -1,5 +1,6 @@
 """A VS Code window in the browser, used with keyboard and mouse as a person would."""
 
+import itertools
 import re
 
 from playwright.sync_api import expect
@@ -23,10 +24,12 @@ class Window:
     def until(self, action, locator):
         """Repeats `action` until `locator` shows: a busy editor drops keys and closes menus."""
 
+        glances = itertools.count(_GLANCE_MS, _GLANCE_MS)
+
         def attempt():
             action()
             try:
-                expect(locator.first).to_be_visible(timeout=_GLANCE_MS)
+                expect(locator.first).to_be_visible(timeout=next(glances))
             except AssertionError:
                 self.press("Escape")
                 return False
@@ -39,11 +42,17 @@ class Window:
         for key in keys:
             self.page.keyboard.press(key)
 
+    def _open_palette(self):
+        # A preview that had the focus takes it along when it closes.
+        if not self.page.evaluate("document.hasFocus()"):
+            self.page.locator(".part.titlebar").click(position={"x": 100, "y": 10})
+        self.press("F1")
+
     def _go_to(self, query, label):
         box = self._quick_input.locator("input[type=text]")
 
         def ask():
-            self.until(lambda: self.press("F1"), box)
+            self.until(self._open_palette, box)
             box.fill(query)
 
         self.until(ask, self.choice(label)).click()
