@@ -273,3 +273,34 @@ def test_an_export_that_froze_a_value_differs(verify, release):
     """)
     result = verify(text + EXPORT, "net.py::Net")
     assert ("MS907", "warning", 4) in found(result)
+
+
+def test_a_mask_that_is_given_no_gradient_is_noted_and_passes(verify, release):
+    text = code("""
+        class Net(nn.Cell):
+            def construct(self, x, mask):
+                return x * mask
+
+            def bprop(self, x, mask, out, dout):
+                return dout * mask, ops.zeros_like(mask)
+    """)
+    result = verify(text, "net.py::Net", "--input", "3", "--input", "3")
+    assert (result["status"], steps(result)["bprop"]) == ("passed", "passed")
+    assert "input 2 a gradient of all zeros" in result["notes"][-1]
+
+
+def test_a_difference_confirms_the_static_finding_behind_it(verify):
+    text = code("""
+        class Net(nn.Cell):
+            def __init__(self):
+                super().__init__()
+                self.last = ops.zeros(3, ms.float32)
+
+            def construct(self, x):
+                change = x - self.last
+                self.last = x
+                return change
+    """)
+    result = verify(text + GRAPH, "net.py::Net", "--input", "3")
+    listed = [(finding["code"], finding["confirmed"]) for finding in result["findings"]]
+    assert listed == [("MS904", False), ("MS301", True)]

@@ -4,6 +4,8 @@ import math
 
 import pytest
 
+from msls.rules import find_rule
+from msls.verify import confirming
 from msls.verify.comparing import ACROSS_DEVICES, difference
 
 
@@ -27,3 +29,7 @@ def output(*values, dtype="float32"):
 def test_difference(one, other, words):
     found = difference(one, other, ACROSS_DEVICES)
     assert (found and found.en) == words
+
+
+def test_the_rules_that_a_difference_can_confirm_exist():
+    assert all(find_rule(name) for names in confirming._CAUSES.values() for name in names)

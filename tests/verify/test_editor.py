@@ -177,3 +177,11 @@ def test_nothing_runs_unasked_or_without_trust(tmp_path, trusted):
         assert (
             any("trust" in m["message"] for m in editor.messages("window/showMessage")) != trusted
         )
+
+
+def test_a_fix_in_a_cell_that_nothing_calls_asks_for_inputs_and_runs_that_cell(editor):
+    opened(editor, "library.py", WRONG_BPROP)
+    editor.answers["msls/askInput"] = lambda _: "3 3"
+    command = verifying_action(editor, "library.py")
+    assert editor.execute(command["command"], command["arguments"][0])["applied"]
+    assert "library.py::Product: passed" in editor.messages("msls/report")[-1]["title"]

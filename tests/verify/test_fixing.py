@@ -81,3 +81,17 @@ def test_each_candidate_is_tried_until_one_is_proven(project, warm_sessions):
         None,
     ]
     assert path.read_text("utf-8") == text
+
+
+def test_a_cell_that_the_script_never_calls_proves_its_own_fix(verify, project):
+    text = code("""
+        class Net(nn.Cell):
+            def __init__(self):
+                super().__init__()
+                self.dense, self.norm = nn.Dense(3, 4), nn.LayerNorm(4)
+
+            def construct(self, x):
+                return self.norm(self.dense(x))
+    """)
+    assert [fix["applied"] for fix in verify(text, "net.py", "--fix")["fixes"]] == [True]
+    assert (project / "net.py").read_text() == text.replace("LayerNorm(4)", "LayerNorm((4,))")

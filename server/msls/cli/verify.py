@@ -20,7 +20,7 @@ from msls.rules.finding import Severity
 from msls.text.language import Text
 from msls.verify import summary
 from msls.verify.outcome import Outcome, Status
-from msls.verify.proving import Proof, Prover
+from msls.verify.proving import Proof, Prover, Repair
 from msls.verify.session import Sessions
 from msls.verify.verifier import Verifier
 
@@ -47,18 +47,19 @@ def verify(
     try:
         # `fix = true` in a settings file asks only for safe fixes, so it does not count here.
         if options.fix or options.diff:
-            fixed, proofs, outcome = Prover(verifier, inputs).fix_all(target)
+            repair = Prover(verifier, inputs).fix_all(target)
         else:
-            fixed, proofs, outcome = [], [], verifier.run(target, inputs)
+            outcome = verifier.run(target, inputs)
+            repair = Repair(outcome, outcome)
     finally:
         sessions.close()
-    for each in fixed:
+    for path, fixed in repair.fixed.items():
         if options.diff:
-            workspace.set_buffer(each.before.path, None)
-            outcome = proofs[0].before
+            workspace.set_source(path, None)
         else:
-            write_fixed(each)
+            write_fixed(fixed)
 
+    outcome, proofs = repair.before if options.diff else repair.after, repair.proofs
     listing = Listing([*outcome.findings, *outcome.confirmed], workspace.files, language)
     if settings.format == "json":
         print(json.dumps(_as_json(outcome, proofs, listing, not options.diff), indent=2))
@@ -66,7 +67,7 @@ def verify(
         sys.stdout.write(formats.RENDERERS[settings.format](listing))
         print(as_text(summary.headline(outcome).render(language)), file=sys.stderr)
     elif options.diff:
-        _print_diffs({each.before.path: each for each in fixed})
+        _print_diffs(repair.fixed)
         print(_as_text(outcome, proofs, listing, Painter(sys.stderr)), file=sys.stderr)
     else:
         print(_as_text(outcome, proofs, listing, Painter(sys.stdout)))

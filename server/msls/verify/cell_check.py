@@ -7,6 +7,7 @@ from typing import Any
 
 from msls.knowledge.behaviours import DEVICE_TARGETS
 from msls.text.language import Text
+from msls.verify.differences import Differences
 from msls.verify.execution import Execution
 from msls.verify.outcome import Status, Step, UnavailableError
 from msls.verify.plan import Plan
@@ -39,6 +40,8 @@ class CellCheck:
         selected = plan.device if plan.device in DEVICE_TARGETS else None
         self._device = execution.choose_device(selected)
         self._judge = execution.judge(plan.definition, plan.modes)
+        files = execution.project.files
+        self._differences = Differences(self._judge, self._outcome, files, plan.modes)
 
     def run(self) -> None:
         if self._plan.inputs is not None or self._find_inputs():
@@ -72,14 +75,16 @@ class CellCheck:
         self._require_arguments(records[modes[0]])
         for mode in modes:
             judge.steps_of(records[mode], records["pynative"] if mode == "graph" else None)
-        judge.compare_modes(records["graph"], records["pynative"])
+        self._differences.compare_modes(records["graph"], records["pynative"])
+        self._differences.compare_gradients(records["pynative"])
         if "plain" in records:
-            judge.compare_modes(records["pynative"], records["plain"])
+            self._differences.compare_modes(records["pynative"], records["plain"])
         if records[modes[0]].data("forward") is None:
             return
         self._compare_with_cpu(records)
         if "export" in records:
             judge.steps_of(records["export"])
+            self._differences.compare_export(records["export"])
 
     def _compare_with_cpu(self, records: dict[str, Record]) -> None:
         if self._outcome.device == "CPU":
@@ -88,7 +93,9 @@ class CellCheck:
         modes = ["pynative", *(["graph"] if "graph" in self._plan.modes else [])]
         on_cpu = {"device": "CPU", "holds_device": True, "forward_only": True}
         references = self._execution.run(*(self._job("cell", mode, **on_cpu) for mode in modes))
-        self._judge.compare_devices([(records[m], each) for m, each in zip(modes, references)])
+        self._differences.compare_devices(
+            [(records[m], each) for m, each in zip(modes, references)]
+        )
 
     def _find_inputs(self) -> bool:
         """False if the Cell failed before its inputs could be read."""

@@ -9,15 +9,15 @@ from msls.project.files import Files
 from msls.rules import all_rules
 from msls.rules.finding import Finding, Severity, Span
 from msls.rules.run import bprop_differs, devices_differ, export_differs, modes_differ, timed_out
-from msls.syntax import tree
+from msls.verify.definitions import enclosing_definition
 from msls.verify.outcome import Fault
 
 # A wrong result names no line. These are the rules that can lie behind each, within its class.
-_STALE = ("self-assign", "frozen-value", "list-mutation", "outer-scope", "stale-value")
-_SIZED = ("frozen-batch", "bare-squeeze", "out-shape-size")
+_STALE = ("self-assign", "frozen-value", "list-mutation", "global-write", "stale-value")
+_SIZED = ("frozen-batch", "bare-squeeze", "out-shape-size", "dynamic-axis-fixed", "squeezed-batch")
 _CAUSES = {
     bprop_differs.RULE.code: ("bprop-argument-order", "bprop-gradient-shape"),
-    modes_differ.RULE.code: (*_STALE, *_SIZED),
+    modes_differ.RULE.code: (*_STALE, *_SIZED, "identity-comparison"),
     export_differs.RULE.code: (*_STALE, *_SIZED),
     devices_differ.RULE.code: (),
     timed_out.RULE.code: (),
@@ -61,15 +61,3 @@ def _share_a_line(files: Files, one: Span, other: Span) -> bool:
         return False
     a, b = locate(files, one), locate(files, other)
     return a.line <= b.end_line and b.line <= a.end_line
-
-
-def enclosing_definition(files: Files, span: Span) -> tree.ClassDef | tree.FunctionDef | None:
-    """The class or function at the top of its file that holds `span`."""
-    source = files.source(span.path)
-    for statement in source.module.body if source else ():
-        if statement.start <= span.start < statement.end:
-            for node in tree.walk_statements(statement):
-                is_around = node.start <= span.start < node.end
-                if is_around and isinstance(node, (tree.ClassDef, tree.FunctionDef)):
-                    return node
-    return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,9 +12,9 @@ from msls.engine.locations import locate
 from msls.engine.target import InputSpec, Target
 from msls.project.source import Source
 from msls.rules.finding import Span
-from msls.syntax import tree
 from msls.text.language import Text, UserError
 from msls.verify.arguments import Spec, describe, given_specs
+from msls.verify.definitions import definitions_in
 from msls.verify.usage import Use, usage_of
 
 _NOT_DEFINED = Text("`{file}` does not define `{name}`", "`{file}` 中没有定义 `{name}`")
@@ -93,16 +94,11 @@ def _makes_the_same(use: Use, call: str) -> bool:
 
 
 def _definition(source: Source, name: str) -> Span:
-    found = [
-        node.name
-        for statement in source.module.body
-        for node in tree.walk_statements(statement)
-        if isinstance(node, (tree.ClassDef, tree.FunctionDef)) and node.name.id == name
-    ]
+    found = [each.name for each in definitions_in(source) if each.name.id == name]
     if found:
         return Span(source.path, found[-1].start, found[-1].end)
     # It may be imported or assigned, or lie in a statement that does not parse.
-    start = source.text.find(name)
-    if start < 0:
+    mention = re.search(rf"\b{re.escape(name)}\b|import \*", source.text)
+    if mention is None:
         raise UserError(_NOT_DEFINED.format(file=source.path.name, name=name))
-    return Span(source.path, start, start + len(name))
+    return Span(source.path, *mention.span())

@@ -15,7 +15,7 @@ from msls.project.source import Source
 from msls.rules.finding import Finding, OfferedFix, Severity
 from msls.syntax import tree
 from msls.text.language import Text, joined
-from msls.verify.confirming import enclosing_definition
+from msls.verify.definitions import enclosing_definition
 from msls.verify.outcome import Fault, Outcome, Status
 from msls.verify.verifier import Verifier
 
@@ -50,6 +50,14 @@ class Proof:
     @property
     def proven(self) -> Attempt | None:
         return next((each for each in self.attempts if each.objection is None), None)
+
+
+@dataclass
+class Repair:
+    before: Outcome
+    after: Outcome
+    fixed: dict[Path, Fixed] = field(default_factory=dict)
+    proofs: list[Proof] = field(default_factory=list)
 
 
 class Prover:
@@ -98,32 +106,48 @@ class Prover:
             targets.append(Target(path, definition.name.id, None))
         return targets or [Target(path, None, None)]
 
-    def fix_all(self, target: Target) -> tuple[list[Fixed], list[Proof], Outcome]:
-        """Every fix that runs of `target` prove, and the last outcome. They stay in buffers."""
-        outcome = self._verifier.run(target, self._inputs)
-        fixed: dict[Path, Fixed] = {}
-        proofs: list[Proof] = []
+    def fix_all(self, target: Target) -> Repair:
+        """Every fix that a run proves. The new texts stay in buffers."""
+        first = self._verifier.run(target, self._inputs)
+        repair = Repair(first, first)
         for _ in range(_MAX_ROUNDS):
-            found = self._prove_next(outcome, proofs)
+            if repair.after.status.is_fault:
+                found = self._prove_next(repair.after, repair.proofs)
+            else:
+                found = self._prove_by_cells(repair.after, repair.proofs)
             if found is None:
                 break
-            source, attempt, count = found
-            earlier = fixed.get(source.path, Fixed(source, source, 0))
-            fixed[source.path] = Fixed(earlier.before, attempt.source, earlier.fixes + count)
+            attempt, count = found
+            source = self._workspace.files.read(attempt.source.path)
+            earlier = repair.fixed.get(source.path, Fixed(source, source, 0))
+            repair.fixed[source.path] = Fixed(earlier.before, attempt.source, earlier.fixes + count)
             self._workspace.set_source(source.path, attempt.source)
-            outcome = attempt.after or outcome
-        return list(fixed.values()), proofs, outcome
+            repair.after = attempt.after or repair.after
+        return repair
 
-    def _prove_next(
-        self, before: Outcome, proofs: list[Proof]
-    ) -> tuple[Source, Attempt, int] | None:
-        if not before.status.is_fault:
+    def _prove_by_cells(self, script: Outcome, proofs: list[Proof]) -> tuple[Attempt, int] | None:
+        """A script that passes may define Cells that it never calls."""
+        path = script.target.path
+        if script.target.name is not None or script.status is not Status.PASSED:
             return None
-        fixable = [
-            finding
-            for finding in self._static(before)
-            if finding.fixes and finding.severity > Severity.INFORMATION
-        ]
+        for finding in filter(_is_fixable, self._checker.check([path])[path]):
+            definition = enclosing_definition(self._workspace.files, finding.span)
+            if not isinstance(definition, tree.ClassDef):
+                continue
+            before = self._verifier.run(Target(path, definition.name.id, None))
+            proof = self._try(before, [finding], [[fix] for fix in finding.fixes])
+            proofs.append(proof)
+            if proof.proven:
+                with self._trying(proof.proven.source):
+                    after = self._verifier.run(script.target)
+                objection = _objection(script, after, [], Counter())
+                proof.attempts[-1] = proof.proven._replace(after=after, objection=objection)
+            if proof.proven:
+                return proof.proven, 1
+        return None
+
+    def _prove_next(self, before: Outcome, proofs: list[Proof]) -> tuple[Attempt, int] | None:
+        fixable = list(filter(_is_fixable, self._static(before)))
         # While the run stops at a known fault, no other fix can be proven.
         fixable = [finding for finding in fixable if finding in before.confirmed] or fixable
         groups = [[finding] for finding in fixable]
@@ -136,7 +160,7 @@ class Prover:
             )
             proofs.append(proof)
             if proof.proven:
-                return self._workspace.files.read(group[0].span.path), proof.proven, len(group)
+                return proof.proven, len(group)
         return None
 
     def _static(self, outcome: Outcome) -> list[Finding]:
@@ -179,6 +203,10 @@ class Prover:
             yield
         finally:
             self._workspace.set_source(source.path, original)
+
+
+def _is_fixable(finding: Finding) -> bool:
+    return bool(finding.fixes) and finding.severity > Severity.INFORMATION
 
 
 def _identity(finding: Finding) -> tuple[str, str]:

@@ -22,8 +22,9 @@ from msls.verify import runner
 from msls.verify.outcome import CancelledError, UnavailableError
 from msls.verify.place import Place
 
-_CONNECT_SECONDS = 60
-_IMPORT_SECONDS = 300
+# However short the timeout, starting gets this long.
+_CONNECT_SECONDS = 30
+_IMPORT_SECONDS = 180
 # For the mirror, and for sending it.
 _SPARE_SECONDS = 120
 _LEAVE_SECONDS = 10
@@ -53,7 +54,7 @@ def _runner_modules() -> dict[str, str]:
 class Session:
     """Its methods raise UnavailableError and CancelledError, and leave it closed when they do."""
 
-    def __init__(self, place: Place, cancel: threading.Event) -> None:
+    def __init__(self, place: Place, cancel: threading.Event, patience: float) -> None:
         self.place = place
         # The accelerators that have computed something.
         self.working_devices: set[str] = set()
@@ -81,8 +82,8 @@ class Session:
         threading.Thread(target=self._write, args=(self._process.stdin,), daemon=True).start()
         self._requests.put(_runner_modules())
         failure = _NOT_REACHED if place.host else _NOT_STARTED
-        self._scratch = self._await(_CONNECT_SECONDS, cancel, failure)["scratch"]
-        ready = self._await(_IMPORT_SECONDS, cancel, _NOT_IMPORTED)
+        self._scratch = self._await(max(patience, _CONNECT_SECONDS), cancel, failure)["scratch"]
+        ready = self._await(max(patience, _IMPORT_SECONDS), cancel, _NOT_IMPORTED)
         self.mindspore: str = ready["mindspore"]
         self.default_device: str = ready["device"]
 
@@ -166,8 +167,8 @@ class Sessions:
         self._lock = threading.Lock()
 
     @contextmanager
-    def at(self, place: Place, cancel: threading.Event) -> Iterator[Session]:
-        session = self._take(place) or Session(place, cancel)
+    def at(self, place: Place, cancel: threading.Event, patience: float) -> Iterator[Session]:
+        session = self._take(place) or Session(place, cancel, patience)
         try:
             yield session
         finally:

@@ -11,7 +11,7 @@ from msls.rules.finding import Span
 from msls.text.language import Text, UserError
 from msls.verify.cell_check import CellCheck
 from msls.verify.confirming import reproduced
-from msls.verify.execution import Execution
+from msls.verify.execution import DEFAULT_TIMEOUT, Execution
 from msls.verify.locating import Locator
 from msls.verify.outcome import CancelledError, Outcome, UnavailableError
 from msls.verify.place import place_of
@@ -56,7 +56,8 @@ class Verifier:
             if self.cancel.is_set():
                 raise CancelledError
             self.progress(_STARTING)
-            with self.sessions.at(place, self.cancel) as session:
+            patience = project.settings.timeout or DEFAULT_TIMEOUT
+            with self.sessions.at(place, self.cancel, patience) as session:
                 execution = Execution(project, session, outcome, self.cancel, self.progress)
                 if plan:
                     CellCheck(execution, plan).run()

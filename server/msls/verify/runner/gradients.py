@@ -51,7 +51,7 @@ def check_all(net: Any, specs: list[dict[str, Any]], mirror: str) -> dict[str, A
             known = checks.setdefault(tuple(at), {"at": at, "name": type(cell).__name__})
             if not known.get("mismatch"):
                 with suppress(_NoVerdictError):
-                    known["mismatch"] = _check(cell, arguments)
+                    known.update(_check(cell, arguments))
         if all("mismatch" in check for check in checks.values()):
             break
     return {"checks": list(checks.values())}
@@ -85,7 +85,7 @@ def _calls_of(net: Any, inputs: list[Any], owners: dict[int, Any]) -> list[tuple
     return list(found.values())
 
 
-def _check(cell: Any, arguments: tuple[Any, ...]) -> dict[str, Any] | None:
+def _check(cell: Any, arguments: tuple[Any, ...]) -> dict[str, Any]:
     # A custom kernel may take float64 data for float32 without a word.
     has_kernel = any(
         isinstance(operator, ms.ops.Custom)
@@ -94,7 +94,8 @@ def _check(cell: Any, arguments: tuple[Any, ...]) -> dict[str, Any] | None:
     )
     for precision in (_SINGLE,) if has_kernel else (_DOUBLE, _SINGLE):
         with suppress(Exception):
-            return _Comparison(cell, arguments, precision).worst()
+            comparison = _Comparison(cell, arguments, precision)
+            return {"mismatch": comparison.worst(), "zero": comparison.without_gradient}
     raise _NoVerdictError
 
 
@@ -111,6 +112,7 @@ class _Comparison:
             for place, value in enumerate(arguments)
             if tensors.is_float(value)
         }
+        self.without_gradient: list[int] = []
         self._base = self._output()
         self._weights = self._random.uniform(0.5, 1.5, self._base.size)
         self._weights *= self._random.choice((-1, 1), self._base.size)
@@ -141,11 +143,19 @@ class _Comparison:
     def worst(self) -> dict[str, Any] | None:
         """The element whose gradient is furthest off, beyond the estimate's own error."""
         worst, excess, judged = None, 0.0, False
+        gradients = {
+            place: tensors.as_array(ms.grad(lambda *x: self._loss(*x), place)(*self._inputs()))
+            for place in self._arrays
+        }
         for place, array in self._arrays.items():
-            gradient = ms.grad(lambda *x: self._loss(*x), grad_position=place)(*self._inputs())
-            given = tensors.as_array(gradient).reshape(-1)
+            gradient = gradients[place]
+            given = gradient.reshape(-1)
             if given.size != array.size:
                 return {"input": place, "shape": list(array.shape), "got": list(gradient.shape)}
+            # This is how a bprop says that an input, such as a mask, takes no gradient.
+            if not given.any() and any(each.any() for each in gradients.values()):
+                self.without_gradient.append(place)
+                continue
             picked = self._random.permutation(array.size)[:_ELEMENTS]
             estimates = [self._estimate(array.reshape(-1), index) for index in picked]
             scale = max((abs(value) for value, _ in estimates), default=0.0)
