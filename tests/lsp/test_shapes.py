@@ -1,6 +1,5 @@
-import pytest
 
-from lsp.client import Editor, ResponseError
+from lsp.client import Editor
 from support import write_files
 
 BLOCK = """\
@@ -59,4 +58,6 @@ def test_the_lens_opens_the_summary(tmp_path):
         page = editor.execute(command["command"], {**argument, "inputs": ["1,4,8,8"]})
         assert "MS501" in page["markdown"]
         editor.execute(command["command"], {**argument, "name": "Other"})
-        editor.wait_for_message("window/showMessage", lambda shown: "defines no" in shown["message"])
+        editor.wait_for_message(
+            "window/showMessage", lambda shown: "defines no" in shown["message"]
+        )

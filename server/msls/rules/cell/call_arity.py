@@ -31,6 +31,7 @@ from msls.interpreter.attributes import method_of
 from msls.interpreter.facts import CellCalled
 from msls.interpreter.records import signature_of
 from msls.knowledge import behaviours
+from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import listed
@@ -93,7 +94,11 @@ def check(fact: CellCalled, report: Report) -> None:
         message = MISSING.format(cell=cell, names=listed(missing))
     else:
         return
-    report.fault(behaviours.ALWAYS_RAISES, site, message, [(function.header, DEFINED)], [fix])
+    # Defaults of `__init__` and of `construct` that don't go together are no fault of the code.
+    severity = Severity.INFORMATION if report.context.assumed else Severity.ERROR
+    report.fault(
+        behaviours.ALWAYS_RAISES, site, message, [(function.header, DEFINED)], [fix], severity
+    )
 
 
 def _rename(call: Call, keyword: str, free: list[str]) -> Fix | None:

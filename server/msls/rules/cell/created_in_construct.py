@@ -34,7 +34,7 @@ from msls.interpreter.facts import BuiltinCalled, CellCreated
 from msls.interpreter.targets import targets_of
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
-from msls.rules.cell._weights import has_weights
+from msls.rules.cell._shared import has_weights
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule

@@ -75,7 +75,10 @@ def check_cell(fact: CellCreated, report: Report) -> None:
     slots = [value for name, value in fact.cell.slots.items() if name.isidentifier()]
     for value in slots:
         _check(items_of(value) or (), behaviours.ALWAYS_RAISES, report)
-    _check(slots, behaviours.ATTRIBUTES_WITH_ONE_PARAMETER_NAME, report)
+    # A parent Cell renames its child's Parameters after their attributes.
+    is_child = any(f.function and f.function.name == "__init__" for f in report.machine.frames)
+    if not is_child and not report.context.alone:
+        _check(slots, behaviours.ATTRIBUTES_WITH_ONE_PARAMETER_NAME, report)
 
 
 def _check(values: Iterable[Value], behaviour: Behaviour, report: Report) -> None:

@@ -39,11 +39,11 @@ from msls.interpreter.attributes import class_attribute, needs_cell_init
 from msls.interpreter.facts import CellCreated
 from msls.interpreter.graph_facts import AssignedBeforeInit
 from msls.knowledge import behaviours
+from msls.rules.cell._shared import is_really_made
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import quoted
-from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.objects import Class, Function, Instance
 
@@ -86,8 +86,7 @@ def _add_call(initialiser: Function | None) -> Fix | None:
 
 def _certainty(cell: Instance, report: Report) -> Severity:
     """A base class may leave the call to its subclasses."""
-    is_made_up = cell.origin is not None and not isinstance(cell.origin.node, tree.Call)
-    if not is_made_up or cell.origin is None:
+    if is_really_made(cell) or cell.origin is None:
         return Severity.ERROR
     is_base = re.search(rf"class \w+\([^)]*\b{cell.class_name}\b", cell.origin.source.text)
     return Severity.INFORMATION if is_base else Severity.WARNING

@@ -28,6 +28,7 @@ from msls.fixes.fix import Fix, replace
 from msls.interpreter.attributes import class_attribute, is_plain_cell
 from msls.interpreter.facts import CellCalled
 from msls.knowledge import behaviours
+from msls.rules.cell._shared import is_really_made
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -69,6 +70,7 @@ def check(fact: CellCalled, report: Report) -> None:
     compilation = report.context.compilation
     is_child = compilation is not None and compilation.depth < len(machine.frames)
     behaviour = behaviours.CHILD_WITHOUT_CONSTRUCT if is_child else behaviours.ALWAYS_RAISES
+    is_real = call.is_written and is_really_made(cell)
     forward = class_attribute(machine, cell.lineage, "forward")
     if isinstance(forward, Function) and isinstance(forward.node, tree.FunctionDef):
         is_called_by_name = ".forward" in forward.module.source.text
@@ -76,10 +78,10 @@ def check(fact: CellCalled, report: Report) -> None:
             RENAME,
             None if is_called_by_name else replace(forward.site.at(forward.node.name), "construct"),
         )
-        if call.is_written:
+        if is_real:
             report.fault(behaviour, forward.header, FORWARD, [(call.site, CALLED_HERE)], [fix])
         elif not is_called_by_name:
             # Its users may call `forward` itself.
             report.add(Severity.INFORMATION, forward.header, FORWARD, fixes=[fix])
-    elif call.is_written and OPEN not in cell.slots:
+    elif is_real and OPEN not in cell.slots:
         report.fault(behaviour, call.site, ABSENT.format(cell=cell.class_name))

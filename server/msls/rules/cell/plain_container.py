@@ -35,7 +35,7 @@ from msls.interpreter.graph_facts import ListAppended
 from msls.interpreter.targets import targets_of
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
-from msls.rules.cell._weights import has_weights, with_descendants
+from msls.rules.cell._shared import has_weights, with_descendants
 from msls.rules.graph._parsing import own_nodes
 from msls.rules.report import Report
 from msls.rules.rule import Rule

@@ -120,7 +120,8 @@ def check(fact: SizeComparedWithNone, report: Report) -> None:
             report.fault(ALWAYS_WRONG, fact.site, WHOLE_SHAPE)
     elif report.context.inferring:
         report.fault(ALWAYS_WRONG, fact.site, IN_INFER, fixes=[_test_sign(fact.site)])
-    else:
+    # A variable that holds a size in this call may well be None in another.
+    elif re.search(r"\.shape\b|\bshape\(", fact.site.text):
         report.fault(ALWAYS_WRONG, fact.site, ELSEWHERE)
 
 

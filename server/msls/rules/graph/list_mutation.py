@@ -92,7 +92,7 @@ def check(fact: ListAppended, report: Report) -> None:
     if not isinstance(node, tree.Call) or not isinstance(node.function, tree.Attribute):
         return
     holder = node.function.value
-    name = quoted(site.at(holder))
+    name = holder.id if isinstance(holder, tree.Name) else quoted(site.at(holder))
     if isinstance(holder, tree.Attribute) or (
         isinstance(holder, tree.Name)
         and frame.module.slots.get(name) is fact.target

@@ -1,11 +1,17 @@
-"""Finding the Cells that have weights to train."""
+"""Questions about a Cell and its parts."""
 
 from __future__ import annotations
 
 from msls.interpreter.containers import child_cells, elements
 from msls.operators.weights import LAYER_WEIGHTS
+from msls.syntax import tree
 from msls.values.objects import External, Instance
 from msls.values.plain import Tensor
+
+
+def is_really_made(cell: Instance) -> bool:
+    """False for one that is evaluated alone, whose class may only be meant as a base."""
+    return cell.origin is not None and isinstance(cell.origin.node, tree.Call)
 
 
 def with_descendants(cell: Instance) -> list[Instance]:
