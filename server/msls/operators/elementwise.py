@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from msls.knowledge.dtypes import FLOATS, INTEGERS, promoted
-from msls.operators.facts import Meeting, Use
+from msls.operators.facts import AxesDiffer, Meeting, Use
 from msls.operators.numbers import array_of, as_list, as_number
 from msls.operators.registry import Operation, dtype_of, operator, within
 from msls.values.base import UNKNOWN, Value
@@ -175,7 +175,10 @@ def _of_two(op: Operation, left: Tensor, right: Tensor) -> Tensor:
             dtype = None
     result = leader.derived(broadcast(op, left, right), dtype)
     if result.shape is None:
-        result.last = next((t.last_size for t in (left, right) if _is_wide(t.last_size)), None)
+        wide = {t.last_size for t in (left, right) if _is_wide(t.last_size)}
+        if len(wide) > 1:
+            op.notice(AxesDiffer(op, Meeting.BROADCAST, left, -1, right, -1))
+        result.last = wide.pop() if len(wide) == 1 else None
     return result
 
 

@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
-from msls.operators.facts import ElementsDoNotFit, NotAPermutation, Reshaped, SqueezedWithoutAxis
+from msls.operators.facts import (
+    AxesDiffer,
+    ElementsDoNotFit,
+    Meeting,
+    NotAPermutation,
+    Reshaped,
+    SqueezedWithoutAxis,
+)
 from msls.operators.registry import Operation, axes_of, axis_of, operator, within
 from msls.values import dimensions
 from msls.values.base import Value
@@ -216,6 +223,9 @@ def broadcast_to(op: Operation) -> Value:
         kept = x.shape[axis] if x.shape is not None and -axis <= len(x.shape) else None
         dims.append(kept if as_int(size) == -1 else as_dim(size))
     result = x.derived(tuple(dims))
+    for axis in range(-min(len(dims), len(x.shape or ())), 0):
+        if x.shape and x.shape[axis] != 1 and dimensions.surely_differ(x.shape[axis], dims[axis]):
+            op.notice(AxesDiffer(op, Meeting.BROADCAST, x, axis, result, axis))
     result.sized_by = op.call.site_of(1, "shape")
     return result
 

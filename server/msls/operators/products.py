@@ -5,7 +5,7 @@ from __future__ import annotations
 from msls.operators.elementwise import broadcast
 from msls.operators.facts import AxesDiffer, Meeting, Use
 from msls.operators.registry import Operation, operator, within
-from msls.values.base import Value
+from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import Dim, product, surely_differ
 from msls.values.objects import items_of
 from msls.values.plain import Tensor, as_str
@@ -34,6 +34,13 @@ def matmul(op: Operation) -> Value:
     op.unify(Meeting.PRODUCT, left, len(left.shape) - 1 - bool(turned[0]), right, inner)
     rows = left.shape[-1:] if turned[0] else left.shape[-2:-1]
     return left.derived((*(broadcast(op, left, right, skipped=2) or ()), *rows, *columns), dtype)
+
+
+@operator(*within("ops np ndarray", "dot"))
+def dot(op: Operation) -> Value:
+    """Of anything but two matrices, it is no matrix product."""
+    are_matrices = all(len(op.tensor(n).shape or ()) == 2 for n in (0, 1))
+    return matmul(op) if are_matrices else UNKNOWN
 
 
 @operator("ops.dense", "ops.Dense", "mint.nn.functional.linear")

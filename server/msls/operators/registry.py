@@ -166,7 +166,12 @@ class Operation:
             return None if self.call.more_positional else self.call.positional[position:]
         value = self.get(position, *names) or UNKNOWN
         if scalar_kind(value) == "int" and not self.call.more_positional:
-            return (value,)
+            # Sizes one by one are a fault of their own, except where the caller expects them.
+            return (
+                None
+                if scalar_kind(self.call.get(position + 1)) == "int" and self.short_name != "full"
+                else (value,)
+            )
         return items_of(value)
 
     def unify(

@@ -1,4 +1,4 @@
-"""`itertools`, `functools`, `operator`, `copy` and `inspect`, as far as networks use them."""
+"""`itertools`, `functools`, `operator`, `copy`, `inspect` and `eval`, as networks use them."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from functools import partial, reduce
 from itertools import accumulate, product
 from math import prod
 
-from msls.interpreter import arithmetic, containers
+from msls.interpreter import arithmetic, containers, names
 from msls.interpreter.branching import unrolled
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import model
@@ -25,7 +25,7 @@ from msls.values.objects import (
     ListValue,
     Object,
 )
-from msls.values.plain import Const, Lazy, Tensor, TupleValue, as_int
+from msls.values.plain import Const, Lazy, Tensor, TupleValue, as_int, as_str
 
 _OPERATORS = {"add": "+", "sub": "-", "mul": "*", "floordiv": "//", "truediv": "/"}
 _MAX_COPIED_DEPTH = 24
@@ -148,7 +148,19 @@ def _signature(machine: Machine, call: Call) -> Value:
     listings = {tuple(p.name for p in symbol.parameters) if symbol else () for symbol in symbols}
     if len(listings) > 1 or () in listings:
         return UNKNOWN.with_marks(Mark.RELEASE)
-    names = Entries({(each,): (Const(each), UNKNOWN) for each in listings.pop()})
+    listed = Entries({(each,): (Const(each), UNKNOWN) for each in listings.pop()})
     signature = Instance((External("inspect.Signature"),), call.site)
-    signature.slots["parameters"] = DictValue(names)
+    signature.slots["parameters"] = DictValue(listed)
     return signature
+
+
+@model("builtins.eval")
+def _eval(machine: Machine, call: Call) -> Value:
+    """Configurations name their layers in strings, such as "nn.LayerNorm". Nothing else is read."""
+    first, *rest = parts = (as_str(call.get(0)) or "").split(".")
+    if len(call.values) != 1 or not all(part.isidentifier() for part in parts):
+        return UNKNOWN.with_marks(call.marks)
+    value = names.lookup(machine, first)
+    for name in rest:
+        value = machine.attribute(value, name, call.site)
+    return value

@@ -35,6 +35,7 @@ from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, merged_axes, shape_text, step_that_made
 from msls.rules.shape._shared import defined_at, refuse, subject, written
+from msls.rules.shape._unit_axes import without_stray_axes
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
@@ -87,7 +88,19 @@ def check(fact: SizeRefused, report: Report) -> None:
     if isinstance(fact.size, Polynomial):
         refuse(report, op, message, [*notes, declared_at(fact.size)])
     else:
-        refuse(report, op, message, notes, [_move_axis(fact), _resize(fact, factors)])
+        refuse(
+            report,
+            op,
+            message,
+            notes,
+            [_drop_unit_axes(fact) or _move_axis(fact), _resize(fact, factors)],
+        )
+
+
+def _drop_unit_axes(fact: SizeRefused) -> Fix | None:
+    """A pooled map of shape (N, C, 1, 1) that should have been flattened."""
+    is_pooled = fact.axis == -1 and (fact.tensor.shape or ())[1:2] == (fact.needed,)
+    return without_stray_axes(fact.op, fact.tensor, 2) if is_pooled else None
 
 
 def _move_axis(fact: SizeRefused) -> Fix | None:

@@ -13,7 +13,8 @@ Good:
     maps = nn.Conv2d(1, 4, 3)(ops.ones((2, 1, 8, 8)))
     print(maps.reshape(-1, 4 * 8 * 8))
 
-Fix: Writes the size of one sample, where the reshape flattens each sample. It is unsafe.
+Fix: Writes -1 for a batch size that is wrong, which is safe. Where the reshape flattens each
+sample, it writes the sample's size, which is unsafe.
 """
 
 from __future__ import annotations
@@ -28,6 +29,7 @@ from msls.rules.shape._history import history
 from msls.rules.shape._shared import refuse
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.values.base import Site
 from msls.values.dimensions import (
     Dim,
     describe,
@@ -43,7 +45,8 @@ RULE = Rule(
 各尺寸的乘积必须不变；含 -1 时，其余尺寸的乘积必须能整除元素个数。在注意力中，
 宽度不是头数的整数倍时就会如此。
 
-Fix: 当 reshape 是在展平每个样本时，写入单个样本的实际大小。这是不安全的修复。
+Fix: batch 大小不对时改写为 -1，这是安全的修复。reshape 是在展平每个样本时，写入单个样本的实际大小，
+这是不安全的修复。
 """,
 )
 
@@ -55,6 +58,7 @@ INDIVISIBLE = Text(
     "{shape} has {count} elements, and cannot become {target}, which needs a multiple of {needed}",
     "{shape} 有 {count} 个元素，无法变为 {target}：元素个数必须是 {needed} 的倍数",
 )
+FREE_BATCH = Text("use `-1` for the batch axis", "batch 轴改用 `-1`")
 WRITE = Text("write {text} for the size of a sample", "把单个样本的大小写为 {text}")
 
 
@@ -72,7 +76,7 @@ def check(fact: ElementsDoNotFit, report: Report) -> None:
         fact.op,
         message,
         history(fact.tensor, spatial=True),
-        [_flatten(fact, fact.tensor.shape or ())],
+        [_mend(fact, fact.tensor.shape or ())],
     )
 
 
@@ -81,17 +85,27 @@ def _count(shape: tuple[Dim, ...]) -> str:
     return f"? * {known}" if None in shape else str(known)
 
 
-def _flatten(fact: ElementsDoNotFit, shape: tuple[Dim, ...]) -> Fix | None:
-    is_flattening = len(fact.target) == 2 and len(shape) > 2 and fact.target[0] in (-1, shape[0])
-    if not is_flattening or not all(isinstance(size, int) for size in shape[1:]):
+def _written_size(fact: ElementsDoNotFit, axis: int) -> Site | None:
+    call = fact.op.call
+    listed = call.site_of(1, "shape")
+    if len(call.positional) > 2:
+        return call.sites.get(axis + 1)
+    node = listed.node if listed else None
+    is_plain = isinstance(node, tree.Display) and len(node.items) == len(fact.target)
+    return (
+        listed.at(node.items[axis])
+        if listed and is_plain and isinstance(node, tree.Display)
+        else None
+    )
+
+
+def _mend(fact: ElementsDoNotFit, shape: tuple[Dim, ...]) -> Fix | None:
+    target = fact.target
+    if len(shape) < 2 or len(target) < 2 or not all(isinstance(size, int) for size in shape[1:]):
         return None
-    site, listed = fact.op.call.sites.get(2), fact.op.call.site_of(1, "shape")
-    if (
-        site is None
-        and listed
-        and isinstance(listed.node, tree.Display)
-        and len(listed.node.items) == 2
-    ):
-        site = listed.at(listed.node.items[1])
+    if product(shape[1:]) == product(target[1:]):
+        return Fix(FREE_BATCH, replace(_written_size(fact, 0), "-1"), safe=True)
+    if len(target) > 2 or len(shape) < 3 or target[0] not in (-1, shape[0]):
+        return None
     text = " * ".join(map(str, shape[1:]))
-    return Fix(WRITE.format(text=text), replace(site, text))
+    return Fix(WRITE.format(text=text), replace(_written_size(fact, 1), text))
