@@ -4,4 +4,5 @@ from __future__ import annotations
 
 from msls.knowledge.effects import Behaviour, Effect
 
-AT_SIGN_WITH_TWO_DTYPES = Behaviour({"2.0": Effect.FINE, "2.7": Effect.RAISES})
+# On 2.0, `matmul` casts both factors to float32 unless they are matrices or batches of one rank.
+MATMUL_OF_TWO_RANKS_AND_DTYPES = Behaviour({"2.0": Effect.FINE, "2.7": Effect.RAISES})

@@ -9,10 +9,9 @@ from msls.interpreter.facts import BuiltinCalled
 from msls.interpreter.models.compilation import device_target
 from msls.knowledge import behaviours
 from msls.knowledge.dtypes import FLOATS, HALF_PRECISION
-from msls.knowledge.tensor_behaviours import AT_SIGN_WITH_TWO_DTYPES
+from msls.knowledge.tensor_behaviours import MATMUL_OF_TWO_RANKS_AND_DTYPES
 from msls.operators.facts import (
     DTypeRefused,
-    Use,
 )
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
@@ -119,8 +118,9 @@ def refuse_dtype(
             else Severity.INFORMATION
         )
         message = _ON_CPU.format(message=message)
-    is_at_sign = fact.use is Use.FACTOR and not fact.op.call.is_written
-    behaviour = AT_SIGN_WITH_TWO_DTYPES if is_at_sign else behaviours.ALWAYS_RAISES
+    ranks = {len(fact.op.tensor(n).shape or ()) for n in (0, 1)}
+    may_cast = fact.op.short_name == "matmul" and (len(ranks) > 1 or max(ranks) < 2)
+    behaviour = MATMUL_OF_TWO_RANKS_AND_DTYPES if may_cast else behaviours.ALWAYS_RAISES
     refuse(
         report, fact.op, message, _history(fact.tensor), _fixes(report, fact), at_most, behaviour
     )
