@@ -1,5 +1,6 @@
 """msls works as users get it: from a wheel, a git URL or pre-commit, outside the checkout."""
 
+import json
 import os
 import shlex
 import shutil
@@ -85,6 +86,8 @@ def test_pre_commit_blocks_a_faulty_commit_and_passes_the_repaired_one(clone, tm
         "PRE_COMMIT_HOME": str(tmp_path / "pre-commit"),
     }
     write_files(project, {"net.py": FAULTY, **{f"m{n}.py": "import net" for n in range(20)}})
+    cell = {"cell_type": "code", "metadata": {}, "source": ["import mindspore"], "outputs": []}
+    write_files(project, {"notes.ipynb": json.dumps({"nbformat": 4, "cells": [cell]})})
     git("init", cwd=project)
     hook = shlex.join([sys.executable, "-m", "pre_commit", "try-repo", str(clone), "msls"])
     write_files(project, {".git/hooks/pre-commit": f"#!/bin/sh\nexec {hook}\n"})
@@ -97,7 +100,7 @@ def test_pre_commit_blocks_a_faulty_commit_and_passes_the_repaired_one(clone, tm
     blocked = commit()
     assert blocked.returncode == 1
     assert "net.py:8:9: error MS101" in blocked.stderr
-    assert "Checked 21 files" in blocked.stderr
+    assert "Checked 22 files" in blocked.stderr
     assert "Assumed MindSpore 2.3.1 (installed for" in blocked.stderr
     assert git("rev-list", "--all", "--count", cwd=project).stdout == "0\n"
 
