@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from msls.engine.fixing import Fixed, fixed_text, write_fixed
+from msls.engine.fixing import Fixed, fixed_source, write_fixed
 from msls.project.files import read_source
 from msls.project.source import Source
 from msls.rules.finding import OfferedFix
@@ -162,4 +162,5 @@ def test_a_fix_that_would_not_parse_is_dropped(tmp_path, inserted):
         return OfferedFix(Text("", ""), True, (Edit(offset, offset, text),))
 
     source = Source(tmp_path / "net.py", "f()\ng()\n")
-    assert fixed_text(source, [inserting(2, inserted), inserting(6, "1")]) == ("f()\ng(1)\n", 1)
+    after, count = fixed_source(source, [inserting(2, inserted), inserting(6, "1")])
+    assert (after.text, count) == ("f()\ng(1)\n", 1)

@@ -1,4 +1,3 @@
-
 from lsp.client import Editor
 from support import write_files
 

@@ -47,11 +47,6 @@ def automatic_fix(finding: Finding, unsafe: bool) -> OfferedFix | None:
     return None if finding.severity is Severity.INFORMATION else next(allowed, None)
 
 
-def fixed_text(source: Source, fixes: Iterable[OfferedFix]) -> tuple[str, int]:
-    after, count = fixed_source(source, fixes)
-    return after.text, count
-
-
 def fixed_source(source: Source, fixes: Iterable[OfferedFix]) -> tuple[Source, int]:
     """The source after as many of the fixes as go together and leave code that parses."""
     chosen: list[OfferedFix] = []

@@ -1,6 +1,6 @@
 """What faulty code does in each release. Every entry was run on CPU unless it says otherwise.
 
-Pairs are (graph mode, PyNative). `tests/real/` runs a script for each entry.
+Pairs are (graph mode, PyNative). The rules' examples and snippets run on real MindSpore.
 """
 
 from __future__ import annotations
@@ -51,7 +51,6 @@ SCALAR_VALUE_TYPES = {
     "str": "str",
 }
 LIST_VALUE_TYPES = {"listInt": "int", "listFloat": "float", "listBool": "bool", "listStr": "str"}
-OTHER_VALUE_TYPES = ("tensor", "number", "listListInt", "listListFloat")
 
 # Built-in operators that take their tensors as one sequence, given them one by one
 

@@ -110,7 +110,9 @@ def _report_too_few(
             if fact.kind is OperatorKind.CELL
             else behaviours.CUSTOM_BPROP_OMITS_UNWANTED_GRADIENT
         )
-        if not fact.backward.function.takes_any_number:
+        # A script may yet ask for them, in a call of `grad` that is still to come.
+        is_settled = report.context.gradient or report.context.alone
+        if is_settled and not fact.backward.function.takes_any_number:
             fix = Fix(ZEROS.format(inputs=listed(missing)), _add_zeros(returned, missing, report))
     message = TOO_FEW.format(
         name=fact.backward.function.name,
