@@ -49,7 +49,7 @@ def test_a_cell_proves_a_fix_and_diff_writes_nothing(verify, project):
     assert (project / "net.py").read_text("utf-8") == SQUARE
 
 
-def test_one_fault_behind_another_in_an_imported_file(verify, project):
+def test_one_fault_behind_another_in_an_imported_file(verify, release, project):
     main = code("from square import Square\nnn.LayerNorm(4)\n") + USE.format(4)
     result = verify({"net.py": main, "square.py": SQUARE}, "net.py", "--fix")
     assert result["status"] == "passed"

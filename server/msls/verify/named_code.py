@@ -14,7 +14,7 @@ from msls.rules.finding import Span
 from msls.syntax import tree
 
 _CALLED_WRONGLY = re.compile(r"([\w.<>]+)\(\) (?:takes (\d+)|takes|missing)")
-_BPROP_PARAMETERS = re.compile(r"parameters? of bprop")
+_BPROP_PARAMETERS = re.compile(r"parameters? of bprop|Size of bprop func inputs")
 _BPROP_RESULT = re.compile(r"'bprop' must|For bprop function|custom function|Grad size")
 _UNSUPPORTED = re.compile(r"Unsupported (?:expression|statement) '(\w+)'")
 
