@@ -20,3 +20,15 @@ _RECURRENT = tuple(
 
 # These constructors show only `*args, **kwargs`.
 UNLISTED_PARAMETERS = {f"mindspore.nn.{name}": _RECURRENT for name in ("LSTM", "GRU", "RNN")}
+
+# What `nn.get_activation` makes for each name.
+ACTIVATIONS = {
+    "fast_gelu": "FastGelu",
+    **{
+        layer.lower(): layer
+        for layer in (
+            "Softmax LogSoftmax ReLU ReLU6 SiLU Tanh Hardtanh GELU ELU Sigmoid Softsign PReLU "
+            "LeakyReLU HSwish HSigmoid LogSigmoid Mish"
+        ).split()
+    },
+}

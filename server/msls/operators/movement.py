@@ -138,7 +138,8 @@ def permute(op: Operation) -> Value:
     if not given or len(order) < len(given):
         return x.derived(None)
     sizes = x.shape if x.shape is not None else (*[None] * (len(order) - 1), x.last)
-    if sorted(axes_of(TupleValue(given), len(sizes)) or ()) != list(range(len(sizes))):
+    axes = axes_of(TupleValue(given), len(sizes))
+    if axes is None or sorted(axes) != list(range(len(sizes))):
         op.notice(NotAPermutation(op, x, order))
         return x.derived(None)
     return x.derived(tuple(sizes[axis] for axis in order))

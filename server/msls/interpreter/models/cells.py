@@ -13,15 +13,16 @@ from msls.interpreter.externals import (
 )
 from msls.interpreter.facts import CellCalled, CellReturned
 from msls.interpreter.machine import Machine
-from msls.interpreter.models import attribute, backward, compilation, declared_inputs, method
+from msls.interpreter.models import attribute, backward, compilation, declared_inputs, method, model
 from msls.interpreter.records import AUTO_PREFIX
 from msls.knowledge.api import CELL
 from msls.knowledge.dtypes import FLOATS
+from msls.knowledge.layers import ACTIVATIONS
 from msls.operators.registry import dtype_of
 from msls.operators.weights import LAYER_WEIGHTS, has_bias, weight_shapes
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Mark, Value
-from msls.values.objects import OPEN, Instance, ListValue
+from msls.values.objects import OPEN, Bound, External, Instance, ListValue
 from msls.values.plain import (
     FALSE,
     NONE,
@@ -178,3 +179,19 @@ def _inner_primitive(machine: Machine, layer: Instance, name: str) -> Value:
         return output if name == "conv2d" else TupleValue((output, UNKNOWN, UNKNOWN))
 
     return Native(run)
+
+
+@attribute(f"{CELL}.__setattr__", f"{CELL}.__getattr__")
+def _by_name(machine: Machine, cell: Instance, name: str) -> Value:
+    """No methods, since a class that has these is taken to customise its attributes."""
+    return Bound(External(f"builtins.{name.strip('_')}"), cell)
+
+
+@model("mindspore.nn.get_activation")
+def _get_activation(machine: Machine, call: Call) -> Value:
+    layer = ACTIVATIONS.get(as_str(call.get(0, "activation")) or "")
+    return (
+        machine.call(External(f"mindspore.nn.{layer}"), call.replacing((), {}))
+        if layer
+        else UNKNOWN
+    )

@@ -71,6 +71,14 @@ def _is_instance(machine: Machine, value: Value, kind: Value) -> bool | None:
         return _derives(machine, value.lineage, kind)
     if isinstance(value, DictValue):
         return True if isinstance(kind, External) and kind.name == "builtins.dict" else None
+    if isinstance(value, (Class, Function)) or (
+        isinstance(value, External) and machine.api.symbol(value.name)
+    ):
+        return (
+            False
+            if isinstance(kind, External) and kind.name in _TELLING_CLASSES - _SEQUENCE
+            else None
+        )
     own = _kind_of(value)
     if own is not None and isinstance(kind, External) and kind.name in _TELLING_CLASSES:
         return kind.name in _CLASSES_OF[own]

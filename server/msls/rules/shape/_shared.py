@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from msls.fixes.fix import Fix
@@ -17,6 +18,7 @@ from msls.values.base import Site
 from msls.values.objects import items_of
 from msls.values.plain import Tensor
 
+_SHAPE_TEST = re.compile(r"\b(shape|ndim|dim|rank|len|size|dtype)\b")
 _DEFINED = Text("the layer is defined here", "该层在此处定义")
 
 
@@ -62,6 +64,18 @@ def is_on_undecided_branch(report: Report) -> bool:
     return any(frame.function and frame.forks > len(frame.loops) for frame in report.machine.frames)
 
 
+def _is_behind_shape_test(report: Report) -> bool:
+    """The code looks at shapes to choose this branch, and msls could not follow that."""
+    return any(
+        None in outcomes
+        and frame.statement is not None
+        and frame.statement.at(branch).contains(frame.statement)
+        and _SHAPE_TEST.search(frame.statement.at(branch.test).text)
+        for frame in report.machine.frames
+        for branch, outcomes in frame.decisions.items()
+    )
+
+
 def refuse(
     report: Report,
     op: Operation,
@@ -73,5 +87,7 @@ def refuse(
 ) -> None:
     if is_on_undecided_branch(report):
         at_most = min(at_most, Severity.INFORMATION if report.context.alone else Severity.WARNING)
+    if _is_behind_shape_test(report):
+        at_most = Severity.INFORMATION
     distinct = dict.fromkeys(notes)
     report.fault(behaviour, op.call.site, message, distinct, fixes, at_most)
