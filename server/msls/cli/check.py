@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import argparse
-import difflib
 import sys
 from pathlib import Path
 
 from msls.cli import formats, text_format
+from msls.cli.diffs import print_diffs
 from msls.cli.formats import Listing, relative
 from msls.cli.terminal import Painter, ProgressBar, as_text
 from msls.engine.checker import Checker
-from msls.engine.fixing import Fixed, file_texts, fix_in_buffers, write_fixed
+from msls.engine.fixing import Fixed, fix_in_buffers, write_fixed
 from msls.engine.pool import collect_garbage_rarely
 from msls.engine.selection import disabled_codes
 from msls.project.environment import configured_python
@@ -19,7 +19,6 @@ from msls.project.settings import Settings
 from msls.project.workspace import Workspace
 from msls.rules.finding import Severity
 from msls.text.language import UserError
-from msls.text.lines import LineIndex
 
 
 def check(
@@ -61,7 +60,7 @@ def check(
         lists_information=options.show_information,
     )
     if options.diff and settings.format == "text":
-        _print_diffs(fixed)
+        print_diffs(fixed)
         print(text_format.summary_line(listing, summary), file=sys.stderr)
     elif settings.format == "text":
         print(text_format.render(listing, summary, Painter(sys.stdout)))
@@ -82,39 +81,3 @@ def _write(fixed: dict[Path, Fixed], language: str) -> list[Path]:
             print(f"msls: {as_text(error.text.render(language))}", file=sys.stderr)
             failed.append(path)
     return failed
-
-
-def _lines(text: str) -> list[str]:
-    starts = LineIndex(text).starts
-    return [line for start, end in zip(starts, [*starts[1:], None]) if (line := text[start:end])]
-
-
-def _print_diffs(fixed: dict[Path, Fixed]) -> None:
-    """Into a pipe, in the file's own bytes, so that `patch -p0` applies it.
-
-    A terminal gets a notebook cell by cell instead.
-    """
-    paint = Painter(sys.stdout)
-    for path, each in sorted(fixed.items()):
-        name, encoding = relative(path), each.before.encoding
-        mark = "\ufeff" if encoding == "utf-8-sig" else ""
-        if each.before.cells and sys.stdout.isatty():
-            pairs = zip(each.before.cells, each.after.cells)
-            texts = [(f"{name}:cell {a.number}", a.text + "\n", b.text + "\n") for a, b in pairs]
-        else:
-            before, after = file_texts(each)
-            texts = [(name, mark + before, mark + after)]
-        diff = (
-            line
-            for label, before, after in texts
-            for line in difflib.unified_diff(_lines(before), _lines(after), label, label)
-        )
-        for number, line in enumerate(diff):
-            if sys.stdout.isatty():
-                shown = as_text(line.rstrip("\r\n"))
-                style = {"+": "green", "-": "red", "@": "dim"}.get(line[0])
-                print(paint(style, shown) if style else shown)
-                continue
-            ending = "" if line.endswith("\n") else "\n\\ No newline at end of file\n"
-            codec = "utf-8" if mark or number < 2 else encoding
-            sys.stdout.buffer.write((line + ending).encode(codec, "surrogateescape"))

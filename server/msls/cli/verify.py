@@ -8,7 +8,7 @@ import sys
 from typing import Any
 
 from msls.cli import formats, text_format
-from msls.cli.check import _print_diffs
+from msls.cli.diffs import print_diffs
 from msls.cli.formats import Listing
 from msls.cli.terminal import Painter, as_text
 from msls.engine.checker import Checker
@@ -67,7 +67,7 @@ def verify(
         sys.stdout.write(formats.RENDERERS[settings.format](listing))
         print(as_text(summary.headline(outcome).render(language)), file=sys.stderr)
     elif options.diff:
-        _print_diffs(repair.fixed)
+        print_diffs(repair.fixed)
         print(_as_text(outcome, proofs, listing, Painter(sys.stderr)), file=sys.stderr)
     else:
         print(_as_text(outcome, proofs, listing, Painter(sys.stdout)))

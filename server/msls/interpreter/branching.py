@@ -45,6 +45,12 @@ def is_tensor_test(machine: Machine, test: Value) -> bool:
     return bool(test.marks & Mark.GRAPH_INPUT) or test.role is Role.PARAMETER
 
 
+def is_tensor_loop(machine: Machine, test: Value) -> bool:
+    """Unlike `if`, `while` is not decided while compiling even where the tensor is a constant."""
+    is_tensor = isinstance(test, Tensor) and test.role is not Role.NUMPY
+    return is_tensor and machine.context.mode is not Mode.PYNATIVE
+
+
 def unrolled(machine: Machine, content: TupleValue) -> Sequence[Value] | None:
     """The elements, if a loop over them is worth following one by one."""
     limit = _MAX_UNROLLING if machine.steps_left > 0 else 0

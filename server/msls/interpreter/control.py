@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from msls.interpreter import containers, expressions, names, targets, tensor_control
-from msls.interpreter.branching import explore, is_tensor_test, unrolled
+from msls.interpreter.branching import explore, is_tensor_loop, is_tensor_test, unrolled
 from msls.interpreter.context import Loop, Rounds
 from msls.interpreter.facts import LoopedOverDynamicSize
 from msls.interpreter.records import OpenFile
@@ -79,7 +79,7 @@ def execute_while(machine: Machine, node: tree.While) -> bool:
             holds, test = expressions.truth(machine, node.test)
             if holds is False:
                 return
-            if is_tensor_test(machine, test):
+            if is_tensor_loop(machine, test):
                 yield from tensor_control.rounds_of_while(machine, node)
                 return
             if holds is None or machine.steps_left < 0:

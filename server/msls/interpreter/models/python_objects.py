@@ -173,6 +173,21 @@ def _opens_its_argument(machine: Machine, call: Call) -> Value:
     return machine.call(UNKNOWN, call)
 
 
+@model("numpy.random.default_rng", "numpy.random.RandomState")
+def _numpy_generator(machine: Machine, call: Call) -> Value:
+    return _generator(machine, "numpy.random")
+
+
+@model("random.Random")
+def _python_generator(machine: Machine, call: Call) -> Value:
+    return _generator(machine, "random")
+
+
+def _generator(machine: Machine, module: str) -> Value:
+    """It draws as its module does. One that is seeded in compiled code repeats on purpose."""
+    return External(module) if machine.context.compilation is None else UNKNOWN
+
+
 @model("builtins.super")
 def _super(machine: Machine, call: Call) -> Value:
     after = call.get(0) or machine.frame.defining_class
