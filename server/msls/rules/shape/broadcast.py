@@ -14,21 +14,23 @@ Good:
     maps, gate = ops.ones((2, 6, 4, 4)), ops.ones((2, 6))
     print(maps * gate[:, :, None, None])
 
-Fix: Adds the unit axes that line the shapes up, where only one way fits. It is unsafe.
+Fix: Adds the unit axes that line the shapes up, where only one way fits, or strides a
+shortcut's convolution like the other branch. Both are unsafe.
 """
 
 from __future__ import annotations
 
 from msls.fixes.expressions import with_suffix
-from msls.fixes.fix import Fix
+from msls.fixes.fix import Fix, insert
 from msls.operators.facts import (
     AxesDiffer,
     Meeting,
 )
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.shape._history import history, shape_text
+from msls.rules.shape._history import history, shape_text, steps_before
 from msls.rules.shape._shared import refuse, subject, written
+from msls.syntax import tree
 from msls.text.language import Text
 
 RULE = Rule(
@@ -41,7 +43,8 @@ RULE = Rule(
 1 的轴才能
 作用于 (N, C, H, W) 的特征图；捷径分支的步长和通道数也必须与主分支一致。
 
-Fix: 在只有一种对齐方式时补上长度为 1 的轴。这是不安全的修复。
+Fix: 在只有一种对齐方式时补上长度为 1 的轴，或让捷径分支的卷积采用与另一分支相同的步长。
+两者都是不安全的修复。
 """,
 )
 
@@ -49,6 +52,7 @@ MESSAGE = Text(
     "`{operator}` cannot broadcast {left} with {right}: {first} meets {second}",
     "`{operator}` 无法广播 {left} 和 {right}：{first} 与 {second} 不一致",
 )
+STRIDE = Text("give the shortcut a stride of {stride}", "把捷径分支的步长设为 {stride}")
 LINE_UP = Text("add unit axes to line the shapes up", "补上长度为 1 的轴以对齐形状")
 
 
@@ -65,7 +69,7 @@ def check(fact: AxesDiffer, report: Report) -> None:
         second=second,
     )
     notes = [*history(fact.left, first), *history(fact.right, second)]
-    refuse(report, fact.op, message, notes, [_line_up(fact)])
+    refuse(report, fact.op, message, notes, [_line_up(fact), _stride_shortcut(fact)])
 
 
 def _line_up(fact: AxesDiffer) -> Fix | None:
@@ -77,3 +81,33 @@ def _line_up(fact: AxesDiffer) -> Fix | None:
         return None
     index = [":"] * len(part) + ["None"] * (spare - starts[0])
     return Fix(LINE_UP, with_suffix(site, f"[{', '.join(index)}]"))
+
+
+def _stride_shortcut(fact: AxesDiffer) -> Fix | None:
+    first, second = fact.sizes
+    if not (isinstance(first, int) and isinstance(second, int) and (fact.left_axis or 0) > 1):
+        return None
+    small, large = sorted((first, second))
+    stride = round(large / max(small, 1))
+    steps = (step for _, step in steps_before(fact.left if first == large else fact.right))
+    made = next((step.site for step in steps if step.operator.startswith("Conv")), None)
+    other = (step.site for _, step in steps_before(fact.right if first == large else fact.left))
+    # A layer that comes before the branches part shrinks both of them.
+    if (
+        made is None
+        or made in other
+        or not isinstance(made.node, tree.Call)
+        or -(-large // stride) != small
+    ):
+        return None
+    arguments = made.node.arguments
+    has_stride = sum(not each.keyword for each in arguments) > 3
+    if (
+        not arguments
+        or has_stride
+        or any(each.star or each.keyword == "stride" for each in arguments)
+    ):
+        return None
+    return Fix(
+        STRIDE.format(stride=stride), insert(made.source, arguments[-1].end, f", stride={stride}")
+    )
