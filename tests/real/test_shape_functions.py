@@ -45,12 +45,14 @@ def described(value):
         return [described(item) for item in value]
     array = value if isinstance(value, np.ndarray) else value.asnumpy()
     return {"shape": array.shape, "dtype": str(array.dtype)}
-results = []
-for case in CASES:
+def outcome(case):
     try:
-        results.append(described(eval(case)))
+        return described(eval(case))
     except Exception:
-        results.append(None)
+        return None
+# Operators run in the background by default, where one case's error can surface in the next.
+ms.set_context(pynative_synchronize=True)
+results = [outcome(case) or outcome(case) for case in CASES]
 with open("results.json", "w") as file:
     json.dump(results, file)
 """

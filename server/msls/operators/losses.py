@@ -84,7 +84,7 @@ def cross_entropy(op: Operation) -> Value:
         )
         # The function takes a column of classes in some releases.
         may_be_a_column = not is_layer and labels.shape[-1:] == (1,)
-        if not _differ(labels.shape, classes) and labels.dtype in FLOATS:
+        if not _differ(labels.shape, classes) and labels.dtype in FLOATS and not may_be_a_column:
             op.require_dtype(labels, Use.LABELS, "int32")
         elif not (may_be_probabilities or may_be_a_column):
             _require_labels(op, logits, labels, classes)

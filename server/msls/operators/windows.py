@@ -81,7 +81,13 @@ def _positions(op: Operation, x: Tensor, size: Dim, window: Window, rounds_up: b
     if stride is None or stride <= 0 or rounds_up is None:
         return None
     if is_same:
-        return dimensions.ceil_divide(size, stride)
+        # AvgPool1d ignores the mode where one window covers nearly all of the input.
+        is_short = isinstance(size, int) and (span is None or size - span < stride)
+        return (
+            None
+            if is_short and op.short_name == "AvgPool1d"
+            else dimensions.ceil_divide(size, stride)
+        )
     if span is None or padding is None:
         return None
     room = dimensions.add(size, padding - span)
