@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from msls.interpreter.machine import Machine
 
 _MAX_BARRIERS = 200
-_TO_NUMPY = ("mindspore.Tensor.asnumpy", "mindspore.Tensor.numpy")
+_TO_NUMPY = ("mindspore.Tensor.asnumpy", "mindspore.Tensor.numpy", "numpy.array", "numpy.asarray")
 # What comes of these would have no gradient in MindSpore either.
 _DISCRETE = (
     "arg",

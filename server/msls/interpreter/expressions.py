@@ -125,7 +125,10 @@ def _boolean(machine: Machine, node: tree.Boolean) -> Value:
 
 
 def truth(machine: Machine, node: tree.Expr) -> tuple[bool | None, Value]:
-    """Whether a condition holds, and its value. `unknown and False` is known not to."""
+    """Whether a condition holds, and what it tests. `unknown and False` is known not to."""
+    if isinstance(node, tree.Unary) and node.operator == "not":
+        holds, value = truth(machine, node.operand)
+        return None if holds is None else not holds, value
     if not isinstance(node, tree.Boolean):
         value = machine.evaluate(node)
         return decide(machine, value), value

@@ -91,7 +91,8 @@ def check(fact: CellCreated, report: Report) -> None:
     for name, container in containers.items():
         layers = [
             v
-            for v in _held(container, report)
+            for item in _held(container, report)
+            for v in _held(item, report) or [item]
             if isinstance(v, Instance) and v.is_a(CELL) and v.born > cell.born
         ]
         assignment = _assignment(initialiser, name) if layers else None

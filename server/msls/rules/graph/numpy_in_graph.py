@@ -48,8 +48,8 @@ Fix: 用 Tensor 包装返回的数组。调用方得到的类型会改变，因�
 )
 
 CUT = Text(
-    "the loss depends on this value, but no gradient flows through `asnumpy()`",
-    "loss 依赖于这个值，但梯度不会流经 `asnumpy()`",
+    "the loss depends on this value, but no gradient flows through NumPy",
+    "loss 依赖于这个值，但梯度不会流经 NumPy",
 )
 STRICT = Text(
     "`asnumpy()` cannot be exported, or compiled under STRICT",

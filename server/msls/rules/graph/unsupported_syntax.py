@@ -1,8 +1,8 @@
 """Compiled code uses Python syntax that graph mode refuses.
 
-No release compiles `try`, `del`, `import`, `class`, `nonlocal`, sets, `:=`, the `else` of a loop,
-or a comprehension with two `for` clauses. MindSpore 2.0 also refuses annotated assignments, chained
-comparisons, dict comprehensions and `*rest`.
+No release compiles `try`, `match`, `del`, `import`, `class`, `nonlocal`, sets, `:=`, the `else` of
+a loop, or a comprehension with two `for` clauses. MindSpore 2.0 also refuses annotated assignments,
+chained comparisons, dict comprehensions and `*rest`.
 
 From 2.7 a branch that a plain `self.flag` switches off is not parsed, and may hold anything. So may
 `__init__` and a `constexpr` function.
@@ -55,8 +55,9 @@ RULE = Rule(
     __doc__,
     """被编译的代码使用了图模式不接受的 Python 语法。
 
-所有版本都不能编译 `try`、`del`、`import`、`class`、`nonlocal`、集合、`:=`、循环的 `else`，
-以及带两个 `for` 的推导式。MindSpore 2.0 还不接受带注解的赋值、连续比较、字典推导式和 `*rest`。
+所有版本都不能编译 `try`、`match`、`del`、`import`、`class`、`nonlocal`、集合、`:=`、
+循环的 `else`，以及带两个 `for` 的推导式。
+MindSpore 2.0 还不接受带注解的赋值、连续比较、字典推导式和 `*rest`。
 
 从 2.7 起，被简单的 `self.flag` 关闭的分支不会被解析，其中可以使用任何语法。
 `__init__` 和 `constexpr` 函数也是如此。
@@ -82,7 +83,7 @@ DROP_ANNOTATION = Text("remove the annotation", "去掉注解")
 SPLIT = Text("join the comparisons with `and`", "用 `and` 连接各个比较")
 MOVE = Text("move the import to the top of the file", "把 import 移到文件开头")
 
-_WORDS = {tree.Try: "try", tree.Delete: "del", tree.ClassDef: "class"}
+_WORDS = {tree.Try: "try", tree.Match: "match", tree.Delete: "del", tree.ClassDef: "class"}
 
 
 class Refused(NamedTuple):
