@@ -82,11 +82,11 @@ def cross_entropy(op: Operation) -> Value:
         may_be_probabilities = not _differ(labels.shape, logits.shape) and not (
             is_layer and labels.dtype in INTEGERS
         )
-        # The function takes a column of classes in some releases.
-        may_be_a_column = not is_layer and labels.shape[-1:] == (1,)
-        if not _differ(labels.shape, classes) and labels.dtype in FLOATS and not may_be_a_column:
+        # The function, unlike the layer, broadcasts probabilities and takes a column of classes.
+        may_broadcast = not is_layer and labels.shape[-1:] in ((1,), logits.shape[-1:])
+        if not _differ(labels.shape, classes) and labels.dtype in FLOATS and not may_broadcast:
             op.require_dtype(labels, Use.LABELS, "int32")
-        elif not (may_be_probabilities or may_be_a_column):
+        elif not (may_be_probabilities or may_broadcast):
             _require_labels(op, logits, labels, classes)
     elif labels.shape is None and logits.shape is not None and logits.shape[2:] == (1, 1):
         op.notice(LabelsRefused(op, logits, labels, None))
