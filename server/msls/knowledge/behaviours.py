@@ -62,6 +62,9 @@ SEPARATE_TENSORS = {
     "mindspore.ops.stack": ALWAYS_RAISES,
 }
 
+# These always raise when they are given their sizes one by one
+TAKE_ONE_SHAPE = tuple(f"mindspore.{m}.{f}" for m in ("ops", "mint") for f in ("zeros", "ones"))
+
 # Attribute assignment. The documentation dates syntax levels, with LAX as the default, to 2.1.
 
 NO_SYNTAX_LEVELS = Behaviour({"2.0": RAISES, "2.1": FINE})

@@ -18,11 +18,13 @@ may give another form.
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from msls.fixes.expressions import in_tuple, is_literal, list_as_tuple, only_item
 from msls.fixes.fix import Fix, MaybeChange, replace, surround
 from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.argument_forms import ArgumentForms, argument_forms
-from msls.knowledge.behaviours import SEPARATE_TENSORS
+from msls.knowledge.behaviours import ALWAYS_RAISES, SEPARATE_TENSORS, TAKE_ONE_SHAPE
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, listed, short_name
@@ -67,6 +69,9 @@ SEPARATE = Text(
     "`{api}` takes its tensors as one tuple or list",
     "`{api}` 需要把各个张量放在一个元组或列表中传入",
 )
+SEPARATE_SIZES = Text(
+    "`{api}` takes its sizes as one tuple", "`{api}` 需要把各个尺寸放在一个元组中传入"
+)
 PASS = Text("pass {need}", "传入{need}")
 
 # The tables have no signatures of Tensor methods.
@@ -86,6 +91,8 @@ _CONVERSIONS = {
 def check(fact: BuiltinCalled, report: Report) -> None:
     if fact.name in SEPARATE_TENSORS:
         _check_separate_tensors(fact, report)
+    if fact.name in TAKE_ONE_SHAPE and _check_separate_sizes(fact, report):
+        return
     for measured in argument_forms(fact.name):
         position, name = _place(fact.name, measured.place, report)
         value = fact.call.get(position, *filter(None, [name]))
@@ -206,6 +213,18 @@ def _both_sides(site: Site) -> MaybeChange:
     ):
         return None
     return replace(site, f"({listed(site.at(item).text for item in node.items for _ in range(2))})")
+
+
+def _check_separate_sizes(fact: BuiltinCalled, report: Report) -> bool:
+    call = fact.call
+    count = len(list(takewhile(lambda value: scalar_kind(value) == "int", call.positional)))
+    first, last = call.sites.get(0), call.sites.get(count - 1)
+    if count < 2 or first is None or last is None:
+        return False
+    site = first.at(tree.Node(first.node.start, last.node.end))
+    fix = Fix(PASS.format(need=FORMS["tuple"]), surround(site, "(", ")"))
+    report.fault(ALWAYS_RAISES, site, SEPARATE_SIZES.format(api=short_name(fact.name)), fixes=[fix])
+    return True
 
 
 def _check_separate_tensors(fact: BuiltinCalled, report: Report) -> None:

@@ -1,5 +1,3 @@
-# fix: repairs
-import mindspore as ms
 from mindspore import ops
 
-print(ops.tile(ops.ones((6,), ms.float32), 2, 3))  # error: MS209
+assert ops.zeros(2, 3).shape == (2, 3)  # error: MS209
