@@ -40,9 +40,14 @@ export class StatusBar implements vscode.Disposable {
   }
 
   private async refresh(): Promise<void> {
-    const inView = vscode.window.visibleTextEditors.map((editor) => editor.document);
+    // The Output panel counts as a text editor, but has the focus while the code stays in view.
+    const inView = vscode.window.visibleTextEditors
+      .map((editor) => editor.document)
+      .filter((each) => each.uri.scheme !== "output");
     const document =
-      vscode.window.activeTextEditor?.document ?? inView.find((each) => each === this.document);
+      inView.find((each) => each === vscode.window.activeTextEditor?.document) ??
+      inView.find((each) => each === this.document) ??
+      inView[0];
     this.document = document;
     const { client, failure } = this.server;
     if (!document || !vscode.languages.match(DOCUMENTS, document)) return this.hide();

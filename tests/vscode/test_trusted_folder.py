@@ -220,6 +220,10 @@ def test_the_restart_and_log_commands(window):
     wait_for(lambda: not is_running(old), "the old server to end")
     window.command("MindSpore: Show the Server's Log")
     expect(window.page.locator(".output-view")).to_contain_text(re.compile(rf"process\s{new}"))
+    # The status bar stays with the code while the log has the focus.
+    window.page.locator(".output-view").click()
+    select_interpreter(window, "2.0")
+    select_interpreter(window, "2.10")
 
 
 def test_the_python_setting_beats_the_python_extension_and_runs_the_server(window):
