@@ -3,6 +3,7 @@
 import itertools
 import re
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 from vscode.code_server import PATIENCE, wait_for
@@ -51,11 +52,19 @@ class Window:
     def _go_to(self, query, label):
         box = self._quick_input.locator("input[type=text]")
 
-        def ask():
-            self.until(self._open_palette, box)
-            box.fill(query)
+        limits = itertools.count(3 * _GLANCE_MS, _GLANCE_MS)
 
-        self.until(ask, self.choice(label)).click()
+        def attempt():
+            # A preview that finishes loading takes the focus, and so closes the palette.
+            self.until(self._open_palette, box)
+            try:
+                box.fill(query, timeout=next(limits))
+                self.choice(label).first.click(timeout=next(limits))
+            except PlaywrightTimeoutError:
+                return False
+            return True
+
+        wait_for(attempt, label)
 
     def choice(self, label):
         return self._quick_input.locator(".monaco-list-row", has_text=label)
@@ -124,9 +133,13 @@ class Window:
         self.press("Escape")
         self.command("Notifications: Clear All Notifications")
         tabs = self.page.locator(".tabs-container .tab")
-        while count := tabs.count():
-            self.command("View: Revert and Close Editor")
-            expect(tabs).not_to_have_count(count)
+
+        def close_one():
+            if tabs.count():
+                self.command("View: Revert and Close Editor")
+            return not tabs.count()
+
+        wait_for(close_one, "the editors to close")
 
 
 expect.set_options(timeout=PATIENCE * 1000)
