@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+import debian_packages
 from lsp.client import Editor, ResponseError
 from support import environment_python, run_here, write_files
 from verify.helpers import WAITING, code, contents, found, is_running, marked_line, wait_until
@@ -45,14 +46,12 @@ def find_sshd():
     def find():
         return shutil.which("ssh") and shutil.which("sshd", path=f"{os.defpath}:/usr/sbin")
 
-    if not find() and os.environ.get("CI") and os.geteuid() == 0 and shutil.which("apt-get"):
-        apt = "apt-get -q -y -o DPkg::Lock::Timeout=300"
-        install = f"{apt} update; {apt} install --no-install-recommends openssh-server"
-        variables = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-        # Two test workers may get here at once.
-        subprocess.run(
-            ["flock", "/run/lock/msls-apt", "sh", "-c", install], env=variables, check=False
-        )
+    if (
+        os.environ.get("CI")
+        and not find()
+        and (reason := debian_packages.install("openssh-server"))
+    ):
+        pytest.skip(reason)
     return find() or pytest.skip("no sshd: install openssh-server")
 
 

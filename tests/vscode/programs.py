@@ -9,6 +9,7 @@ import sys
 import pytest
 from filelock import FileLock
 
+import debian_packages
 from support import ENVIRONMENTS, ROOT
 
 CODE_SERVER_VERSION = "4.114.0"
@@ -23,7 +24,6 @@ def unavailable(reason):
 def _install(what, *command):
     done = subprocess.run(
         command,
-        env={**os.environ, "DEBIAN_FRONTEND": "noninteractive"},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         errors="replace",
@@ -60,12 +60,8 @@ def chromium():
     with _lock("chromium"):
         if found := shutil.which("chromium") or shutil.which("chromium-browser"):
             return found
-        if not shutil.which("apt-get") or os.geteuid() != 0:
-            unavailable("there is no chromium on PATH, and only root can install Debian's")
-        apt = ("apt-get", "--yes", "-o", "DPkg::Lock::Timeout=600")
-        # Another test's apt-get may hold the lists, and then they are being updated anyway.
-        subprocess.run([*apt, "update"], capture_output=True)
-        _install("chromium", *apt, "install", "--no-install-recommends", "chromium")
+        if reason := debian_packages.install("chromium"):
+            unavailable(f"there is no chromium on PATH, and {reason}")
         return shutil.which("chromium")
 
 
