@@ -55,12 +55,19 @@ def filled(op: Operation) -> Value:
 @operator(
     *within("ops mint np.random", "rand randn"),
     *within("ops", "standard_normal StandardNormal UniformReal"),
-    *within("np.random", "random standard_normal"),
 )
 def drawn(op: Operation) -> Value:
     if op.by_numpy and not op.call.values and op.call.is_complete:
         return Scalar("float")
     return _made(op, 0, op.dtype(None, _default_float(op)))
+
+
+@operator("np.random.random", "np.random.standard_normal")
+def drawn_floats(op: Operation) -> Value:
+    """A Generator's methods of these names also take a dtype."""
+    if op.get(0, "size") is None:
+        return Scalar("float") if op.call.is_complete else UNKNOWN
+    return _made(op, 0, op.dtype(1, "float64"))
 
 
 @operator("np.random.normal", "np.random.uniform")
