@@ -243,6 +243,8 @@ def write_attribute(machine: Machine, owner: Value, name: str, value: Value, sit
         machine.notice(AttributeAssigned(site, owner, name, None, value))
     else:
         containers.escape(machine, [value])
+    if isinstance(owner, Tensor) and name in ("shape", "dtype", "data"):
+        owner.forget_layout()
 
 
 def _write_to_instance(

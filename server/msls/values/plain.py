@@ -136,6 +136,10 @@ class Tensor(Markable):
         self.role = role
         self.sized_by = sized_by
 
+    def forget_layout(self) -> None:
+        """It was changed in place, which every alias sees."""
+        self.shape = self.last = self.dtype = self.numbers = None
+
     def derived(self, shape: Shape, dtype: str | None = "same") -> Tensor:
         """The result of an operation on this tensor."""
         role = Role.NUMPY if self.role is Role.NUMPY else Role.DATA

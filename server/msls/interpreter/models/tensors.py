@@ -118,6 +118,13 @@ def _changed_in_place(_: Machine, call: Call) -> Value:
     return UNKNOWN
 
 
+@model("numpy.ndarray.resize")
+def _resized_in_place(_: Machine, call: Call) -> Value:
+    if isinstance(array := call.get(0), Tensor):
+        array.forget_layout()
+    return UNKNOWN
+
+
 @model("mindspore.Tensor.clone")
 def _clone(_: Machine, call: Call) -> Value:
     original = call.get(0)
