@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from msls.engine.apis import api_of
 from msls.engine.run import Conditions, RecordingReader, RunResult
 from msls.interpreter import entry
 from msls.interpreter.machine import Machine
@@ -21,6 +22,7 @@ from msls.rules.finding import Finding, Severity, Span
 from msls.rules.report import Report, span_of
 from msls.rules.source import internal_error, not_analysed, syntax_error
 from msls.text.language import Text
+from msls.values.base import Site
 
 # Nested calls in the analysed code become deep recursion here.
 _RECURSION_LIMIT = 8000
@@ -41,7 +43,10 @@ class Analysis:
         self._reader = reader
         self._findings: dict[tuple[Span, str, bool], Finding] = {}
         self._checks: dict[type[Fact], list[tuple[str, Callable[[Any], None]]]] = {}
-        self.machine = Machine(reader, source, *conditions, observe=self._dispatch)
+        self._unless_guarded: list[tuple[Finding, list[Site]]] = []
+        release, mode, device, installed, patched = conditions
+        api = api_of(release, installed)
+        self.machine = Machine(reader, source, release, api, patched, mode, device, self._dispatch)
         for rule in all_rules().values():
             report = Report(rule.code, self.machine, self._keep)
             for kind, check in rule.checks:
@@ -49,6 +54,9 @@ class Analysis:
 
     @property
     def findings(self) -> list[Finding]:
+        for finding, entrances in self._unless_guarded:
+            if self.machine.called_under_guard.isdisjoint(entrances):
+                self._keep(finding)
         return list(self._findings.values())
 
     def watch(self, kind: type[Fact], observe: Callable[[Any], None], name: str = "") -> None:
@@ -101,7 +109,11 @@ class Analysis:
             traceback.print_exception(type(error), error, error.__traceback__)
         self._keep(crash_finding(self._source.path, part, repr(error)[:200]))
 
-    def _keep(self, finding: Finding) -> None:
+    def _keep(self, finding: Finding, entrances: list[Site] | None = None) -> None:
+        """`entrances` are functions that void the finding if a test of the release calls one."""
+        if entrances:
+            self._unless_guarded.append((finding, entrances))
+            return
         key = (finding.span, finding.code, finding.provisional)
         if key not in self._findings or finding.outranks(self._findings[key]):
             self._findings[key] = finding

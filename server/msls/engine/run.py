@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Release
+from msls.project.environment import InstalledSource
 from msls.project.files import Files
 from msls.project.imports import ImportResolver
 from msls.project.source import Source
@@ -24,11 +25,14 @@ class Conditions(NamedTuple):
     release: Release
     mode: Mode
     device: str | None
+    installed: InstalledSource | None
+    patched: tuple[str, ...]
 
 
 def conditions_of(project: Project) -> Conditions:
     mode = Mode.UNKNOWN if project.settings.mode == "auto" else Mode(project.settings.mode)
-    return Conditions(project.assumption.release, mode, project.settings.device_target)
+    release, device = project.assumption.release, project.settings.device_target
+    return Conditions(release, mode, device, project.installed_source, project.index.patched)
 
 
 @dataclass

@@ -87,3 +87,11 @@ def _closes_itself(site: Site) -> bool:
     opened = site.source.text[node.start : node.items[0].start].count("(") + (node.kind == "list")
     comma = site.source.text.find(",", first_end, node.end)
     return opened > site.source.text[first_end : comma if comma >= 0 else first_end].count(")")
+
+
+def with_string(site: Site | None, text: str) -> MaybeChange:
+    """Another string in place of a literal one, in the same quotes."""
+    if site is None or not isinstance(site.node, tree.Constant):
+        return None
+    quote = "'" if site.text.endswith("'") else '"'
+    return replace(site, quote + text + quote)

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from msls.interpreter import containers, modules, names
+from msls.interpreter import api_use, containers, modules, names
 from msls.interpreter.barriers import behind_barrier
 from msls.interpreter.facts import (
     AttributeAssigned,
     AttributeMissing,
+    BuiltinCalled,
     ConstructCalledDirectly,
     WeightUse,
 )
 from msls.interpreter.graph_facts import AssignedBeforeInit, AttributeRead
-from msls.interpreter.records import AUTO_PREFIX, WAS_COMPILED, GradientResult, OpenFile
+from msls.interpreter.records import AUTO_PREFIX, WAS_COMPILED, Extremes, GradientResult, OpenFile
 from msls.interpreter.tensor_attributes import METADATA, read_tensor_attribute
 from msls.knowledge.api import CELL, PRIMITIVE
 from msls.knowledge.effects import Mode
@@ -105,7 +106,7 @@ def read_attribute(machine: Machine, owner: Value, name: str, site: Site) -> Val
     if isinstance(owner, Unknown):
         return UNKNOWN.with_marks(owner.marks & Mark.RELEASE) if name in METADATA else owner
     if isinstance(owner, External):
-        return names.external_member(machine, owner.name, name)
+        return api_use.read_member(machine, owner.name, name, site)
     if isinstance(owner, Tensor):
         return read_tensor_attribute(machine, owner, name, site)
     if isinstance(owner, Module):
@@ -142,6 +143,8 @@ def _from_classes(
     found = class_attribute(machine, lineage, name)
     if isinstance(found, Descriptor) and found.kind == "property":
         return machine.call(found.function, Call(site, [instance]))
+    if isinstance(found, External) and found.name == f"{CELL}.{name}":
+        _of_built_in_cell(machine, instance, name, site)
     if found is not None:
         is_data = not isinstance(found, (Function, Native, Descriptor, External, Class))
         # An attribute of the instance that was not seen may hide the class's.
@@ -153,9 +156,26 @@ def _from_classes(
         if reader:
             return reader(machine, instance, name)
     if instance.is_a(CELL) and not name.startswith("__"):
-        return UNKNOWN
+        return _of_built_in_cell(machine, instance, name, site) if site.is_called else UNKNOWN
     # An unknown method may change its receiver.
     return Bound(UNKNOWN, instance) if site.is_called else UNKNOWN
+
+
+def _of_built_in_cell(machine: Machine, cell: Instance, name: str, site: Site) -> Value:
+    """A method that has no model, if it is one."""
+    foreign = [base for base in cell.lineage if not isinstance(base, Class)]
+    owners = [b.name for b in foreign if isinstance(b, External) and machine.api.symbol(b.name)]
+    if len(owners) < len(foreign) or class_attribute(machine, cell.lineage, "__getattr__"):
+        return UNKNOWN
+    api_use.check_attribute(machine, cell, owners, name, site)
+    if owners != [CELL] or machine.api.described(f"{CELL}.{name}") is None:
+        return UNKNOWN
+
+    def run(call: Call) -> Value:
+        machine.notice(BuiltinCalled(f"{CELL}.{name}", call, cell))
+        return machine.call(UNKNOWN, call)
+
+    return Native(run)
 
 
 def _of_class(machine: Machine, owner: Value, lineage: tuple[Value, ...], name: str) -> Value:
@@ -203,7 +223,7 @@ def _of_plain_data(machine: Machine, owner: Value, name: str, site: Site) -> Val
     if kind is not None and hasattr(kind, name):
         return Bound(External(f"builtins.{kind.__name__}.{name}"), owner)
     is_mistaken = isinstance(owner, (ListValue, DType)) and name in ("shape", "ndim", "dtype")
-    if is_mistaken or (isinstance(owner, GradientResult) and not hasattr(tuple, name)):
+    if is_mistaken or (isinstance(owner, (GradientResult, Extremes)) and not hasattr(tuple, name)):
         machine.notice(AttributeMissing(site, owner, name))
     return (
         Bound(UNKNOWN, owner) if isinstance(owner, DictValue) else UNKNOWN.with_marks(owner.marks)

@@ -57,8 +57,13 @@ def unrolled(machine: Machine, content: TupleValue) -> Sequence[Value] | None:
     return content.items if content.items is not None and len(content.items) <= limit else None
 
 
-def explore(machine: Machine, test: Value, paths: Sequence[Callable[[], bool]]) -> bool:
-    """Follow each path from the present state, then join those that reach their end."""
+def explore(
+    machine: Machine, test: Value, paths: Sequence[Callable[[], bool]], marks: int = 0
+) -> bool:
+    """Follow each path from the present state, then join those that reach their end.
+
+    What they set differently gets `marks`.
+    """
     context = machine.context
     guarded = context._replace(release_guarded=True) if test.marks & Mark.RELEASE else context
     machine.release_tests += guarded is not context
@@ -75,7 +80,7 @@ def explore(machine: Machine, test: Value, paths: Sequence[Callable[[], bool]]) 
     # Where a guarded branch leaves, what follows is the other branch.
     machine.context = context if all_arrive else guarded
     machine.frame.forks -= 1
-    return junction.close(arriving=False)
+    return junction.close(False, marks | test.marks & Mark.RELEASE)
 
 
 def either(machine: Machine, test: Value, *alternatives: Callable[[], Value]) -> Value:

@@ -120,6 +120,8 @@ def run_function(
                 machine.notice(RecursionCut(function, call))
         return [Returned(None, call_unknown(machine, call))]
     machine.called.add(function.site)
+    if machine.context.release_guarded:
+        machine.called_under_guard.add(function.site)
     if call.more_positional:
         # `*args` of unknown length forgets the items that are known, such as a wrapper's `self`.
         named = sum(p.kind is tree.ParameterKind.POSITIONAL for p in node.parameters)

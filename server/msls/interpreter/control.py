@@ -7,12 +7,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from msls.interpreter import containers, expressions, names, targets, tensor_control
+from msls.interpreter.api_use import import_works
 from msls.interpreter.branching import explore, is_tensor_loop, is_tensor_test, unrolled
 from msls.interpreter.context import Loop, Rounds
 from msls.interpreter.facts import LoopedOverDynamicSize
 from msls.interpreter.records import OpenFile
 from msls.syntax import tree
-from msls.values.base import UNKNOWN
+from msls.values.base import UNKNOWN, Mark
 from msls.values.dimensions import Polynomial
 from msls.values.heap import Junction
 from msls.values.plain import Lazy
@@ -25,6 +26,10 @@ _EXPECTS_AN_EXCEPTION = ("raises", "assertRaises", "assertRaisesRegex", "suppres
 _WHAT_MINDSPORE_RAISES = frozenset(
     "BaseException Exception TypeError ValueError RuntimeError AttributeError IndexError".split()
 )
+_A_NAME_IS_MISSING = ("ImportError", "ModuleNotFoundError", "AttributeError")
+_ANYTHING = ("Exception", "BaseException")
+# A `try` this short that catches anything asks whether something works.
+_MAX_PROBE = 2
 
 
 def execute_if(machine: Machine, node: tree.If) -> bool:
@@ -132,11 +137,21 @@ def execute_with(machine: Machine, node: tree.With) -> bool:
 
 
 def execute_try(machine: Machine, node: tree.Try) -> bool:
+    imports = {import_works(machine, statement) for statement in node.body}
+    kinds = {kind for handler in node.handlers for kind in _caught_by(handler)}
+    has_import = any(isinstance(each, (tree.Import, tree.ImportFrom)) for each in node.body)
+    is_probe = not kinds.isdisjoint(_A_NAME_IS_MISSING) or (
+        (has_import or len(node.body) <= _MAX_PROBE) and not kinds.isdisjoint(_ANYTHING)
+    )
+
     def attempt() -> bool:
-        caught = machine.context.caught or any(map(_swallows_errors, node.handlers))
-        with machine.under(machine.context._replace(caught=caught)):
+        context = machine.context
+        context = context._replace(release_guarded=context.release_guarded or is_probe)
+        caught = context.caught or any(map(_swallows_errors, node.handlers))
+        with machine.under(context._replace(caught=caught)):
             reaches_end = machine.execute(node.body)
-        return reaches_end and machine.execute(node.otherwise)
+        with machine.under(context):
+            return reaches_end and machine.execute(node.otherwise)
 
     def handle(handler: tree.Handler) -> bool:
         targets.forget_assigned(machine, node.body)
@@ -146,22 +161,16 @@ def execute_try(machine: Machine, node: tree.Try) -> bool:
         with machine.under(machine.context._replace(release_guarded=True)):
             return machine.execute(handler.body)
 
-    handlers = () if all(map(_surely_imports, node.body)) else node.handlers
-    goes_on = explore(machine, UNKNOWN, [attempt, *(partial(handle, h) for h in handlers)])
+    attempts = [] if is_probe and False in imports else [attempt]
+    handlers = [] if imports == {True} else [partial(handle, each) for each in node.handlers]
+    goes_on = explore(machine, UNKNOWN, [*attempts, *handlers], Mark.RELEASE if is_probe else 0)
     return machine.execute(node.cleanup) and goes_on
 
 
-def _surely_imports(statement: tree.Stmt) -> bool:
-    """Code is checked as if MindSpore and NumPy were installed."""
-    if isinstance(statement, tree.Assign):
-        return isinstance(statement.value, tree.Constant)
-    if isinstance(statement, tree.Import):
-        imported = [alias.name for alias in statement.aliases]
-    elif isinstance(statement, tree.ImportFrom):
-        imported = [statement.module]
-    else:
-        return False
-    return all(name.partition(".")[0] in ("mindspore", "numpy") for name in imported)
+def _caught_by(handler: tree.Handler) -> set[str | None]:
+    caught = handler.caught
+    kinds = caught.items if isinstance(caught, tree.Display) else [caught]
+    return {_last_name(kind) if kind else "BaseException" for kind in kinds}
 
 
 def _last_name(node: tree.Expr) -> str | None:
@@ -172,9 +181,7 @@ def _last_name(node: tree.Expr) -> str | None:
 
 def _swallows_errors(handler: tree.Handler) -> bool:
     """Whether the program goes on after an error of the kinds that MindSpore raises."""
-    caught = handler.caught
-    kinds = caught.items if isinstance(caught, tree.Display) else [caught]
-    if caught is not None and not any(k and _last_name(k) in _WHAT_MINDSPORE_RAISES for k in kinds):
+    if _caught_by(handler).isdisjoint(_WHAT_MINDSPORE_RAISES):
         return False
     last = handler.body[-1]
     call = last.value if isinstance(last, tree.Evaluate) else None

@@ -77,7 +77,7 @@ def make_function(machine: Machine, node: tree.FunctionDef | tree.Lambda) -> Val
         if is_method:
             machine.methods.setdefault(frame.scope, []).append(function)
         else:
-            machine.defined.append(function)
+            _evaluate_later(machine, function)
     return function
 
 
@@ -93,8 +93,14 @@ def _make_class(machine: Machine, node: tree.ClassDef) -> Value:
     with machine.inside(Frame(frame.module, definition)):
         machine.execute(node.body)
     if frame.module is machine.main:
-        machine.defined.append(definition)
+        _evaluate_later(machine, definition)
     return definition
+
+
+def _evaluate_later(machine: Machine, definition: Function | Class) -> None:
+    machine.defined.append(definition)
+    if machine.context.release_guarded:
+        machine.defined_under_guard.add(definition)
 
 
 def _without_subscript(base: tree.Expr) -> tree.Expr:

@@ -76,7 +76,11 @@ def _run_defined(machine: Machine, seen: set[int], costly: set[frozenset[str]], 
         for assumed in (False, True) if can_assume else (False,):
             site = Site(machine.main.source, definition.node)
             # A nested definition inherits what its enclosing call assumed.
-            context = Context(alone=site, assumed=assumed or machine.context.assumed or depth > 0)
+            context = Context(
+                alone=site,
+                assumed=assumed or machine.context.assumed or depth > 0,
+                release_guarded=definition in machine.defined_under_guard,
+            )
             junction = Junction(machine.heap)
             machine.barriers.clear()
             with machine.under(context):

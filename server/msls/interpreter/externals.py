@@ -8,7 +8,6 @@ from msls.interpreter import calls, containers
 from msls.interpreter.definitions import lineage_of
 from msls.interpreter.facts import BuiltinCalled, PlaceholderComputed, WeightUse
 from msls.knowledge.api import DTypeDefault
-from msls.knowledge.layers import UNLISTED_PARAMETERS
 from msls.knowledge.libraries import KEEP_THEIR_ARGUMENTS
 from msls.operators import OPERATORS, numbers
 from msls.operators.registry import Construction, Operation
@@ -47,15 +46,17 @@ def call_external(machine: Machine, callee: External, call: Call) -> Value:
     name = callee.name
     is_mindspore = name.startswith("mindspore.")
     owner, _, member = name.rpartition(".")
+    receiver = call.positional[0] if call.positional else None
     if is_mindspore and member not in ("__call__", "construct"):
         is_method = owner == "mindspore.Tensor" or machine.api.symbol(owner) is not None
         if member == "__init__":
-            machine.notice(BuiltinCalled(owner, call.without_first()))
+            machine.notice(BuiltinCalled(owner, call.without_first(), receiver))
+        elif is_method:
+            machine.notice(BuiltinCalled(name, call.without_first(), receiver))
         elif not _is_class(machine, name):
-            machine.notice(BuiltinCalled(name, call.without_first() if is_method else call))
+            machine.notice(BuiltinCalled(name, call))
     if model := machine.models.find(name):
         return model(machine, call)
-    receiver = call.positional[0] if call.positional else None
     if member == "__init__" and isinstance(receiver, Instance):
         return _initialise(machine, owner, receiver, call.without_first())
     if member == "construct" and isinstance(receiver, Instance):
@@ -102,7 +103,7 @@ def _initialise(machine: Machine, base: str, instance: Instance, call: Call) -> 
 def keep_settings(machine: Machine, base: str, instance: Instance, call: Call) -> None:
     """Remember a built-in class's constructor arguments by name, with MindSpore's defaults."""
     symbol = machine.api.symbol(base)
-    parameters = UNLISTED_PARAMETERS.get(base) or (symbol.parameters if symbol else ())
+    parameters = symbol.parameters if symbol else ()
     settings = dict(call.keywords)
     for position, parameter in enumerate(parameters):
         given = call.get(position if parameter.positional else None, parameter.name)
@@ -123,6 +124,11 @@ def settings_of(instance: Instance) -> dict[str, Value] | None:
     if not isinstance(entries, Entries):
         return None
     return {as_str(name) or "": value for name, value in entries.pairs.values()}
+
+
+def construction_of(instance: Value | None) -> Construction | None:
+    made = instance.slots.get(_CONSTRUCTION) if isinstance(instance, Instance) else None
+    return made if isinstance(made, Construction) else None
 
 
 def builtin_name(instance: Instance) -> str:
@@ -152,11 +158,10 @@ def current_settings(instance: Instance) -> dict[str, Value] | None:
 def apply_builtin(machine: Machine, instance: Instance, call: Call) -> Value:
     """Call a built-in Primitive or layer, or an instance of a subclass of one."""
     name = builtin_name(instance)
-    machine.notice(BuiltinCalled(f"{name}.__call__", call))
+    machine.notice(BuiltinCalled(f"{name}.__call__", call, instance))
     settings = current_settings(instance)
     if name in OPERATORS and settings is not None:
-        made = instance.slots.get(_CONSTRUCTION)
-        construction = made if isinstance(made, Construction) else None
+        construction = construction_of(instance)
         op = Operation(name, call, settings, machine.notice, instance.origin, construction)
         result = apply_operator(machine, op)
     else:

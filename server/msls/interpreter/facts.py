@@ -25,13 +25,14 @@ from msls.values.plain import Tensor
 
 @dataclass(frozen=True)
 class BuiltinCalled(Fact):
-    """A function, constructor or method of MindSpore. A method's receiver is left out.
+    """A function, constructor or method of MindSpore. `call` leaves the receiver out.
 
     Calling a built-in Primitive or layer is named like `mindspore.ops.Concat.__call__`.
     """
 
     name: str
     call: Call
+    receiver: Value | None = None
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
@@ -10,7 +10,7 @@ from typing import Protocol
 from msls.interpreter import attributes, calls, expressions, models, statements
 from msls.interpreter.context import Context, Frame
 from msls.interpreter.facts import BarrierCause, WeightUse
-from msls.knowledge.api import api_of
+from msls.knowledge.api import Api
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Release
 from msls.operators.facts import Fact
@@ -39,16 +39,21 @@ class Machine:
         reader: Reader,
         main: Source,
         release: Release,
+        api: Api,
+        patched: Iterable[str],
         forced_mode: Mode,
         device: str | None,
         observe: Callable[[Fact], None],
     ) -> None:
         self.reader = reader
         self.release = release
-        self.api = api_of(release)
+        self.api = api
+        # What any file of the project sets on MindSpore.
+        self.patched = frozenset(map(api.canonical, patched))
         self.forced_mode = forced_mode
         self.forced_device = device
         self.notice = observe
+        self.notices_names = False
         self.models = models.load()
 
         self.heap = Heap()
@@ -66,6 +71,8 @@ class Machine:
         self.defined: list[Function | Class] = []
         self.methods: dict[Scope, list[Function]] = {}
         self.called: set[Site] = set()
+        self.called_under_guard: set[Site] = set()
+        self.defined_under_guard: set[Function | Class] = set()
         self.postponed: list[Callable[[], object]] = []
         self.barriers: list[BarrierCause] = []
         self.weight_uses: list[WeightUse] | None = None

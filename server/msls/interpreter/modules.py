@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msls.interpreter import names
+from msls.interpreter import api_use, names
 from msls.interpreter.containers import forget_content
 from msls.interpreter.context import Context, Frame
 from msls.project.imports import submodule_name
@@ -29,6 +29,7 @@ def execute_import(machine: Machine, node: tree.Import) -> bool:
     folder = machine.frame.module.source.path.parent
     for alias in node.aliases:
         _import_now_if_it_configures(machine, folder, alias.name)
+        api_use.check_module(machine, alias.name, alias)
         dotted = alias.name if alias.rename else alias.name.partition(".")[0]
         names.bind(machine, alias.rename or dotted, _module(machine, folder, dotted))
     return True
@@ -38,13 +39,14 @@ def execute_import_from(machine: Machine, node: tree.ImportFrom) -> bool:
     importer = machine.frame.module
     folder = importer.source.path.parent
     _import_now_if_it_configures(machine, folder, node.module)
+    api_use.check_module(machine, node.module, node)
     source = _module(machine, folder, node.module)
     for alias in node.aliases:
         if alias.name == "*":
             importer.star_imports.append(source)
             continue
         _import_now_if_it_configures(machine, folder, submodule_name(node.module, alias.name))
-        names.bind(machine, alias.rename or alias.name, _member(machine, source, alias.name))
+        names.bind(machine, alias.rename or alias.name, _member(machine, source, alias))
     return True
 
 
@@ -55,9 +57,10 @@ def _module(machine: Machine, folder: Path, dotted: str) -> Value:
     return UNKNOWN if dotted.startswith(".") else External(machine.api.module(dotted))
 
 
-def _member(machine: Machine, source: Value, name: str) -> Value:
+def _member(machine: Machine, source: Value, alias: tree.Alias) -> Value:
+    name = alias.name
     if isinstance(source, External):
-        return names.external_member(machine, source.name, name)
+        return api_use.read_member(machine, source.name, name, machine.site(alias))
     if not isinstance(source, Pending):
         return UNKNOWN
 

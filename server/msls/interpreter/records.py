@@ -155,6 +155,15 @@ class GradientRequest:
     takes_sens: bool = False
 
 
+class Extremes(TupleValue):
+    """The values and indices that `call`, of `max` or `min`, returns."""
+
+    def __init__(self, items: tuple[Value, ...], call: Call, api: str) -> None:
+        super().__init__(items, call.site)
+        self.call = call
+        self.api = api
+
+
 class GradientResult(TupleValue):
     """What a gradient function returns, or a tuple inside that."""
 

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from msls.interpreter import api_use
+from msls.interpreter.api_facts import PropertyCalled
+from msls.knowledge.api.symbols import PARAMETER, TENSOR
 from msls.operators import OPERATORS
 from msls.values import dimensions
 from msls.values.base import UNKNOWN, Site, Value
@@ -19,6 +22,13 @@ METADATA = ("shape", "ndim", "dtype", "size", "name")
 
 def read_tensor_attribute(machine: Machine, tensor: Tensor, name: str, site: Site) -> Value:
     shape = tensor.shape
+    if tensor.role is not Role.NUMPY and name not in METADATA:
+        owners = [TENSOR] if tensor.role is Role.DATA else [PARAMETER, TENSOR]
+        api_use.check_attribute(machine, tensor, owners, name, site)
+    elif tensor.role is not Role.NUMPY and site.is_called:
+        if not api_use.is_patched(machine, TENSOR, name):
+            machine.notice(PropertyCalled(site, name))
+        return UNKNOWN
     if name == "shape":
         return shape_of(tensor)
     if name == "ndim":
@@ -29,7 +39,7 @@ def read_tensor_attribute(machine: Machine, tensor: Tensor, name: str, site: Sit
         return DType(tensor.dtype, tensor.role is Role.NUMPY)
     if name == "T":
         return marked(tensor.derived(shape and shape[::-1]), tensor.marks)
-    owner = "numpy.ndarray" if tensor.role is Role.NUMPY else "mindspore.Tensor"
+    owner = "numpy.ndarray" if tensor.role is Role.NUMPY else TENSOR
     method = f"{owner}.{name}"
     if method in machine.process.slots:
         return UNKNOWN

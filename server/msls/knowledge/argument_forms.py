@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import json
 from functools import cache
 from typing import NamedTuple
 
-from msls.knowledge.api import load_table
+from msls.knowledge.api.tables import TABLES
 from msls.knowledge.effects import Behaviour, Effect
 
 
@@ -17,9 +18,14 @@ class ArgumentForms(NamedTuple):
 
 
 @cache
+def _table() -> dict[str, dict[str, dict[str, str]]]:
+    return dict(json.loads((TABLES / "argument-forms.json").read_text(encoding="utf-8")))
+
+
+@cache
 def _measured_places() -> dict[str, list[str]]:
     places: dict[str, list[str]] = {}
-    for key in load_table("argument-forms"):
+    for key in _table():
         api, place = key.split()
         places.setdefault(api, []).append(place)
     return places
@@ -34,7 +40,7 @@ def _effects(refusing_modes: str) -> tuple[Effect, Effect]:
 def argument_forms(api: str) -> tuple[ArgumentForms, ...]:
     arguments = []
     for place in _measured_places().get(api, ()):
-        releases: dict[str, dict[str, str]] = load_table("argument-forms")[f"{api} {place}"]
+        releases = _table()[f"{api} {place}"]
         forms = {
             form: Behaviour({label: _effects(row[form]) for label, row in releases.items()})
             for form in next(iter(releases.values()), ())

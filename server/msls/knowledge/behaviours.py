@@ -13,6 +13,7 @@ ALWAYS_RAISES = Behaviour({"2.0": RAISES})
 ALWAYS_WRONG = Behaviour({"2.0": WRONG})
 RAISES_IN_GRAPH = Behaviour({"2.0": (RAISES, FINE)})
 RAISES_ON_2_0 = Behaviour({"2.0": RAISES, "2.7": FINE})
+RAISES_ON_2_0_THEN_WRONG = Behaviour({"2.0": RAISES, "2.7": WRONG})
 RAISES_IN_GRAPH_ON_2_0 = Behaviour({"2.0": (RAISES, FINE), "2.7": FINE})
 _LATER_ONLY_IN_GRAPH = Behaviour({"2.0": RAISES, "2.7": (RAISES, FINE)})
 
@@ -118,3 +119,10 @@ UNSTACK_OF_DYNAMIC_AXIS = RAISES_IN_GRAPH_ON_2_0
 BARE_SQUEEZE_OF_DYNAMIC_AXIS = Behaviour({"2.0": WRONG, "2.7": (FINE, WRONG)})
 MUTABLE_OF_MIXED_SHAPES = RAISES_ON_2_0
 JIT_DYNAMIC_OPTION = RAISES_ON_2_0
+
+# Tensor methods that took PyTorch's meaning after 2.0
+
+MAX_GIVES_A_PAIR_SINCE = (2, 7)
+PAIR_USED_AS_TENSOR = Behaviour({"2.0": FINE, "2.7": RAISES})
+WRONG_ON_2_0 = Behaviour({"2.0": WRONG, "2.7": FINE})
+REPEAT_WITH_NUMPY_KEYWORDS = Behaviour({"2.0": FINE, "2.7": RAISES})

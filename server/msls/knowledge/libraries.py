@@ -12,6 +12,12 @@ KEEP_THEIR_ARGUMENTS = frozenset(
     "mindspore numpy builtins copy inspect itertools json logging math os pprint warnings".split()
 )
 
+# Importing one of these gives MindSpore's classes and modules many of PyTorch's names.
+PATCH_MINDSPORE = frozenset({"mindnlp", "mindtorch", "msadapter", "ms_adapter", "mindhf"})
+PATCHED_BY_LIBRARIES = tuple(
+    f"mindspore.{owner}*" for owner in ("", "Tensor.", "Parameter.", "nn.", "nn.Cell.", "ops.")
+)
+
 # Base classes that add nothing to an instance.
 EMPTY_BASES = frozenset({"builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol"})
 

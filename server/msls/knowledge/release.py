@@ -23,9 +23,13 @@ class Release(NamedTuple):
     @property
     def neighbours(self) -> tuple[Version, ...]:
         """The measured releases that this one may behave like, the newer one first."""
-        older = [version for version in MEASURED if version <= self.version][-1:]
-        newer = [version for version in MEASURED if version >= self.version][:1]
-        return tuple(dict.fromkeys(newer + older))
+        return neighbours_among(self.version, MEASURED)
+
+
+def neighbours_among(version: Version, known: tuple[Version, ...]) -> tuple[Version, ...]:
+    older = [each for each in known if each <= version][-1:]
+    newer = [each for each in known if each >= version][:1]
+    return tuple(dict.fromkeys(newer + older))
 
 
 def parse_release(text: str) -> Release | None:

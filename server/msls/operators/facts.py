@@ -147,6 +147,14 @@ class WindowTooLarge(Fact):
 
 
 @dataclass(frozen=True)
+class StridedByOne(Fact):
+    """A pool with no stride and no padding slides over a map that is larger than its kernel."""
+
+    op: Operation
+    tensor: Tensor
+
+
+@dataclass(frozen=True)
 class StateRefused(Fact):
     """The initial state of a recurrent layer."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from msls.operators.facts import Use, WindowTooLarge
+from msls.operators.facts import StridedByOne, Use, WindowTooLarge
 from msls.operators.registry import Operation, dims_of, operator, per_axis, within
 from msls.text.language import Text
 from msls.values import dimensions
@@ -196,6 +196,14 @@ def _pooled(op: Operation, windows: list[Window], rounds_up: bool | None) -> Val
     x, rank = op.tensor(), len(windows)
     if x.shape is None or len(x.shape) not in (rank + 1, rank + 2) or not is_channels_first(op):
         return x.derived(None)
+    is_bare = op.surprise is _STRIDES_BY_ONE and all(
+        window.padding == 0 and not window.is_same for window in windows
+    )
+    if is_bare and any(
+        isinstance(size, int) and 1 < (window.span or 0) < size
+        for size, window in zip(x.shape[-rank:], windows)
+    ):
+        op.notice(StridedByOne(op, x))
     return x.derived((*x.shape[:-rank], *_slid(op, x, windows, rounds_up)))
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from msls.knowledge.api.tables import path_of
 from msls.knowledge.release import GUESSED, Release, parse_release
 from msls.project.settings import Settings
 from msls.text.language import Text, UserError
@@ -53,6 +54,14 @@ class Installation(NamedTuple):
     release: Release
 
 
+class InstalledSource(NamedTuple):
+    """A release without a table, whose source can be read. `stamp` changes on reinstalling."""
+
+    folder: Path
+    stamp: int
+    is_cached: bool
+
+
 class Assumption(NamedTuple):
     release: Release
     reason: Text
@@ -68,6 +77,19 @@ def assume_release(settings: Settings, root: Path) -> Assumption:
         if pin and (release := parse_release(pin[1])):
             return Assumption(release, _PINNED.format(file=file.relative_to(root).as_posix()))
     return Assumption(GUESSED, _NEWEST)
+
+
+def find_source(settings: Settings, root: Path, release: Release) -> InstalledSource | None:
+    if release.guessed or path_of(release.version).is_file():
+        return None
+    installation = find_installation(settings, root)
+    if installation is None or installation.release.version != release.version:
+        return None
+    try:
+        stamp = (installation.package / "nn" / "cell.py").stat().st_ctime_ns
+    except OSError:
+        return None
+    return InstalledSource(installation.package, stamp, not settings.no_cache)
 
 
 def find_installation(settings: Settings, root: Path) -> Installation | None:

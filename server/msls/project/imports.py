@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msls.knowledge.libraries import NEVER_IN_PROJECT
+from msls.project.patches import patches_in
 
 _INIT = "__init__.py"
 _INIT_OF_A_FOLDER = sep + _INIT
@@ -34,6 +35,7 @@ class Outline(NamedTuple):
     has_main_guard: bool
     has_top_level_call: bool
     configures_mindspore: bool
+    patches: list[str]
 
     @property
     def imports_mindspore(self) -> bool:
@@ -56,6 +58,7 @@ def outline_of(text: str) -> Outline:
         bool("__main__" in text and _MAIN_GUARD.search(text)),
         bool(_TOP_LEVEL_CALL.search(text)),
         bool(_CONFIGURATION.search(text)),
+        patches_in(text, imports),
     )
 
 

@@ -31,6 +31,7 @@ class ImportIndex:
         self.configuring = frozenset(
             self._paths[file] for file in _closure(configuring, self._importers)
         )
+        self.patched = tuple(sorted({p for outline in named.values() for p in outline.patches}))
 
     def _imported_by(self, file: str, outline: Outline) -> set[str]:
         """`import a.b` also gives access to all that `a` holds."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from msls.project import discovery
 from msls.project.cache import DiskCache
-from msls.project.environment import Assumption, assume_release
+from msls.project.environment import Assumption, InstalledSource, assume_release, find_source
 from msls.project.files import Files
 from msls.project.imports import ImportResolver
 from msls.project.index import ImportIndex
@@ -40,6 +40,10 @@ class Project:
     @cached_property
     def assumption(self) -> Assumption:
         return assume_release(self.settings, self.root)
+
+    @cached_property
+    def installed_source(self) -> InstalledSource | None:
+        return find_source(self.settings, self.root, self.assumption.release)
 
     @property
     def index(self) -> ImportIndex:

@@ -14,6 +14,7 @@ from msls.knowledge.release import Release, label_of
 from msls.rules.finding import Finding, OfferedFix, Related, Severity, Span
 from msls.text.language import Text
 from msls.values.base import Site
+from msls.values.objects import Function
 
 Note = tuple[Optional[Site], Text]
 
@@ -63,7 +64,9 @@ def span_of(site: Site) -> Span:
 class Report:
     """One rule's view of one run."""
 
-    def __init__(self, code: str, machine: Machine, keep: Callable[[Finding], None]) -> None:
+    def __init__(
+        self, code: str, machine: Machine, keep: Callable[[Finding, list[Site]], None]
+    ) -> None:
         self._code = code
         self._keep = keep
         self.machine = machine
@@ -103,7 +106,8 @@ class Report:
             return
         severity = min(_SEVERITIES[min(behaviour.possible(release, context.mode))], at_most)
         message = _with_conditions(message, behaviour, release, context.mode)
-        self.add(severity, site, message, related, fixes, behaviour.depends_on_mode)
+        on_mode, on_release = behaviour.depends_on_mode, behaviour.depends_on_release
+        self.add(severity, site, message, related, fixes, on_mode, on_release)
 
     def add(
         self,
@@ -113,6 +117,7 @@ class Report:
         related: Iterable[Note] = (),
         fixes: Iterable[Fix | None] = (),
         depends_on_mode: bool = False,
+        depends_on_release: bool = False,
     ) -> None:
         context = self.context
         notes = list(related)
@@ -153,8 +158,15 @@ class Report:
                 tuple(elsewhere),
                 tuple(offered),
                 provisional,
-            )
+            ),
+            self._entrances() if depends_on_release and context.alone else [],
         )
+
+    def _entrances(self) -> list[Site]:
+        """The function that is being evaluated alone, and the constructor of its class."""
+        function = next(filter(None, (frame.function for frame in self.machine.frames)), None)
+        constructor = function and function.owner and function.owner.slots.get("__init__")
+        return [each.site for each in (function, constructor) if isinstance(each, Function)]
 
 
 def _name_of(definition: Site | None) -> Site | None:

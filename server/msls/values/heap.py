@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from msls.values.base import Value
+from msls.values.base import Unknown, Value
 from msls.values.join import join_all
 from msls.values.objects import Object, Scope, clock
+from msls.values.plain import Scalar
 
 _Slot = tuple[Object, str]
 
@@ -61,8 +62,11 @@ class Junction:
                 _store(target, name, old)
         trail[self._mark :] = [entry for entry in recent if entry[0].born > self._opened]
 
-    def close(self, arriving: bool) -> bool:
-        """Whether any path got here. `arriving` says that the current one does."""
+    def close(self, arriving: bool, marks: int = 0) -> bool:
+        """Whether any path got here. `arriving` says that the current one does.
+
+        `marks` go on each flag that the paths set differently.
+        """
         heap = self._heap
         if self._arrivals:
             if arriving:
@@ -75,7 +79,10 @@ class Junction:
                 )
                 # A name bound on one path only keeps that value: the other path cannot read it.
                 values = [value for value in seen if value is not None]
-                heap.write(target, name, join_all(values) if values else None)
+                joined = join_all(values) if values else None
+                if marks and isinstance(joined, (Scalar, Unknown)) and joined is not initial:
+                    joined = joined.with_marks(joined.marks | marks)
+                heap.write(target, name, joined)
         heap.floor = self._outer_floor
         return arriving or bool(self._arrivals)
 

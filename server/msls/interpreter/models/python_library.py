@@ -10,7 +10,6 @@ from msls.interpreter import arithmetic, containers, names
 from msls.interpreter.branching import unrolled
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import model
-from msls.knowledge.api import api_of
 from msls.knowledge.release import Release, label_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Value
@@ -143,8 +142,8 @@ def _signature(machine: Machine, call: Call) -> Value:
     if not isinstance(function, External):
         return UNKNOWN
     # For a release that was not measured, both of its neighbours must agree.
-    name, neighbours = function.name.removesuffix(".__init__"), machine.release.neighbours
-    symbols = (api_of(Release(version, label_of(version))).symbol(name) for version in neighbours)
+    name = function.name.removesuffix(".__init__")
+    symbols = (table.symbol(name) for table in machine.api.witnesses)
     listings = {tuple(p.name for p in symbol.parameters) if symbol else () for symbol in symbols}
     if len(listings) > 1 or () in listings:
         return UNKNOWN.with_marks(Mark.RELEASE)

@@ -146,7 +146,9 @@ def _has_attribute(machine: Machine, owner: Value | None, name: str | None) -> b
 def _hasattr(machine: Machine, call: Call) -> Value:
     owner = call.get(0)
     outcome = _verdict(_has_attribute(machine, owner, as_str(call.get(1))))
-    return outcome.with_marks(Mark.RELEASE if isinstance(owner, (External, Tensor)) else 0)
+    is_foreign = isinstance(owner, Instance) and not attributes.is_fully_known(owner.lineage)
+    asks_the_release = is_foreign or isinstance(owner, (External, Tensor))
+    return outcome.with_marks(Mark.RELEASE if asks_the_release else 0)
 
 
 @model("builtins.getattr")

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from msls.interpreter import containers
+from msls.interpreter.externals import apply_operator
+from msls.interpreter.records import Extremes
+from msls.knowledge.api.symbols import TENSOR
+from msls.knowledge.behaviours import MAX_GIVES_A_PAIR_SINCE
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import model
 from msls.operators.creation import layout_of
 from msls.operators.numbers import as_number
-from msls.operators.registry import dtype_of
+from msls.operators.registry import Operation, dtype_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Site, Value
 from msls.values.constants import truth_of
@@ -24,6 +30,7 @@ from msls.values.plain import (
     as_int,
     is_none,
     marked,
+    scalar_kind,
 )
 
 _DTYPE_OF_PYTHON = {"float": "float32", "int": "int64", "bool": "bool"}
@@ -116,6 +123,22 @@ def _changed_in_place(_: Machine, call: Call) -> Value:
         ):
             tensor.shape = None
     return UNKNOWN
+
+
+def _extreme(api: str, machine: Machine, call: Call) -> Value:
+    """With an axis by position, the methods give the indices too from some release on."""
+    is_paired = api.startswith(TENSOR) and scalar_kind(call.get(1)) == "int"
+    if is_paired and machine.release.neighbours[-1] >= MAX_GIVES_A_PAIR_SINCE:
+        api_with_pair = api.replace(TENSOR, "mindspore.ops")
+        result = apply_operator(machine, Operation(api_with_pair, call, {}, machine.notice))
+    else:
+        result = apply_operator(machine, Operation(api, call, {}, machine.notice))
+    items = items_of(result)
+    return Extremes(items, call, api) if items else result
+
+
+for _api in (f"mindspore.{o}.{n}" for o in ("Tensor", "ops", "mint") for n in ("max", "min")):
+    model(_api)(partial(_extreme, _api))
 
 
 @model("numpy.ndarray.resize")

@@ -1,0 +1,35 @@
+"""What a signature or a docstring hides. Each was run on CPU."""
+
+from __future__ import annotations
+
+from msls.knowledge.api.symbols import Strings, Symbol, overload_of
+
+_RECURRENT = (
+    "input_size hidden_size num_layers=1 has_bias=True batch_first=False dropout=0.0 "
+    "bidirectional=False dtype=dtype:float32"
+)
+# What these really take in place of their `*args` and `**kwargs`.
+_BEHIND_STARS = {
+    **{f"mindspore.nn.{name}": _RECURRENT for name in ("LSTM", "GRU", "RNN")},
+    "mindspore.nn.Adam": "* use_lazy=False use_offload=False",
+}
+_STRINGS = {
+    "mindspore.set_context": {"device_target": Strings(("Ascend", "GPU", "CPU", "Davinci"), False)}
+}
+
+# Their constructors raise for NHWC on any device but the GPU; Ascend by their source.
+NHWC_ONLY_ON_GPU = tuple(
+    f"mindspore.nn.{name}" for name in ("Conv2d", "MaxPool2d", "AvgPool2d", "BatchNorm2d")
+)
+
+
+def needs_kernel_only_in_training(name: str) -> bool:
+    return "dropout" in name.lower()
+
+
+def corrected(name: str, symbol: Symbol) -> Symbol:
+    if name in _BEHIND_STARS and symbol.overloads and symbol.overloads[0].any_keyword:
+        named = (text for text in symbol.overloads[0].written if not text.startswith("*"))
+        overload = overload_of((*named, *_BEHIND_STARS[name].split()))
+        symbol = symbol._replace(overloads=(overload,))
+    return symbol._replace(strings=_STRINGS[name]) if name in _STRINGS else symbol

@@ -1,0 +1,1 @@
+"""Names, arguments and devices, held against the API of the release."""

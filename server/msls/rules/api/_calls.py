@@ -1,0 +1,36 @@
+"""Questions about a call that several rules ask."""
+
+from __future__ import annotations
+
+from msls.interpreter.facts import BuiltinCalled
+from msls.knowledge.api import Symbol
+from msls.rules.report import Report
+from msls.values.base import Site, Value
+from msls.values.objects import External, Instance, content_of, items_of
+from msls.values.plain import Const, Role, Scalar, Tensor
+
+
+def argument(fact: BuiltinCalled, symbol: Symbol, name: str) -> tuple[Value | None, Site | None]:
+    """What is given for a parameter, by position or by keyword, and where."""
+    positional = [parameter.name for parameter in symbol.parameters if parameter.positional]
+    position = positional.index(name) if name in positional else None
+    return fact.call.get(position, name), fact.call.site_of(position, name)
+
+
+def _is_data(value: Value) -> bool:
+    tensors = items_of(value) or (value,)
+    return all(isinstance(each, Tensor) and each.role is not Role.NUMPY for each in tensors)
+
+
+def is_used_as_function(fact: BuiltinCalled, report: Report) -> bool:
+    """Whether a built-in Primitive or layer is made with what its instance should be given."""
+    made, call = fact.receiver, fact.call
+    is_built_in = isinstance(made, Instance) and isinstance(made.lineage[0], External)
+    symbol = report.machine.api.symbol(fact.name) if is_built_in and call.positional else None
+    if symbol is None or symbol.kind not in ("primitive", "cell") or not symbol.overloads:
+        return False
+    first = call.positional[0]
+    if symbol.parameters:
+        return isinstance(symbol.parameters[0].default, (int, str, tuple)) and _is_data(first)
+    is_setting = isinstance(first, (Const, Scalar)) or (content_of(first) and not _is_data(first))
+    return not symbol.overloads[0].any_positional and not is_setting

@@ -1,0 +1,78 @@
+"""Edits that put another of MindSpore's names in the place of one."""
+
+from __future__ import annotations
+
+import re
+
+from msls.fixes.fix import MaybeChange, combine, replace
+from msls.fixes.statements import enclosing
+from msls.knowledge.api.tables import shipped
+from msls.rules.report import Report
+from msls.syntax import tree
+from msls.values.base import Site
+
+
+def last_name(site: Site) -> Site:
+    """Of `a.b.name`, the `name`."""
+    node = site.node
+    is_attribute = isinstance(node, tree.Attribute)
+    return site.at(tree.Node(node.end - len(node.name), node.end)) if is_attribute else site
+
+
+def takes_the_same(report: Report, old: str, new: str) -> bool:
+    """Whether both need as many arguments, to be made and to be called."""
+
+    def needs(name: str) -> object:
+        tables = (*report.machine.api.neighbours, *reversed(shipped().values()))
+        table = next((table for table in tables if table.symbol(name)), None)
+        symbols = [table.symbol(each) for each in (name, f"{name}.__call__")] if table else []
+        return [s and (s.kind, sum(p.required for p in s.parameters)) for s in symbols]
+
+    return bool(needs(new)) and needs(old) == needs(new)
+
+
+def renamed(report: Report, site: Site, module: str, target: str) -> MaybeChange:
+    """`site` reads a name from `module`, and is to read the dotted name `target`."""
+    api, node = report.machine.api, site.node
+    home, _, new = target.rpartition(".")
+    is_here = not api.lacks(module, new) and api.member(module, new) == api.canonical(target)
+    if isinstance(node, tree.Attribute):
+        if is_here:
+            return replace(last_name(site), new)
+        spelling = report.spell(site, target)
+        return combine(replace(site, spelling.text), spelling.import_change)
+    statement = next((n for n in enclosing(site) if isinstance(n, tree.ImportFrom)), None)
+    if isinstance(node, tree.ImportFrom):
+        old = re.compile(re.escape(node.module)).search(site.source.text, node.start, node.end)
+        return replace(site.at(tree.Node(*old.span())), target) if old else None
+    if not isinstance(node, tree.Alias):
+        return None
+    if statement is None:
+        return replace(site, f"{target} as {node.rename}") if node.rename else None
+    if is_here:
+        return _with_its_uses(site, node, new)
+    line = f"from {home} import {new} as {node.rename or node.name}"
+    return replace(site.at(statement), line) if len(statement.aliases) == 1 else None
+
+
+def _with_its_uses(site: Site, alias: tree.Alias, new: str) -> MaybeChange:
+    """Where the new name is taken, or others may import the old one, it becomes an alias."""
+    source = site.source
+    is_taken = re.search(rf"(?<![.\w]){new}\b|__all__", source.text)
+    if alias.rename or is_taken or source.path.name == "__init__.py":
+        return replace(site, f"{new} as {alias.rename or alias.name}")
+    nodes = (node for statement in source.module.body for node in tree.walk(statement))
+    uses = (node for node in nodes if isinstance(node, tree.Name) and node.id == alias.name)
+    return combine(*(replace(site.at(node), new) for node in (alias, *uses)))
+
+
+def substitute_of(old: str, report: Report) -> str | None:
+    """What any release's deprecation names, if this release has it."""
+    api = report.machine.api
+    for table in (*api.witnesses, *reversed(shipped().values())):
+        symbol = table.symbol(old)
+        if written := symbol and symbol.deprecation and symbol.deprecation.substitute:
+            paths = (f"{old.rpartition('.')[0]}.{written}", f"mindspore.{written}", written)
+            found = (path for path in paths if api.surely_has(path) and api.symbol(path))
+            return next((path for path in found if path != old), None)
+    return None

@@ -1,0 +1,122 @@
+"""How sure a claim about the API is, and the words for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from difflib import get_close_matches
+from itertools import groupby
+from typing import NamedTuple
+
+from msls.fixes.fix import Fix
+from msls.interpreter.api_use import is_patched
+from msls.knowledge.api import Basis, Symbol
+from msls.knowledge.api.tables import Table, shipped
+from msls.knowledge.release import label_of
+from msls.rules.finding import Severity
+from msls.rules.report import Note, Report
+from msls.text.language import Text
+from msls.values.base import Site
+
+IsFaulty = Callable[[Table], bool]
+
+WRITE = Text("write `{text}`", "改为 `{text}`")
+USE = Text("use `{name}`", "请改用 `{name}`")
+DID_YOU_MEAN = Text("did you mean `{name}`?", "是否想写 `{name}`？")
+
+_IN_RELEASE = Text("{claim} in MindSpore {release}", "在 MindSpore {release} 中，{claim}")
+_IN_GUESS = Text(
+    "{claim} in MindSpore {release}, the assumed release", "在假定的 MindSpore {release} 中，{claim}"
+)
+_IN_NEIGHBOURS = Text(
+    "{claim} in MindSpore {known}; {release} has no table",
+    "在 MindSpore {known} 中，{claim}；{release} 没有对应的表",
+)
+_ELSEWHERE = Text("{claim} (it works in {releases})", "{claim}（在 {releases} 中可用）")
+_WITH_ADVICE = Text("{claim}; {advice}", "{claim}；{advice}")
+_AT_MOST = {Basis.NEIGHBOURS: Severity.WARNING, Basis.NEAREST: Severity.INFORMATION}
+_SIMILARITY = 0.8
+
+
+class Verdict(NamedTuple):
+    """`elsewhere` names the releases where the code is right, if any."""
+
+    severity: Severity
+    elsewhere: str
+
+
+def releases_where(holds: IsFaulty) -> str:
+    """Such as `2.0, 2.8–2.10`. A range includes no release that has no table."""
+    versions = [version for version, table in shipped().items() if holds(table)]
+    runs = groupby(enumerate(versions), lambda pair: (pair[1][0], pair[1][1] - pair[0]))
+    labels = ([label_of(version) for _, version in run] for _, run in runs)
+    return ", ".join("–".join(dict.fromkeys((run[0], run[-1]))) for run in labels)
+
+
+def judge(report: Report, is_faulty: IsFaulty, is_right: IsFaulty) -> Verdict | None:
+    """None unless all that is known of the release says that the code is faulty."""
+    api = report.machine.api
+    if report.context.release_guarded or not all(map(is_faulty, api.witnesses)):
+        return None
+    elsewhere = releases_where(is_right)
+    if report.machine.release.guessed and not all(map(is_faulty, shipped().values())):
+        return Verdict(Severity.INFORMATION if elsewhere else Severity.WARNING, elsewhere)
+    return Verdict(_AT_MOST.get(api.basis, Severity.ERROR), elsewhere)
+
+
+def judge_symbol(report: Report, name: str, is_faulty: Callable[[Symbol], bool]) -> Verdict | None:
+    """As `judge`, of a function, class or method that the project leaves as it is."""
+    machine = report.machine
+    # This runs for every call, so the usual case comes first.
+    own = machine.api.witnesses[0].symbol(name)
+    owner, _, member = name.rpartition(".")
+    if own is None or not is_faulty(own) or is_patched(machine, owner, member):
+        return None
+    if any(is_patched(machine, c, m) for c, m in ((name, "__init__"), (owner, "construct"))):
+        return None
+
+    def answer(table: Table) -> bool | None:
+        symbol = table.symbol(name)
+        return symbol and is_faulty(symbol)
+
+    return judge(report, lambda table: answer(table) is True, lambda table: answer(table) is False)
+
+
+def own_symbol(report: Report, name: str) -> Symbol:
+    """Of a name that `judge_symbol` found faulty."""
+    symbol = report.machine.api.witnesses[0].symbol(name)
+    assert symbol is not None
+    return symbol
+
+
+def tell(
+    report: Report,
+    verdict: Verdict,
+    site: Site,
+    claim: Text,
+    advice: Text | None = None,
+    fixes: Iterable[Fix | None] = (),
+    related: Iterable[Note] = (),
+) -> None:
+    api, release = report.machine.api, report.machine.release
+    if api.basis in _AT_MOST:
+        known = ", ".join(label_of(table.version) for table in reversed(api.neighbours))
+        claim = _IN_NEIGHBOURS.format(claim=claim, known=known, release=release.label)
+    elif verdict.elsewhere:
+        wording = _IN_GUESS if release.guessed else _IN_RELEASE
+        claim = wording.format(claim=claim, release=release.label)
+    if verdict.elsewhere:
+        claim = _ELSEWHERE.format(claim=claim, releases=verdict.elsewhere)
+    message = _WITH_ADVICE.format(claim=claim, advice=advice) if advice else claim
+    report.add(verdict.severity, site, message, related, fixes, depends_on_release=True)
+
+
+def nearest(name: str, candidates: Collection[str]) -> str | None:
+    """One that differs in case or underscores only, or else by a slip of the hand."""
+
+    def plain(text: str) -> str:
+        return text.lower().replace("_", "")
+
+    public = sorted(each for each in candidates if not each.startswith("_") and each != name)
+    same = [each for each in public if plain(each) == plain(name)]
+    same.sort(key=lambda each: each[0].isupper() != name[:1].isupper())
+    return next(iter(same or get_close_matches(name[:100], public, 1, _SIMILARITY)), None)

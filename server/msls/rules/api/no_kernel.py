@@ -1,0 +1,122 @@
+"""The selected device has no kernel for an operator.
+
+The device is that of `--device-target`, or the one that the script selects; with neither, the rule
+is silent. For the CPU, the operator's documented example was run, and a refusal is an error. For
+Ascend and the GPU the rule goes by MindSpore's documentation, and warns.
+
+Bad:
+
+    ms.set_context(device_target="CPU")
+    print(ops.einsum("ij,jk->ik", ops.ones((2, 3)), ops.ones((3, 4))))
+
+Good:
+
+    ms.set_context(device_target="CPU")
+    print(ops.matmul(ops.ones((2, 3)), ops.ones((3, 4))))
+
+Fix: Where a layer or function of `mint` has a namesake in `nn` or `ops` that runs, writes that. It
+is unsafe, as their defaults differ.
+"""
+
+from __future__ import annotations
+
+from msls.fixes.fix import Fix
+from msls.interpreter.externals import construction_of
+from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.models.compilation import device_target
+from msls.knowledge.api import Basis, Symbol
+from msls.knowledge.api.corrections import NHWC_ONLY_ON_GPU, needs_kernel_only_in_training
+from msls.knowledge.behaviours import ALWAYS_RAISES, DEVICE_TARGETS
+from msls.rules.api._calls import argument
+from msls.rules.api._renaming import renamed
+from msls.rules.api._shared import USE, WRITE, judge_symbol, own_symbol, tell
+from msls.rules.finding import Severity
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.wording import listed, short_name
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.arguments import Call
+from msls.values.plain import as_str
+
+RULE = Rule(
+    "MS707",
+    "no-kernel",
+    __doc__,
+    """所选设备上没有该算子的内核。
+
+设备取自 `--device-target` 或脚本自身的选择；两者都没有时，此规则不报告。对 CPU，已实际运行过
+算子文档中的示例，被拒绝的记为错误。对 Ascend 和 GPU，此规则依据 MindSpore 的文档给出警告。
+
+Fix: `mint` 的层或函数在 `nn` 或 `ops` 中有可运行的同名者时，改用后者。两者的默认值不同，
+因此是不安全的修复。
+""",
+)
+
+REFUSED = Text("`{api}` has no kernel on the CPU", "`{api}` 在 CPU 上没有内核")
+UNDOCUMENTED = Text(
+    "`{api}` is documented for {devices}, not for {device}",
+    "按文档，`{api}` 支持 {devices}，不支持 {device}",
+)
+NHWC = Text(
+    "`{api}` takes NHWC only on the GPU, and the device is {device}; use NCHW",
+    "`{api}` 仅在 GPU 上支持 NHWC，而当前设备是 {device}；请改用 NCHW",
+)
+MADE = Text("it is made here", "在此处创建")
+
+
+@RULE.on(BuiltinCalled)
+def check(fact: BuiltinCalled, report: Report) -> None:
+    device, api = device_target(report.machine), report.machine.api
+    name = fact.name.removesuffix(".__call__")
+    described = api.described(name) if device in DEVICE_TARGETS else None
+    if device is None or described is None or needs_kernel_only_in_training(name):
+        return
+    if name == fact.name and described.kind in ("cell", "primitive"):
+        _check_layout(fact, described, device, report)
+        return
+
+    def is_faulty(symbol: Symbol) -> bool:
+        return bool(symbol.devices) and device not in symbol.devices
+
+    verdict = judge_symbol(report, name, is_faulty)
+    measured = [symbol for table in api.neighbours if (symbol := table.symbol(name))]
+    if verdict is None or (device == "CPU" and not all(map(is_faulty, measured))):
+        return
+    symbol = own_symbol(report, name)
+    is_refused = device == "CPU" and measured and all(each.refused_by_cpu for each in measured)
+    if is_refused:
+        # Alone, it may be on a path that is meant for another device.
+        is_sure = api.basis is Basis.TABLE and not report.context.alone
+        at_most = Severity.ERROR if is_sure else Severity.WARNING
+        claim = REFUSED.format(api=short_name(name))
+    else:
+        # Much that is not documented for the CPU runs there all the same.
+        at_most = Severity.INFORMATION if device == "CPU" else Severity.WARNING
+        devices = listed(symbol.devices)
+        claim = UNDOCUMENTED.format(api=short_name(name), devices=devices, device=device)
+    verdict = verdict._replace(severity=min(verdict.severity, at_most))
+    made = construction_of(fact.receiver)
+    advice, fix = _namesake(name, device, made.call if made else fact.call, report)
+    tell(report, verdict, fact.call.site, claim, advice, [fix], [(made and made.call.site, MADE)])
+
+
+def _namesake(name: str, device: str, call: Call, report: Report) -> tuple[Text | None, Fix | None]:
+    module, _, last = name.rpartition(".")
+    other = f"mindspore.{'nn' if last[0].isupper() else 'ops'}.{last}"
+    symbol = report.machine.api.symbol(other) if module.startswith("mindspore.mint") else None
+    if symbol is None or device not in symbol.devices:
+        return None, None
+    node = call.site.node
+    is_named = isinstance(node, tree.Call) and call.site.at(node.function).text.endswith(last)
+    site = call.site.at(node.function) if isinstance(node, tree.Call) and is_named else None
+    change = site and isinstance(site.node, tree.Attribute) and renamed(report, site, module, other)
+    return USE.format(name=short_name(other)), Fix(WRITE.format(text=short_name(other)), change or None)
+
+
+def _check_layout(fact: BuiltinCalled, symbol: Symbol, device: str, report: Report) -> None:
+    if fact.name in NHWC_ONLY_ON_GPU and device != "GPU" and not report.context.release_guarded:
+        value, site = argument(fact, symbol, "data_format")
+        if as_str(value) == "NHWC":
+            message = NHWC.format(api=short_name(fact.name), device=device)
+            report.fault(ALWAYS_RAISES, site or fact.call.site, message)

@@ -1,0 +1,114 @@
+"""A Tensor or a Cell has no such method: it is PyTorch's, too new or misspelt.
+
+`loss.backward()`, `optimizer.step()`, `net.eval()` and `x.detach()` are PyTorch's. A program may
+add attributes to a Cell, so there the rule reports only names that PyTorch or another release has,
+and slips of the hand.
+
+Bad:
+
+    net = nn.Dense(3, 2)
+    net.eval()
+
+Good:
+
+    net = nn.Dense(3, 2)
+    net.set_train(False)
+
+Fix: Writes MindSpore's form, or leaves out a call that it does not need. It is unsafe.
+"""
+
+from __future__ import annotations
+
+import re
+
+from msls.fixes.fix import Fix, combine, replace, surround
+from msls.fixes.statements import enclosing
+from msls.interpreter.api_facts import MemberMissing
+from msls.knowledge.api import lacks_attribute
+from msls.knowledge.renames import CELL_METHODS, NEEDLESS_METHODS, TENSOR_METHODS
+from msls.rules.api._renaming import last_name
+from msls.rules.api._shared import DID_YOU_MEAN, USE, WRITE, judge, nearest, tell
+from msls.rules.cell._shared import is_really_made
+from msls.rules.finding import Severity
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.wording import short_name
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.base import Site
+from msls.values.objects import Instance
+
+RULE = Rule(
+    "MS702",
+    "unknown-attribute",
+    __doc__,
+    """Tensor 或 Cell 没有这个方法：它是 PyTorch 的写法、版本太新，或拼写有误。
+
+`loss.backward()`、`optimizer.step()`、`net.eval()` 和 `x.detach()` 都是 PyTorch 的写法。程序可以给
+Cell 添加属性，因此对 Cell 只报告 PyTorch 或其他版本中存在的名字，以及明显的笔误。
+
+Fix: 改为 MindSpore 的写法，或去掉不需要的调用。这是不安全的修复。
+""",
+)
+
+MESSAGE = Text("`{owner}` has no `{name}`", "`{owner}` 没有 `{name}`")
+NEEDLESS = Text("it is not needed here", "此处不需要它")
+LEAVE_OUT = Text("leave the call out", "去掉该调用")
+
+
+@RULE.on(MemberMissing)
+def check(fact: MemberMissing, report: Report) -> None:
+    owner, name, site = fact.owner, fact.name, fact.site
+    verdict = judge(
+        report,
+        lambda table: lacks_attribute(table, owner, name),
+        lambda table: name in (table.attributes_of(owner) or ()),
+    )
+    is_set_here = re.search(rf"""\.{name}\s*=(?!=)|["']{name}["']""", site.source.text)
+    if verdict is None or report.context.caught or is_set_here or not name.isidentifier():
+        return
+    cell = fact.receiver if isinstance(fact.receiver, Instance) else None
+    known = (CELL_METHODS if cell else TENSOR_METHODS).get(name)
+    is_foreign = known or verdict.elsewhere or name in NEEDLESS_METHODS
+    members = report.machine.api.witnesses[0].attributes_of(owner) or ()
+    close = None if is_foreign else nearest(name, members)
+    if not (is_foreign or (close and cell) or (site.is_called and not cell)):
+        return
+    if cell and not is_really_made(cell):
+        # It may be a base class, whose subclasses have the method.
+        if not verdict.elsewhere or f"def {name}(" in site.source.text:
+            return
+        verdict = verdict._replace(severity=min(verdict.severity, Severity.WARNING))
+    elif cell and close:
+        verdict = verdict._replace(severity=min(verdict.severity, Severity.WARNING))
+    advice = DID_YOU_MEAN.format(name=close) if close else None
+    if known:
+        advice = known.advice or USE.format(name=known.name)
+    elif name in NEEDLESS_METHODS:
+        advice = NEEDLESS
+    claim = MESSAGE.format(owner=short_name(owner), name=name)
+    fix = _fix(site, name, close, known.name if known else None, report)
+    tell(report, verdict, last_name(site), claim, advice, [fix])
+
+
+def _fix(site: Site, name: str, close: str | None, same: str | None, report: Report) -> Fix | None:
+    if not isinstance(site.node, tree.Attribute):
+        return None
+    if close:
+        return Fix(WRITE.format(text=close), replace(last_name(site), close))
+    calls = (node for node in enclosing(site) if isinstance(node, tree.Call))
+    call = next((call for call in calls if call.function.end == site.node.end), None)
+    if call is None:
+        return None
+    dot = site.source.text.rindex(".", site.node.start, site.node.end)
+    tail = site.at(tree.Node(dot, call.end))
+    # `to` also casts, where it is given a dtype.
+    if name in NEEDLESS_METHODS and not re.search(r"float|int\d|dtype|bool", tail.text):
+        return Fix(LEAVE_OUT, replace(tail, ""))
+    if same and not call.arguments:
+        return Fix(WRITE.format(text=same), replace(tail, f".{same}"))
+    if name == "detach":
+        stop = report.spell(site, "mindspore.ops.stop_gradient")
+        change = combine(surround(site, f"{stop.text}(", ""), replace(tail, ")"), stop.import_change)
+        return Fix(WRITE.format(text="ops.stop_gradient"), change)
+    return None

@@ -1,0 +1,80 @@
+"""A string argument is none of the allowed values.
+
+Most are case sensitive: `nn.Conv2d` refuses `pad_mode="SAME"`, though the pools take it, and the
+CPU is `"CPU"`.
+
+Bad:
+
+    print(nn.Conv2d(1, 4, 3, pad_mode="SAME"))
+
+Good:
+
+    print(nn.Conv2d(1, 4, 3, pad_mode="same"))
+
+Fix: Writes the value that was probably meant. It is safe where only the case is wrong, and the
+string is written in the call itself.
+"""
+
+from __future__ import annotations
+
+from msls.fixes.expressions import with_string
+from msls.fixes.fix import Fix
+from msls.interpreter.facts import BuiltinCalled
+from msls.knowledge.api import Symbol
+from msls.knowledge.renames import STRINGS
+from msls.rules.api._calls import argument
+from msls.rules.api._shared import WRITE, judge_symbol, nearest, tell
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.wording import VALUE_COMES_FROM, listed, short_name
+from msls.text.language import Text
+from msls.values.plain import as_str
+
+RULE = Rule(
+    "MS705",
+    "wrong-string",
+    __doc__,
+    """字符串参数不在允许的取值之内。
+
+多数取值区分大小写：`nn.Conv2d` 不接受 `pad_mode="SAME"`（池化层则接受），CPU 应写作 `"CPU"`。
+
+Fix: 改为可能想写的值。仅大小写有误、且字符串直接写在调用中时，是安全的修复。
+""",
+)
+
+MESSAGE = Text('`{api}` refuses `{name}="{given}"`', '`{api}` 不接受 `{name}="{given}"`')
+ALLOWED = Text("it takes {allowed}", "可用的取值有 {allowed}")
+
+_MAX_QUOTED = 40
+
+
+@RULE.on(BuiltinCalled)
+def check(fact: BuiltinCalled, report: Report) -> None:
+    symbol = report.machine.api.witnesses[0].symbol(fact.name)
+    for name in symbol.strings if symbol else ():
+        assert symbol is not None
+        _check(fact, symbol, name, report)
+
+
+def _check(fact: BuiltinCalled, symbol: Symbol, name: str, report: Report) -> None:
+    value, site = argument(fact, symbol, name)
+    given = as_str(value)
+    if value is None or given is None:
+        return
+    verdict = judge_symbol(
+        report, fact.name, lambda s: name in s.strings and not s.strings[name].accepts(given)
+    )
+    if verdict is None:
+        return
+    strings = symbol.strings[name]
+    allowed = [each.lower() if strings.any_case else each for each in strings.allowed]
+    synonym = STRINGS.get(given.lower())
+    right = synonym if synonym in allowed else nearest(given, allowed)
+    fix = None
+    if right is not None:
+        is_safe = right.lower() == given.lower() and value.origin == site and not verdict.elsewhere
+        fix = Fix(WRITE.format(text=f'"{right}"'), with_string(value.origin, right), is_safe)
+    claim = MESSAGE.format(api=short_name(fact.name), name=name, given=given[:_MAX_QUOTED])
+    advice = ALLOWED.format(allowed=listed(f'"{each}"' for each in allowed))
+    related = [(value.origin, VALUE_COMES_FROM)]
+    tell(report, verdict, site or fact.call.site, claim, advice, [fix], related)

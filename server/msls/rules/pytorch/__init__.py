@@ -1,0 +1,1 @@
+"""PyTorch habits that raise, or that silently mean something else."""
