@@ -21,7 +21,9 @@ RAN = ""
 _SECONDS = 20
 _COMPUTES = re.compile(r"mindspore\.(?:ops|nn|mint|numpy|Tensor)\.(?!distributed)")
 # An example that does any of these says nothing of this CPU, or would reach outside.
-_NOT_RUN = re.compile(r"communication|distributed|\binit\(\)|set_device|device_target|http|download")
+_NOT_RUN = re.compile(
+    r"communication|distributed|\binit\(\)|set_device|device_target|http|download"
+)
 
 
 def run_example(api: str, docstring: str, keywords: Mapping[str, str]) -> str | None:

@@ -12,11 +12,13 @@ from msls.knowledge.api.symbols import TENSOR, Entry, symbol_of
 _NO_KERNEL = re.compile(
     r"kernel \S+ unregistered|Unsupported op \[\w+\] on CPU|not supported? (?:on|in) CPU"
     r"|unsupported on CPU|operator\[\w+\] is not support|Not register CPU kernel"
-    r"|only supports Ascend|Not found op \w+ on device CPU|Create kernelmod for op|should not come here",
+    r"|only supports Ascend|Not found op \w+ on device CPU|Create kernelmod for op"
+    r"|should not come here|not supported on this device|Not implement exception"
+    r"|support Ascend only|only supported on Ascend|no branch to go",
     re.IGNORECASE,
 )
 _NONSENSE = "zzz"
-_CHOICES = re.compile(r"(?:be in|one of):? ([\[({]'.*?'[\])}])")
+_CHOICES = re.compile(r"(?:be in|one of):? '?([\[({]'.*?'[\])}])")
 
 
 def measure_cpu_kernel(name: str, entry: Entry, docstring: str) -> None:
@@ -25,7 +27,6 @@ def measure_cpu_kernel(name: str, entry: Entry, docstring: str) -> None:
     if not devices or ("CPU" in devices and not name.startswith((TENSOR, "mindspore.mint"))):
         return
     outcome = run_example(name, docstring, {})
-    print("DBG", name, devices, repr(outcome)[:150]) if outcome != RAN and not _NO_KERNEL.search(outcome or "") else None
     others = [device for device in devices if device != "CPU"]
     if outcome == RAN:
         entry["devices"] = " ".join([*others, "CPU"])

@@ -72,7 +72,9 @@ class _Describer:
         entry.update(documented(value.__doc__))
         entry.update({key: read[key] for key in _FROM_SOURCE if key in read})
         is_class = inspect.isclass(value)
-        takes = python_signature(value.__init__ if is_class else value, is_class or "method" == entry["kind"])
+        takes = python_signature(
+            value.__init__ if is_class else value, is_class or entry["kind"] == "method"
+        )
         forwards = takes == ["*args", "**kwargs"] and "functional_overload" in value.__module__
         if forwards or (takes is None and receiver is not None):
             overloads = native_overloads(value if forwards else value.__get__(receiver))

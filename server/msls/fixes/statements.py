@@ -79,6 +79,11 @@ def _holds(outer: tree.Node, inner: tree.Node) -> bool:
     return start <= inner.start and inner.end <= outer.end
 
 
+def call_of(function: Site) -> tree.Call | None:
+    calls = (node for node in enclosing(function) if isinstance(node, tree.Call))
+    return next((call for call in calls if call.function.end == function.node.end), None)
+
+
 def statement_at(site: Site) -> Site | None:
     statements = [node for node in enclosing(site) if isinstance(node, tree.Stmt)]
     return site.at(statements[-1]) if statements else None

@@ -19,7 +19,7 @@ _SET_BY_NAME = re.compile(r"""setattr\(\s*(\w+)((?:\.\w+)*)\s*,\s*(?:["'](\w+)["
 
 def patches_in(text: str, imports: Iterable[str]) -> list[str]:
     """Dotted names from `mindspore` on. A last part of `*` stands for any name."""
-    found = set()
+    found: set[str] = set()
     if any(name.partition(".")[0] in PATCH_MINDSPORE for name in imports):
         found.update(PATCHED_BY_LIBRARIES)
     meanings = {"mindspore": "mindspore"} if "mindspore" in text else {}

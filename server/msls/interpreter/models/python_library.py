@@ -10,7 +10,6 @@ from msls.interpreter import arithmetic, containers, names
 from msls.interpreter.branching import unrolled
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import model
-from msls.knowledge.release import Release, label_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Value
 from msls.values.constants import MAX_ITEMS

@@ -6,11 +6,11 @@ from functools import partial
 
 from msls.interpreter import containers
 from msls.interpreter.externals import apply_operator
+from msls.interpreter.machine import Machine
+from msls.interpreter.models import model
 from msls.interpreter.records import Extremes
 from msls.knowledge.api.symbols import TENSOR
 from msls.knowledge.behaviours import MAX_GIVES_A_PAIR_SINCE
-from msls.interpreter.machine import Machine
-from msls.interpreter.models import model
 from msls.operators.creation import layout_of
 from msls.operators.numbers import as_number
 from msls.operators.registry import Operation, dtype_of

@@ -15,8 +15,9 @@ from msls.values.base import Site
 def last_name(site: Site) -> Site:
     """Of `a.b.name`, the `name`."""
     node = site.node
-    is_attribute = isinstance(node, tree.Attribute)
-    return site.at(tree.Node(node.end - len(node.name), node.end)) if is_attribute else site
+    if not isinstance(node, tree.Attribute):
+        return site
+    return site.at(tree.Node(node.end - len(node.name), node.end))
 
 
 def takes_the_same(report: Report, old: str, new: str) -> bool:

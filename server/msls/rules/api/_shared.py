@@ -25,7 +25,8 @@ DID_YOU_MEAN = Text("did you mean `{name}`?", "是否想写 `{name}`？")
 
 _IN_RELEASE = Text("{claim} in MindSpore {release}", "在 MindSpore {release} 中，{claim}")
 _IN_GUESS = Text(
-    "{claim} in MindSpore {release}, the assumed release", "在假定的 MindSpore {release} 中，{claim}"
+    "{claim} in MindSpore {release}, the assumed release",
+    "在假定的 MindSpore {release} 中，{claim}",
 )
 _IN_NEIGHBOURS = Text(
     "{claim} in MindSpore {known}; {release} has no table",

@@ -85,7 +85,8 @@ def check(fact: BuiltinCalled, report: Report) -> None:
         return
     symbol = own_symbol(report, name)
     is_refused = device == "CPU" and measured and all(each.refused_by_cpu for each in measured)
-    if is_refused:
+    # The example tried one overload, and another may have a kernel.
+    if is_refused and not (symbol.kind == "method" and len(symbol.overloads) > 1):
         # Alone, it may be on a path that is meant for another device.
         is_sure = api.basis is Basis.TABLE and not report.context.alone
         at_most = Severity.ERROR if is_sure else Severity.WARNING
@@ -98,7 +99,15 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     verdict = verdict._replace(severity=min(verdict.severity, at_most))
     made = construction_of(fact.receiver)
     advice, fix = _namesake(name, device, made.call if made else fact.call, report)
-    tell(report, verdict, fact.call.site, claim, advice, [fix], [(made and made.call.site, MADE)])
+    tell(
+        report,
+        verdict,
+        fact.call.site,
+        claim,
+        advice,
+        [fix],
+        [(made.call.site, MADE)] if made else (),
+    )
 
 
 def _namesake(name: str, device: str, call: Call, report: Report) -> tuple[Text | None, Fix | None]:
@@ -111,7 +120,9 @@ def _namesake(name: str, device: str, call: Call, report: Report) -> tuple[Text 
     is_named = isinstance(node, tree.Call) and call.site.at(node.function).text.endswith(last)
     site = call.site.at(node.function) if isinstance(node, tree.Call) and is_named else None
     change = site and isinstance(site.node, tree.Attribute) and renamed(report, site, module, other)
-    return USE.format(name=short_name(other)), Fix(WRITE.format(text=short_name(other)), change or None)
+    return USE.format(name=short_name(other)), Fix(
+        WRITE.format(text=short_name(other)), change or None
+    )
 
 
 def _check_layout(fact: BuiltinCalled, symbol: Symbol, device: str, report: Report) -> None:

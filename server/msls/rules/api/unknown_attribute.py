@@ -22,7 +22,7 @@ from __future__ import annotations
 import re
 
 from msls.fixes.fix import Fix, combine, replace, surround
-from msls.fixes.statements import enclosing
+from msls.fixes.statements import call_of
 from msls.interpreter.api_facts import MemberMissing
 from msls.knowledge.api import lacks_attribute
 from msls.knowledge.renames import CELL_METHODS, NEEDLESS_METHODS, TENSOR_METHODS
@@ -96,8 +96,7 @@ def _fix(site: Site, name: str, close: str | None, same: str | None, report: Rep
         return None
     if close:
         return Fix(WRITE.format(text=close), replace(last_name(site), close))
-    calls = (node for node in enclosing(site) if isinstance(node, tree.Call))
-    call = next((call for call in calls if call.function.end == site.node.end), None)
+    call = call_of(site)
     if call is None:
         return None
     dot = site.source.text.rindex(".", site.node.start, site.node.end)
@@ -109,6 +108,8 @@ def _fix(site: Site, name: str, close: str | None, same: str | None, report: Rep
         return Fix(WRITE.format(text=same), replace(tail, f".{same}"))
     if name == "detach":
         stop = report.spell(site, "mindspore.ops.stop_gradient")
-        change = combine(surround(site, f"{stop.text}(", ""), replace(tail, ")"), stop.import_change)
+        change = combine(
+            surround(site, f"{stop.text}(", ""), replace(tail, ")"), stop.import_change
+        )
         return Fix(WRITE.format(text="ops.stop_gradient"), change)
     return None

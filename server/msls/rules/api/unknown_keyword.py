@@ -19,18 +19,18 @@ Only a rename to a keyword of the same meaning is safe, where no release takes t
 from __future__ import annotations
 
 from msls.fixes import arguments
-from msls.fixes.fix import Fix, combine, replace
 from msls.fixes.expressions import is_literal
+from msls.fixes.fix import Fix, combine, replace
 from msls.interpreter.externals import construction_of
 from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.api import Symbol
 from msls.knowledge.renames import NEEDLESS_KEYWORDS, SYNONYMS
+from msls.rules.api._calls import keyword_site
 from msls.rules.api._shared import DID_YOU_MEAN, WRITE, judge_symbol, nearest, own_symbol, tell
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import listed, short_name
-from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
 
@@ -52,9 +52,7 @@ MESSAGE = Text("`{api}` has no keyword `{name}`", "`{api}` 没有关键字参数
 NOT_AT_CALL = Text(
     "a call of `{api}` takes no keyword `{name}`", "调用 `{api}` 时不接受关键字参数 `{name}`"
 )
-MIXED = Text(
-    "no overload of `{api}` takes {names} together", "`{api}` 没有同时接受 {names} 的重载"
-)
+MIXED = Text("no overload of `{api}` takes {names} together", "`{api}` 没有同时接受 {names} 的重载")
 CALLED = Text("it is called `{name}`", "应写作 `{name}`")
 TAKES = Text("it takes {names}", "可用的参数有 {names}")
 AT_CONSTRUCTION = Text("give it when the object is made", "请在创建该对象时传入")
@@ -90,8 +88,7 @@ def _report(fact: BuiltinCalled, name: str, symbol: Symbol, report: Report) -> N
     verdict = judge_symbol(report, fact.name, lambda each: _refuses(each, {name}))
     if verdict is None:
         return
-    whole = arguments.argument_at(call, name)
-    site = whole.at(tree.Node(whole.node.start, whole.node.start + len(name))) if whole else None
+    whole, site = arguments.argument_at(call, name), keyword_site(call, name)
     others = {each for each in call.keywords if not _refuses(symbol, {each})}
     free = [
         each

@@ -73,7 +73,9 @@ def check(fact: NameMissing, report: Report) -> None:
     tell(report, verdict, last_name(fact.site), claim, advice, [fix])
 
 
-def _way_out(fact: NameMissing, report: Report, is_misspelt: bool) -> tuple[Text | None, str | None]:
+def _way_out(
+    fact: NameMissing, report: Report, is_misspelt: bool
+) -> tuple[Text | None, str | None]:
     """What to say, and the name that can take its place, if one can."""
     api, module, name = report.machine.api, fact.module, fact.name
     homes = (table.homes_in(module).get(name) for table in shipped().values())

@@ -145,7 +145,7 @@ def _forwarded(call: ast.Call, untouched: list[str]) -> list[list[str | int]]:
 def class_entry(node: ast.ClassDef) -> Entry:
     """`extends` has its bases as they are written, and `members` all that it sets."""
     methods: dict[str, Entry] = {}
-    members = set()
+    members: set[str] = set()
     for statement in node.body:
         if isinstance(statement, ast.FunctionDef):
             methods[statement.name] = function_entry(statement, is_method=True)

@@ -158,14 +158,16 @@ class SourceTable:
     def method(self, owner: Found, name: str) -> Entry | None:
         lineage = list(self.lineage(owner))
         is_cell = any(each and "construct" in each.get("methods", ()) for each in lineage)
-        return next(_methods(lineage, "construct" if is_cell and name == "__call__" else name), None)
+        return next(
+            _methods(lineage, "construct" if is_cell and name == "__call__" else name), None
+        )
 
     def described(self, found: Found) -> Entry:
         """A class takes the signature, the strings and the deprecation of its constructor."""
         if found.entry["kind"] != "class":
             return found.entry
         constructors = list(_methods(list(self.lineage(found)), "__init__"))
-        entry = {key: found.entry[key] for key in ("devices", "deprecated") if key in found.entry}
+        entry: Entry = {k: found.entry[k] for k in ("devices", "deprecated") if k in found.entry}
         first = constructors[0] if constructors else {}
         entry.update({key: first[key] for key in ("takes", "deprecated") if key in first})
         strings = _strings_through(constructors)

@@ -1,0 +1,69 @@
+"""`nn.Dropout(0.1)` keeps a tenth of the values, and drops the rest.
+
+The first parameter is `keep_prob`, the opposite of PyTorch's `p`. The rule reports a number below a
+half that is given by position. Write `keep_prob=` if it is meant.
+
+Bad:
+
+    drop = nn.Dropout(0.1).set_train()
+    assert (drop(Tensor(np.ones(1000, np.float32))).asnumpy() == 0).mean() < 0.5
+
+Good:
+
+    drop = nn.Dropout(p=0.1).set_train()
+    assert (drop(Tensor(np.ones(1000, np.float32))).asnumpy() == 0).mean() < 0.5
+
+Fix: Passes the number as `p`. It is unsafe, as it changes what the model computes.
+"""
+
+from __future__ import annotations
+
+from msls.fixes.fix import Fix, surround
+from msls.interpreter.facts import BuiltinCalled
+from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
+from msls.rules.api._shared import WRITE
+from msls.rules.pytorch._shared import small_fraction
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.wording import VALUE_COMES_FROM, quoted, short_name
+from msls.text.language import Text
+
+RULE = Rule(
+    "MS725",
+    "dropout-keeps",
+    __doc__,
+    """`nn.Dropout(0.1)` 只保留十分之一的值，其余全部丢弃。
+
+第一个参数是 `keep_prob`，与 PyTorch 的 `p` 含义相反。此规则报告按位置传入且小于 0.5 的数。
+若确属本意，请写明 `keep_prob=`。
+
+Fix: 改为以 `p` 传入。这会改变模型的计算结果，因此是不安全的修复。
+""",
+)
+
+MESSAGE = Text(
+    "the first argument of `{api}` is `keep_prob`, so this drops {share} of the values",
+    "`{api}` 的第一个参数是 `keep_prob`，因此这会丢弃 {share} 的值",
+)
+ZERO = Text(
+    "the first argument of `{api}` is `keep_prob`, which cannot be 0",
+    "`{api}` 的第一个参数是 `keep_prob`，不能为 0",
+)
+
+
+@RULE.on(BuiltinCalled)
+def check(fact: BuiltinCalled, report: Report) -> None:
+    if fact.name not in ("mindspore.nn.Dropout", "mindspore.ops.Dropout"):
+        return
+    call, api = fact.call, short_name(fact.name)
+    value, site = call.get(0), call.site_of(0)
+    kept, is_layer = small_fraction(value, site), api.startswith("nn.")
+    if value is None or site is None or kept is None or "keep" in site.text.lower():
+        return
+    if is_layer and call.get(1, "p") is not None:
+        return
+    before = "p=" if is_layer else "1 - "
+    fix = Fix(WRITE.format(text=before + quoted(site)), surround(site, before, ""))
+    message = (MESSAGE if kept else ZERO).format(api=api, share=f"{100 - 100 * kept:g}%")
+    behaviour = ALWAYS_WRONG if kept else ALWAYS_RAISES
+    report.fault(behaviour, site, message, [(value.origin, VALUE_COMES_FROM)], [fix])

@@ -1,0 +1,110 @@
+"""The result of `max` or `min` is taken for a Tensor where it is a pair, or the reverse.
+
+`x.max(1)` gives the values on 2.0, and the values with their indices from 2.7. `x.max(axis=1)`
+gives the values on every release. `ops.max` always gives a pair, which is a plain tuple with no
+`.values`.
+
+Bad:
+
+    x = Tensor([[1.0, 2.0], [4.0, 3.0]])
+    print(ops.max(x, 1).shape)
+
+Good:
+
+    x = Tensor([[1.0, 2.0], [4.0, 3.0]])
+    print(ops.max(x, 1)[0].shape)
+
+Fix: Names the axis, or takes one of the pair. It is unsafe.
+"""
+
+from __future__ import annotations
+
+from msls.fixes.fix import Fix, replace, surround
+from msls.fixes.statements import enclosing
+from msls.interpreter.facts import AttributeMissing, BuiltinCalled
+from msls.interpreter.records import Extremes
+from msls.knowledge.api.symbols import TENSOR
+from msls.knowledge.behaviours import (
+    ALWAYS_RAISES,
+    PAIR_USED_AS_TENSOR,
+    WRONG_ON_2_0,
+)
+from msls.rules.api._shared import WRITE
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.wording import short_name
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.plain import as_int
+
+RULE = Rule(
+    "MS723",
+    "max-pair",
+    __doc__,
+    """`max` 或 `min` 的结果是二元组却被当成 Tensor，或者相反。
+
+`x.max(1)` 在 2.0 上只返回最大值，从 2.7 起返回最大值及其索引。`x.max(axis=1)` 在各版本上都只返回
+最大值。`ops.max` 总是返回二元组，它是普通的元组，没有 `.values`。
+
+Fix: 写明 `axis`，或取出二元组中的一项。这是不安全的修复。
+""",
+)
+
+IS_PAIR = Text(
+    "`{api}` gives a tuple of values and indices here, which has no `{name}`",
+    "`{api}` 在此处返回由值和索引组成的元组，它没有 `{name}`",
+)
+IS_NO_PAIR = Text(
+    "`{api}` gives only the values, so this takes rows of them, not values and indices",
+    "`{api}` 只返回值，因此这里取到的是其中的行，而不是值和索引",
+)
+USED = Text("it is used as a Tensor here", "在此处被当成 Tensor 使用")
+
+_FIELDS = ("values", "indices")
+
+
+@RULE.on(AttributeMissing)
+def check_pair(fact: AttributeMissing, report: Report) -> None:
+    pair = fact.owner
+    if not isinstance(pair, Extremes) or not isinstance(fact.site.node, tree.Attribute):
+        return
+    call, is_method = pair.call, pair.api.startswith(TENSOR)
+    message = IS_PAIR.format(api=short_name(pair.api), name=fact.name)
+    axis = call.site_of(1) if is_method and len(call.values) == 2 else None
+    if fact.name in _FIELDS:
+        index = f"[{_FIELDS.index(fact.name)}]"
+        node = fact.site.node
+        field = fact.site.at(tree.Node(fact.site.source.text.rindex(".", 0, node.end), node.end))
+        fix = Fix(WRITE.format(text=index), replace(field, index))
+        report.fault(ALWAYS_RAISES, fact.site, message, fixes=[fix])
+    elif axis is not None:
+        fix = Fix(WRITE.format(text=f"axis={axis.text}"), surround(axis, "axis=", ""))
+        report.fault(PAIR_USED_AS_TENSOR, call.site, message, [(fact.site, USED)], [fix])
+    else:
+        fix = Fix(WRITE.format(text="[0]"), surround(call.site, "", "[0]"))
+        is_new = is_method and len(call.positional) > 1
+        behaviour = PAIR_USED_AS_TENSOR if is_new else ALWAYS_RAISES
+        report.fault(behaviour, call.site, message, [(fact.site, USED)], [fix])
+
+
+@RULE.on(BuiltinCalled)
+def check_values(fact: BuiltinCalled, report: Report) -> None:
+    call = fact.call
+    if fact.name not in (f"{TENSOR}.max", f"{TENSOR}.min") or as_int(call.get(0)) is None:
+        return
+    if len(call.values) > 1 or not call.is_written or not report.may_happen(WRONG_ON_2_0):
+        return
+    *_, parent, _ = [None, None, *enclosing(call.site)]
+    message = IS_NO_PAIR.format(api=short_name(fact.name))
+    if isinstance(parent, tree.Subscript) and parent.value is call.site.node:
+        index = call.site.at(parent.index).text
+        axis = call.site_of(0)
+        if index in ("0", "1") and axis is not None:
+            name = fact.name.rpartition(".")[2]
+            right = f"{'arg' * int(index)}{name}(axis={axis.text})"
+            start = call.site.source.text.rindex(name, 0, axis.node.start)
+            change = replace(call.site.at(tree.Node(start, parent.end)), right)
+            fix = Fix(WRITE.format(text=right), change)
+            report.fault(WRONG_ON_2_0, call.site.at(parent), message, fixes=[fix])
+    elif isinstance(parent, tree.Assign) and isinstance(parent.targets[0], tree.Display):
+        report.fault(WRONG_ON_2_0, call.site, message)
