@@ -103,7 +103,7 @@ def infer(cases, release, folder):
     settings = parse_settings({"mindspore-version": release, "device-target": "CPU"}, folder)
     project = Workspace(settings, [folder]).project_of(path)
     source = project.files.source(path)
-    reader = RecordingReader(project.files, project.resolver, frozenset())
+    reader = RecordingReader(project.files, project.resolver, project.overview)
     analysis = Analysis(source, reader, conditions_of(project))
     values, used = [], [set()]
 

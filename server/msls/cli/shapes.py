@@ -18,7 +18,7 @@ from msls.engine.summary import Summary, reportable, summarise
 from msls.engine.target import parse_input, parse_target
 from msls.ide.layer_table import layer_table
 from msls.project.settings import Settings
-from msls.project.workspace import Workspace
+from msls.project.workspace import Overview, Workspace
 from msls.rules.finding import Severity
 from msls.text.language import Text, UserError
 from msls.values.dimensions import Polynomial
@@ -42,7 +42,9 @@ def shapes(
     if source is None:
         raise UserError(_UNREADABLE.format(path=formats.relative(target.path)))
     # Shapes are the same in both modes, so the project is not indexed to see what sets the mode.
-    reader = RecordingReader(project.files, project.resolver, frozenset())
+    reader = RecordingReader(
+        project.files, project.resolver, Overview(project.root, frozenset(), {})
+    )
     summary = summarise(Analysis(source, reader, conditions_of(project)), target, specs)
     listing = Listing(reportable(summary.findings, project), workspace.files, language)
     if settings.format == "json":

@@ -44,9 +44,9 @@ class Analysis:
         self._findings: dict[tuple[Span, str, bool], Finding] = {}
         self._checks: dict[type[Fact], list[tuple[str, Callable[[Any], None]]]] = {}
         self._unless_guarded: list[tuple[Finding, list[Site]]] = []
-        release, mode, device, installed, patched = conditions
+        release, mode, device, installed = conditions
         api = api_of(release, installed)
-        self.machine = Machine(reader, source, release, api, patched, mode, device, self._dispatch)
+        self.machine = Machine(reader, source, release, api, mode, device, self._dispatch)
         for rule in all_rules().values():
             report = Report(rule.code, self.machine, self._keep)
             for kind, check in rule.checks:

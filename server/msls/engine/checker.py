@@ -7,7 +7,15 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from msls.engine import pool
-from msls.engine.run import Conditions, Dependencies, RunResult, conditions_of, from_json, to_json
+from msls.engine.run import (
+    Conditions,
+    Dependencies,
+    RunResult,
+    conditions_of,
+    fingerprint,
+    from_json,
+    to_json,
+)
 from msls.engine.selection import disabled_codes
 from msls.engine.suppression import without_suppressed
 from msls.project.files import TooLargeError
@@ -50,7 +58,7 @@ class Checker:
 
     def _job(self, project: Project) -> pool.Job:
         buffers = {path: source.text for path, source in project.files.buffers.items()}
-        return pool.Job(project.root, conditions_of(project), project.index.configuring, buffers)
+        return pool.Job(project.overview, conditions_of(project), buffers)
 
     def _check_project(
         self, project: Project, paths: Sequence[Path], progress: Progress | None, alone: bool
@@ -127,10 +135,16 @@ def _still_holds(
             digests[path] = summary.digest if summary else None
         if digests[path] != digest:
             return False
-    configuring, resolve = project.index.configuring, project.resolver.resolve
-    return all(
-        (path in configuring) == was for path, was in dependencies.configuring.items()
-    ) and all(resolve(*query) == found for query, found in dependencies.imports.items())
+    index, resolve = project.index, project.resolver.resolve
+    return (
+        all((path in index.configuring) == was for path, was in dependencies.configuring.items())
+        and all(index.patches.get(path, ()) == was for path, was in dependencies.patches.items())
+        and all(resolve(*query) == found for query, found in dependencies.imports.items())
+        and all(
+            fingerprint(project.files.operators(project.root).find(name)) == was
+            for name, was in dependencies.operators.items()
+        )
+    )
 
 
 _Part = tuple[list[Finding], list[Span]]

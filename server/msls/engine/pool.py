@@ -14,6 +14,7 @@ from msls.engine.run import Conditions, Dependencies, RecordingReader, RunResult
 from msls.project.files import Files
 from msls.project.imports import ImportResolver
 from msls.project.source import Source
+from msls.project.workspace import Overview
 
 # Below this many runs, starting processes costs more than it saves.
 _RUNS_WORTH_A_POOL = 8
@@ -24,9 +25,8 @@ _MAX_DEFAULT_JOBS = 8
 class Job(NamedTuple):
     """All that a process needs in order to do the runs of one project."""
 
-    root: Path
+    overview: Overview
     conditions: Conditions
-    configuring: frozenset[Path]
     buffers: dict[Path, str]
 
 
@@ -37,7 +37,7 @@ class Runner:
         self._resolver = resolver
 
     def reader(self) -> RecordingReader:
-        return RecordingReader(self._files, self._resolver, self._job.configuring)
+        return RecordingReader(self._files, self._resolver, self._job.overview)
 
     def run(self, path: Path) -> RunResult:
         # Imported late: when all results are cached, the interpreter is never loaded.
@@ -56,7 +56,7 @@ def _start_worker(job: Job) -> None:
     collect_garbage_rarely()
     files = Files()
     files.buffers = {path: Source(path, text) for path, text in job.buffers.items()}
-    _runner = Runner(job, files, ImportResolver(job.root, files.entries))
+    _runner = Runner(job, files, ImportResolver(job.overview.root, files.entries))
 
 
 def _end_with_parent() -> None:

@@ -12,8 +12,9 @@ from msls.knowledge.release import Release
 from msls.project.environment import InstalledSource
 from msls.project.files import Files
 from msls.project.imports import ImportResolver
-from msls.project.source import Source
-from msls.project.workspace import Project
+from msls.project.operators import DefinedOperator
+from msls.project.source import Source, digest_of
+from msls.project.workspace import Overview, Project
 from msls.rules.finding import Finding, OfferedFix, Related, Severity, Span
 from msls.text.edits import Edit
 from msls.text.language import Text
@@ -26,13 +27,12 @@ class Conditions(NamedTuple):
     mode: Mode
     device: str | None
     installed: InstalledSource | None
-    patched: tuple[str, ...]
 
 
 def conditions_of(project: Project) -> Conditions:
     mode = Mode.UNKNOWN if project.settings.mode == "auto" else Mode(project.settings.mode)
     release, device = project.assumption.release, project.settings.device_target
-    return Conditions(release, mode, device, project.installed_source, project.index.patched)
+    return Conditions(release, mode, device, project.installed_source)
 
 
 @dataclass
@@ -42,15 +42,16 @@ class Dependencies:
     digests: dict[Path, str | None] = field(default_factory=dict)
     imports: dict[tuple[Path, str], Path | None] = field(default_factory=dict)
     configuring: dict[Path, bool] = field(default_factory=dict)
+    patches: dict[Path, tuple[str, ...]] = field(default_factory=dict)
+    operators: dict[str, str | None] = field(default_factory=dict)
 
 
 class RecordingReader:
-    def __init__(
-        self, files: Files, resolver: ImportResolver, configuring: frozenset[Path]
-    ) -> None:
+    def __init__(self, files: Files, resolver: ImportResolver, overview: Overview) -> None:
         self._files = files
         self._resolver = resolver
-        self._configuring = configuring
+        self._overview = overview
+        self._operators: dict[str, DefinedOperator | None] = {}
         self._sources: dict[Path, Source | None] = {}
         self.dependencies = Dependencies()
 
@@ -65,8 +66,22 @@ class RecordingReader:
         return found
 
     def configures_mindspore(self, path: Path) -> bool:
-        answer = self.dependencies.configuring[path] = path in self._configuring
+        answer = self.dependencies.configuring[path] = path in self._overview.configuring
         return answer
+
+    def patches_in_force(self, path: Path) -> tuple[str, ...]:
+        answer = self.dependencies.patches[path] = self._overview.patches.get(path, ())
+        return answer
+
+    def operator(self, name: str) -> DefinedOperator | None:
+        if name not in self._operators:
+            found = self._operators[name] = self._files.operators(self._overview.root).find(name)
+            self.dependencies.operators[name] = fingerprint(found)
+        return self._operators[name]
+
+
+def fingerprint(operator: DefinedOperator | None) -> str | None:
+    return operator and digest_of(f"{operator.source.path} {operator.definition}")
 
 
 class RunResult(NamedTuple):
@@ -92,7 +107,7 @@ def to_json(result: RunResult) -> Any:
 
 
 def from_json(data: Any) -> RunResult:
-    names, (findings, called, (digests, imports, configuring)) = data
+    names, (findings, called, (digests, imports, configuring, patches, operators)) = data
     paths = list(map(_path, names))
 
     def span(fields: Any) -> Span:
@@ -120,6 +135,8 @@ def from_json(data: Any) -> RunResult:
             for (folder, name), found in imports
         },
         {paths[path]: answer for path, answer in configuring},
+        {paths[path]: tuple(answer) for path, answer in patches},
+        dict(operators),
     )
     return RunResult(list(map(finding, findings)), list(map(span, called)), dependencies)
 

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from msls.ide.session import Session
-from msls.project.discovery import SUFFIXES, is_searched
+from msls.project.discovery import OPERATOR_SUFFIXES, SUFFIXES, is_searched
 
 # What settings, the assumed release and the list of a project's files are read from.
 _SETTINGS_NAMES = ("msls.toml", "pyproject.toml", "requirements.txt", "setup.py", ".gitignore")
@@ -26,7 +26,15 @@ _MAX_POLLED = 1000
 
 def files_changed(session: Session, changes: Iterable[tuple[Path, bool]]) -> bool:
     """Each path was edited (True), or else added or removed. Says whether any of it matters."""
+    changes = list(changes)
     relevant = [(path, is_edit) for path, is_edit in changes if _may_matter(session, path)]
+    # There are catalogs only once a file has asked for an Ascend C operator.
+    catalogs = session.files.catalogs.values()
+    defining = [
+        is_edit for path, is_edit in changes if catalogs and path.suffix in OPERATOR_SUFFIXES
+    ]
+    for catalog in () if all(defining) else catalogs:
+        catalog.forget_listing()
     if any(_is_settings_file(path) for path, _ in relevant):
         session.reload_settings()
     elif any(not is_edit or _is_newly_saved(session, path) for path, is_edit in relevant):
@@ -34,7 +42,7 @@ def files_changed(session: Session, changes: Iterable[tuple[Path, bool]]) -> boo
     else:
         for path, _ in relevant:
             session.text_changed(path)
-    return bool(relevant)
+    return bool(relevant or defining)
 
 
 def _is_settings_file(path: Path) -> bool:
@@ -89,6 +97,7 @@ class DiskWatch:
             roots.add(project.root)
             files.update(islice(project.index.outlines, _MAX_POLLED))
         files.update(session.files.recently_read)
+        files.update(*(catalog.defining_files for catalog in session.files.catalogs.values()))
         folders = {path.parent for path in files} | roots
         above = {folder for root in roots for folder in (root, *root.parents)}
         settings = {folder / name for folder in above for name in _SETTINGS_NAMES}

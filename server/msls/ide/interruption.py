@@ -21,7 +21,7 @@ Checkpoint = Callable[[], None]
 
 class InterruptibleRunner(Runner):
     def __init__(self, project: Project, checkpoint: Checkpoint) -> None:
-        job = Job(project.root, conditions_of(project), project.index.configuring, {})
+        job = Job(project.overview, conditions_of(project), {})
         super().__init__(job, project.files, project.resolver)
         self._checkpoint = checkpoint
 

@@ -8,6 +8,8 @@ from msls.interpreter import calls, containers
 from msls.interpreter.definitions import lineage_of
 from msls.interpreter.facts import BuiltinCalled, PlaceholderComputed, WeightUse
 from msls.knowledge.api import DTypeDefault
+from msls.knowledge.api.corrections import OWN_TO_PARAMETER
+from msls.knowledge.api.symbols import PARAMETER
 from msls.knowledge.libraries import KEEP_THEIR_ARGUMENTS
 from msls.operators import OPERATORS, numbers
 from msls.operators.registry import Construction, Operation
@@ -52,7 +54,11 @@ def call_external(machine: Machine, callee: External, call: Call) -> Value:
         if member == "__init__":
             machine.notice(BuiltinCalled(owner, call.without_first(), receiver))
         elif is_method:
-            machine.notice(BuiltinCalled(name, call.without_first(), receiver))
+            is_parameter = isinstance(receiver, Tensor) and receiver.role is not Role.DATA
+            called = (
+                f"{PARAMETER}.{member}" if is_parameter and member in OWN_TO_PARAMETER else name
+            )
+            machine.notice(BuiltinCalled(called, call.without_first(), receiver))
         elif not _is_class(machine, name):
             machine.notice(BuiltinCalled(name, call))
     if model := machine.models.find(name):

@@ -12,6 +12,7 @@ from msls.interpreter.records import (
     CustomOperator,
     Declaration,
     GradientRequest,
+    RegInfo,
     Signature,
     Step,
 )
@@ -226,6 +227,11 @@ class RegistrationExtended(Fact):
 
     step: Step
     earlier: tuple[Step, ...] | None
+
+
+@dataclass(frozen=True)
+class RegistrationFinished(Fact):
+    info: RegInfo
 
 
 @dataclass(frozen=True)

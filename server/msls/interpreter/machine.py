@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
@@ -14,6 +14,7 @@ from msls.knowledge.api import Api
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Release
 from msls.operators.facts import Fact
+from msls.project.operators import DefinedOperator
 from msls.project.source import Source
 from msls.syntax import tree
 from msls.values.arguments import Call
@@ -32,6 +33,12 @@ class Reader(Protocol):
     def configures_mindspore(self, path: Path) -> bool:
         """Whether importing this file sets the mode, the device or the like."""
 
+    def patches_in_force(self, path: Path) -> tuple[str, ...]:
+        """What the files that are linked to this one by imports set on MindSpore."""
+
+    def operator(self, name: str) -> DefinedOperator | None:
+        """The project's Ascend C operator of this name."""
+
 
 class Machine:
     def __init__(
@@ -40,7 +47,6 @@ class Machine:
         main: Source,
         release: Release,
         api: Api,
-        patched: Iterable[str],
         forced_mode: Mode,
         device: str | None,
         observe: Callable[[Fact], None],
@@ -48,8 +54,7 @@ class Machine:
         self.reader = reader
         self.release = release
         self.api = api
-        # What any file of the project sets on MindSpore.
-        self.patched = frozenset(map(api.canonical, patched))
+        self.patched = frozenset(map(api.canonical, reader.patches_in_force(main.path)))
         self.forced_mode = forced_mode
         self.forced_device = device
         self.notice = observe

@@ -90,6 +90,7 @@ class RegInfo(Value):
 
     steps: tuple[Step, ...] | None
     call: Call
+    name: Value | None = None
 
     def of(self, method: str) -> list[Step]:
         return [step for step in self.steps or () if step.method == method]

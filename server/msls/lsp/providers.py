@@ -57,7 +57,7 @@ class Providers:
 
     def serve(self) -> None:
         on = self._server.on
-        kinds = [types.CodeActionKind.QuickFix.value, FIX_ALL, FIX_NOTEBOOK]
+        kinds = ["quickfix", "refactor.rewrite", FIX_ALL, FIX_NOTEBOOK]
         on(types.TEXT_DOCUMENT_CODE_ACTION, self._actions, types.CodeActionOptions(kinds))
         on(types.TEXT_DOCUMENT_HOVER, self._hover)
         if self.lenses:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 NOTEBOOK_SUFFIX = ".ipynb"
 SUFFIXES = (".py", NOTEBOOK_SUFFIX)
+# Where an Ascend C operator may be defined.
+OPERATOR_SUFFIXES = (".cpp", ".cc", ".cxx", ".h", ".hpp", ".json")
 
 _ROOT_MARKERS = ("msls.toml", "pyproject.toml", "setup.py", ".git", ".hg")
 _NEVER_SEARCHED = frozenset(
@@ -71,6 +73,10 @@ def is_searched(folder_name: str) -> bool:
 
 
 def python_files(folder: Path, max_entries: int | None = None) -> Iterator[Path]:
+    return files_in(folder, SUFFIXES, max_entries)
+
+
+def files_in(folder: Path, suffixes: tuple[str, ...], max_entries: int | None) -> Iterator[Path]:
     """Shallow files first. Leaves out hidden folders, environments and what git ignores."""
     pending = deque([(folder, _inherited_ignores(folder))])
     seen = 0
@@ -89,7 +95,7 @@ def python_files(folder: Path, max_entries: int | None = None) -> Iterator[Path]
         seen += min(len(entries), 500)
         for entry in entries:
             is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
-            if not is_folder and not entry.name.endswith(SUFFIXES):
+            if not is_folder and not entry.name.endswith(suffixes):
                 continue
             path = current / entry.name
             if _is_ignored(path, is_folder, ignores):

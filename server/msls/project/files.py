@@ -10,10 +10,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msls.project.discovery import NOTEBOOK_SUFFIX, SUFFIXES, is_searched
+from msls.project.discovery import NOTEBOOK_SUFFIX, OPERATOR_SUFFIXES, SUFFIXES, is_searched
 from msls.project.imports import Outline, outline_of
+from msls.project.operators import OperatorCatalog
 from msls.project.source import NotebookSource, Source
-from msls.text.decoding import UndecodableError, decode_source
+from msls.text.decoding import UndecodableError, decode_leniently, decode_source
 from msls.text.ipynb import code_cells
 from msls.text.language import Text, UserError
 
@@ -54,6 +55,8 @@ def _limit(size: int, limit: int = MAX_FILE_BYTES) -> None:
 
 
 def read_source(path: Path) -> Source:
+    if path.suffix in OPERATOR_SUFFIXES:
+        return Source(path, *decode_leniently(read_bytes(path)))
     if path.suffix != NOTEBOOK_SUFFIX:
         return Source(path, *decode_source(read_bytes(path)))
     source = NotebookSource(path, code_cells(read_bytes(path)))
@@ -80,6 +83,7 @@ class Files:
         self._kept = 0
         self._summaries: dict[Path, tuple[str | None, Summary]] = {}
         self._entries: dict[Path, frozenset[str]] = {}
+        self.catalogs: dict[Path, OperatorCatalog] = {}
         self.has_new_summaries = False
 
     def set_buffer(self, path: Path, source: Source | None) -> bool:
@@ -133,6 +137,9 @@ class Files:
         self.has_new_summaries |= stamp is not None
         return known
 
+    def operators(self, root: Path) -> OperatorCatalog:
+        return self.catalogs.setdefault(root, OperatorCatalog(root))
+
     def entries(self, folder: Path) -> frozenset[str]:
         """The names of a folder's Python files, and of its folders with a slash."""
         if folder not in self._entries:
@@ -162,6 +169,8 @@ class Files:
 
     def forget_folders(self) -> None:
         self._entries.clear()
+        for catalog in self.catalogs.values():
+            catalog.forget_listing()
 
     def dump_summaries(self, paths: Iterable[Path]) -> dict[str, Any]:
         known = ((path, self._summaries.get(path)) for path in paths)

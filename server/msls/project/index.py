@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from os.path import dirname
+from os.path import dirname, join, sep
 from pathlib import Path
 
 from msls.project.imports import ImportResolver, Outline
@@ -31,7 +31,26 @@ class ImportIndex:
         self.configuring = frozenset(
             self._paths[file] for file in _closure(configuring, self._importers)
         )
-        self.patched = tuple(sorted({p for outline in named.values() for p in outline.patches}))
+        self.patches = self._patches_by_file(named)
+
+    def _patches_by_file(self, named: Mapping[str, Outline]) -> dict[Path, tuple[str, ...]]:
+        """A patch may be in force in every file that is linked to its own by imports."""
+        patching = {file for file, outline in named.items() if outline.patches}
+        links = {file: set(imported) for file, imported in self._imports.items() if patching}
+        for file, linked in links.items():
+            linked.update(self._importers.get(file, ()))
+            # Importing a module runs the packages above it.
+            folder = dirname(file.removesuffix(f"{sep}__init__.py"))
+            if (package := join(folder, "__init__.py")) in links:
+                linked.add(package)
+                links[package].add(file)
+        patches = {}
+        while patching:
+            group = _closure([patching.pop()], links) & named.keys()
+            patching -= group
+            made = tuple(sorted({patch for file in group for patch in named[file].patches}))
+            patches.update({self._paths[file]: made for file in group})
+        return patches
 
     def _imported_by(self, file: str, outline: Outline) -> set[str]:
         """`import a.b` also gives access to all that `a` holds."""

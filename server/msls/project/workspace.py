@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msls.project import discovery
 from msls.project.cache import DiskCache
@@ -22,6 +22,14 @@ from msls.text.language import Text, UserError
 _MAX_INDEXED_ENTRIES = 100_000
 
 _MISSING = Text("`{path}` does not exist", "`{path}` 不存在")
+
+
+class Overview(NamedTuple):
+    """What a run needs to know of the project as a whole. It is sent to worker processes."""
+
+    root: Path
+    configuring: frozenset[Path]
+    patches: Mapping[Path, tuple[str, ...]]
 
 
 class Project:
@@ -60,6 +68,10 @@ class Project:
                 self.files.has_new_summaries = False
                 self.cache.write("summaries", self.files.dump_summaries(self._paths))
         return self._index
+
+    @property
+    def overview(self) -> Overview:
+        return Overview(self.root, self.index.configuring, self.index.patches)
 
     def text_changed(self, path: Path) -> None:
         if self._index and self._paths and path in self._paths:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.objects import DictValue, ListValue
 from msls.values.plain import Role, Tensor, TupleValue, is_none, scalar_kind
 
 VALUE_COMES_FROM = Text("the value comes from here", "该值来自此处")
+WRITE = Text("write `{text}`", "改为 `{text}`")
 CALLED_HERE = Text("it is called here", "在此处调用")
 DECLARED_DYNAMIC = Text("the axis is declared dynamic here", "该轴在此处被声明为动态")
 
@@ -53,3 +55,11 @@ def short_name(canonical: str) -> str:
 
 def listed(names: Iterable[str]) -> str:
     return ", ".join(names)
+
+
+def last_name(site: Site) -> Site:
+    """Of `a.b.name`, the `name`."""
+    node = site.node
+    if not isinstance(node, tree.Attribute):
+        return site
+    return site.at(tree.Node(node.end - len(node.name), node.end))

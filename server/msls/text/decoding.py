@@ -65,6 +65,14 @@ def decode_source(data: bytes) -> Decoded:
         raise UndecodableError(_UNKNOWN_ENCODING.format(name=encoding)) from None
 
 
+def decode_leniently(data: bytes) -> Decoded:
+    """For C++ and JSON, which are only read and never say what their encoding is."""
+    try:
+        return Decoded(data.decode("utf-8-sig"), "utf-8")
+    except UnicodeDecodeError:
+        return Decoded(data.decode("gb18030", "replace"), "gb18030")
+
+
 def _without_line_end_suffix(name: str) -> str:
     """Python accepts Emacs spellings such as `utf-8-unix`."""
     return re.sub(r"(?i)-(unix|dos|mac)$", "", name)

@@ -14,6 +14,7 @@ from msls.interpreter.facts import (
     Inferred,
     OperatorKind,
     RegistrationExtended,
+    RegistrationFinished,
 )
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import backward, method, model
@@ -49,7 +50,8 @@ PRIM_ATTRIBUTE = "<prim attr> "
 
 
 @method(f"{REG_OP}.__init__")
-def _start_chain(machine: Machine, builder: Instance, _: Call) -> Value:
+def _start_chain(machine: Machine, builder: Instance, call: Call) -> Value:
+    machine.heap.write(builder, "op_name", call.get(0, "op_name"))
     machine.heap.write(builder, CONTENT, TupleValue(()))
     return NONE
 
@@ -76,8 +78,10 @@ for _name in STEP_PARAMETERS:
 
 
 @method(f"{REG_OP}.get_op_info")
-def _finish_chain(_: Machine, builder: Instance, call: Call) -> Value:
-    return RegInfo(_steps(builder), call)
+def _finish_chain(machine: Machine, builder: Instance, call: Call) -> Value:
+    info = RegInfo(_steps(builder), call, builder.slots.get("op_name"))
+    machine.notice(RegistrationFinished(info))
+    return info
 
 
 def _sets_on_function(machine: Machine, name: str, value: Value) -> Native:

@@ -17,6 +17,9 @@ _STRINGS = {
     "mindspore.set_context": {"device_target": Strings(("Ascend", "GPU", "CPU", "Davinci"), False)}
 }
 
+# The methods of Tensor that Parameter overrides.
+OWN_TO_PARAMETER = ("clone", "copy", "init_data", "register_hook", "value")
+
 # Their constructors raise for NHWC on any device but the GPU; Ascend by their source.
 NHWC_ONLY_ON_GPU = tuple(
     f"mindspore.nn.{name}" for name in ("Conv2d", "MaxPool2d", "AvgPool2d", "BatchNorm2d")

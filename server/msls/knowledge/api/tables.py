@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache, cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -100,3 +101,11 @@ def path_of(version: Version) -> Path:
 def shipped() -> dict[Version, ShippedTable]:
     """Oldest first."""
     return {version: ShippedTable(version) for version in MEASURED if path_of(version).is_file()}
+
+
+def releases_where(holds: Callable[[Table], bool]) -> str:
+    """Such as `2.0, 2.8–2.10`. A range includes no release that has no table."""
+    versions = [version for version, table in shipped().items() if holds(table)]
+    runs = groupby(enumerate(versions), lambda pair: (pair[1][0], pair[1][1] - pair[0]))
+    labels = ([label_of(version) for _, version in run] for _, run in runs)
+    return ", ".join("–".join(dict.fromkeys((run[0], run[-1]))) for run in labels)

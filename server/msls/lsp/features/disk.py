@@ -10,6 +10,7 @@ from lsprotocol import types
 from msls.ide.disk import SETTINGS_PATTERNS, DiskWatch, files_changed
 from msls.lsp.documents import Document, path_of
 from msls.lsp.server import Server
+from msls.project.discovery import OPERATOR_SUFFIXES, SUFFIXES
 
 _WATCHING = "workspace.did_change_watched_files.dynamic_registration"
 _MIN_PAUSE_SECONDS, _MAX_PAUSE_SECONDS = 1, 5
@@ -28,7 +29,10 @@ def register(server: Server) -> None:
             types.FileSystemWatcher("**/*", comings_and_goings),
             *(
                 types.FileSystemWatcher(f"**/{pattern}", types.WatchKind.Change)
-                for pattern in ("*.py", "*.ipynb", *SETTINGS_PATTERNS)
+                for pattern in (
+                    *(f"*{s}" for s in (*SUFFIXES, *OPERATOR_SUFFIXES)),
+                    *SETTINGS_PATTERNS,
+                )
             ),
         ]
         method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES

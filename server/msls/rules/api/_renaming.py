@@ -8,16 +8,9 @@ from msls.fixes.fix import MaybeChange, combine, replace
 from msls.fixes.statements import enclosing
 from msls.knowledge.api.tables import shipped
 from msls.rules.report import Report
+from msls.rules.wording import last_name
 from msls.syntax import tree
 from msls.values.base import Site
-
-
-def last_name(site: Site) -> Site:
-    """Of `a.b.name`, the `name`."""
-    node = site.node
-    if not isinstance(node, tree.Attribute):
-        return site
-    return site.at(tree.Node(node.end - len(node.name), node.end))
 
 
 def takes_the_same(report: Report, old: str, new: str) -> bool:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
-from itertools import groupby
 from typing import NamedTuple
 
 from msls.fixes.fix import Fix
 from msls.interpreter.api_use import is_patched
 from msls.knowledge.api import Basis, Symbol
-from msls.knowledge.api.tables import Table, shipped
+from msls.knowledge.api.tables import Table, releases_where, shipped
 from msls.knowledge.release import label_of
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
@@ -19,7 +18,6 @@ from msls.values.base import Site
 
 IsFaulty = Callable[[Table], bool]
 
-WRITE = Text("write `{text}`", "改为 `{text}`")
 USE = Text("use `{name}`", "请改用 `{name}`")
 DID_YOU_MEAN = Text("did you mean `{name}`?", "是否想写 `{name}`？")
 
@@ -43,14 +41,6 @@ class Verdict(NamedTuple):
 
     severity: Severity
     elsewhere: str
-
-
-def releases_where(holds: IsFaulty) -> str:
-    """Such as `2.0, 2.8–2.10`. A range includes no release that has no table."""
-    versions = [version for version, table in shipped().items() if holds(table)]
-    runs = groupby(enumerate(versions), lambda pair: (pair[1][0], pair[1][1] - pair[0]))
-    labels = ([label_of(version) for _, version in run] for _, run in runs)
-    return ", ".join("–".join(dict.fromkeys((run[0], run[-1]))) for run in labels)
 
 
 def judge(report: Report, is_faulty: IsFaulty, is_right: IsFaulty) -> Verdict | None:

@@ -17,13 +17,13 @@ from __future__ import annotations
 
 from msls.fixes.fix import Fix
 from msls.interpreter.facts import BuiltinCalled
-from msls.knowledge.api.tables import shipped
-from msls.rules.api._renaming import last_name, renamed, substitute_of, takes_the_same
-from msls.rules.api._shared import USE, WRITE, judge_symbol, own_symbol, releases_where
+from msls.knowledge.api.tables import releases_where, shipped
+from msls.rules.api._renaming import renamed, substitute_of, takes_the_same
+from msls.rules.api._shared import USE, judge_symbol, own_symbol
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import short_name
+from msls.rules.wording import WRITE, last_name, short_name
 from msls.syntax import tree
 from msls.text.language import Text, joined
 

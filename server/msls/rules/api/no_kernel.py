@@ -29,11 +29,11 @@ from msls.knowledge.api.corrections import NHWC_ONLY_ON_GPU, needs_kernel_only_i
 from msls.knowledge.behaviours import ALWAYS_RAISES, DEVICE_TARGETS
 from msls.rules.api._calls import argument
 from msls.rules.api._renaming import renamed
-from msls.rules.api._shared import USE, WRITE, judge_symbol, own_symbol, tell
+from msls.rules.api._shared import USE, judge_symbol, own_symbol, tell
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import listed, short_name
+from msls.rules.wording import WRITE, listed, short_name
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.arguments import Call

@@ -26,13 +26,12 @@ from msls.fixes.statements import call_of
 from msls.interpreter.api_facts import MemberMissing
 from msls.knowledge.api import lacks_attribute
 from msls.knowledge.renames import CELL_METHODS, NEEDLESS_METHODS, TENSOR_METHODS
-from msls.rules.api._renaming import last_name
-from msls.rules.api._shared import DID_YOU_MEAN, USE, WRITE, judge, nearest, tell
+from msls.rules.api._shared import DID_YOU_MEAN, USE, judge, nearest, tell
 from msls.rules.cell._shared import is_really_made
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import short_name
+from msls.rules.wording import WRITE, last_name, short_name
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site

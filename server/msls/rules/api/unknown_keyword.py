@@ -26,11 +26,11 @@ from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.api import Symbol
 from msls.knowledge.renames import NEEDLESS_KEYWORDS, SYNONYMS
 from msls.rules.api._calls import keyword_site
-from msls.rules.api._shared import DID_YOU_MEAN, WRITE, judge_symbol, nearest, own_symbol, tell
+from msls.rules.api._shared import DID_YOU_MEAN, judge_symbol, nearest, own_symbol, tell
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import listed, short_name
+from msls.rules.wording import WRITE, listed, short_name
 from msls.text.language import Text
 from msls.values.base import Site
 

@@ -26,11 +26,11 @@ from msls.interpreter.api_facts import NameMissing
 from msls.knowledge.api import lacks, lacks_submodule
 from msls.knowledge.api.tables import Table, shipped
 from msls.knowledge.renames import NAMES
-from msls.rules.api._renaming import last_name, renamed, substitute_of, takes_the_same
-from msls.rules.api._shared import DID_YOU_MEAN, USE, WRITE, judge, nearest, tell
+from msls.rules.api._renaming import renamed, substitute_of, takes_the_same
+from msls.rules.api._shared import DID_YOU_MEAN, USE, judge, nearest, tell
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import short_name
+from msls.rules.wording import WRITE, last_name, short_name
 from msls.text.language import Text
 
 RULE = Rule(

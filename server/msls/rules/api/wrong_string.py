@@ -23,10 +23,10 @@ from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.api import Symbol
 from msls.knowledge.renames import STRINGS
 from msls.rules.api._calls import argument
-from msls.rules.api._shared import WRITE, judge_symbol, nearest, tell
+from msls.rules.api._shared import judge_symbol, nearest, tell
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import VALUE_COMES_FROM, listed, short_name
+from msls.rules.wording import VALUE_COMES_FROM, WRITE, listed, short_name
 from msls.text.language import Text
 from msls.values.plain import as_str
 

@@ -27,22 +27,20 @@ is wrong.
 
 from __future__ import annotations
 
-from msls.fixes.expressions import only_item
-from msls.fixes.fix import Fix, MaybeChange, replace, surround
+from msls.interpreter.ascend import definition_of
 from msls.interpreter.facts import CustomCalled, CustomCreated
 from msls.interpreter.models.custom_operators import PRIM_ATTRIBUTE
 from msls.interpreter.records import CustomOperator, Step
-from msls.knowledge.behaviours import ALWAYS_RAISES, LIST_VALUE_TYPES, SCALAR_VALUE_TYPES
+from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.rules.attributes._shared import intended_value_type, is_compiled_kernel, step_site
+from msls.rules.attributes._values import mismatch
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import VALUE_COMES_FROM, kind_of
-from msls.syntax import tree
+from msls.rules.wording import VALUE_COMES_FROM
 from msls.text.language import Text
 from msls.values.base import Site, Value
-from msls.values.objects import content_of, items_of
-from msls.values.plain import Tensor, as_str, scalar_kind
+from msls.values.plain import as_str
 
 RULE = Rule(
     "MS205",
@@ -62,11 +60,7 @@ MESSAGE = Text(
     "the attribute `{name}` is registered as {type} and takes {need}, but is given {have}",
     "属性 `{name}` 注册为 {type}，需要{need}，传入的却是{have}",
 )
-SCALAR = Text("a Python {kind}", " Python 的 {kind}")
-SEQUENCE = Text("a Python list or tuple of {kind}", "由 {kind} 组成的 Python 列表或元组")
-HOLDING = Text("one that holds {item}", "含有{item}的序列")
 REGISTERED = Text("it is registered here", "在此处注册")
-CONVERT = Text("pass {need}", "传入{need}")
 
 
 @RULE.on(CustomCreated)
@@ -84,7 +78,9 @@ def check_registered_values(fact: CustomCreated, report: Report) -> None:
 @RULE.on(CustomCalled)
 def check_passed_values(fact: CustomCalled, report: Report) -> None:
     info, call = fact.operator.reg_info, fact.call
-    if info is None:
+    defined = definition_of(report.machine, fact.operator)
+    # The definition is the better witness, and MS802 asks it.
+    if info is None or (defined and defined.definition.ports):
         return
     inputs, attributes = info.of("input"), info.of("attr")
     has_optional_input = any(step.text("param_type") == "optional" for step in inputs)
@@ -113,66 +109,13 @@ def _check(
     fallback: Site,
     report: Report,
 ) -> None:
-    declared = intended_value_type(step.text("value_type")) or ""
-    wants_list = declared in LIST_VALUE_TYPES
-    kind = LIST_VALUE_TYPES.get(declared) or SCALAR_VALUE_TYPES.get(declared)
-    have = kind and _mismatch(value, kind, wants_list)
-    if not have:
+    declared = intended_value_type(step.text("value_type"))
+    found = mismatch(value, declared, written)
+    if found is None:
         return
-    need = (SEQUENCE if wants_list else SCALAR).format(kind=kind)
-    message = MESSAGE.format(name=step.text("name") or "?", type=declared, need=need, have=have)
+    name = step.text("name") or "?"
+    message = MESSAGE.format(name=name, type=declared, need=found.need, have=found.have)
     related = [(step_site(step), REGISTERED), (value.origin, VALUE_COMES_FROM)]
-    fix = Fix(CONVERT.format(need=need), written and _convert(written, value, kind, wants_list))
     # Only a compiled kernel insists on the type.
     severity = Severity.ERROR if is_compiled_kernel(operator) else Severity.WARNING
-    report.fault(ALWAYS_RAISES, written or fallback, message, related, [fix], severity)
-
-
-def _mismatch(value: Value, kind: str, wants_list: bool) -> Text | None:
-    """What the value is, if that is surely not what is wanted."""
-    if wants_list and content_of(value) is not None:
-        wrong = next((item for item in items_of(value) or () if _mismatch(item, kind, False)), None)
-        return HOLDING.format(item=kind_of(wrong)) if wrong else None
-    is_wrong_scalar = scalar_kind(value) is not None and (wants_list or scalar_kind(value) != kind)
-    is_wrong = is_wrong_scalar or isinstance(value, Tensor) or content_of(value) is not None
-    return kind_of(value) if is_wrong else None
-
-
-def _convert(site: Site, value: Value, kind: str | None, wants_list: bool) -> MaybeChange:
-    node = site.node
-    if isinstance(value, Tensor):
-        return _unwrap_tensor(site, value, wants_list)
-    if wants_list:
-        return surround(site, "[", "]") if scalar_kind(value) == kind else None
-    if len(items_of(value) or ()) == 1:
-        return only_item(site)
-    if kind == "int" and isinstance(node, tree.Binary) and node.operator == "/":
-        slash = site.source.text.index("/", node.left.end)
-        return replace(site.at(tree.Node(slash, slash + 1)), "//")
-    is_number = scalar_kind(value) in ("int", "float", "bool") and kind != "str"
-    return surround(site, f"{kind}(", ")") if is_number else None
-
-
-def _unwrap_tensor(site: Site, tensor: Tensor, wants_list: bool) -> MaybeChange:
-    """`Tensor(data)`, with any casts after it, gives way to its data."""
-    node = site.node
-    while (
-        isinstance(node, tree.Call)
-        and isinstance(node.function, tree.Attribute)
-        and node.function.name in ("astype", "to")
-    ):
-        node = node.function.value
-    if not (
-        isinstance(node, tree.Call)
-        and node.arguments
-        and site.at(node.function).text.lower().endswith("tensor")
-    ):
-        return None
-    data = site.at(node.arguments[0].value)
-    if isinstance(data.node, tree.Call) or tensor.shape is None or len(tensor.shape) > 1:
-        return None
-    if wants_list:
-        return replace(site, data.text if tensor.shape else f"[{data.text}]")
-    if isinstance(data.node, tree.Display) and len(data.node.items) == 1:
-        return replace(site, data.at(data.node.items[0]).text)
-    return None if tensor.shape else replace(site, data.text)
+    report.fault(ALWAYS_RAISES, written or fallback, message, related, [found.fix], severity)

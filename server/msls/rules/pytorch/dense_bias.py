@@ -18,10 +18,9 @@ from __future__ import annotations
 from msls.fixes.fix import Fix, surround
 from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_WRONG
-from msls.rules.api._shared import WRITE
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import quoted
+from msls.rules.wording import WRITE, quoted
 from msls.text.language import Text
 from msls.values.plain import scalar_kind
 

@@ -21,11 +21,10 @@ from __future__ import annotations
 from msls.fixes.fix import Fix, surround
 from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
-from msls.rules.api._shared import WRITE
 from msls.rules.pytorch._shared import small_fraction
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import VALUE_COMES_FROM, quoted, short_name
+from msls.rules.wording import VALUE_COMES_FROM, WRITE, quoted, short_name
 from msls.text.language import Text
 
 RULE = Rule(

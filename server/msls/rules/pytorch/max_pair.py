@@ -29,10 +29,9 @@ from msls.knowledge.behaviours import (
     PAIR_USED_AS_TENSOR,
     WRONG_ON_2_0,
 )
-from msls.rules.api._shared import WRITE
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import short_name
+from msls.rules.wording import WRITE, short_name
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.plain import as_int

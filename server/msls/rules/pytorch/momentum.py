@@ -24,11 +24,10 @@ from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_WRONG, MOMENTUM_WEIGHS_THE_OLD
 from msls.rules.api._calls import argument
-from msls.rules.api._shared import WRITE
 from msls.rules.pytorch._shared import small_fraction
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import VALUE_COMES_FROM, short_name
+from msls.rules.wording import VALUE_COMES_FROM, WRITE, short_name
 from msls.syntax import tree
 from msls.text.language import Text
 

@@ -24,10 +24,9 @@ from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.api import Symbol
 from msls.knowledge.behaviours import ALWAYS_RAISES, PADDING_NEEDS_PAD_MODE
 from msls.rules.api._calls import argument, keyword_site
-from msls.rules.api._shared import WRITE
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import VALUE_COMES_FROM, short_name
+from msls.rules.wording import VALUE_COMES_FROM, WRITE, short_name
 from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.objects import items_of

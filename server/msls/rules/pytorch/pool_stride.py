@@ -22,10 +22,9 @@ from msls.fixes.arguments import append_keyword
 from msls.fixes.fix import Fix
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.operators.facts import StridedByOne
-from msls.rules.api._shared import WRITE
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import CALLED_HERE, short_name
+from msls.rules.wording import CALLED_HERE, WRITE, short_name
 from msls.text.language import Text
 
 RULE = Rule(

@@ -22,10 +22,9 @@ from msls.fixes.fix import Fix, replace
 from msls.fixes.statements import call_of
 from msls.interpreter.api_facts import PropertyCalled
 from msls.knowledge.behaviours import ALWAYS_RAISES
-from msls.rules.api._renaming import last_name
-from msls.rules.api._shared import WRITE
 from msls.rules.report import Report
 from msls.rules.rule import Rule
+from msls.rules.wording import WRITE, last_name
 from msls.syntax import tree
 from msls.text.language import Text
 

@@ -21,10 +21,9 @@ from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.api.symbols import TENSOR
 from msls.knowledge.behaviours import RAISES_ON_2_0, WRONG_ON_2_0
-from msls.rules.api._renaming import last_name
-from msls.rules.api._shared import WRITE
 from msls.rules.report import Report
 from msls.rules.rule import Rule
+from msls.rules.wording import WRITE, last_name
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.plain import Tensor, as_int

@@ -1,0 +1,90 @@
+"""What hovering over one of MindSpore's names shows."""
+
+from __future__ import annotations
+
+from msls.ide.annotations import Hover
+from msls.ide.markdown import code_block
+from msls.ide.session import Session
+from msls.interpreter.api_facts import ApiNamed
+from msls.interpreter.facts import BuiltinCalled
+from msls.knowledge.api import Api, Symbol
+from msls.knowledge.api.tables import releases_where
+from msls.knowledge.pytorch import DIFFERENCES
+from msls.project.source import Source
+from msls.rules.wording import last_name, listed
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.base import Site
+
+_RELEASES = Text(
+    "**Releases** with a table that have it: {releases}", "**含有它的已知版本**：{releases}"
+)
+_DEVICES = Text("**Devices:** {devices}", "**设备**：{devices}")
+_DEPRECATED = Text("**Deprecated.**", "**已弃用。**")
+_REPLACED = Text("**Deprecated:** use `{name}`", "**已弃用**：请改用 `{name}`")
+_PYTORCH = Text("**Unlike PyTorch:** {difference}", "**与 PyTorch 的差异**：{difference}")
+_LINE_WIDTH = 80
+
+
+class FileApis:
+    """The names of MindSpore that one version of a file uses."""
+
+    def __init__(self, session: Session, source: Source) -> None:
+        self.source = source
+        self.project = session.project_of(source.path)
+        self._names: dict[tuple[int, int], str] = {}
+        self._api: Api | None = None
+        if session.uses_mindspore(source.path):
+            analysis = session.analysis_of(source)
+            analysis.machine.notices_names = True
+            analysis.watch(ApiNamed, lambda fact: self._note(fact.site, fact.name))
+            analysis.watch(BuiltinCalled, self._called)
+            analysis.run()
+            self._api = analysis.machine.api
+
+    def _note(self, site: Site, name: str) -> None:
+        if site.source is self.source and not isinstance(site.node, tree.Call):
+            node = last_name(site).node
+            self._names.setdefault((node.start, node.end), name)
+
+    def _called(self, fact: BuiltinCalled) -> None:
+        """A name that was imported or assigned is known by what calling it does."""
+        site = fact.call.site
+        if isinstance(site.node, tree.Call) and isinstance(site.node.function, tree.Name):
+            self._note(site.at(site.node.function), fact.name.removesuffix(".__call__"))
+
+    def hover(self, offset: int, language: str) -> Hover | None:
+        span = next((span for span in self._names if span[0] <= offset < span[1]), None)
+        if span is None or self._api is None:
+            return None
+        name = self._names[span]
+        symbol = self._api.witnesses[0].symbol(name)
+        if symbol is None or symbol.kind in ("dtype", "object"):
+            return None
+        facts = [line.render(language) for line in _facts(name, symbol)]
+        signature = code_block(_signatures(name, symbol), "python")
+        return Hover(*span, "\n\n".join([signature, *facts]))
+
+
+def _signatures(name: str, symbol: Symbol) -> str:
+    lines = []
+    for overload in symbol.overloads:
+        parameters = [each.replace("=dtype:", "=") for each in overload.written]
+        line = f"{name}({', '.join(parameters)})"
+        tall = "".join([f"{name}(\n", *(f"    {each},\n" for each in parameters), ")"])
+        lines.append(line if len(line) <= _LINE_WIDTH else tall)
+    return "\n".join(lines) or name
+
+
+def _facts(name: str, symbol: Symbol) -> list[Text]:
+    facts = []
+    if releases := releases_where(lambda table: table.symbol(name) is not None):
+        facts.append(_RELEASES.format(releases=releases))
+    if symbol.devices:
+        facts.append(_DEVICES.format(devices=listed(symbol.devices)))
+    if symbol.deprecation:
+        substitute = symbol.deprecation.substitute
+        facts.append(_REPLACED.format(name=substitute) if substitute else _DEPRECATED)
+    if name in DIFFERENCES:
+        facts.append(_PYTORCH.format(difference=DIFFERENCES[name]))
+    return facts

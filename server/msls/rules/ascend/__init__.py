@@ -1,0 +1,1 @@
+"""Ascend C operators, held against their C++ or JSON definitions."""

@@ -1,0 +1,75 @@
+"""An Ascend C operator is given attributes in PyNative.
+
+By MindSpore's documentation, `ops.Custom` passes only Tensors to such an operator in PyNative.
+Wrapping the value in a Tensor does not help, as the kernel reads an attribute. Compile the call, in
+graph mode or with `jit`, at jit level O0 or O1. From 2.6, `ops.CustomOpBuilder` builds an operator
+that takes attributes in PyNative.
+
+Bad:
+
+    cycle = ops.Custom("aclnnCycle", lambda x, _: x, ms.float16, func_type="aot")
+    print(cycle(Tensor([1.0, 2.0], ms.float16), [3]))
+
+Good:
+
+    cycle = ops.Custom("aclnnCycle", lambda x, _: x, ms.float16, func_type="aot")
+    print(ms.jit(lambda x: cycle(x, [3]))(Tensor([1.0, 2.0], ms.float16)))
+"""
+
+from __future__ import annotations
+
+from msls.interpreter.ascend import ascend_name, definition_of
+from msls.interpreter.facts import CustomCalled
+from msls.knowledge.ascend import CUSTOM_OP_BUILDER_SINCE
+from msls.knowledge.effects import Mode
+from msls.rules.finding import Severity
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.text.language import Text
+from msls.values.objects import items_of
+from msls.values.plain import scalar_kind
+
+RULE = Rule(
+    "MS804",
+    "attribute-in-pynative",
+    __doc__,
+    """在 PyNative 模式下向 Ascend C 算子传入了属性。
+
+据 MindSpore 的文档，PyNative 模式下 `ops.Custom` 只能向此类算子传递 Tensor。把值包装成 Tensor 也
+无济于事，因为内核读取的是属性。请在图模式下或用 `jit` 编译该调用，jit level 取 O0 或 O1。
+从 2.6 起，也可以用 `ops.CustomOpBuilder` 构建能在 PyNative 模式下接受属性的算子。
+""",
+)
+
+MESSAGE = Text(
+    "in PyNative, `ops.Custom` cannot pass attributes to an Ascend C operator, not even as "
+    "Tensors; {way_out}",
+    "PyNative 模式下，`ops.Custom` 无法向 Ascend C 算子传递属性，包装成 Tensor 也不行；{way_out}",
+)
+EITHER = Text(
+    "use graph mode, or build it with `ops.CustomOpBuilder`",
+    "请使用图模式，或改用 `ops.CustomOpBuilder` 构建",
+)
+GRAPH_MODE = Text(
+    "use graph mode (`ops.CustomOpBuilder` needs MindSpore 2.6)",
+    "请使用图模式（`ops.CustomOpBuilder` 需要 MindSpore 2.6）",
+)
+
+
+@RULE.on(CustomCalled)
+def check(fact: CustomCalled, report: Report) -> None:
+    machine, call, mode = report.machine, fact.call, report.context.mode
+    if mode is Mode.GRAPH or not call.is_written or not ascend_name(machine, fact.operator):
+        return
+    defined, info = definition_of(machine, fact.operator), fact.operator.reg_info
+    if defined and defined.definition.of("attr"):
+        has_attribute = len(call.positional) > len(defined.definition.of("input"))
+    elif info and info.of("attr"):
+        has_attribute = len(call.positional) > len(info.of("input"))
+    else:
+        given = (item for value in call.positional for item in items_of(value) or (value,))
+        has_attribute = not (defined or info) and any(map(scalar_kind, given))
+    if has_attribute:
+        way_out = EITHER if machine.release.version >= CUSTOM_OP_BUILDER_SINCE else GRAPH_MODE
+        severity = Severity.WARNING if mode is Mode.PYNATIVE else Severity.INFORMATION
+        report.add(severity, call.site, MESSAGE.format(way_out=way_out), depends_on_mode=True)
