@@ -97,5 +97,9 @@ class Namespaces:
                     homes = entry.setdefault("homes", {})
                     homes[home] = f"{homes.get(home, '')} {name}".strip()
                     names.remove(name)
+        # A package may give a submodule's name to a class, as with `profiler.mstx`.
+        package, _, last = path.rpartition(".")
+        if module and getattr(sys.modules.get(package), last, module) is not module:
+            entry["open"] = True
         rest = (name for name in names.difference(submodules or ()) if not name.startswith("__"))
         return {**entry, "names": " ".join(sorted(rest))}

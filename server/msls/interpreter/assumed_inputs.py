@@ -7,10 +7,11 @@ import re
 from msls.interpreter.input_comment import InputCommentRead, input_comment
 from msls.interpreter.machine import Machine
 from msls.interpreter.records import Signature
+from msls.knowledge.api import is_mindspore
 from msls.syntax import tree
 from msls.values.arguments import Call, made_up_call
 from msls.values.base import UNKNOWN, Site, Value
-from msls.values.objects import Function, Instance
+from msls.values.objects import External, Function, Instance
 from msls.values.plain import Role, Scalar, Tensor
 
 _ANNOTATED_SCALARS = ("int", "float", "bool")
@@ -27,7 +28,9 @@ def _annotated(function: Function, parameter: tree.Parameter) -> Value | None:
     annotation = site.at(parameter.annotation).text
     if annotation in _ANNOTATED_SCALARS:
         return Scalar(annotation, origin=site)
-    is_tensor = re.fullmatch(r"(?:\w+\.)?Tensor", annotation)
+    named = function.module.slots.get(annotation.partition(".")[0])
+    is_foreign = isinstance(named, External) and not is_mindspore(named.name)
+    is_tensor = re.fullmatch(r"(?:\w+\.)?Tensor", annotation) and not is_foreign
     return Tensor(None, None, site, Role.ANY_TENSOR) if is_tensor else None
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.values.base import UNKNOWN, Mark, Value
-from msls.values.objects import Class, External, Module, Pending, Scope, items_of
+from msls.values.objects import Class, External, Function, Module, Pending, Scope, items_of
 from msls.values.plain import Const, DType, as_str
 
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ def lookup(machine: Machine, name: str) -> Value:
     while scope is not None:
         if name in scope.slots:
             value = scope.slots[name]
+            if machine.context.release_guarded and isinstance(value, Function):
+                machine.called_under_guard.add(value.site)
             return value.force() if isinstance(value, Pending) else value
         if isinstance(scope, Module):
             found = star_imported(machine, scope, name, set())

@@ -29,7 +29,7 @@ _BY_NAMES = {
     ),
     "nn.Cell": Text(
         "Write `construct`, not `forward`. A new Cell is not training until `set_train()`.",
-        "应实现 `construct`，而不是 `forward`。新建的 Cell 在调用 `set_train()` 之前不处于训练状态。",
+        "应实现 `construct`，而不是 `forward`。新建的 Cell 在 `set_train()` 之前不处于训练状态。",
     ),
     "nn.Dense": Text(
         "The third argument is `weight_init`; PyTorch's `bias` is `has_bias`.",

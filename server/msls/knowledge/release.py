@@ -21,6 +21,11 @@ class Release(NamedTuple):
     guessed: bool = False
 
     @property
+    def is_later_patch(self) -> bool:
+        """Such as 2.7.1, which has names that the measured 2.7.0 lacks."""
+        return re.match(r"\d+\.\d+\.0*[1-9]", self.label) is not None
+
+    @property
     def neighbours(self) -> tuple[Version, ...]:
         """The measured releases that this one may behave like, the newer one first."""
         return neighbours_among(self.version, MEASURED)

@@ -80,7 +80,7 @@ def assume_release(settings: Settings, root: Path) -> Assumption:
 
 
 def find_source(settings: Settings, root: Path, release: Release) -> InstalledSource | None:
-    if release.guessed or path_of(release.version).is_file():
+    if release.guessed or (path_of(release.version).is_file() and not release.is_later_patch):
         return None
     installation = find_installation(settings, root)
     if installation is None or installation.release.version != release.version:

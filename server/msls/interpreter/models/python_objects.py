@@ -34,6 +34,7 @@ from msls.values.plain import (
     TupleValue,
     as_str,
     is_none,
+    marked,
     scalar_kind,
 )
 
@@ -106,7 +107,10 @@ def _verdict(outcome: bool | None) -> Value:
 
 @model("builtins.isinstance")
 def _isinstance(machine: Machine, call: Call) -> Value:
-    return _verdict(_is_instance(machine, call.get(0) or UNKNOWN, call.get(1) or UNKNOWN))
+    value = call.get(0) or UNKNOWN
+    verdict = _verdict(_is_instance(machine, value, call.get(1) or UNKNOWN))
+    # Behind a test for a class that is not known, it has that class's API, not MindSpore's.
+    return marked(verdict, Mark.RELEASE) if isinstance(value, (Tensor, External)) else verdict
 
 
 @model("builtins.issubclass")

@@ -32,10 +32,12 @@ class Api:
         if release.guessed:
             self._naming.append(next(iter(tables.values())))
         self.witnesses: list[Table] = list(self.neighbours)
-        if release.version in tables:
-            self.basis = Basis.TABLE
-        elif source is not None:
+        if source is not None:
             self.basis, self.witnesses = Basis.SOURCE, [source]
+        elif release.version in tables:
+            self.basis = Basis.TABLE
+            later = [table for version, table in tables.items() if version > release.version]
+            self.witnesses += later[: release.is_later_patch]
         else:
             self.basis = Basis.NEIGHBOURS if len(self.neighbours) > 1 else Basis.NEAREST
         self.member: Callable[[str, str], str] = cache(self._member)

@@ -130,7 +130,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"The kernel \w+ unregistered|Unsupported op \[|Kernel select failed|Select CPU operator",
-        None,
+        "MS707",
         Text(
             "This device has no kernel for the operator, or none for these dtypes.",
             "当前设备没有该算子的内核，或没有支持这些 dtype 的内核。",
@@ -155,7 +155,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"'pad' must be zero when 'pad_mode'|can not be set to non-default value when pad_mode",
-        None,
+        "MS721",
         Text(
             "Padding is given, but `pad_mode` does not allow it.",
             "给出了 padding，但 `pad_mode` 不允许。",
@@ -164,7 +164,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"must be (?:str and must be )?in '?\[[^\]]*\]'?, but got|'device_target' must be one of",
-        None,
+        "MS705",
         Text(
             "A string argument is not one of the allowed values, which are case sensitive.",
             "字符串参数不在允许的取值之内（区分大小写）。",
@@ -175,7 +175,7 @@ EXPLANATIONS = (
         r"cannot import name '\w+' from 'mindspore|module 'mindspore[\w.]*' has no attribute"
         r"|No module named 'mindspore\.|'(?:Stub)?Tensor' object has no attribute"
         r"|The '\w+' object has no attribute '[a-z]",
-        None,
+        "MS701",
         Text(
             "The installed MindSpore has no such name: it is misspelt, PyTorch's, removed or too "
             "new.",
@@ -189,7 +189,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"got an unexpected keyword argument|invalid keys are passed as kwargs",
-        None,
+        "MS703",
         Text(
             "The function has no such keyword. Names differ from PyTorch's, and between releases.",
             "该函数没有这个关键字参数。参数名与 PyTorch 不同，各版本之间也有差异。",
@@ -202,7 +202,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"TypeError: too many positional arguments",
-        None,
+        "MS706",
         Text(
             "A Primitive class is probably called like a function.",
             "很可能是把 Primitive 类当成函数调用了。",
@@ -215,7 +215,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"'int' object is not callable",
-        None,
+        "MS722",
         Text(
             "A number is called. In MindSpore `Tensor.size` is the number of elements, not a "
             "method.",
@@ -226,7 +226,7 @@ EXPLANATIONS = (
     ),
     Explanation(
         r"'tuple' object has no attribute",
-        None,
+        "MS723",
         Text(
             "A tuple is used as a Tensor. From MindSpore 2.7, `x.max(1)` gives values and indices.",
             "把元组当成了 Tensor。从 MindSpore 2.7 起，`x.max(1)` 会同时返回值和下标。",

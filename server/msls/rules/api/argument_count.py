@@ -53,12 +53,13 @@ def _complaint(name: str, symbol: Symbol, call: Call) -> Text | None:
     if len(symbol.overloads) != 1 or symbol.is_native:
         return None
     overload, given = symbol.overloads[0], len(call.positional)
+    api = short_name(name) + "(…)" * name.endswith(".__call__")
     positional = [parameter.name for parameter in overload.parameters if parameter.positional]
     if given > len(positional) and not overload.any_positional:
-        return SURPLUS.format(api=short_name(name), most=len(positional), given=given)
+        return SURPLUS.format(api=api, most=len(positional), given=given)
     filled = positional[:given]
     if twice := next((each for each in filled if each in call.keywords), None):
-        return TWICE.format(api=short_name(name), name=twice)
+        return TWICE.format(api=api, name=twice)
     missing = [
         f"`{parameter.name}`"
         for parameter in overload.parameters
@@ -66,5 +67,5 @@ def _complaint(name: str, symbol: Symbol, call: Call) -> Text | None:
     ]
     # An unknown keyword is probably the missing argument, and has a rule of its own.
     if missing and call.is_complete and set(call.keywords).issubset(overload.names()):
-        return MISSING.format(api=short_name(name), names=listed(missing))
+        return MISSING.format(api=api, names=listed(missing))
     return None

@@ -47,9 +47,15 @@ class SourceTable:
         self._visiting: set[str] = set()
         self._exports: dict[str, frozenset[str] | None] = {}
         self.submodules_of: Callable[[str], Collection[str] | None] = cache(package.submodules)
-        self.names_in: Callable[[str], Collection[str] | None] = cache(self._names_in)
+        self.names_in: Callable[[str], Collection[str] | None] = cache(self._attributes_in)
         self.attributes_of: Callable[[str], Collection[str] | None] = cache(self._attributes_of)
         self.symbol: Callable[[str], Symbol | None] = cache(self._symbol)
+
+    def _attributes_in(self, module: str) -> frozenset[str] | None:
+        """A package may give a submodule's name to a class, as with `profiler.mstx`."""
+        package, _, name = module.rpartition(".")
+        is_hidden = bool(package) and isinstance(self._meaning(package, name, 0), Found)
+        return None if is_hidden else self._names_in(module)
 
     def _names_in(self, module: str) -> frozenset[str] | None:
         scanned = self._scan(module) if is_mindspore(module) else None
