@@ -1,5 +1,6 @@
 """Each rule's page is true on real MindSpore. tests/data/rule_examples.toml has the exceptions."""
 
+import shutil
 import sys
 
 import pytest
@@ -25,6 +26,7 @@ class Example:
     def __init__(self, rule, section, release, folder):
         self.script = folder / "example.py"
         self.script.write_text(f"{EXAMPLE_IMPORTS}\n{rule.example(section)}", "utf-8")
+        shutil.copy(DATA / "kernels" / "cycle.cpp", folder)
         entry = EXCEPTIONS.get(rule.code, {})
         self.exception = {**entry.get("all", {}), **entry.get(release, {})}
         self._options = entry.get("options", [])

@@ -17,6 +17,16 @@ _STRINGS = {
     "mindspore.set_context": {"device_target": Strings(("Ascend", "GPU", "CPU", "Davinci"), False)}
 }
 
+# In some release, graph mode has its own version of each, with other names for the parameters.
+OTHER_KEYWORDS_IN_GRAPH = frozenset(
+    f"mindspore.Tensor.{name}"
+    for name in (
+        "amax amin bitwise_and bitwise_left_shift bitwise_or bitwise_right_shift bitwise_xor "
+        "equal float_power ge gt matmul median minimum mul multiply pow register_hook renorm "
+        "true_divide"
+    ).split()
+)
+
 # The methods of Tensor that Parameter overrides.
 OWN_TO_PARAMETER = ("clone", "copy", "init_data", "register_hook", "value")
 

@@ -110,4 +110,6 @@ def nearest(name: str, candidates: Collection[str]) -> str | None:
     public = sorted(each for each in candidates if not each.startswith("_") and each != name)
     same = [each for each in public if plain(each) == plain(name)]
     same.sort(key=lambda each: each[0].isupper() != name[:1].isupper())
-    return next(iter(same or get_close_matches(name[:100], public, 1, _SIMILARITY)), None)
+    # Short names are all close to one another.
+    close = get_close_matches(name[:100], public, 1, _SIMILARITY) if len(name) > 4 else []
+    return next(iter(same or close), None)

@@ -43,7 +43,11 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     name, call = fact.name, fact.call
     verdict = judge_symbol(report, name, lambda symbol: _complaint(name, symbol, call) is not None)
     has_own_rule = (name in SEPARATE_TENSORS or name in TAKE_ONE_SHAPE) and len(call.positional) > 1
-    if verdict and call.is_written and not has_own_rule and not is_used_as_function(fact, report):
+    # What is assumed of `**kwargs` is only that it is empty.
+    is_guess = report.context.assumed and "**" in call.site.text
+    if verdict and call.is_written and not (has_own_rule or is_guess):
+        if is_used_as_function(fact, report):
+            return
         claim = _complaint(name, own_symbol(report, name), call)
         assert claim is not None
         tell(report, verdict, call.site, claim)

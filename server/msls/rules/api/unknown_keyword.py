@@ -24,6 +24,8 @@ from msls.fixes.fix import Fix, combine, replace
 from msls.interpreter.externals import construction_of
 from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.api import Symbol
+from msls.knowledge.api.corrections import OTHER_KEYWORDS_IN_GRAPH
+from msls.knowledge.effects import Mode
 from msls.knowledge.renames import NEEDLESS_KEYWORDS, SYNONYMS
 from msls.rules.api._calls import keyword_site
 from msls.rules.api._shared import DID_YOU_MEAN, judge_symbol, nearest, own_symbol, tell
@@ -72,7 +74,8 @@ def _refuses(symbol: Symbol, keywords: set[str]) -> bool:
 def check(fact: BuiltinCalled, report: Report) -> None:
     given = set(filter(None, fact.call.keywords))
     verdict = judge_symbol(report, fact.name, lambda s: _refuses(s, given)) if given else None
-    if verdict is None:
+    may_be_compiled = report.context.mode is not Mode.PYNATIVE
+    if verdict is None or (may_be_compiled and fact.name in OTHER_KEYWORDS_IN_GRAPH):
         return
     symbol, api = own_symbol(report, fact.name), short_name(fact.name)
     unknown = [name for name in fact.call.keywords if name and _refuses(symbol, {name})]

@@ -85,11 +85,14 @@ def _way_out(
     if substitute := substitute_of(old, report):
         is_drop_in = takes_the_same(report, old, substitute)
         return USE.format(name=short_name(substitute)), substitute if is_drop_in else None
+    listed = (api.witnesses[0].submodules_of if fact.is_submodule else api.witnesses[0].names_in)(
+        module
+    )
+    close = nearest(name, listed or ()) if is_misspelt else None
     moved = (f"{home}.{name}" for home in _USUAL_MODULES)
-    if target := next((each for each in moved if api.surely_has(each) and api.symbol(each)), None):
+    target = next((each for each in moved if api.surely_has(each) and api.symbol(each)), None)
+    if target and (close or "").lower() != name.lower():
         return DID_YOU_MEAN.format(name=target), None if fact.is_submodule else target
-    table = api.witnesses[0]
-    listed = table.submodules_of(module) if fact.is_submodule else table.names_in(module)
-    if is_misspelt and (close := nearest(name, listed or ())):
+    if close:
         return DID_YOU_MEAN.format(name=close), None if fact.is_submodule else f"{module}.{close}"
     return None, None

@@ -1,0 +1,7 @@
+# options: --device-target Ascend
+import mindspore as ms
+import numpy as np
+from mindspore import Tensor, nn, ops
+
+x = Tensor(np.ones((2, 3), np.float32))
+print(ops.einsum("ij->ji", x))  # warning: MS707 "not for Ascend"

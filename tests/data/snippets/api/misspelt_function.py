@@ -1,0 +1,7 @@
+# fix: repairs
+import mindspore as ms
+import numpy as np
+from mindspore import Tensor, nn, ops
+
+x = Tensor(np.ones((2, 3), np.float32))
+print(ops.sofmax(x))  # error: MS701 "did you mean `softmax`"
