@@ -19,7 +19,8 @@ from typing import Any
 import mindspore
 
 CLAIM = re.compile(
-    r"(?:a call of )?`(?P<owner>[\w.]+)` (?:has|takes) no (?P<kind>keyword |module |)`(?P<name>\w+)`"
+    r"(?:a call of )?`(?P<owner>[\w.]+)` "
+    r"(?:has|takes) no (?P<kind>keyword |module |)`(?P<name>\w+)`"
 )
 CODES = ("MS701", "MS702", "MS703")
 
@@ -42,14 +43,20 @@ def lacks_module(package: str, name: str) -> bool:
 
 
 def refuses_keyword(function: Any, name: str) -> bool:
-    """Python names the keyword. C++ lists the overloads, and none may have it."""
-    try:
-        function(**{name: None})
-    except (TypeError, KeyError) as error:
-        text = str(error)
-        if "valid calling" in text:
-            return not re.search(rf"[( *]{name}=?[,)=<]", text.partition("valid calling")[2])
-        return f"unexpected keyword argument '{name}'" in text or "invalid keys" in text
+    """Python names the keyword, once it has enough arguments. C++ lists its overloads."""
+    # An optimizer looks at its weights first.
+    filler = [mindspore.Parameter(mindspore.Tensor([1.0]), "weight")]
+    for count in range(5):
+        try:
+            function(*[filler] * count, **{name: None})
+        except (TypeError, KeyError) as error:
+            overloads = re.findall(r'"[\w.]+\((.*)\)"', str(error).partition("valid calling")[2])
+            if overloads:
+                return not any(re.search(rf"\b{name}=", each) for each in overloads)
+            if re.search(f"unexpected keyword argument '{name}'|invalid keys", str(error)):
+                return True
+        except Exception:
+            return False
     return False
 
 

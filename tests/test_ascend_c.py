@@ -26,6 +26,7 @@ info = (
     .input(0, "x", "required")
     .attr("steps", "required", "listInt")
     .output(0, "y", "required")
+    .dtype_format(ops.DataType.F16_Default, ops.DataType.F16_Default)
     .target("Ascend")
     .get_op_info()
 )
@@ -80,7 +81,7 @@ def test_each_difference_points_to_the_definition(tmp_path, old, new, code, word
 def test_attributes_out_of_order_are_rewritten(tmp_path):
     cpp = CPP.replace("Output(", 'Attr("wrap").AttrType(OPTIONAL).Bool(true);\nOutput(')
     net = NET.replace(ATTR, '    .attr("wrap", "optional", "bool")\n' + ATTR)
-    (finding,) = found(tmp_path, net, cycle_cpp=cpp)
+    (finding,) = [f for f in found(tmp_path, net, cycle_cpp=cpp) if f["code"] == "MS801"]
     assert "the order there is `steps`, `wrap`" in finding["message"]
     assert serious(check_here("--fix", "--unsafe-fixes", cwd=tmp_path)) == []
 

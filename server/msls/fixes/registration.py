@@ -61,7 +61,7 @@ def _chain(api: Api, at: Site, name: str, definition: Definition) -> tuple[str, 
 
 
 def _dtype_rows(definition: Definition) -> list[list[str]]:
-    """Each combination that the definition lists, unless `DataType` has no name for it."""
+    """Each combination that the definition lists, and `DataType` can name; or else any."""
     tensors = [*definition.of("input"), *definition.of("output")]
     rows = []
     for column in range(min((len(port.dtypes) for port in tensors), default=0)):
@@ -74,4 +74,4 @@ def _dtype_rows(definition: Definition) -> list[list[str]]:
         ]
         if all(prefix and suffix for prefix, suffix in parts):
             rows.append([f"{prefix}_{suffix}" for prefix, suffix in parts])
-    return rows
+    return rows or [["None_None"] * len(tensors)]

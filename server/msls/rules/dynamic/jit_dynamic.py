@@ -1,4 +1,4 @@
-"""The `dynamic` option of `jit` is given a wrong value, or the release lacks it.
+"""The `dynamic` option of `jit` is given a wrong value.
 
 `dynamic` is the int 0 or 1: not a bool, and not a list of axes. To name axes, use `enable_dynamic`.
 MindSpore 2.0 has neither, and takes `input_signature` instead.
@@ -38,7 +38,7 @@ RULE = Rule(
     "MS410",
     "jit-dynamic",
     __doc__,
-    """`jit` 的 `dynamic` 选项取值有误，或当前版本没有该选项。
+    """`jit` 的 `dynamic` 选项取值有误。
 
 `dynamic` 是整数 0 或 1：不是布尔值，也不是轴的列表。要指定具体的轴，请使用 `enable_dynamic`。
 MindSpore 2.0 两者都没有，应使用 `input_signature`。
@@ -50,10 +50,6 @@ Fix: 改为 0 或 1，这是安全的。
 VALUE = Text(
     "`dynamic` is a switch, the int 0 or 1; `enable_dynamic` names axes",
     "`dynamic` 是一个开关，取整数 0 或 1；指定轴请用 `enable_dynamic`",
-)
-ABSENT = Text(
-    "`jit` has no `dynamic` option; use `input_signature`",
-    "`jit` 没有 `dynamic` 选项；请使用 `input_signature`",
 )
 WRITE = Text("write `dynamic={number}`", "改为 `dynamic={number}`")
 
@@ -73,5 +69,3 @@ def check(fact: BuiltinCalled, report: Report) -> None:
         number = int(truth_of(value) is not False)
         fix = Fix(WRITE.format(number=number), replace(written, str(number)), safe=True)
         report.fault(behaviours.ALWAYS_RAISES, site, VALUE, fixes=[fix])
-    else:
-        report.fault(behaviours.JIT_DYNAMIC_OPTION, site, ABSENT)

@@ -8,7 +8,7 @@ class Net(nn.Cell):
     def __init__(self):
         super().__init__()
         self.stem = nn.Conv2d(1, 8, 3)
-        self.pool = nn.MaxPool2d(2)
+        self.pool = nn.MaxPool2d(2)  # warning: MS727
         self.head = nn.Dense(8 * 7 * 7, 5)
 
     def construct(self, image):
