@@ -66,7 +66,8 @@ class Session:
     def warm_up(self) -> None:
         """Load the engine before the first file needs it, and spare the collector its objects."""
         all_rules()
-        Source(Path(), "pass").module.problems()
+        # A broken statement loads both parsers.
+        Source(Path(), "pass\n(").module.problems()
         gc.freeze()
 
     def configure(self, configuration: Configuration) -> None:

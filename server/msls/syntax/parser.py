@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import OrderedDict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import groupby
@@ -172,8 +173,9 @@ class ParsedModule:
     ) -> tree.Block:
         start = lines[0].start
         piece = self.text[start : lines[-1].end]
-        for part in reversed(broken):
-            piece = f"{piece[: part.start - start]}_{piece[part.end - start :]}"
+        for part in broken:
+            stand_in = "_" * (part.end - part.start)
+            piece = piece[: part.start - start] + stand_in + piece[part.end - start :]
         if lines[0].indent != indent or any(line.indent < indent for line in lines):
             raise _RejectedError
         if not broken and (known := _memory.recall(piece, start)) is not None:
@@ -190,17 +192,17 @@ class ParsedModule:
 def _parse_and_lower(
     piece: str, indented: bool, text: str, start: int, broken: Sequence[tree.Broken]
 ) -> tree.Block:
-    # Imported late: a run that finds all in its cache never needs libcst.
-    import libcst as cst
+    header = "if 1:\n" if indented else ""
+    # Imported late: a cached check parses nothing, and most code never needs libcst.
+    from msls.syntax.from_ast import statements as from_ast
+    from msls.syntax.from_ast.expressions import LeftToLibcstError
 
-    from msls.syntax.lower_statements import Lowering
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError, LeftToLibcstError):
+        return from_ast.lower_piece(piece, header, start, broken)
+    from msls.syntax.from_libcst import statements as from_libcst
 
     try:
-        nodes: Sequence[cst.BaseStatement | cst.BaseSmallStatement]
-        nodes = cst.parse_module(f"if 1:\n{piece}\n" if indented else f"{piece}\n").body
-        if indented:
-            nodes = cst.ensure_type(nodes[0], cst.If).body.body
-        return Lowering(text, start, broken).statements(nodes)
+        return from_libcst.lower_piece(piece, header, text, start, broken)
     except BaseException as error:
         # libcst also raises validation errors, and Rust panics, which are no `Exception`.
         if isinstance(error, (KeyboardInterrupt, SystemExit, ImportError)):

@@ -9,7 +9,11 @@ from collections.abc import Sequence
 import libcst as cst
 
 from msls.syntax import tree
-from msls.syntax.lower_expressions import OPERATORS, ExpressionLowering, UnsupportedSyntaxError
+from msls.syntax.from_libcst.expressions import (
+    OPERATORS,
+    ExpressionLowering,
+    UnsupportedSyntaxError,
+)
 
 _SKIPPED_TOKEN = re.compile(
     r"""(?P<string>\w{0,2}(?P<quote>\"\"\"|'''|"|')(?:\\.|.)*?(?P=quote))|(?P<word>\w+)|.""",
@@ -17,9 +21,20 @@ _SKIPPED_TOKEN = re.compile(
 )
 
 
+def lower_piece(
+    piece: str, header: str, text: str, start: int, broken: Sequence[tree.Broken]
+) -> tree.Block:
+    """`piece` stands at `start` in `text`. `header` opens a block for it, if it is indented."""
+    nodes: Sequence[cst.BaseStatement | cst.BaseSmallStatement]
+    nodes = cst.parse_module(f"{header}{piece}\n").body
+    if header:
+        nodes = cst.ensure_type(nodes[0], cst.If).body.body
+    return Lowering(text, start, broken).statements(nodes)
+
+
 class Lowering(ExpressionLowering):
     def __init__(self, text: str, position: int, broken: Sequence[tree.Broken] = ()) -> None:
-        """Each of `broken` stands in the parsed text as the name `_`."""
+        """Each of `broken` stands in the parsed text as a name."""
         super().__init__(text, position)
         self._broken = {statement.start: statement for statement in broken}
 

@@ -174,8 +174,8 @@ class ExpressionLowering:
         texts = [value for value in values if isinstance(value, str)]
         if len(texts) == len(parts):
             return tree.Constant(start, self.position, "".join(texts))
-        if isinstance(values[0], bytes):
-            return tree.Opaque(start, self.position, ())
+        if chunks := [value for value in values if isinstance(value, bytes)]:
+            return tree.Constant(start, self.position, b"".join(chunks))
         return tree.FormattedString(start, self.position, tuple(parts))
 
     def _lower_FormattedString(self, node: cst.FormattedString, start: int) -> tree.Expr:

@@ -1,0 +1,1 @@
+"""The quick way to the tree, for all that the running Python can parse."""
