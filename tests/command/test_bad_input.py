@@ -109,7 +109,7 @@ def test_a_broken_line_leaves_the_findings_around_it(tmp_path, broken):
 
 
 def test_valid_code_that_libcst_rejects_is_information(tmp_path):
-    write_files(tmp_path, {"net.py": "import mindspore\n(size): int = 3\n"})
+    write_files(tmp_path, {"net.py": "import mindspore\ndef f(* rest):\n    (size): int = 3\n"})
     (finding,) = check_here(cwd=tmp_path)
     assert (finding["code"], finding["severity"]) == ("MS003", "information")
     assert finding["message"].startswith("not analysed")

@@ -114,6 +114,7 @@ def infer(cases, release, folder):
     def noting(function):
         return lambda op: used[-1].add(function.__name__) or function(op)
 
+    analysis.machine.notices_variables = True
     analysis.watch(VariableAssigned, assigned)
     with pytest.MonkeyPatch.context() as patch:
         for name, function in list(OPERATORS.items()):

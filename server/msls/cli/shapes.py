@@ -43,7 +43,7 @@ def shapes(
         raise UserError(_UNREADABLE.format(path=formats.relative(target.path)))
     # Shapes are the same in both modes, so the project is not indexed to see what sets the mode.
     reader = RecordingReader(
-        project.files, project.resolver, Overview(project.root, frozenset(), {})
+        project.files, project.resolver, Overview(project.root, frozenset(), frozenset(), {})
     )
     summary = summarise(Analysis(source, reader, conditions_of(project)), target, specs)
     listing = Listing(reportable(summary.findings, project), workspace.files, language)

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import os
-import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from msls.engine.apis import api_of
+from msls.engine.dispatch import checks_for, key_of
 from msls.engine.run import Conditions, RecordingReader, RunResult
+from msls.engine.stack import allow_deep_recursion, with_deep_stack
 from msls.interpreter import entry
 from msls.interpreter.machine import Machine
 from msls.operators.facts import Fact
@@ -24,9 +24,6 @@ from msls.rules.source import internal_error, not_analysed, syntax_error
 from msls.text.language import Text
 from msls.values.base import Site
 
-# Nested calls in the analysed code become deep recursion here.
-_RECURSION_LIMIT = 8000
-
 _CRASH = Text(
     "msls failed in {part}, so findings may be missing: {error}",
     "msls 在 {part} 中出错，可能漏报：{error}",
@@ -37,20 +34,18 @@ class Analysis:
     """One run. `watch` lets a feature other than the rules see the facts too."""
 
     def __init__(self, source: Source, reader: RecordingReader, conditions: Conditions) -> None:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+        allow_deep_recursion()
         self._source = source
         self._conditions = conditions
         self._reader = reader
         self._findings: dict[tuple[Span, str, bool], Finding] = {}
-        self._checks: dict[type[Fact], list[tuple[str, Callable[[Any], None]]]] = {}
+        self._watchers: dict[type[Fact], list[Callable[[Any], None]]] = {}
         self._unless_guarded: list[tuple[Finding, list[Site]]] = []
         release, mode, device, installed = conditions
         api = api_of(release, installed)
         self.machine = Machine(reader, source, release, api, mode, device, self._dispatch)
-        for rule in all_rules().values():
-            report = Report(rule.code, self.machine, self._keep)
-            for kind, check in rule.checks:
-                self.watch(kind, partial(_run_check, check, report), rule.code)
+        self._checks = checks_for(api)
+        self._reports = {code: Report(code, self.machine, self._keep) for code in all_rules()}
 
     @property
     def findings(self) -> list[Finding]:
@@ -59,10 +54,13 @@ class Analysis:
                 self._keep(finding)
         return list(self._findings.values())
 
-    def watch(self, kind: type[Fact], observe: Callable[[Any], None], name: str = "") -> None:
-        self._checks.setdefault(kind, []).append((name, observe))
+    def watch(self, kind: type[Fact], observe: Callable[[Any], None]) -> None:
+        self._watchers.setdefault(kind, []).append(observe)
 
     def run(self) -> RunResult:
+        return with_deep_stack(self._run)
+
+    def _run(self) -> RunResult:
         for problem in self._source.module.problems():
             rule, severity = (
                 (not_analysed.RULE, Severity.INFORMATION)
@@ -91,11 +89,13 @@ class Analysis:
         return set(map(span_of, again.machine.called))
 
     def _dispatch(self, fact: Fact) -> None:
-        for name, observe in self._checks.get(type(fact), ()):
+        for code, check in self._checks[key_of(fact)]:
             try:
-                observe(fact)
+                check(fact, self._reports[code])
             except Exception as error:
-                self._report_crash(name, error)
+                self._report_crash(code, error)
+        for observe in self._watchers.get(type(fact), ()):
+            observe(fact)
 
     @contextmanager
     def _surviving(self, part: str) -> Iterator[None]:
@@ -117,10 +117,6 @@ class Analysis:
         key = (finding.span, finding.code, finding.provisional)
         if key not in self._findings or finding.outranks(self._findings[key]):
             self._findings[key] = finding
-
-
-def _run_check(check: Callable[[Any, Report], None], report: Report, fact: Fact) -> None:
-    check(fact, report)
 
 
 def crash_finding(path: Path, part: str, error: str) -> Finding:

@@ -123,7 +123,7 @@ class Checker:
 
 
 def _key(project: Project, conditions: Conditions, run: Path) -> str:
-    return f"{project.root} {run} {conditions}"
+    return f"{project.root} {run} {conditions} {sorted(project.index.names_that_configure)}"
 
 
 def _still_holds(

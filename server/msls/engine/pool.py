@@ -7,6 +7,7 @@ import os
 import signal
 import threading
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ from msls.project.workspace import Overview
 _RUNS_WORTH_A_POOL = 8
 _RUNS_IN_A_BATCH = 8
 _MAX_DEFAULT_JOBS = 8
+_WORTH_COLLECTING = 50_000
+_GENERATIONS = cycle([0] * 59 + [2])
 
 
 class Job(NamedTuple):
@@ -43,6 +46,7 @@ class Runner:
         # Imported late: when all results are cached, the interpreter is never loaded.
         from msls.engine.analysis import analyse
 
+        collect_last_run()
         return analyse(path, self.reader(), self._job.conditions)
 
 
@@ -75,7 +79,13 @@ def _run_batch(paths: Sequence[Path]) -> list[RunResult]:
 
 def collect_garbage_rarely() -> None:
     """Trees are many small objects that live long, and each collection walks them all."""
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(1_000_000, 20, 20)
+
+
+def collect_last_run() -> None:
+    """What a run made is garbage once it ends, and is then looked at just once."""
+    if gc.get_count()[0] > _WORTH_COLLECTING:
+        gc.collect(next(_GENERATIONS))
 
 
 def default_jobs() -> int:
@@ -104,9 +114,12 @@ def _run_in_pool(job: Job, paths: Sequence[Path], jobs: int) -> Iterator[tuple[P
     # Loaded before the fork, these are shared and not loaded again by each worker.
     import msls.syntax.from_ast.statements  # noqa: F401
     from msls.engine.analysis import crash_finding
+    from msls.interpreter import models
     from msls.rules import all_rules
 
     all_rules()
+    models.load()
+    gc.freeze()
     left = dict.fromkeys(paths)
     while left:
         for path, result in _until_a_worker_dies(job, list(left), jobs):

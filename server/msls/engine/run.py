@@ -51,6 +51,7 @@ class RecordingReader:
         self._files = files
         self._resolver = resolver
         self._overview = overview
+        self.names_that_configure = overview.names_that_configure
         self._operators: dict[str, DefinedOperator | None] = {}
         self._sources: dict[Path, Source | None] = {}
         self.dependencies = Dependencies()

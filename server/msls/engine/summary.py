@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import sys
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -32,7 +31,6 @@ from msls.values.plain import Const, Tensor, TupleValue
 
 # One network is asked for, so it may take far more than a file that is being checked.
 _STEPS = 2_000_000
-_RECURSION_LIMIT = 8000
 _ALWAYS_SHOWN = ("MS0", "MS5", "MS6")
 
 _NO_NAME = Text("name the network, as in `{path}::Net`", "请指明网络，如 `{path}::Net`")
@@ -70,7 +68,6 @@ def summarise(
     """
     if target.name is None:
         raise UserError(_NO_NAME.format(path=target.path.name))
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     machine = analysis.machine
     returns: list[CellReturned] = []
     analysis.watch(CellReturned, returns.append)

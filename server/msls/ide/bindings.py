@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import fields
 
 from msls.interpreter.targets import targets_of
 from msls.syntax import tree
@@ -20,18 +19,10 @@ def reaching_binding(function: tree.FunctionDef, name: str, offset: int) -> tree
     return _last_binding(function.body, name, offset, found)
 
 
-def _children(node: tree.Node) -> Iterator[tree.Node]:
-    for field in fields(node):
-        value = getattr(node, field.name)
-        for item in value if isinstance(value, tuple) else (value,):
-            if isinstance(item, tree.Node):
-                yield item
-
-
 def _around(node: tree.Node, offset: int) -> Iterator[tree.Node]:
     if node.start <= offset < node.end:
         yield node
-        for child in _children(node):
+        for child in tree.children(node):
             yield from _around(child, offset)
 
 

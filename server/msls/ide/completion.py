@@ -85,4 +85,4 @@ def _parameters(machine: Machine, api: str) -> tuple[Sequence[str], dict[str, Se
         name: [each.lower() if any_case else each for each in allowed]
         for name, (allowed, any_case) in symbol.strings.items()
     }
-    return [parameter.name for parameter in symbol.parameters if parameter.positional], strings
+    return list(symbol.positions), strings

@@ -84,6 +84,7 @@ class FileShapes:
         self._read += [module.source for module in machine.modules.values() if module.source.text]
 
     def watch(self, analysis: Analysis) -> None:
+        analysis.machine.notices_variables = True
         analysis.watch(VariableAssigned, partial(self._assigned, analysis.machine))
         analysis.watch(CellCalled, partial(self._called, analysis.machine))
         analysis.watch(CellReturned, partial(self._returned, analysis.machine))

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from msls.operators.facts import Fact
+from msls.text.records import record
 from msls.values.base import Site, Value
 
 
-@dataclass(frozen=True)
+@record
 class NameMissing(Fact):
     """`site` is an attribute, an imported name, a whole `from` statement or a `getattr`.
 
@@ -21,7 +20,7 @@ class NameMissing(Fact):
     is_submodule: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class MemberMissing(Fact):
     """Neither the project nor `owner`, a class of MindSpore, gives `receiver` this attribute."""
 
@@ -31,7 +30,7 @@ class MemberMissing(Fact):
     name: str
 
 
-@dataclass(frozen=True)
+@record
 class PropertyCalled(Fact):
     """`x.size(...)` or `x.shape(...)`. `site` is the attribute."""
 
@@ -39,7 +38,7 @@ class PropertyCalled(Fact):
     name: str
 
 
-@dataclass(frozen=True)
+@record
 class ApiNamed(Fact):
     """Noticed only if `Machine.notices_names` is set."""
 

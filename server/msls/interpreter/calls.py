@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msls.interpreter import attributes, containers, externals
 from msls.interpreter.barriers import follow_detours
+from msls.interpreter.blueprints import built
 from msls.interpreter.context import Frame, Returned
 from msls.interpreter.facts import CellCreated, FunctionCompiled
 from msls.interpreter.graph_facts import GeneratorCalled, LibraryCalled, ListAppended, RecursionCut
@@ -28,6 +30,7 @@ from msls.values.objects import (
     Instance,
     ListValue,
     Scope,
+    derives_from,
 )
 from msls.values.plain import NONE, Const, Scalar, TupleValue, is_none, marked
 
@@ -82,6 +85,15 @@ def call_unknown(machine: Machine, call: Call) -> Value:
 def instantiate(machine: Machine, lineage: tuple[Value, ...], call: Call) -> Value:
     if isinstance(attributes.class_attribute(machine, lineage, "__new__"), Function):
         return call_unknown(machine, call)
+    is_cell = derives_from(lineage, CELL)
+    build = partial(_initialised, machine, lineage, call)
+    instance = built(machine, lineage[0], call, build) if is_cell else build()
+    if is_cell:
+        machine.notice(CellCreated(instance, call))
+    return instance
+
+
+def _initialised(machine: Machine, lineage: tuple[Value, ...], call: Call) -> Instance:
     instance = Instance(lineage, call.site)
     initialiser = attributes.method_of(machine, instance, "__init__")
     with machine.under(machine.context.eager()):
@@ -94,8 +106,6 @@ def instantiate(machine: Machine, lineage: tuple[Value, ...], call: Call) -> Val
         ):
             # What sets its attributes was not seen, or not followed to its end.
             machine.heap.write(instance, OPEN, instance.slots.get(OPEN, NONE))
-    if instance.is_a(CELL):
-        machine.notice(CellCreated(instance, call))
     return instance
 
 

@@ -51,7 +51,8 @@ class Context(NamedTuple):
     inferring: bool = False
 
     def eager(self) -> Context:
-        return self._replace(mode=Mode.PYNATIVE, compilation=None)
+        is_eager = self.mode is Mode.PYNATIVE and self.compilation is None
+        return self if is_eager else Context(Mode.PYNATIVE, None, *self[2:])
 
 
 class Returned(NamedTuple):

@@ -18,7 +18,7 @@ from msls.syntax import tree
 from msls.values.arguments import Native
 from msls.values.base import UNKNOWN, Site
 from msls.values.heap import Junction
-from msls.values.objects import OPEN, Bound, Class, Descriptor, Function, Instance
+from msls.values.objects import OPEN, Bound, Class, Descriptor, Function, Instance, clock
 from msls.values.plain import NONE, Const
 
 # A step is a statement or a call. Once they are spent, calls are no longer followed.
@@ -45,6 +45,7 @@ def run_script(machine: Machine) -> None:
 def run_definitions_alone(machine: Machine) -> None:
     """Library code has no caller here, and a script may leave some of its own unused."""
     modules.forget_what_callers_may_change(machine, machine.main)
+    machine.heap.shared_until = next(clock)
     _run_defined(machine, set(), set(), 0)
     machine.notice(ModuleEvaluated(machine.main))
 
@@ -96,6 +97,8 @@ def _run_function(
     """A model zoo has many factories that call the same things. One of them is followed fully."""
     function = signature.function
     callees = frozenset(re.findall(r"([\w.]+)\(", function.site.text.partition("(")[2]))
+    if assumed and callees in costly:
+        return
     budget = machine.steps_left = _STEPS_FOR_A_VARIANT if callees in costly else _STEPS_ALONE
     call = arguments_for(signature, function.site, assumed)
     named = function.module.slots.get(function.name)

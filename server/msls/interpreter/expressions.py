@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from msls.interpreter import arithmetic, attributes, containers, definitions, names, targets
+from msls.interpreter import arithmetic, attributes, containers, definitions, targets
 from msls.interpreter.branching import decide, either, is_tensor_test, unrolled
 from msls.interpreter.context import Frame
 from msls.interpreter.facts import LoopedOverDynamicSize, SizeComparedWithNone
@@ -274,7 +274,6 @@ def _yield(machine: Machine, node: tree.Yield) -> Value:
 
 
 EVALUATORS: dict[type[tree.Expr], Callable[[Machine, Any], Value]] = {
-    tree.Name: lambda machine, node: names.lookup(machine, node.id),
     tree.Constant: _constant,
     tree.FormattedString: _formatted,
     tree.Opaque: _opaque,

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from msls.interpreter import calls, containers
+from msls.interpreter import calls, containers, models
 from msls.interpreter.definitions import lineage_of
-from msls.interpreter.facts import BuiltinCalled, PlaceholderComputed, WeightUse
-from msls.knowledge.api import DTypeDefault
+from msls.interpreter.facts import BuiltinCalled, CellCreated, PlaceholderComputed, WeightUse
+from msls.knowledge.api import CELL, Api
 from msls.knowledge.api.corrections import OWN_TO_PARAMETER
 from msls.knowledge.api.symbols import PARAMETER
 from msls.knowledge.libraries import KEEP_THEIR_ARGUMENTS
@@ -16,15 +18,13 @@ from msls.operators.registry import Construction, Operation
 from msls.operators.weights import LAYER_WEIGHTS, weight_shapes
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Unknown, Value
-from msls.values.constants import from_python, key_of
 from msls.values.join import join
-from msls.values.objects import OPEN, DictValue, Entries, External, Instance, ListValue, items_of
-from msls.values.plain import NONE, Const, Derivation, DType, Role, Tensor, as_str, marked
+from msls.values.objects import OPEN, DictValue, External, Instance, ListValue, items_of
+from msls.values.plain import NONE, Derivation, DType, Role, Tensor, marked
 
 if TYPE_CHECKING:
     from msls.interpreter.machine import Machine
 
-SETTINGS = "<settings>"
 _CONSTRUCTION = "<construction>"
 # Present on a Cell that casts its inputs and weights by itself.
 PRECISION = "<precision>"
@@ -46,6 +46,10 @@ _STOP_GRADIENTS = frozenset(
 
 def call_external(machine: Machine, callee: External, call: Call) -> Value:
     name = callee.name
+    if (
+        bases := _plain_bases(machine.api, name)
+    ) and f"{name}.__init__" not in machine.process.slots:
+        return _make(machine, callee, bases, call)
     is_mindspore = name.startswith("mindspore.")
     owner, _, member = name.rpartition(".")
     receiver = call.positional[0] if call.positional else None
@@ -87,6 +91,28 @@ def call_external(machine: Machine, callee: External, call: Call) -> Value:
     return UNKNOWN.with_marks(_marks_passed_on(name, call))
 
 
+@lru_cache(maxsize=4096)
+def _plain_bases(api: Api, name: str) -> tuple[Value, ...] | None:
+    """Of a built-in layer or Primitive that has no model of its own."""
+    symbol, modelled = api.symbol(name), models.load().functions
+    if symbol is None or symbol.kind not in ("cell", "primitive"):
+        return None
+    is_plain = name not in modelled and f"{name}.__init__" not in modelled
+    return tuple(map(External, symbol.bases)) if is_plain else None
+
+
+def _make(machine: Machine, callee: External, bases: tuple[Value, ...], call: Call) -> Value:
+    """A short cut for the commonest call of all. It does what `instantiate` would."""
+    instance = Instance((callee, *bases), call.site)
+    machine.steps_left -= 2
+    with machine.under(machine.context.eager()):
+        machine.notice(BuiltinCalled(callee.name, call, instance))
+    _initialise(machine, callee.name, instance, call)
+    if instance.is_a(CELL):
+        machine.notice(CellCreated(instance, call))
+    return instance
+
+
 def _is_class(machine: Machine, name: str) -> bool:
     symbol = machine.api.symbol(name)
     if symbol is not None and symbol.kind in ("cell", "primitive"):
@@ -107,29 +133,12 @@ def _initialise(machine: Machine, base: str, instance: Instance, call: Call) -> 
 
 
 def keep_settings(machine: Machine, base: str, instance: Instance, call: Call) -> None:
-    """Remember a built-in class's constructor arguments by name, with MindSpore's defaults."""
-    symbol = machine.api.symbol(base)
-    parameters = symbol.parameters if symbol else ()
-    settings = dict(call.keywords)
-    for position, parameter in enumerate(parameters):
-        given = call.get(position if parameter.positional else None, parameter.name)
-        settings[parameter.name] = given or _default(parameter.default)
-    keyed = ((Const(name), value) for name, value in settings.items())
-    entries = Entries({key_of(name): (name, value) for name, value in keyed})
-    machine.heap.write(instance, SETTINGS, entries)
-    positional = tuple(parameter.name for parameter in parameters if parameter.positional)
-    machine.heap.write(instance, _CONSTRUCTION, Construction(call, positional))
+    machine.heap.write(instance, _CONSTRUCTION, Construction(call, machine.api.symbol(base)))
 
 
-def _default(default: object) -> Value:
-    return DType(default.name) if isinstance(default, DTypeDefault) else from_python(default)
-
-
-def settings_of(instance: Instance) -> dict[str, Value] | None:
-    entries = instance.slots.get(SETTINGS)
-    if not isinstance(entries, Entries):
-        return None
-    return {as_str(name) or "": value for name, value in entries.pairs.values()}
+def settings_of(instance: Instance) -> Mapping[str, Value] | None:
+    made = construction_of(instance)
+    return made.settings if made else None
 
 
 def construction_of(instance: Value | None) -> Construction | None:
@@ -143,9 +152,10 @@ def builtin_name(instance: Instance) -> str:
 
 def current_settings(instance: Instance) -> dict[str, Value] | None:
     """The settings, less what may have changed since: by assignment, or with a new weight."""
-    settings, name = settings_of(instance), builtin_name(instance)
-    if settings is None:
+    given, name = settings_of(instance), builtin_name(instance)
+    if given is None:
         return None
+    settings = dict(given)
     for key in settings.keys() & instance.slots.keys() - {"bias"}:
         settings[key] = join(settings[key], instance.slots[key])
     initial = (settings.get(key) for key in ("weight_init", "embedding_table"))
@@ -201,6 +211,7 @@ def notice_placeholders(machine: Machine, call: Call) -> None:
             machine.notice(PlaceholderComputed(call.sites.get(place, call.site), value))
 
 
+@lru_cache(maxsize=4096)
 def _short(name: str) -> str:
     return name.rpartition(".")[2].lower().replace("_", "")
 

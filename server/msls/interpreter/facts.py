@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple, Union
 
@@ -17,6 +16,7 @@ from msls.interpreter.records import (
     Step,
 )
 from msls.operators.facts import Fact
+from msls.text.records import record
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.dimensions import Polynomial
@@ -24,7 +24,7 @@ from msls.values.objects import Class, Function, Instance, Module
 from msls.values.plain import Tensor
 
 
-@dataclass(frozen=True)
+@record
 class BuiltinCalled(Fact):
     """A function, constructor or method of MindSpore. `call` leaves the receiver out.
 
@@ -36,7 +36,7 @@ class BuiltinCalled(Fact):
     receiver: Value | None = None
 
 
-@dataclass(frozen=True)
+@record
 class CellCreated(Fact):
     """A Cell, built in or not, once its `__init__` has run with the arguments of `call`."""
 
@@ -44,7 +44,7 @@ class CellCreated(Fact):
     call: Call
 
 
-@dataclass(frozen=True)
+@record
 class CellCalled(Fact):
     """Seen in the context that its `construct` runs in."""
 
@@ -52,14 +52,14 @@ class CellCalled(Fact):
     call: Call
 
 
-@dataclass(frozen=True)
+@record
 class CellReturned(Fact):
     cell: Instance
     call: Call
     output: Value
 
 
-@dataclass(frozen=True)
+@record
 class VariableAssigned(Fact):
     """By an assignment statement in a function. A pattern gives one for each of its names."""
 
@@ -67,28 +67,28 @@ class VariableAssigned(Fact):
     value: Value
 
 
-@dataclass(frozen=True)
+@record
 class ClassEvaluated(Fact):
     """A class of the file being checked, once the file has run."""
 
     definition: Class
 
 
-@dataclass(frozen=True)
+@record
 class ModuleEvaluated(Fact):
     """The file being checked, after all else."""
 
     module: Module
 
 
-@dataclass(frozen=True)
+@record
 class FunctionCompiled(Fact):
     """A function has been evaluated where it may be compiled. Its frame is still on top."""
 
     function: Function
 
 
-@dataclass(frozen=True)
+@record
 class AttributeAssigned(Fact):
     """`old` is None if the attribute did not exist. `by_item` is `owner.name[...] = value`."""
 
@@ -100,13 +100,13 @@ class AttributeAssigned(Fact):
     by_item: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class Unpacked(Fact):
     target: Site
     value: Value
 
 
-@dataclass(frozen=True)
+@record
 class AttributeMissing(Fact):
     """An attribute that this list, tuple or dtype surely lacks is read."""
 
@@ -115,19 +115,19 @@ class AttributeMissing(Fact):
     name: str
 
 
-@dataclass(frozen=True)
+@record
 class ListAddedToTuple(Fact):
     site: Site
     list_is_left: bool
 
 
-@dataclass(frozen=True)
+@record
 class SizeComparedWithNone(Fact):
     site: Site
     size: Value
 
 
-@dataclass(frozen=True)
+@record
 class LoopedOverDynamicSize(Fact):
     """`site` is a comprehension or a `for` statement."""
 
@@ -135,7 +135,7 @@ class LoopedOverDynamicSize(Fact):
     count: Polynomial
 
 
-@dataclass(frozen=True)
+@record
 class ConstexprCalled(Fact):
     function: Value
     call: Call
@@ -154,7 +154,7 @@ class WeightUse(NamedTuple):
     parameter: Tensor | None
 
 
-@dataclass(frozen=True)
+@record
 class BackwardEvaluated(Fact):
     """An operator's own backward function, held against one use of the operator.
 
@@ -174,7 +174,7 @@ class BackwardEvaluated(Fact):
     weights_in_backward: Sequence[WeightUse] = ()
 
 
-@dataclass(frozen=True)
+@record
 class BackwardMissing:
     """An operator with no backward function. `needs_gradient` is said of its inputs."""
 
@@ -184,7 +184,7 @@ class BackwardMissing:
     needs_gradient: bool
 
 
-@dataclass(frozen=True)
+@record
 class BpropGetterCalled(Fact):
     """`get_bprop`, or a registered getter, is asked for a Primitive's backward function."""
 
@@ -192,13 +192,13 @@ class BpropGetterCalled(Fact):
     result: Value
 
 
-@dataclass(frozen=True)
+@record
 class ConstructCalledDirectly(Fact):
     cell: Instance
     site: Site
 
 
-@dataclass(frozen=True)
+@record
 class LeftForNumpy:
     site: Site
 
@@ -206,7 +206,7 @@ class LeftForNumpy:
 BarrierCause = Union[BackwardMissing, AttributeAssigned, LeftForNumpy]
 
 
-@dataclass(frozen=True)
+@record
 class GradientBlocked(Fact):
     """A gradient that was asked for has to pass through `cause`."""
 
@@ -214,14 +214,14 @@ class GradientBlocked(Fact):
     request: Site
 
 
-@dataclass(frozen=True)
+@record
 class Differentiated(Fact):
     request: GradientRequest
     call: Call
     output: Value
 
 
-@dataclass(frozen=True)
+@record
 class RegistrationExtended(Fact):
     """A method of `CustomRegOp` is called. `earlier` is None if the chain is not fully known."""
 
@@ -229,25 +229,25 @@ class RegistrationExtended(Fact):
     earlier: tuple[Step, ...] | None
 
 
-@dataclass(frozen=True)
+@record
 class RegistrationFinished(Fact):
     info: RegInfo
 
 
-@dataclass(frozen=True)
+@record
 class CustomCreated(Fact):
     operator: CustomOperator
     owner: Instance
 
 
-@dataclass(frozen=True)
+@record
 class CustomCalled(Fact):
     operator: CustomOperator
     owner: Instance
     call: Call
 
 
-@dataclass(frozen=True)
+@record
 class Inferred(Fact):
     """An operator's output shape or dtype, as `role` says, from a function or a constant.
 
@@ -262,13 +262,13 @@ class Inferred(Fact):
     computed: Value | None = None
 
 
-@dataclass(frozen=True)
+@record
 class InputsDeclared(Fact):
     declaration: Declaration
     function: Signature | None
 
 
-@dataclass(frozen=True)
+@record
 class InputsGiven(Fact):
     """A call meets a declaration. `specs` has the declared value for each argument's place."""
 
@@ -277,7 +277,7 @@ class InputsGiven(Fact):
     call: Call
 
 
-@dataclass(frozen=True)
+@record
 class PlaceholderComputed(Fact):
     """A placeholder, which has no data, is given to something that computes."""
 

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from msls.operators.facts import Fact
+from msls.text.records import record
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.objects import Class, Function, Instance, ListValue
 
 
-@dataclass(frozen=True)
+@record
 class GeneratorCalled(Fact):
     function: Function
     call: Call
 
 
-@dataclass(frozen=True)
+@record
 class RecursionCut(Fact):
     """A function has called itself, directly or not, more often than is followed."""
 
@@ -24,7 +23,7 @@ class RecursionCut(Fact):
     call: Call
 
 
-@dataclass(frozen=True)
+@record
 class LibraryCalled(Fact):
     """A function from outside the project and outside MindSpore."""
 
@@ -32,21 +31,21 @@ class LibraryCalled(Fact):
     call: Call
 
 
-@dataclass(frozen=True)
+@record
 class AttributeRead(Fact):
     site: Site
     owner: Instance | Class
     name: str
 
 
-@dataclass(frozen=True)
+@record
 class IdentityCompared(Fact):
     site: Site
     left: Value
     right: Value
 
 
-@dataclass(frozen=True)
+@record
 class ListAppended(Fact):
     """Seen in either mode."""
 
@@ -54,7 +53,7 @@ class ListAppended(Fact):
     call: Call
 
 
-@dataclass(frozen=True)
+@record
 class GlobalRebound(Fact):
     """Seen in either mode."""
 
@@ -63,7 +62,7 @@ class GlobalRebound(Fact):
     value: Value
 
 
-@dataclass(frozen=True)
+@record
 class BranchesJoined(Fact):
     """Both ways of a condition on a tensor's value go on, and give `name` these two values.
 
@@ -77,7 +76,7 @@ class BranchesJoined(Fact):
     second: Value
 
 
-@dataclass(frozen=True)
+@record
 class LoopRepeated(Fact):
     """The values of a variable before, and after each of two rounds of, a loop on a tensor."""
 
@@ -87,7 +86,7 @@ class LoopRepeated(Fact):
     values: tuple[Value, Value, Value]
 
 
-@dataclass(frozen=True)
+@record
 class AssignedBeforeInit(Fact):
     """A Cell is given a child, a Parameter or a Primitive before `Cell.__init__` has run."""
 

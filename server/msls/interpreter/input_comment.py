@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from msls.interpreter.records import Signature
 from msls.operators.facts import Fact
 from msls.syntax import tree
+from msls.text.records import record
 from msls.values.base import Site
 from msls.values.notation import DTYPES_BY_NAME, declared_tensors
 from msls.values.objects import Function
@@ -25,7 +25,7 @@ class InputComment(NamedTuple):
     inputs: list[Tensor] | None
 
 
-@dataclass(frozen=True)
+@record
 class InputCommentRead(Fact):
     comment: InputComment
     construct: Signature

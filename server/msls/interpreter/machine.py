@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from msls.interpreter import attributes, calls, expressions, models, statements
+from msls.interpreter import attributes, calls, expressions, models, names, statements
+from msls.interpreter.blueprints import Blueprint
 from msls.interpreter.context import Context, Frame
 from msls.interpreter.facts import BarrierCause, WeightUse
 from msls.knowledge.api import Api
@@ -17,14 +18,20 @@ from msls.operators.facts import Fact
 from msls.project.operators import DefinedOperator
 from msls.project.source import Source
 from msls.syntax import tree
-from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.heap import Heap
 from msls.values.objects import UNKNOWN_ENTRIES, Class, DictValue, Function, Module, Object, Scope
 
+# As `Site(...)`, without a call of Python code.
+_new_site: Callable[[tuple[Source, tree.Node]], Site] = partial(tuple.__new__, Site)
+
 
 class Reader(Protocol):
     """All that the interpreter asks of the project."""
+
+    @property
+    def names_that_configure(self) -> frozenset[str]:
+        """The last names of all imports for which `configures_mindspore` may hold."""
 
     def source(self, path: Path) -> Source | None: ...
 
@@ -58,7 +65,8 @@ class Machine:
         self.forced_mode = forced_mode
         self.forced_device = device
         self.notice = observe
-        self.notices_names = False
+        # Only the editor wants these frequent facts.
+        self.notices_names = self.notices_variables = False
         self.models = models.load()
 
         self.heap = Heap()
@@ -88,45 +96,59 @@ class Machine:
         # in a configuration file.
         self.has_defaults = False
         self.assumes_defaults = False
+        self.blueprints: dict[Hashable, Blueprint] = {}
         self.bprop_getters: dict[str, Value] = {}
 
     def site(self, node: tree.Node) -> Site:
-        return Site(self.frame.module.source, node)
+        return _new_site((self.frame.module.source, node))
 
     def evaluate(self, node: tree.Expr) -> Value:
+        if type(node) is tree.Name:
+            return names.lookup(self, node.id)
         return expressions.EVALUATORS[type(node)](self, node)
 
     def execute(self, block: tree.Block) -> bool:
         """Whether the block can reach its end."""
+        frame = self.frame
         for statement in block:
             self.steps_left -= 1
-            self.frame.executed.add(statement)
-            self.frame.statement = Site(self.frame.module.source, statement)
+            frame.executed.add(statement)
+            frame.statement = _new_site((frame.module.source, statement))
             if not statements.EXECUTORS[type(statement)](self, statement):
                 return False
         return True
 
-    def call(self, callee: Value, call: Call) -> Value:
-        return calls.call_value(self, callee, call)
+    call = calls.call_value
+    attribute = attributes.read_attribute
 
-    def attribute(self, owner: Value, name: str, site: Site) -> Value:
-        return attributes.read_attribute(self, owner, name, site)
+    def under(self, context: Context) -> _Restoring:
+        """For a `with`."""
+        restoring = _Restoring(self, None)
+        self.context = context
+        return restoring
 
-    @contextmanager
-    def under(self, context: Context) -> Iterator[None]:
-        outer, self.context = self.context, context
-        try:
-            yield
-        finally:
-            self.context = outer
-
-    @contextmanager
-    def inside(self, frame: Frame) -> Iterator[None]:
-        outer, context = self.frame, self.context
+    def inside(self, frame: Frame) -> _Restoring:
+        """For a `with`."""
+        restoring = _Restoring(self, self.frame)
         self.frames.append(frame)
         self.frame = frame
-        try:
-            yield
-        finally:
-            self.frames.pop()
-            self.frame, self.context = outer, context
+        return restoring
+
+
+class _Restoring:
+    """Puts the context back, and the frame if one is given. `contextmanager` is slower."""
+
+    def __init__(self, machine: Machine, frame: Frame | None) -> None:
+        self._machine = machine
+        self._context = machine.context
+        self._frame = frame
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        machine = self._machine
+        machine.context = self._context
+        if self._frame is not None:
+            machine.frames.pop()
+            machine.frame = self._frame

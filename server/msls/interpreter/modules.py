@@ -51,10 +51,17 @@ def execute_import_from(machine: Machine, node: tree.ImportFrom) -> bool:
 
 
 def _module(machine: Machine, folder: Path, dotted: str) -> Value:
-    path = machine.reader.resolve(folder, dotted)
-    if path is not None:
-        return Pending(lambda: load_module(machine, path))
-    return UNKNOWN if dotted.startswith(".") else External(machine.api.module(dotted))
+    """A package may import thousands of modules, of which a run resolves only those it uses."""
+    resolve = machine.reader.resolve
+    if not dotted.startswith(".") and resolve(folder, dotted.partition(".")[0]) is None:
+        return External(machine.api.module(dotted))
+
+    def load() -> Value:
+        if path := resolve(folder, dotted):
+            return load_module(machine, path)
+        return UNKNOWN if dotted.startswith(".") else External(dotted)
+
+    return Pending(load)
 
 
 def _member(machine: Machine, source: Value, alias: tree.Alias) -> Value:
@@ -67,7 +74,7 @@ def _member(machine: Machine, source: Value, alias: tree.Alias) -> Value:
     def compute() -> Value:
         module = source.force()
         if not isinstance(module, Module):
-            return UNKNOWN
+            return External(f"{module.name}.{name}") if isinstance(module, External) else UNKNOWN
         # `from . import name` in a package's own `__init__` means the submodule.
         if module.slots.get(name) is pending:
             return _submodule(machine, module, name) or UNKNOWN
@@ -91,6 +98,9 @@ def _submodule(machine: Machine, module: Module, name: str) -> Value | None:
 
 
 def _import_now_if_it_configures(machine: Machine, folder: Path, dotted: str) -> None:
+    name = dotted.rpartition(".")[2]
+    if name and name not in machine.reader.names_that_configure:
+        return
     path = machine.reader.resolve(folder, dotted)
     if path is not None and machine.reader.configures_mindspore(path):
         load_module(machine, path)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from msls.syntax import tree
+from msls.text.records import record
 from msls.values.arguments import Call, Native
 from msls.values.base import Value
 from msls.values.objects import Bound, Function, Instance
@@ -65,7 +65,7 @@ STEP_PARAMETERS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Step(Value):
     """One call in a `CustomRegOp` chain."""
 
@@ -84,7 +84,7 @@ class Step(Value):
         return as_str(self.get(parameter))
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class RegInfo(Value):
     """What `get_op_info()` returns. `steps` is None if the chain is not fully known."""
 
@@ -99,7 +99,7 @@ class RegInfo(Value):
 CUSTOM_PARAMETERS = ("func", "out_shape", "out_dtype", "func_type", "bprop", "reg_info")
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class CustomOperator(Value):
     """An `ops.Custom`. `registrations` come from `reg_info` or from the function's decorator."""
 
@@ -132,7 +132,7 @@ def custom_of(instance: Instance) -> CustomOperator | None:
     return operator if isinstance(operator, CustomOperator) else None
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Declaration(Value):
     """Inputs declared by `set_inputs`, `input_signature` or `enable_dynamic`, as `api` says."""
 
@@ -140,7 +140,7 @@ class Declaration(Value):
     call: Call
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class GradientRequest:
     """A call of `grad`, `value_and_grad` or a `GradOperation`.
 

@@ -25,9 +25,9 @@ def assign(machine: Machine, target: tree.Expr, value: Value) -> None:
         home = scope.outer_names.get(target.id, scope)
         if isinstance(home, Module) and target.id in home.slots:
             machine.notice(GlobalRebound(machine.site(target), home.slots[target.id], value))
-        names.bind(machine, target.id, value)
-        statement = machine.frame.statement
-        if machine.frame.function and statement and _assigns(statement.node, target):
+        machine.heap.write(home, target.id, value)
+        statement = machine.frame.statement if machine.notices_variables else None
+        if statement and machine.frame.function and _assigns(statement.node, target):
             machine.notice(VariableAssigned(machine.site(target), value))
     elif isinstance(target, tree.Attribute):
         owner = machine.evaluate(target.value)

@@ -21,7 +21,7 @@ from msls.text.language import UserError
 if TYPE_CHECKING:
     from msls.lsp.server import Server
 
-_DEBOUNCE_SECONDS = 0.02
+DEBOUNCE_SECONDS = 0.02
 # How long a file's own findings wait for those of the entry points that reach it.
 _PATIENCE_SECONDS = 0.1
 _PATIENCE_ON_OPENING_SECONDS = 1
@@ -109,7 +109,7 @@ class Diagnostics:
                 future.set_result(None)
 
     async def _check_all(self) -> None:
-        await asyncio.sleep(_DEBOUNCE_SECONDS)
+        await asyncio.sleep(DEBOUNCE_SECONDS)
         documents = list(self._server.documents)
         unfinished = [each for each in documents if not await self._check_quickly(each)]
         for document in unfinished:

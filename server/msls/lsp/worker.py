@@ -10,6 +10,8 @@ from contextlib import suppress
 from enum import IntEnum
 from typing import Any, NamedTuple, TypeVar
 
+from msls.engine.pool import collect_last_run
+
 Result = TypeVar("Result")
 
 # The interpreter recurses deeply, and a thread's default stack is as small as 128 KB on musl.
@@ -64,6 +66,8 @@ class Worker:
     def _serve(self) -> None:
         while self._has_work.acquire():
             self._do(next(filter(None, self._queues)).popleft())
+            if not any(self._queues):
+                collect_last_run()
 
     def _do(self, job: _Job) -> None:
         if job.future.cancelled():

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING
 
+from msls.text.records import record
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.dimensions import Dim, Polynomial
@@ -19,7 +19,7 @@ class Fact:
     pass
 
 
-@dataclass(frozen=True)
+@record
 class FixedMeetsDynamic(Fact):
     """Axis `axis` of `tensor` has the fixed `size`, and must equal the `dynamic` one."""
 
@@ -30,7 +30,7 @@ class FixedMeetsDynamic(Fact):
     dynamic: Polynomial
 
 
-@dataclass(frozen=True)
+@record
 class Reshaped(Fact):
     """`sizes` is the shape asked for; `written` is where, unless given size by size."""
 
@@ -40,7 +40,7 @@ class Reshaped(Fact):
     written: Site | None
 
 
-@dataclass(frozen=True)
+@record
 class SqueezedWithoutAxis(Fact):
     """`made` is where the Primitive was constructed, if it is one."""
 
@@ -49,7 +49,7 @@ class SqueezedWithoutAxis(Fact):
     made: Site | None
 
 
-@dataclass(frozen=True)
+@record
 class Sized(Fact):
     """A tensor or an array is made with the shape `sizes`."""
 
@@ -58,13 +58,13 @@ class Sized(Fact):
     by_numpy: bool
 
 
-@dataclass(frozen=True)
+@record
 class Unstacked(Fact):
     site: Site
     count: Polynomial
 
 
-@dataclass(frozen=True)
+@record
 class SizeRefused(Fact):
     """An axis of a layer's input has `size`, and the layer's `setting` asks for `needed`."""
 
@@ -76,7 +76,7 @@ class SizeRefused(Fact):
     setting: str | None
 
 
-@dataclass(frozen=True)
+@record
 class RankRefused(Fact):
     op: Operation
     tensor: Tensor
@@ -89,7 +89,7 @@ class Meeting(Enum):
     JOIN = "join"
 
 
-@dataclass(frozen=True)
+@record
 class AxesDiffer(Fact):
     """Two axes that must be equal are not. Without axes, the ranks differ."""
 
@@ -109,7 +109,7 @@ def _size(tensor: Tensor, axis: int | None) -> Dim:
     return None if axis is None else tensor.shape[axis] if tensor.shape else tensor.last
 
 
-@dataclass(frozen=True)
+@record
 class ElementsDoNotFit(Fact):
     """No tensor of the shape `target` has as many elements as `tensor`."""
 
@@ -118,21 +118,21 @@ class ElementsDoNotFit(Fact):
     target: tuple[Dim, ...]
 
 
-@dataclass(frozen=True)
+@record
 class AxisMissing(Fact):
     op: Operation
     tensor: Tensor
     axis: int
 
 
-@dataclass(frozen=True)
+@record
 class NotAPermutation(Fact):
     op: Operation
     tensor: Tensor
     order: tuple[int, ...]
 
 
-@dataclass(frozen=True)
+@record
 class WindowTooLarge(Fact):
     """`window` is the span of a kernel along an axis that has `room`, padding included.
 
@@ -146,7 +146,7 @@ class WindowTooLarge(Fact):
     raises: bool
 
 
-@dataclass(frozen=True)
+@record
 class StridedByOne(Fact):
     """A pool with no stride and no padding slides over a map that is larger than its kernel."""
 
@@ -154,7 +154,7 @@ class StridedByOne(Fact):
     tensor: Tensor
 
 
-@dataclass(frozen=True)
+@record
 class StateRefused(Fact):
     """The initial state of a recurrent layer."""
 
@@ -163,7 +163,7 @@ class StateRefused(Fact):
     needed: tuple[Dim, ...]
 
 
-@dataclass(frozen=True)
+@record
 class LabelsRefused(Fact):
     """`needed` is the shape of the labels that go with these logits, if there is one."""
 
@@ -173,7 +173,7 @@ class LabelsRefused(Fact):
     needed: tuple[Dim, ...] | None
 
 
-@dataclass(frozen=True)
+@record
 class LossBroadcast(Fact):
     """A loss stretches both of its inputs, and so compares each sample with every other."""
 
@@ -192,7 +192,7 @@ class Use(Enum):
     MASK = "mask"
 
 
-@dataclass(frozen=True)
+@record
 class DTypeRefused(Fact):
     op: Operation
     tensor: Tensor

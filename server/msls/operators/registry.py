@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
+from msls.knowledge.api.symbols import DTypeDefault, Symbol, overload_of
 from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.operators.facts import (
     AxesDiffer,
@@ -19,6 +21,7 @@ from msls.operators.facts import (
 from msls.text.language import Text
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
+from msls.values.constants import from_python
 from msls.values.dimensions import Dim, Polynomial, Shape, surely_differ
 from msls.values.objects import External, items_of
 from msls.values.plain import (
@@ -38,20 +41,45 @@ _PREFIXES = {"np.": "numpy.", "ndarray.": "numpy.ndarray.", "ms.": "mindspore."}
 
 
 class Construction(Value):
-    """The call that made a built-in Primitive or layer, and its positional parameters."""
+    """The call that made a built-in Primitive or layer, whose class is `symbol`."""
 
-    def __init__(self, call: Call, parameters: tuple[str, ...]) -> None:
+    def __init__(self, call: Call, symbol: Symbol | None) -> None:
         self.call = call
-        self.parameters = parameters
+        self._symbol = symbol
+        self._settings: dict[str, Value] | None = None
+
+    @property
+    def settings(self) -> Mapping[str, Value]:
+        """The arguments by name, with MindSpore's defaults. Most layers are never asked."""
+        if self._settings is None:
+            call, overloads = self.call, self._symbol.overloads if self._symbol else ()
+            defaults = _defaults(overloads[0].written) if overloads else {}
+            self._settings = {**defaults, **dict(zip(self._positions, call.positional))}
+            for name in () if call.is_complete else defaults:
+                self._settings[name] = call.get(self._positions.get(name), name) or defaults[name]
+            self._settings.update(call.keywords)
+        return self._settings
+
+    @property
+    def _positions(self) -> Mapping[str, int]:
+        return self._symbol.positions if self._symbol else {}
+
+    def takes_any(self, names: frozenset[str]) -> bool:
+        return not names.isdisjoint(self._positions)
 
     def site_of(self, name: str) -> Site | None:
-        return self.call.site_of(self._position(name), name)
+        return self.call.site_of(self._positions.get(name), name)
 
     def leaves_out(self, name: str) -> bool:
-        return self.call.get(self._position(name), name) is None
+        return self.call.get(self._positions.get(name), name) is None
 
-    def _position(self, name: str) -> int | None:
-        return self.parameters.index(name) if name in self.parameters else None
+
+@cache
+def _defaults(written: tuple[str, ...]) -> dict[str, Value]:
+    return {
+        name: DType(default.name) if isinstance(default, DTypeDefault) else from_python(default)
+        for name, _, default, _ in overload_of(written).parameters
+    }
 
 
 class Operation:

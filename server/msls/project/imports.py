@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from os.path import dirname, join, sep
 from pathlib import Path
@@ -15,16 +15,15 @@ from msls.project.patches import patches_in
 _INIT = "__init__.py"
 _INIT_OF_A_FOLDER = sep + _INIT
 _IMPORT = re.compile(
-    r"(?:^|[;:])[ \t]*(?:import[ \t]+(?P<modules>[^\r\n#;]+)"
-    r"|from[ \t]+(?P<module>[.\w]+)[ \t]+import[ \t]*(?P<names>\([^)]*\)|(?:\\\r?\n|[^\r\n#;])*))",
-    re.MULTILINE,
+    r"[ \t]*(?:import[ \t]+(?P<modules>[^\r\n#;]+)"
+    r"|from[ \t]+(?P<module>[.\w]+)[ \t]+import[ \t]*(?P<names>\([^)]*\)|(?:\\\r?\n|[^\r\n#;])*))"
 )
+_SEPARATOR = re.compile("[\n;:]")
 _FIRST_WORDS = re.compile(r"(?:^|[,(])[\s\\]*([\w.]+)")
-_MAIN_GUARD = re.compile(r"^if\b.*__name__.*__main__|^if\b.*__main__.*__name__", re.MULTILINE)
-_TOP_LEVEL_CALL = re.compile(r"^(?!def |class |@|#|from |import )\S.*\w\(", re.MULTILINE)
+_MAIN_GUARD = re.compile(r"\nif\b(?=.*__name__).*__main__")
+_TOP_LEVEL_CALL = re.compile(r"\n(?!def |class |@|#|from |import )\S.*\w\(")
 _CONFIGURATION = re.compile(
-    r"^(?:[\w.]*set_(?:context|device)\(|[\w.]*environ\W.*MS_(?:DEV_)?JIT|@[\w.]*bprop_getters)",
-    re.MULTILINE,
+    r"\n(?:[\w.]*set_(?:context|device)\(|[\w.]*environ\W.*MS_(?:DEV_)?JIT|@[\w.]*bprop_getters)"
 )
 
 
@@ -43,9 +42,10 @@ class Outline(NamedTuple):
 
 
 def outline_of(text: str) -> Outline:
-    text = re.sub(r"\r(?!\n)", "\n", text)
-    imports = []
-    for match in _IMPORT.finditer(text):
+    # A pattern that starts with a line end is found much faster than one that starts with `^`.
+    text = "\n" + re.sub(r"\r(?!\n)", "\n", text)
+    imports, statements = [], list(_import_statements(text))
+    for match in statements:
         if match["modules"]:
             imports += _FIRST_WORDS.findall(match["modules"])
             continue
@@ -58,8 +58,18 @@ def outline_of(text: str) -> Outline:
         bool("__main__" in text and _MAIN_GUARD.search(text)),
         bool(_TOP_LEVEL_CALL.search(text)),
         bool(_CONFIGURATION.search(text)),
-        patches_in(text, imports),
+        patches_in(text, imports, "\n".join(match[0] for match in statements)),
     )
+
+
+def _import_statements(text: str) -> Iterator[re.Match[str]]:
+    position = 0
+    while (found := text.find("import", position)) >= 0:
+        start, end = text.rfind("\n", 0, found), text.find("\n", found)
+        position = len(text) if end < 0 else end
+        for separator in _SEPARATOR.finditer(text, start, position):
+            if match := _IMPORT.match(text, separator.end()):
+                yield match
 
 
 def submodule_name(module: str, name: str) -> str:

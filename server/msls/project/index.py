@@ -31,6 +31,10 @@ class ImportIndex:
         self.configuring = frozenset(
             self._paths[file] for file in _closure(configuring, self._importers)
         )
+        named_by = (path for path in self.configuring if str(path) in self._importers)
+        self.names_that_configure = frozenset(
+            path.parent.name if path.stem == "__init__" else path.stem for path in named_by
+        )
         self.patches = self._patches_by_file(named)
 
     def _patches_by_file(self, named: Mapping[str, Outline]) -> dict[Path, tuple[str, ...]]:

@@ -13,17 +13,20 @@ _IMPORT = re.compile(
 )
 _IMPORTED_NAME = re.compile(r"(\w+)(?:\s+as\s+(\w+))?")
 # Assigning to `x.name`; or `setattr(x, "name"`, where the name may also be computed.
-_ASSIGNED = re.compile(r"^[ \t]*(?!self\.)(\w+)((?:\.\w+)+)[ \t]*=(?!=)", re.MULTILINE)
+_ASSIGNED = re.compile(r"\n[ \t]*(?!self\.)(\w+)((?:\.\w+)+)[ \t]*=(?!=)")
 _SET_BY_NAME = re.compile(r"""setattr\(\s*(\w+)((?:\.\w+)*)\s*,\s*(?:["'](\w+)["']\s*,)?""")
 
 
-def patches_in(text: str, imports: Iterable[str]) -> list[str]:
-    """Dotted names from `mindspore` on. A last part of `*` stands for any name."""
+def patches_in(text: str, imports: Iterable[str], statements: str) -> list[str]:
+    """Dotted names from `mindspore` on. A last part of `*` stands for any name.
+
+    `statements` are the file's imports as they are written.
+    """
     found: set[str] = set()
     if any(name.partition(".")[0] in PATCH_MINDSPORE for name in imports):
         found.update(PATCHED_BY_LIBRARIES)
-    meanings = {"mindspore": "mindspore"} if "mindspore" in text else {}
-    for match in _IMPORT.finditer(text) if meanings else ():
+    meanings = {"mindspore": "mindspore"} if "mindspore" in statements else {}
+    for match in _IMPORT.finditer(statements) if meanings else ():
         if match["alias"]:
             meanings[match["alias"]] = match["module"]
         for name, alias in _IMPORTED_NAME.findall(re.sub(r"#.*", "", match["names"] or "")):

@@ -29,6 +29,7 @@ class Overview(NamedTuple):
 
     root: Path
     configuring: frozenset[Path]
+    names_that_configure: frozenset[str]
     patches: Mapping[Path, tuple[str, ...]]
 
 
@@ -71,7 +72,8 @@ class Project:
 
     @property
     def overview(self) -> Overview:
-        return Overview(self.root, self.index.configuring, self.index.patches)
+        index = self.index
+        return Overview(self.root, index.configuring, index.names_that_configure, index.patches)
 
     def text_changed(self, path: Path) -> None:
         if self._index and self._paths and path in self._paths:

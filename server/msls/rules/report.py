@@ -31,6 +31,7 @@ _MODES = {
     Mode.GRAPH: Text(" in graph mode", "图模式下"),
     Mode.PYNATIVE: Text(" in PyNative", "PyNative 模式下"),
 }
+_FINE = {Effect.FINE}
 _NOTHING = Text("", "")
 _ON_RELEASE = Text(" on MindSpore {release}", "在 MindSpore {release} 上")
 _ON_GUESS = Text(" on MindSpore {release}, the assumed release", "在假定的 MindSpore {release} 上")
@@ -70,6 +71,7 @@ class Report:
         self._code = code
         self._keep = keep
         self.machine = machine
+        self._named_release = Release(*machine.release[:2])
         # For a rule that relates several facts.
         self.memory: dict[Any, Any] = {}
 
@@ -83,8 +85,7 @@ class Report:
 
     def may_happen(self, behaviour: Behaviour) -> bool:
         """Whether `fault` would report it, so that a rule can skip costly work."""
-        release = self.machine.release._replace(guessed=False)
-        return behaviour.possible(release, self.context.mode) != {Effect.FINE}
+        return behaviour.possible(self._named_release, self.context.mode) != _FINE
 
     def spell(self, use: Site, canonical: str) -> Spelling:
         return spell(self.machine.api, use, canonical)

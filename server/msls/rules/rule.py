@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, Any, TypeVar, Union
 
 from msls.text.language import Text
 
 if TYPE_CHECKING:
+    from msls.knowledge.api import Api
     from msls.operators.facts import Fact
     from msls.rules.report import Report
 
 SomeFact = TypeVar("SomeFact", bound="Fact")
+# Canonical names, or a test of a name in a release. Its answer is remembered.
+Subject = Union[Collection[str], Callable[[str, "Api"], object]]
 
 # Every example on a rule's page runs with these lines above it.
 EXAMPLE_IMPORTS = (
@@ -36,15 +39,17 @@ class Rule:
         self.code = code
         self.name = name
         self._parts = {"en": _split(english or ""), "zh-CN": _split(chinese)}
-        self.checks: list[tuple[type[Fact], Callable[[Any, Report], None]]] = []
+        self.checks: list[tuple[type[Fact], Subject | None, Callable[[Any, Report], None]]] = []
 
     def on(
-        self, kind: type[SomeFact]
+        self, kind: type[SomeFact], about: Subject | None = None
     ) -> Callable[[Callable[[SomeFact, Report], None]], Callable[[SomeFact, Report], None]]:
+        """`about` picks the calls of MindSpore that the check sees; most checks need very few."""
+
         def register(
             check: Callable[[SomeFact, Report], None],
         ) -> Callable[[SomeFact, Report], None]:
-            self.checks.append((kind, check))
+            self.checks.append((kind, about, check))
             return check
 
         return register

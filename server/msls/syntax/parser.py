@@ -10,7 +10,6 @@ import re
 from collections import OrderedDict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, cached_property
 from itertools import groupby
 
@@ -126,7 +125,9 @@ class ParsedModule:
         (empty,) = self._lower(lines, indent, [stub])
         assert isinstance(empty, tree.ClassDef)
         body = self._block(members, first.indent)
-        return replace(empty, end=body[-1].end, body=body)
+        return tree.ClassDef(
+            empty.start, body[-1].end, empty.decorators, empty.name, empty.bases, body
+        )
 
     def _recover(self, statement: Statement, indent: int) -> tree.Block:
         return self._lower_with_stand_ins(statement, indent)[0]

@@ -21,7 +21,7 @@ _STRING_OR_COMMENT = re.compile(
     r"""(?P<formatted>\b(?:[ft]r?|r[ft]))?(\"\"\"|'''|"|')(?:\\.|.)*?\2|#[^\r\n]*""",
     re.DOTALL | re.IGNORECASE,
 )
-_CHAIN_TOKEN = re.compile(r"[-+*/%@&|^~.<>\"()\[\]{},:]|\b(?:not|and|or|if|lambda|await|for)\b")
+_CHAIN_TOKEN = re.compile(r"[-+*/%@&|^~.<>\"()\[\]{},:]|\b(?:not|and|or|if|lambda|await|for|in)\b")
 _DEFINITION = re.compile(r"(?:async\s+)?(?:def|class)\s+(\w+)")
 _BINDS_ALL_IT_NAMES = re.compile(r"(?:import|from|for|with|del)\b")
 _TARGETS = re.compile(r"([^=]*?)(?:[-+*/%@&|^]|//|\*\*|<<|>>)?(?<![=!<>])=(?!=)")
@@ -87,22 +87,22 @@ def _chain(line: str) -> int:
     """An upper bound on the depth of the line's tree. A comma starts a new branch."""
     longest = length = 0
     enclosing = [0]
-    lambdas: list[int] = []
+    binders: list[int] = []
     for token in _CHAIN_TOKEN.findall(_STRING_OR_COMMENT.sub(_fields_of, line)):
         if token == ",":
-            # Between `lambda` and its colon, a comma only separates parameters.
-            length = length if lambdas[-1:] == [len(enclosing)] else enclosing[-1]
-        elif token == ":":
-            if lambdas[-1:] == [len(enclosing)]:
-                lambdas.pop()
+            # Between `lambda` and its colon, or `for` and `in`, a comma only separates names.
+            length = length if binders[-1:] == [len(enclosing)] else enclosing[-1]
+        elif token in (":", "in"):
+            if binders[-1:] == [len(enclosing)]:
+                binders.pop()
         elif token in ")]}":
             length = enclosing.pop() if len(enclosing) > 1 else 0
         else:
             length += 1
             if token in "([{":
                 enclosing.append(length)
-            elif token == "lambda":
-                lambdas.append(len(enclosing))
+            elif token in ("lambda", "for"):
+                binders.append(len(enclosing))
             longest = max(longest, length)
     return longest
 

@@ -3,28 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from enum import Enum
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
+
+from msls.text.records import record
 
 AnyNode = TypeVar("AnyNode", bound="Node")
 
-if TYPE_CHECKING:
-    from typing_extensions import dataclass_transform
 
-    @dataclass_transform(eq_default=False, frozen_default=True)
-    def _node(kind: type[AnyNode]) -> type[AnyNode]: ...
-
-else:
-
-    def _node(kind):
-        """Frozen for the type checker only: a frozen dataclass is slow to define and to build."""
-        # Without a docstring, `dataclass` spends most of its time making one.
-        kind.__doc__ = kind.__doc__ or kind.__name__
-        return dataclass(eq=False, repr=False)(kind)
-
-
-@_node
+@record
 class Node:
     start: int
     end: int
@@ -41,96 +28,96 @@ class Stmt(Node):
 Block = tuple[Stmt, ...]
 
 
-@_node
+@record
 class Name(Expr):
     id: str
 
 
-@_node
+@record
 class Constant(Expr):
     value: object
 
 
-@_node
+@record
 class FormattedString(Expr):
     """Literal text is a Constant; a field with a conversion or a format is Opaque."""
 
     parts: tuple[Expr, ...]
 
 
-@_node
+@record
 class Opaque(Expr):
     """An expression whose value is never known, though its parts are evaluated."""
 
     parts: tuple[Expr, ...]
 
 
-@_node
+@record
 class Attribute(Expr):
     value: Expr
     name: str
 
 
-@_node
+@record
 class Subscript(Expr):
     value: Expr
     index: Expr
 
 
-@_node
+@record
 class Slice(Expr):
     lower: Expr | None
     upper: Expr | None
     step: Expr | None
 
 
-@_node
+@record
 class Argument(Node):
     keyword: str | None
     star: str
     value: Expr
 
 
-@_node
+@record
 class Call(Expr):
     function: Expr
     arguments: tuple[Argument, ...]
 
 
-@_node
+@record
 class Unary(Expr):
     operator: str
     operand: Expr
 
 
-@_node
+@record
 class Binary(Expr):
     operator: str
     left: Expr
     right: Expr
 
 
-@_node
+@record
 class Boolean(Expr):
     operator: str
     left: Expr
     right: Expr
 
 
-@_node
+@record
 class Compare(Expr):
     operators: tuple[str, ...]
     operands: tuple[Expr, ...]
 
 
-@_node
+@record
 class Conditional(Expr):
     then: Expr
     test: Expr
     otherwise: Expr
 
 
-@_node
+@record
 class Display(Expr):
     """A tuple, list or set, as `kind` says."""
 
@@ -138,7 +125,7 @@ class Display(Expr):
     items: tuple[Expr, ...]
 
 
-@_node
+@record
 class DictDisplay(Expr):
     """A key is None for `**mapping`."""
 
@@ -146,19 +133,19 @@ class DictDisplay(Expr):
     values: tuple[Expr, ...]
 
 
-@_node
+@record
 class Starred(Expr):
     value: Expr
 
 
-@_node
+@record
 class ForClause(Node):
     target: Expr
     iterable: Expr
     conditions: tuple[Expr, ...]
 
 
-@_node
+@record
 class Comprehension(Expr):
     """`kind` is list, set, generator or dict; a dict's element is a pair."""
 
@@ -167,13 +154,13 @@ class Comprehension(Expr):
     clauses: tuple[ForClause, ...]
 
 
-@_node
+@record
 class Walrus(Expr):
     target: Expr
     value: Expr
 
 
-@_node
+@record
 class Yield(Expr):
     value: Expr | None
 
@@ -185,7 +172,7 @@ class ParameterKind(Enum):
     DOUBLE_STAR = "**"
 
 
-@_node
+@record
 class Parameter(Node):
     name: str
     kind: ParameterKind
@@ -193,52 +180,52 @@ class Parameter(Node):
     default: Expr | None
 
 
-@_node
+@record
 class Lambda(Expr):
     parameters: tuple[Parameter, ...]
     body: Expr
 
 
-@_node
+@record
 class Evaluate(Stmt):
     value: Expr
 
 
-@_node
+@record
 class Assign(Stmt):
     targets: tuple[Expr, ...]
     annotation: Expr | None
     value: Expr | None
 
 
-@_node
+@record
 class AugmentedAssign(Stmt):
     target: Expr
     operator: str
     value: Expr
 
 
-@_node
+@record
 class Return(Stmt):
     value: Expr | None
 
 
-@_node
+@record
 class Raise(Stmt):
     exception: Expr | None
 
 
-@_node
+@record
 class Assert(Stmt):
     test: Expr
 
 
-@_node
+@record
 class Delete(Stmt):
     target: Expr
 
 
-@_node
+@record
 class Keyword(Stmt):
     """`pass`, `break`, `continue`, or `global` and `nonlocal` with their names."""
 
@@ -246,18 +233,18 @@ class Keyword(Stmt):
     names: tuple[str, ...]
 
 
-@_node
+@record
 class Alias(Node):
     name: str
     rename: str | None
 
 
-@_node
+@record
 class Import(Stmt):
     aliases: tuple[Alias, ...]
 
 
-@_node
+@record
 class ImportFrom(Stmt):
     """`module` keeps its leading dots; a star import has the one alias `*`."""
 
@@ -265,21 +252,21 @@ class ImportFrom(Stmt):
     aliases: tuple[Alias, ...]
 
 
-@_node
+@record
 class If(Stmt):
     test: Expr
     body: Block
     otherwise: Block
 
 
-@_node
+@record
 class While(Stmt):
     test: Expr
     body: Block
     otherwise: Block
 
 
-@_node
+@record
 class For(Stmt):
     target: Expr
     iterable: Expr
@@ -287,26 +274,26 @@ class For(Stmt):
     otherwise: Block
 
 
-@_node
+@record
 class WithItem(Node):
     manager: Expr
     target: Expr | None
 
 
-@_node
+@record
 class With(Stmt):
     items: tuple[WithItem, ...]
     body: Block
 
 
-@_node
+@record
 class Handler(Node):
     caught: Expr | None
     target: Expr | None
     body: Block
 
 
-@_node
+@record
 class Try(Stmt):
     body: Block
     handlers: tuple[Handler, ...]
@@ -314,7 +301,7 @@ class Try(Stmt):
     cleanup: Block
 
 
-@_node
+@record
 class Case(Node):
     """Of a pattern, only the names that it may bind are kept."""
 
@@ -322,13 +309,13 @@ class Case(Node):
     body: Block
 
 
-@_node
+@record
 class Match(Stmt):
     subject: Expr
     cases: tuple[Case, ...]
 
 
-@_node
+@record
 class FunctionDef(Stmt):
     """`signature` spans the name and the parentheses."""
 
@@ -340,7 +327,7 @@ class FunctionDef(Stmt):
     suspends: bool  # a generator or a coroutine: calling it does not run its body
 
 
-@_node
+@record
 class ClassDef(Stmt):
     decorators: tuple[Expr, ...]
     name: Name
@@ -348,7 +335,7 @@ class ClassDef(Stmt):
     body: Block
 
 
-@_node
+@record
 class Broken(Stmt):
     """Text that did not parse, with a guess at the dotted names that it binds or changes."""
 
@@ -357,7 +344,7 @@ class Broken(Stmt):
     returns: bool
 
 
-@_node
+@record
 class Deferred(Stmt):
     """A `def` or `class` that is parsed on first use, so that unused imports cost little."""
 

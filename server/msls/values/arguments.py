@@ -23,13 +23,33 @@ class Call:
         sites: Mapping[int | str, Site] | None = None,
         more_positional: bool = False,
         more_keywords: bool = False,
+        shift: int = 0,
     ) -> None:
         self.site = site
         self.positional = tuple(positional)
         self.keywords = keywords or {}
-        self.sites = sites or {}
+        self._sites = sites or {}
+        self._shift = shift
         self.more_positional = more_positional
         self.more_keywords = more_keywords
+
+    @property
+    def sites(self) -> Mapping[int | str, Site]:
+        """Binding a receiver shifts the positions, and most calls are never asked for them."""
+        if shift := self._shift:
+            self._shift, self._sites = (
+                0,
+                {
+                    place + shift if isinstance(place, int) else place: site
+                    for place, site in self._sites.items()
+                    if isinstance(place, str) or place + shift >= 0
+                },
+            )
+        return self._sites
+
+    @sites.setter
+    def sites(self, sites: Mapping[int | str, Site]) -> None:
+        self._sites, self._shift = sites, 0
 
     @property
     def is_complete(self) -> bool:
@@ -55,17 +75,20 @@ class Call:
     def place(self, position: int | None, *names: str) -> int | str | None:
         if position is not None and position < len(self.positional):
             return position
-        return next((name for name in names if name in self.keywords), None)
+        for name in names:
+            if name in self.keywords:
+                return name
+        return None
 
     def get(self, position: int | None, *names: str) -> Value | None:
         """An argument: None if it was surely left out, Unknown if a star may hold it."""
-        place = self.place(position, *names)
-        if place is None:
-            hidden = (position is not None and self.more_positional) or (
-                bool(names) and self.more_keywords
-            )
-            return UNKNOWN if hidden else None
-        return self.positional[place] if isinstance(place, int) else self.keywords[place]
+        if position is not None and position < len(self.positional):
+            return self.positional[position]
+        for name in names:
+            if name in self.keywords:
+                return self.keywords[name]
+        hidden = (position is not None and self.more_positional) or (names and self.more_keywords)
+        return UNKNOWN if hidden else None
 
     def site_of(self, position: int | None, *names: str) -> Site | None:
         place = self.place(position, *names)
@@ -78,17 +101,11 @@ class Call:
         shift: int = 0,
     ) -> Call:
         """Other values at the same sites, the positional ones `shift` places further on."""
-        sites = self.sites
-        if shift:
-            sites = {
-                place + shift if isinstance(place, int) else place: site
-                for place, site in sites.items()
-                if isinstance(place, str) or place + shift >= 0
-            }
+        # Sites that a shift drops must not come back with the next one.
+        sites = self.sites if self._shift < 0 else self._sites
         keywords = self.keywords if keywords is None else keywords
-        return Call(
-            self.site, positional, keywords, sites, self.more_positional, self.more_keywords
-        )
+        more = self.more_positional, self.more_keywords
+        return Call(self.site, positional, keywords, sites, *more, self._shift + shift)
 
     def with_first(self, *values: Value) -> Call:
         return self.replacing((*values, *self.positional), shift=len(values))

@@ -51,7 +51,7 @@ class Value:
         """This value with exactly these marks, if it is of a kind that carries any."""
         return self
 
-    def _copy(self: SomeValue, **changes: object) -> SomeValue:
+    def copied(self: SomeValue, **changes: object) -> SomeValue:
         copy = object.__new__(type(self))
         vars(copy).update(vars(self), **changes)
         return copy
@@ -59,7 +59,7 @@ class Value:
 
 class Markable(Value):
     def with_marks(self: SomeValue, marks: int) -> SomeValue:
-        return self if marks == self.marks else self._copy(marks=marks)
+        return self if marks == self.marks else self.copied(marks=marks)
 
 
 class Unknown(Markable):

@@ -22,12 +22,24 @@ class Heap:
         self.trail: list[tuple[Object, str, Value | None]] = []
         # A scope born after the innermost junction opened is never rewound, so needs no trail.
         self.floor = 0
+        # Goes up whenever an object changes that was born before `shared_until`.
+        self.revision = 0
+        self.shared_until = 0
 
     def write(self, target: Object, name: str, value: Value | None) -> None:
         """Set a slot, or clear it with None."""
         if target.born < self.floor or not isinstance(target, Scope):
             self.trail.append((target, name, target.slots.get(name)))
-        _store(target, name, value)
+        self.store(target, name, value)
+
+    def store(self, target: Object, name: str, value: Value | None) -> None:
+        """As `write`, but for good."""
+        if target.born < self.shared_until:
+            self.revision += 1
+        if value is None:
+            target.slots.pop(name, None)
+        else:
+            target.slots[name] = value
 
 
 class Junction:
@@ -59,7 +71,7 @@ class Junction:
         recent = trail[self._mark :]
         for target, name, old in reversed(recent):
             if target.born < self._opened:
-                _store(target, name, old)
+                self._heap.store(target, name, old)
         trail[self._mark :] = [entry for entry in recent if entry[0].born > self._opened]
 
     def close(self, arriving: bool, marks: int = 0) -> bool:
@@ -91,10 +103,3 @@ class Junction:
         self.rewind()
         del self._heap.trail[self._mark :]
         self._heap.floor = self._outer_floor
-
-
-def _store(target: Object, name: str, value: Value | None) -> None:
-    if value is None:
-        target.slots.pop(name, None)
-    else:
-        target.slots[name] = value

@@ -197,7 +197,10 @@ class Super(Value):
 
 
 def derives_from(lineage: tuple[Value, ...], external: str) -> bool:
-    return any(isinstance(base, External) and base.name == external for base in lineage)
+    for base in lineage:  # noqa: SIM110 (a generator costs three times as much)
+        if isinstance(base, External) and base.name == external:
+            return True
+    return False
 
 
 def content_of(value: Value | None) -> TupleValue | None:

@@ -68,7 +68,7 @@ class TupleValue(Value):
     def mapped(self, change: Callable[[Value], Value]) -> TupleValue:
         items, element = self.items and tuple(map(change, self.items)), change(self.element)
         marks = element.marks if items is None else marks_of(items)
-        return self._copy(items=items, element=element, marks=marks)
+        return self.copied(items=items, element=element, marks=marks)
 
 
 class Lazy(Value):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import pkgutil
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from msls.values.arguments import Call
@@ -24,8 +24,9 @@ class Models:
     def __init__(self) -> None:
         self.functions: dict[str, Model] = {}
         self.attributes: dict[str, AttributeModel] = {}
+        self.find = lru_cache(maxsize=4096)(self._find)
 
-    def find(self, name: str) -> Model | None:
+    def _find(self, name: str) -> Model | None:
         """A name registered as `*.owner.member` is found in whichever MindSpore module it lives."""
         if name in self.functions or not name.startswith("mindspore."):
             return self.functions.get(name)

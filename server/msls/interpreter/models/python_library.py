@@ -104,7 +104,7 @@ class _Copier:
         if isinstance(value, Entries):
             return Entries({k: (key, inner(v)) for k, (key, v) in value.pairs.items()}, value.open)
         if isinstance(value, Tensor):
-            return value._copy()
+            return value.copied()
         if isinstance(value, Bound):
             return Bound(value.function, inner(value.receiver))
         if not isinstance(value, (ListValue, DictValue, Instance)):
@@ -117,14 +117,14 @@ class _Copier:
             isinstance(c, Class) and c.slots.keys() & {"__copy__", "__deepcopy__"} for c in lineage
         ):
             return UNKNOWN
-        copy = self._copies[value] = value._copy()
+        copy = self._copies[value] = value.copied()
         Object.__init__(copy, value.origin)
         copy.slots.update({name: self.copy(held, depth + 1) for name, held in value.slots.items()})
         return copy
 
 
 @model("copy.copy")
-def _copy(machine: Machine, call: Call) -> Value:
+def copied(machine: Machine, call: Call) -> Value:
     return _Copier(machine, 1).copy(call.get(0) or UNKNOWN)
 
 

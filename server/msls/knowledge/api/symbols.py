@@ -36,6 +36,8 @@ class Overload(NamedTuple):
     parameters: tuple[ApiParameter, ...]
     any_positional: bool
     any_keyword: bool
+    # Of the parameters that may be given by position.
+    positions: Mapping[str, int]
 
     def names(self) -> list[str]:
         return [parameter.name for parameter in self.parameters]
@@ -76,6 +78,10 @@ class Symbol(NamedTuple):
     def parameters(self) -> tuple[ApiParameter, ...]:
         return self.overloads[0].parameters if self.overloads and not self.is_native else ()
 
+    @property
+    def positions(self) -> Mapping[str, int]:
+        return self.overloads[0].positions if self.overloads and not self.is_native else {}
+
 
 @cache
 def overload_of(written: tuple[str, ...]) -> Overload:
@@ -95,6 +101,7 @@ def overload_of(written: tuple[str, ...]) -> Overload:
         tuple(parameters),
         any(text[0] == "*" and text[1:2] not in ("", "*") for text in written),
         any(text.startswith("**") for text in written),
+        {each.name: position for position, each in enumerate(parameters) if each.positional},
     )
 
 

@@ -15,8 +15,7 @@ from msls.values.plain import Const, Role, Scalar, Tensor
 
 def argument(fact: BuiltinCalled, symbol: Symbol, name: str) -> tuple[Value | None, Site | None]:
     """What is given for a parameter, by position or by keyword, and where."""
-    positional = [parameter.name for parameter in symbol.parameters if parameter.positional]
-    position = positional.index(name) if name in positional else None
+    position = symbol.positions.get(name)
     return fact.call.get(position, name), fact.call.site_of(position, name)
 
 
@@ -38,7 +37,9 @@ def is_used_as_function(fact: BuiltinCalled, report: Report) -> bool:
     if symbol is None or symbol.kind not in ("primitive", "cell") or not symbol.overloads:
         return False
     first = call.positional[0]
+    if isinstance(first, (Const, Scalar)):
+        return False
     if symbol.parameters:
         return isinstance(symbol.parameters[0].default, (int, str, tuple)) and _is_data(first)
-    is_setting = isinstance(first, (Const, Scalar)) or (content_of(first) and not _is_data(first))
+    is_setting = content_of(first) and not _is_data(first)
     return not symbol.overloads[0].any_positional and not is_setting

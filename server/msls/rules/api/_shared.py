@@ -13,6 +13,7 @@ from msls.knowledge.api.tables import Table, releases_where, shipped
 from msls.knowledge.release import label_of
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
+from msls.rules.rule import Subject
 from msls.text.language import Text
 from msls.values.base import Site
 
@@ -72,8 +73,13 @@ def judge_symbol(report: Report, name: str, is_faulty: Callable[[Symbol], bool])
     return judge(report, lambda table: answer(table) is True, lambda table: answer(table) is False)
 
 
+def whose(has_trait: Callable[[Symbol], object]) -> Subject:
+    """For `Rule.on`: the names whose symbol in the release has this trait."""
+    return lambda name, api: (symbol := api.witnesses[0].symbol(name)) and has_trait(symbol)
+
+
 def own_symbol(report: Report, name: str) -> Symbol:
-    """Of a name that `judge_symbol` found faulty."""
+    """Of a name that `whose` picked."""
     symbol = report.machine.api.witnesses[0].symbol(name)
     assert symbol is not None
     return symbol

@@ -15,7 +15,7 @@ from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.api import Symbol
 from msls.knowledge.behaviours import SEPARATE_TENSORS, TAKE_ONE_SHAPE
 from msls.rules.api._calls import is_used_as_function
-from msls.rules.api._shared import judge_symbol, own_symbol, tell
+from msls.rules.api._shared import judge_symbol, own_symbol, tell, whose
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import listed, short_name
@@ -38,18 +38,23 @@ SURPLUS = Text(
 TWICE = Text("`{api}` is given `{name}` twice", "`{api}` 的参数 `{name}` 被传入了两次")
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, whose(lambda symbol: len(symbol.overloads) == 1 and not symbol.is_native))
 def check(fact: BuiltinCalled, report: Report) -> None:
     name, call = fact.name, fact.call
+    form = (name, len(call.positional), call.is_complete, *call.keywords)
+    if form not in report.memory:
+        report.memory[form] = _complaint(name, own_symbol(report, name), call)
+    if (claim := report.memory[form]) is None:
+        return
     verdict = judge_symbol(report, name, lambda symbol: _complaint(name, symbol, call) is not None)
     has_own_rule = (name in SEPARATE_TENSORS or name in TAKE_ONE_SHAPE) and len(call.positional) > 1
     # What is assumed of `**kwargs` is only that it is empty.
     is_guess = report.context.assumed and "**" in call.site.text
-    if verdict and call.is_written and not (has_own_rule or is_guess):
-        if is_used_as_function(fact, report):
-            return
-        claim = _complaint(name, own_symbol(report, name), call)
-        assert claim is not None
+    if (
+        verdict
+        and call.is_written
+        and not (has_own_rule or is_guess or is_used_as_function(fact, report))
+    ):
         tell(report, verdict, call.site, claim)
 
 
@@ -58,7 +63,7 @@ def _complaint(name: str, symbol: Symbol, call: Call) -> Text | None:
         return None
     overload, given = symbol.overloads[0], len(call.positional)
     api = short_name(name) + "(…)" * name.endswith(".__call__")
-    positional = [parameter.name for parameter in overload.parameters if parameter.positional]
+    positional = list(overload.positions)
     if given > len(positional) and not overload.any_positional:
         return SURPLUS.format(api=api, most=len(positional), given=given)
     filled = positional[:given]

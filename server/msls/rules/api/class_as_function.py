@@ -20,6 +20,7 @@ from msls.fixes.fix import Fix, surround
 from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_RAISES, RAISES_ON_2_0_THEN_WRONG
 from msls.rules.api._calls import is_used_as_function
+from msls.rules.api._shared import whose
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import short_name
@@ -48,7 +49,7 @@ NAMED = Text("the class is named here, without `()`", "此处写的是类本身�
 INSTANTIATE = Text("add `()`", "补上 `()`")
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, whose(lambda symbol: symbol.kind in ("primitive", "cell")))
 def check(fact: BuiltinCalled, report: Report) -> None:
     if not is_used_as_function(fact, report):
         return

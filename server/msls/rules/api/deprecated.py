@@ -19,7 +19,7 @@ from msls.fixes.fix import Fix
 from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.api.tables import releases_where, shipped
 from msls.rules.api._renaming import renamed, substitute_of, takes_the_same
-from msls.rules.api._shared import USE, judge_symbol, own_symbol
+from msls.rules.api._shared import USE, judge_symbol, own_symbol, whose
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -44,7 +44,7 @@ SINCE = Text("`{api}` is deprecated since {since}", "`{api}` 自 {since} 起已�
 GONE = Text("it is gone from {releases}", "在 {releases} 中已被移除")
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, whose(lambda symbol: symbol.deprecation))
 def check(fact: BuiltinCalled, report: Report) -> None:
     name, node = fact.name, fact.call.site.node
     verdict = judge_symbol(report, name, lambda symbol: symbol.deprecation is not None)

@@ -24,7 +24,7 @@ from msls.fixes.fix import Fix
 from msls.interpreter.externals import construction_of
 from msls.interpreter.facts import BuiltinCalled
 from msls.interpreter.models.compilation import device_target
-from msls.knowledge.api import Basis, Symbol
+from msls.knowledge.api import Api, Basis, Symbol
 from msls.knowledge.api.corrections import NHWC_ONLY_ON_GPU, needs_kernel_only_in_training
 from msls.knowledge.behaviours import ALWAYS_RAISES, DEVICE_TARGETS
 from msls.rules.api._calls import argument
@@ -65,7 +65,14 @@ NHWC = Text(
 MADE = Text("it is made here", "在此处创建")
 
 
-@RULE.on(BuiltinCalled)
+def _may_lack_a_kernel(name: str, api: Api) -> bool:
+    symbol = api.witnesses[0].symbol(name.removesuffix(".__call__"))
+    return name in NHWC_ONLY_ON_GPU or bool(
+        symbol and 0 < len(symbol.devices) < len(DEVICE_TARGETS)
+    )
+
+
+@RULE.on(BuiltinCalled, _may_lack_a_kernel)
 def check(fact: BuiltinCalled, report: Report) -> None:
     device, api = device_target(report.machine), report.machine.api
     name = fact.name.removesuffix(".__call__")

@@ -18,17 +18,19 @@ Only a rename to a keyword of the same meaning is safe, where no release takes t
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from msls.fixes import arguments
 from msls.fixes.expressions import is_literal
 from msls.fixes.fix import Fix, combine, replace
 from msls.interpreter.externals import construction_of
 from msls.interpreter.facts import BuiltinCalled
-from msls.knowledge.api import Symbol
+from msls.knowledge.api import Api, Symbol
 from msls.knowledge.api.corrections import OTHER_KEYWORDS_IN_GRAPH
 from msls.knowledge.effects import Mode
 from msls.knowledge.renames import NEEDLESS_KEYWORDS, SYNONYMS
 from msls.rules.api._calls import keyword_site
-from msls.rules.api._shared import DID_YOU_MEAN, judge_symbol, nearest, own_symbol, tell
+from msls.rules.api._shared import DID_YOU_MEAN, judge_symbol, nearest, own_symbol, tell, whose
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -70,10 +72,18 @@ def _refuses(symbol: Symbol, keywords: set[str]) -> bool:
     )
 
 
-@RULE.on(BuiltinCalled)
+@lru_cache(maxsize=4096)
+def _accepts(api: Api, name: str, *keywords: str) -> bool:
+    symbol = api.witnesses[0].symbol(name)
+    return symbol is None or not _refuses(symbol, set(filter(None, keywords)))
+
+
+@RULE.on(BuiltinCalled, whose(lambda symbol: symbol.overloads))
 def check(fact: BuiltinCalled, report: Report) -> None:
+    if not fact.call.keywords or _accepts(report.machine.api, fact.name, *fact.call.keywords):
+        return
     given = set(filter(None, fact.call.keywords))
-    verdict = judge_symbol(report, fact.name, lambda s: _refuses(s, given)) if given else None
+    verdict = judge_symbol(report, fact.name, lambda s: _refuses(s, given))
     may_be_compiled = report.context.mode is not Mode.PYNATIVE
     if verdict is None or (may_be_compiled and fact.name in OTHER_KEYWORDS_IN_GRAPH):
         return

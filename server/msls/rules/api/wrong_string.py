@@ -23,7 +23,7 @@ from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.api import Symbol
 from msls.knowledge.renames import STRINGS
 from msls.rules.api._calls import argument
-from msls.rules.api._shared import judge_symbol, nearest, tell
+from msls.rules.api._shared import judge_symbol, nearest, own_symbol, tell, whose
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, WRITE, listed, short_name
@@ -48,25 +48,24 @@ ALLOWED = Text("it takes {allowed}", "可用的取值有 {allowed}")
 _MAX_QUOTED = 40
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, whose(lambda symbol: symbol.strings))
 def check(fact: BuiltinCalled, report: Report) -> None:
-    symbol = report.machine.api.witnesses[0].symbol(fact.name)
-    for name in symbol.strings if symbol else ():
-        assert symbol is not None
+    symbol = own_symbol(report, fact.name)
+    for name in symbol.strings:
         _check(fact, symbol, name, report)
 
 
 def _check(fact: BuiltinCalled, symbol: Symbol, name: str, report: Report) -> None:
     value, site = argument(fact, symbol, name)
     given = as_str(value)
-    if value is None or given is None:
+    strings = symbol.strings[name]
+    if value is None or given is None or strings.accepts(given):
         return
     verdict = judge_symbol(
         report, fact.name, lambda s: name in s.strings and not s.strings[name].accepts(given)
     )
     if verdict is None:
         return
-    strings = symbol.strings[name]
     allowed = [each.lower() if strings.any_case else each for each in strings.allowed]
     synonym = STRINGS.get(given.lower())
     right = synonym if synonym in allowed else nearest(given, allowed)

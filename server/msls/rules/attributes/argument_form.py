@@ -18,11 +18,13 @@ may give another form.
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import takewhile
 
 from msls.fixes.expressions import in_tuple, is_literal, list_as_tuple, only_item
 from msls.fixes.fix import Fix, MaybeChange, replace, surround
 from msls.interpreter.facts import BuiltinCalled
+from msls.knowledge.api import Api
 from msls.knowledge.argument_forms import ArgumentForms, argument_forms
 from msls.knowledge.behaviours import ALWAYS_RAISES, SEPARATE_TENSORS, TAKE_ONE_SHAPE
 from msls.rules.report import Report
@@ -74,7 +76,7 @@ SEPARATE_SIZES = Text(
 )
 PASS = Text("pass {need}", "传入{need}")
 
-# The tables have no signatures of Tensor methods.
+# Their overloads give the axis several names.
 _METHODS_WITH_AXIS = ("sum", "argmax", "argmin", "expand_dims", "split")
 
 # The best target of a conversion first.
@@ -87,15 +89,22 @@ _CONVERSIONS = {
 }
 
 
-@RULE.on(BuiltinCalled)
+def _has_forms(name: str, _: Api) -> bool:
+    return name in SEPARATE_TENSORS or name in TAKE_ONE_SHAPE or bool(argument_forms(name))
+
+
+@RULE.on(BuiltinCalled, _has_forms)
 def check(fact: BuiltinCalled, report: Report) -> None:
     if fact.name in SEPARATE_TENSORS:
         _check_separate_tensors(fact, report)
     if fact.name in TAKE_ONE_SHAPE and _check_separate_sizes(fact, report):
         return
     for measured in argument_forms(fact.name):
-        position, name = _place(fact.name, measured.place, report)
-        value = fact.call.get(position, *filter(None, [name]))
+        position, name = _place(fact.name, measured.place, report.machine.api)
+        place = fact.call.place(position, name or "")
+        if place is None:
+            continue
+        value = fact.call.get(position, name or "")
         # Some Tensor methods also take their sizes one by one.
         spread = (
             fact.name.startswith("mindspore.Tensor.")
@@ -103,18 +112,14 @@ def check(fact: BuiltinCalled, report: Report) -> None:
             and len(fact.call.positional) > 1
         )
         form = _form_of(value, measured) if value is not None and not spread else None
-        if value is not None and form is not None:
-            site = fact.call.site_of(position, *filter(None, [name]))
-            _check_form(fact, measured, form, value, name, site, report)
+        if value is not None and form is not None and report.may_happen(measured.forms[form]):
+            _check_form(fact, measured, form, value, name, fact.call.sites.get(place), report)
 
 
-def _place(api: str, place: int | str, report: Report) -> tuple[int | None, str | None]:
-    symbol = report.machine.api.symbol(api)
-    names = [
-        parameter.name
-        for parameter in (symbol.parameters if symbol else ())
-        if parameter.positional
-    ]
+@lru_cache(maxsize=1024)
+def _place(api: str, place: int | str, known: Api) -> tuple[int | None, str | None]:
+    symbol = known.symbol(api)
+    names = list(symbol.positions) if symbol else []
     if isinstance(place, str):
         return names.index(place) if place in names else None, place
     if api.startswith("mindspore.Tensor.") and api.rpartition(".")[2] in _METHODS_WITH_AXIS:
@@ -152,8 +157,6 @@ def _check_form(
     site: Site | None,
     report: Report,
 ) -> None:
-    if not report.may_happen(measured.forms[form]):
-        return
     accepted = [
         each
         for each, behaviour in measured.forms.items()

@@ -83,11 +83,10 @@ def _check_finished(
         report.fault(behaviour, site or call.site, BUILDER, fixes=[fix])
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, ["mindspore.ops.custom_info_register"])
 def check_decorator(fact: BuiltinCalled, report: Report) -> None:
-    if fact.name == "mindspore.ops.custom_info_register":
-        for position in range(len(fact.call.positional)):
-            _check_finished(fact.call, position, behaviours.ALWAYS_WRONG, report)
+    for position in range(len(fact.call.positional)):
+        _check_finished(fact.call, position, behaviours.ALWAYS_WRONG, report)
 
 
 @RULE.on(CustomCreated)

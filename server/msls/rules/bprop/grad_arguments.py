@@ -83,10 +83,8 @@ FROM_ZERO = Text("count from 0", "改为从 0 计数")
 COLLECT = Text("pass the Parameters themselves", "传入 Parameter 本身")
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, ["mindspore.grad", "mindspore.value_and_grad"])
 def check_arguments(fact: BuiltinCalled, report: Report) -> None:
-    if fact.name not in ("mindspore.grad", "mindspore.value_and_grad"):
-        return
     call = fact.call
     if isinstance(call.get(0, "fn"), Tensor):
         report.fault(ALWAYS_RAISES, call.site_of(0, "fn") or call.site, NOT_A_FUNCTION)

@@ -28,6 +28,7 @@ from msls.fixes import arguments
 from msls.fixes.fix import Fix, surround
 from msls.interpreter.facts import AttributeMissing, BuiltinCalled, Unpacked
 from msls.interpreter.records import GradientResult
+from msls.knowledge.api import Api
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.rules.bprop._shared import GRADIENT_TAKEN
 from msls.rules.report import Report
@@ -115,15 +116,16 @@ def check_use_as_tensor(fact: AttributeMissing, report: Report) -> None:
         )
 
 
-@RULE.on(BuiltinCalled)
+def _calls_an_optimizer(name: str, api: Api) -> bool:
+    symbol = api.symbol(name.removesuffix(".__call__"))
+    return symbol is not None and "mindspore.nn.Optimizer" in symbol.bases
+
+
+@RULE.on(BuiltinCalled, _calls_an_optimizer)
 def check_optimizer_call(fact: BuiltinCalled, report: Report) -> None:
     gradients = fact.call.get(0, "gradients")
     if not isinstance(gradients, GradientResult) or gradients.part != "input and weight gradients":
         return
-    symbol = report.machine.api.symbol(fact.name.removesuffix(".__call__"))
-    if symbol is not None and "mindspore.nn.Optimizer" in symbol.bases:
-        request = gradients.request.call
-        fix = Fix(ONLY_WEIGHTS, arguments.set_argument(request, 1, "grad_position", "None"))
-        report.fault(
-            ALWAYS_RAISES, request.site, TO_OPTIMIZER, [(fact.call.site, OPTIMIZER)], [fix]
-        )
+    request = gradients.request.call
+    fix = Fix(ONLY_WEIGHTS, arguments.set_argument(request, 1, "grad_position", "None"))
+    report.fault(ALWAYS_RAISES, request.site, TO_OPTIMIZER, [(fact.call.site, OPTIMIZER)], [fix])

@@ -104,7 +104,6 @@ def check_layer(fact: CellCreated, report: Report) -> None:
         )
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, ["mindspore.Parameter"])
 def check_parameter(fact: BuiltinCalled, report: Report) -> None:
-    if fact.name == "mindspore.Parameter":
-        report.fault(behaviours.RAISES_IN_GRAPH, fact.call.site, PARAMETER)
+    report.fault(behaviours.RAISES_IN_GRAPH, fact.call.site, PARAMETER)

@@ -52,7 +52,7 @@ OTHER = Text("this one has the same name", "这个也叫同样的名字")
 NUMBER = Text("add `{variable}` to the name", "把 `{variable}` 加到名字里")
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, ["mindspore.Parameter", "mindspore.ParameterTuple"])
 def check_call(fact: BuiltinCalled, report: Report) -> None:
     call, function = fact.call, report.machine.frame.function
     if fact.name == "mindspore.Parameter":
@@ -63,7 +63,7 @@ def check_call(fact: BuiltinCalled, report: Report) -> None:
             and as_str(call.get(1, "name"))
         ):
             report.memory[call.site] = name
-    elif fact.name == "mindspore.ParameterTuple":
+    else:
         # One that was made elsewhere may have been given a prefix since.
         place = function.site if function else call.site
         own = (p for p in items_of(call.get(0)) or () if p.origin and place.contains(p.origin))

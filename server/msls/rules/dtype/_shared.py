@@ -8,6 +8,7 @@ from msls.interpreter.externals import PRECISION
 from msls.interpreter.facts import BuiltinCalled
 from msls.interpreter.models.compilation import device_target
 from msls.knowledge import behaviours
+from msls.knowledge.api import Api
 from msls.knowledge.dtypes import FLOATS, HALF_PRECISION
 from msls.knowledge.tensor_behaviours import MATMUL_OF_TWO_RANKS_AND_DTYPES
 from msls.operators.facts import (
@@ -34,6 +35,12 @@ _PROMOTED = Text(
 _ON_CPU = Text("{message} (raises on CPU)", "{message}（在 CPU 上报错）")
 _MAKE = Text("make the tensor {dtype}", "把该张量创建为 {dtype}")
 _CAST = Text("cast it to {dtype}", "把它转换为 {dtype}")
+
+
+def may_mix_precision(name: str, api: Api) -> bool:
+    symbol = api.described(name)
+    takes_level = symbol and any(each.name == "amp_level" for each in symbol.parameters)
+    return ".amp." in name or "mixed_precision" in name or bool(takes_level)
 
 
 def note_mixed_precision(fact: BuiltinCalled, report: Report) -> None:

@@ -25,7 +25,7 @@ from msls.operators.facts import (
     DTypeRefused,
     Use,
 )
-from msls.rules.dtype._shared import note_mixed_precision, refuse_dtype
+from msls.rules.dtype._shared import may_mix_precision, note_mixed_precision, refuse_dtype
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._shared import subject
@@ -50,7 +50,7 @@ MESSAGE = Text(
     "`{layer}` 的权重是 {needed}，输入却是 {dtype}",
 )
 
-RULE.on(BuiltinCalled)(note_mixed_precision)
+RULE.on(BuiltinCalled, may_mix_precision)(note_mixed_precision)
 
 
 @RULE.on(DTypeRefused)

@@ -24,7 +24,7 @@ from msls.operators.facts import (
     DTypeRefused,
     Use,
 )
-from msls.rules.dtype._shared import note_mixed_precision, refuse_dtype
+from msls.rules.dtype._shared import may_mix_precision, note_mixed_precision, refuse_dtype
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._shared import subject
@@ -49,7 +49,7 @@ MESSAGE = Text(
     "`{operator}` 要求操作数的 dtype 相同，却得到 {first} 和 {second}",
 )
 
-RULE.on(BuiltinCalled)(note_mixed_precision)
+RULE.on(BuiltinCalled, may_mix_precision)(note_mixed_precision)
 
 
 @RULE.on(DTypeRefused)

@@ -198,10 +198,8 @@ def _cast(site: Site, dtype: str, report: Report) -> Fix:
     )
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, ["mindspore.jit"])
 def check_dropped_signature(fact: BuiltinCalled, report: Report) -> None:
-    if fact.name != "mindspore.jit":
-        return
     site = arguments.argument_at(fact.call, "input_signature")
     release = report.machine.release
     enforced = behaviours.INPUT_SIGNATURE_DIFFERS.possible(

@@ -54,9 +54,9 @@ VALUE = Text(
 WRITE = Text("write `dynamic={number}`", "改为 `dynamic={number}`")
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, ["mindspore.jit"])
 def check(fact: BuiltinCalled, report: Report) -> None:
-    value = fact.call.keywords.get("dynamic") if fact.name == "mindspore.jit" else None
+    value = fact.call.keywords.get("dynamic")
     if value is None:
         return
     written = fact.call.sites.get("dynamic")

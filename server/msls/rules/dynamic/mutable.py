@@ -72,10 +72,10 @@ def _refused(value: Value, depth: int = 0) -> Value | None:
     return next(filter(None, inner), None)
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, ["mindspore.mutable"])
 def check(fact: BuiltinCalled, report: Report) -> None:
     call = fact.call
-    data = call.get(0, "input_data") if fact.name == "mindspore.mutable" else None
+    data = call.get(0, "input_data")
     if data is None:
         return
     written = call.site_of(0, "input_data")

@@ -80,10 +80,8 @@ def _is_absent(value: Value | None) -> bool:
     return value is None or is_none(value)
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, ["mindspore.Tensor"])
 def check_creation(fact: BuiltinCalled, report: Report) -> None:
-    if fact.name != "mindspore.Tensor":
-        return
     call = fact.call
     data = items_of(call.get(0, "input_data")) or ()
     if any(map(is_none, data)) and all(

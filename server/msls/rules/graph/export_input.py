@@ -62,10 +62,8 @@ MESSAGE = Text(
 WRAP = Text("wrap it in `{name}`", "用 `{name}` 包装")
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, ["mindspore.export"])
 def check(fact: BuiltinCalled, report: Report) -> None:
-    if fact.name != "mindspore.export":
-        return
     for position, value in enumerate(fact.call.positional[1:], 1):
         holds_tensors = any(isinstance(item, Tensor) for item in items_of(value) or ())
         if holds_tensors or scalar_kind(value) in ("int", "float"):

@@ -70,10 +70,10 @@ def check_gradient(fact: GradientBlocked, report: Report) -> None:
         )
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, ["mindspore.Tensor.asnumpy"])
 def check_call(fact: BuiltinCalled, report: Report) -> None:
     compilation = report.context.compilation
-    if fact.name == "mindspore.Tensor.asnumpy" and compilation is not None and compilation.strict:
+    if compilation is not None and compilation.strict:
         report.fault(behaviours.RAISES_IN_GRAPH, fact.call.site, STRICT)
 
 

@@ -228,12 +228,9 @@ def check_branches_not_taken(fact: FunctionCompiled, report: Report) -> None:
                 _report(AttributeAssigned(site, owner, target.name, old, UNKNOWN), None, report)
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, [f"{CELL}.set_train", f"{CELL}.set_grad"])
 def check_setter(fact: BuiltinCalled, report: Report) -> None:
-    if (
-        fact.name not in (f"{CELL}.set_train", f"{CELL}.set_grad")
-        or report.context.mode is Mode.PYNATIVE
-    ):
+    if report.context.mode is Mode.PYNATIVE:
         return
     site: Site = fact.call.site
     behaviour = (

@@ -165,7 +165,6 @@ def note_new_shapes(fact: CellCalled, report: Report) -> None:
         _table(report, _CHANGED).clear()
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, [f"{CELL}.set_train"])
 def note_new_phase(fact: BuiltinCalled, report: Report) -> None:
-    if fact.name == f"{CELL}.set_train":
-        _table(report, _CHANGED).clear()
+    _table(report, _CHANGED).clear()

@@ -42,10 +42,10 @@ MESSAGE = Text(
 )
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, ["mindspore.nn.Dense"])
 def check(fact: BuiltinCalled, report: Report) -> None:
     call = fact.call
-    if fact.name == "mindspore.nn.Dense" and scalar_kind(call.get(2)) == "bool":
+    if scalar_kind(call.get(2)) == "bool":
         site = call.site_of(2)
         can_name = site and len(call.positional) == 3 and "has_bias" not in call.keywords
         change = surround(site, "has_bias=", "") if site and can_name else None

@@ -50,10 +50,8 @@ ZERO = Text(
 )
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, ["mindspore.nn.Dropout", "mindspore.ops.Dropout"])
 def check(fact: BuiltinCalled, report: Report) -> None:
-    if fact.name not in ("mindspore.nn.Dropout", "mindspore.ops.Dropout"):
-        return
     call, api = fact.call, short_name(fact.name)
     value, site = call.get(0), call.site_of(0)
     kept, is_layer = small_fraction(value, site), api.startswith("nn.")

@@ -86,10 +86,10 @@ def check_pair(fact: AttributeMissing, report: Report) -> None:
         report.fault(behaviour, call.site, message, [(fact.site, USED)], [fix])
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, [f"{TENSOR}.max", f"{TENSOR}.min"])
 def check_values(fact: BuiltinCalled, report: Report) -> None:
     call = fact.call
-    if fact.name not in (f"{TENSOR}.max", f"{TENSOR}.min") or as_int(call.get(0)) is None:
+    if as_int(call.get(0)) is None:
         return
     if len(call.values) > 1 or not call.is_written or not report.may_happen(WRONG_ON_2_0):
         return

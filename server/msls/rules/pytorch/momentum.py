@@ -50,9 +50,9 @@ MESSAGE = Text(
 )
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, MOMENTUM_WEIGHS_THE_OLD)
 def check(fact: BuiltinCalled, report: Report) -> None:
-    symbol = report.machine.api.symbol(fact.name) if fact.name in MOMENTUM_WEIGHS_THE_OLD else None
+    symbol = report.machine.api.symbol(fact.name)
     value, site = argument(fact, symbol, "momentum") if symbol else (None, None)
     given = small_fraction(value, site)
     if value is None or site is None or not given:

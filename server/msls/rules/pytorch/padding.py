@@ -61,17 +61,16 @@ MODE_AS_PADDING = Text(
 _PAD = 'pad_mode="pad"'
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, PADDING_NEEDS_PAD_MODE)
 def check(fact: BuiltinCalled, report: Report) -> None:
-    name = PADDING_NEEDS_PAD_MODE.get(fact.name)
-    symbol = report.machine.api.symbol(fact.name) if name else None
-    if name is None or symbol is None:
+    name, symbol = PADDING_NEEDS_PAD_MODE[fact.name], report.machine.api.symbol(fact.name)
+    if symbol is None:
         return
     call, api = fact.call, short_name(fact.name)
     mode, mode_site = argument(fact, symbol, "pad_mode")
     padding, site = argument(fact, symbol, name)
-    place = next((n for n, each in enumerate(call.positional) if each is mode), None)
-    if place is not None and mode_site and (as_int(mode) is not None or items_of(mode)):
+    if mode_site and mode in call.positional and (as_int(mode) is not None or items_of(mode)):
+        place = call.positional.index(mode)
         is_last = place == len(call.positional) - 1 and padding is None
         change = arguments.insert_positional(call, place, '"pad"') if is_last else None
         fix = Fix(WRITE.format(text=f'"pad", {mode_site.text}'), change)

@@ -47,10 +47,10 @@ MESSAGE = Text(
 )
 
 
-@RULE.on(BuiltinCalled)
+@RULE.on(BuiltinCalled, [f"{TENSOR}.transpose"])
 def check(fact: BuiltinCalled, report: Report) -> None:
     call, x = fact.call, fact.receiver
-    if fact.name != f"{TENSOR}.transpose" or len(call.positional) != 2 or not call.is_complete:
+    if len(call.positional) != 2 or not call.is_complete:
         return
     first, second = map(as_int, call.positional)
     node = call.site.node

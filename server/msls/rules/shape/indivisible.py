@@ -14,7 +14,7 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.externals import builtin_name, settings_of
+from msls.interpreter.externals import builtin_name, construction_of
 from msls.interpreter.facts import CellCreated
 from msls.knowledge import behaviours
 from msls.operators import OPERATORS
@@ -45,16 +45,18 @@ _SPLITS = (
     ("num_channels", "num_groups"),
     *((width, count) for width in ("in_channels", "out_channels") for count in ("group", "groups")),
 )
+_COUNTS = frozenset(count for _, count in _SPLITS)
 
 
 @RULE.on(CellCreated)
 def check(fact: CellCreated, report: Report) -> None:
-    settings = settings_of(fact.cell) or {}
-    if builtin_name(fact.cell) not in OPERATORS or is_on_undecided_branch(report):
+    made = construction_of(fact.cell)
+    if made is None or not made.takes_any(_COUNTS) or builtin_name(fact.cell) not in OPERATORS:
         return
+    settings = made.settings
     for width, count in _SPLITS:
         total, parts = as_int(settings.get(width)), as_int(settings.get(count))
-        if total and parts and total % parts:
+        if total and parts and total % parts and not is_on_undecided_branch(report):
             message = MESSAGE.format(width=width, total=total, count=count, parts=parts)
             notes = [(settings[name].origin, VALUE_COMES_FROM) for name in (width, count)]
             report.fault(behaviours.ALWAYS_RAISES, fact.call.site, message, notes)
