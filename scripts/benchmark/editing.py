@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import statistics
 import time
@@ -25,16 +26,17 @@ def _milliseconds(work: Callable[[], object]) -> float:
 
 
 def _versions(text: str, count: int) -> Iterator[str]:
-    """Each statement is typed into the next `construct`. Most versions hold half of one."""
-    headers = list(re.finditer(r"(?ms)^( *)def construct\(.*?:[ ]*\n", text))
-    number = 0
-    while True:
-        header, line = headers[number % len(headers)], _TYPED.format(number=number)
-        number += 1
-        for length in range(1, len(line) + 1):
-            yield f"{text[: header.end()]}{header[1]}    {line[:length]}\n{text[header.end() :]}"
-            if not (count := count - 1):
-                return
+    """Statements are typed into ten `construct` methods in turn, from the last to the first."""
+
+    def endless(text: str) -> Iterator[str]:
+        for number in itertools.count():
+            headers = list(re.finditer(r"(?ms)^( *)def construct\(.*?:[ ]*\n", text))
+            header = headers[(len(headers) - 1) * (9 - number % 10) // 9]
+            head, tail = f"{text[: header.end()]}{header[1]}    ", f"\n{text[header.end() :]}"
+            for typed in itertools.accumulate(_TYPED.format(number=number)):
+                yield (text := head + typed + tail)
+
+    return itertools.islice(endless(text), count)
 
 
 def _type(editor: Any, file: Path, version: str) -> None:
@@ -51,7 +53,7 @@ def latency(bench: Bench) -> Iterator[str]:
         with bench.editor(project) as editor:
             editor.open(file, text)
             editor.diagnostics(file)
-            for number, version in enumerate(_versions(text, 300)):
+            for number, version in enumerate(_versions(text, 360)):
                 times.append(_milliseconds(partial(_type, editor, file, version)))
                 if number % 30 == 0:
                     editor.settle()
@@ -71,6 +73,7 @@ def memory(bench: Bench) -> Iterator[str]:
             _type(editor, file, version)
             pages = Path(f"/proc/{editor.process.pid}/statm").read_text().split()[1]
             megabytes.append(int(pages) / 256)
+    late, early = max(megabytes[1000:]), max(megabytes[:1000])
     yield row(
-        "The server after 2,000 edits", megabytes[-1], "1,000", megabytes[999], "MB", "near 1"
+        "The server's peak in edits 1,001 to 2,000", late, "1 to 1,000", early, "MB", "near 1"
     )

@@ -12,7 +12,7 @@ from msls.cli.formats import Listing, relative
 from msls.cli.terminal import Painter, ProgressBar, as_text
 from msls.engine.checker import Checker
 from msls.engine.fixing import Fixed, fix_in_buffers, write_fixed
-from msls.engine.pool import collect_garbage_rarely
+from msls.engine.garbage import collect_garbage_rarely
 from msls.engine.selection import disabled_codes
 from msls.project.environment import configured_python
 from msls.project.settings import Settings

@@ -11,8 +11,8 @@ from msls.cli import formats, text_format
 from msls.cli.formats import Listing
 from msls.cli.terminal import Painter, as_text, width_of
 from msls.engine.analysis import Analysis
+from msls.engine.garbage import collect_garbage_rarely
 from msls.engine.layer_tree import Layer
-from msls.engine.pool import collect_garbage_rarely
 from msls.engine.run import RecordingReader, conditions_of
 from msls.engine.summary import Summary, reportable, summarise
 from msls.engine.target import parse_input, parse_target

@@ -61,14 +61,6 @@ class Analysis:
         return with_deep_stack(self._run)
 
     def _run(self) -> RunResult:
-        for problem in self._source.module.problems():
-            rule, severity = (
-                (not_analysed.RULE, Severity.INFORMATION)
-                if problem.is_valid_python
-                else (syntax_error.RULE, Severity.ERROR)
-            )
-            span = Span(self._source.path, problem.start, problem.end)
-            self._keep(Finding(span, rule.code, severity, problem.message))
         with self._surviving("the interpreter"):
             entry.run_script(self.machine)
         called = set(map(span_of, self.machine.called))
@@ -76,12 +68,23 @@ class Analysis:
             called |= self._run_with_defaults()
         with self._surviving("the interpreter"):
             entry.run_definitions_alone(self.machine)
+        self._report_syntax()
         return RunResult(self.findings, sorted(called), self._reader.dependencies)
+
+    def _report_syntax(self) -> None:
+        for problem in self._source.module.problems(self.machine.focus):
+            rule, severity = (
+                (not_analysed.RULE, Severity.INFORMATION)
+                if problem.is_valid_python
+                else (syntax_error.RULE, Severity.ERROR)
+            )
+            span = Span(self._source.path, problem.start, problem.end)
+            self._keep(Finding(span, rule.code, severity, problem.message))
 
     def _run_with_defaults(self) -> set[Span]:
         """The script once more, as it runs with no arguments. Gives the functions that it calls."""
         again = Analysis(self._source, self._reader, self._conditions)
-        again.machine.assumes_defaults = True
+        again.machine.assumes_defaults, again.machine.focus = True, self.machine.focus
         with again._surviving("the interpreter"):
             entry.run_script(again.machine)
         for finding in again.findings:

@@ -63,7 +63,6 @@ class Checker:
     def _check_project(
         self, project: Project, paths: Sequence[Path], progress: Progress | None, alone: bool
     ) -> dict[Path, list[Finding]]:
-        disabled = disabled_codes(project.settings.select, project.settings.ignore)
         index = project.index
         summaries = {path: project.files.summary(path) for path in paths}
         runs = {}
@@ -80,9 +79,7 @@ class Checker:
         for path in paths:
             parts = [by_file[run][path] for run in runs[path] if path in by_file[run]]
             findings = _merged(parts) if summaries[path] else _why_unreadable(project, path)
-            findings = [finding for finding in findings if finding.code not in disabled]
-            source = project.files.source(path) if findings else None
-            found[path] = without_suppressed(source, findings) if source else findings
+            found[path] = wanted(project, path, findings)
         return found
 
     def _results(
@@ -120,6 +117,18 @@ class Checker:
         self._recent.move_to_end(key)
         if len(self._recent) > _REMEMBERED_RUNS:
             self._recent.popitem(last=False)
+
+
+def wanted(project: Project, path: Path, findings: Iterable[Finding]) -> list[Finding]:
+    """Less those that a setting or a comment turns off."""
+    disabled = disabled_codes(project.settings.select, project.settings.ignore)
+    enabled = [finding for finding in findings if finding.code not in disabled]
+    source = project.files.source(path) if enabled else None
+    return without_suppressed(source, enabled) if source else enabled
+
+
+def findings_of(project: Project, path: Path, result: RunResult) -> list[Finding]:
+    return wanted(project, path, _merged([_by_file(result).get(path, ([], []))]))
 
 
 def _key(project: Project, conditions: Conditions, run: Path) -> str:

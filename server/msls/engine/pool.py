@@ -7,10 +7,10 @@ import os
 import signal
 import threading
 from collections.abc import Iterator, Sequence
-from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
+from msls.engine.garbage import collect_garbage_rarely, collect_last_run
 from msls.engine.run import Conditions, Dependencies, RecordingReader, RunResult
 from msls.project.files import Files
 from msls.project.imports import ImportResolver
@@ -21,8 +21,6 @@ from msls.project.workspace import Overview
 _RUNS_WORTH_A_POOL = 8
 _RUNS_IN_A_BATCH = 8
 _MAX_DEFAULT_JOBS = 8
-_WORTH_COLLECTING = 50_000
-_GENERATIONS = cycle([0] * 59 + [2])
 
 
 class Job(NamedTuple):
@@ -75,17 +73,6 @@ def _end_with_parent() -> None:
 def _run_batch(paths: Sequence[Path]) -> list[RunResult]:
     assert _runner is not None
     return [_runner.run(path) for path in paths]
-
-
-def collect_garbage_rarely() -> None:
-    """Trees are many small objects that live long, and each collection walks them all."""
-    gc.set_threshold(1_000_000, 20, 20)
-
-
-def collect_last_run() -> None:
-    """What a run made is garbage once it ends, and is then looked at just once."""
-    if gc.get_count()[0] > _WORTH_COLLECTING:
-        gc.collect(next(_GENERATIONS))
 
 
 def default_jobs() -> int:

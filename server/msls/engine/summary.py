@@ -8,9 +8,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from msls.engine.analysis import Analysis
+from msls.engine.checker import wanted
 from msls.engine.layer_tree import Layer, layer_tree
-from msls.engine.selection import disabled_codes
-from msls.engine.suppression import without_suppressed
 from msls.engine.target import InputSpec, Target
 from msls.interpreter import attributes, entry, names
 from msls.interpreter.assumed_inputs import cell_inputs
@@ -175,10 +174,5 @@ def reportable(findings: Sequence[Finding], project: Project) -> list[Finding]:
     findings = [
         f for f in findings if f.severity > Severity.INFORMATION or f.code.startswith(_ALWAYS_SHOWN)
     ]
-    disabled = disabled_codes(project.settings.select, project.settings.ignore)
-    wanted = sorted((f for f in findings if f.code not in disabled), key=lambda f: (f.span, f.code))
-    kept: list[Finding] = []
-    for path, group in groupby(wanted, lambda finding: finding.span.path):
-        source, found = project.files.source(path), list(group)
-        kept += without_suppressed(source, found) if source else found
-    return kept
+    by_file = groupby(sorted(findings, key=lambda f: (f.span, f.code)), lambda f: f.span.path)
+    return [finding for path, group in by_file for finding in wanted(project, path, group)]

@@ -32,8 +32,8 @@ def carried_over(findings: list[Finding], before: str, after: str) -> list[Findi
     """The findings on text that stayed, at their new places. Their fixes may no longer fit."""
     if not findings or before == after:
         return findings
-    head = _shared_length(before, after)
-    tail = len(before) - _shared_length(before[head:][::-1], after[head:][::-1])
+    head, end = changed_span(before, after)
+    tail = end + len(before) - len(after)
     kept = []
     for finding in findings:
         span = finding.span
@@ -44,6 +44,16 @@ def carried_over(findings: list[Finding], before: str, after: str) -> list[Findi
     return kept
 
 
+def changed_span(before: str, after: str) -> tuple[int, int]:
+    """In `after`, from the first difference to the last."""
+    head = _shared_length(before, after)
+    return head, len(after) - _shared_length(before[head:][::-1], after[head:][::-1])
+
+
 def _shared_length(one: str, other: str) -> int:
-    differences = (n for n, (a, b) in enumerate(zip(one, other)) if a != b)
-    return next(differences, min(len(one), len(other)))
+    low, high = 0, min(len(one), len(other))
+    while low < high:
+        middle = (low + high + 1) // 2
+        is_shared = one.startswith(other[low:middle], low)
+        low, high = (middle, high) if is_shared else (low, middle - 1)
+    return low

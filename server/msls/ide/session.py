@@ -8,14 +8,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from msls.engine.checker import findings_of
 from msls.engine.fixing import fix_in_buffers
+from msls.ide.changes import carried_over, changed_span
 from msls.ide.configuration import Configuration, EditorWorkspace
 from msls.ide.interruption import Checkpoint, InterruptibleChecker
 from msls.project.files import MAX_FILE_BYTES, Files
 from msls.project.source import Source
 from msls.project.workspace import Project
 from msls.rules import all_rules
-from msls.rules.finding import Finding
+from msls.rules.finding import Finding, Span
 from msls.text.cells import cell_at
 from msls.text.language import Text
 
@@ -155,6 +157,26 @@ class Session:
         is_partial = alone and bool(project.index.entry_points_reaching(path))
         paths = {path, *(at.path for finding in findings for at, _ in finding.related)}
         return Checked(findings, self._sources(paths), project.settings.language, is_partial)
+
+    def recheck(self, before: Source, earlier: Checked, source: Source) -> Checked | None:
+        """After an edit within one function: its own findings anew, and the rest as they were.
+
+        None for any other edit. It is a stopgap, as the edit may bear on other code too.
+        """
+        start, end = changed_span(before.text, source.text)
+        path, project = source.path, self.project_of(source.path)
+        is_open = self.files.buffers.get(path) is source and self.uses_mindspore(path)
+        focus = source.module.function_at(start) if is_open else None
+        if focus is None or start < focus.start or end > focus.end:
+            return None
+        analysis, inside = self.analysis_of(source), Span(path, focus.start, focus.end)
+        analysis.machine.focus = focus
+        fresh = [f for f in findings_of(project, path, analysis.run()) if inside.contains(f.span)]
+        moved = carried_over(earlier.findings, before.text, source.text)
+        findings = [*fresh, *(each for each in moved if not inside.contains(each.span))]
+        related = self._sources({at.path for finding in fresh for at, _ in finding.related})
+        sources = {**earlier.sources, **related, path: source}
+        return Checked(findings, sources, project.settings.language, is_partial=True)
 
     def _is_large_plain_python(self, path: Path) -> bool:
         """That it is not analysed is no news."""

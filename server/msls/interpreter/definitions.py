@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from msls.interpreter import names
 from msls.interpreter.context import Context, Frame
+from msls.interpreter.facts import DefinitionParsed
 from msls.syntax import tree
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Unknown, Value
@@ -27,8 +28,11 @@ def execute_deferred(machine: Machine, node: tree.Deferred) -> bool:
     """A definition in another file is parsed and evaluated only if it is used."""
     frame = machine.frame
     registers = "bprop_getters" in frame.module.source.text[node.start : node.start + 80]
-    if frame.module is machine.main or registers:
-        return machine.execute((node.load(),))
+    is_wanted = isinstance(frame.scope, Class) or machine.is_in_focus(node)
+    if (frame.module is machine.main and is_wanted) or registers:
+        definition = node.load()
+        machine.notice(DefinitionParsed())
+        return machine.execute((definition,))
     scope = frame.scope
     earlier = scope.slots.get(node.name)
 

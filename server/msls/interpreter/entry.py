@@ -25,6 +25,7 @@ from msls.values.plain import NONE, Const
 _STEPS_FOR_A_SCRIPT = 100_000
 _STEPS_FOR_A_STATEMENT_AFTER_THAT = 500
 _STEPS_ALONE = 1_500
+_STEPS_IN_FOCUS = 200
 _STEPS_FOR_A_VARIANT = 60
 _MAX_NESTED_DEFINITIONS = 8
 
@@ -34,7 +35,7 @@ def run_script(machine: Machine) -> None:
     machine.modules[module.source.path] = module
     module.slots["__name__"] = Const("__main__")
     module.slots["__file__"] = Const(str(module.source.path))
-    machine.steps_left = _STEPS_FOR_A_SCRIPT
+    machine.steps_left = _STEPS_ALONE if machine.focus else _STEPS_FOR_A_SCRIPT
     with machine.inside(machine.frame), machine.under(Context(assumed=machine.assumes_defaults)):
         for statement in module.source.module.body:
             machine.steps_left = max(machine.steps_left, _STEPS_FOR_A_STATEMENT_AFTER_THAT)
@@ -47,7 +48,8 @@ def run_definitions_alone(machine: Machine) -> None:
     modules.forget_what_callers_may_change(machine, machine.main)
     machine.heap.shared_until = next(clock)
     _run_defined(machine, set(), set(), 0)
-    machine.notice(ModuleEvaluated(machine.main))
+    if machine.focus is None:
+        machine.notice(ModuleEvaluated(machine.main))
 
 
 def _run_postponed(machine: Machine) -> None:
@@ -60,7 +62,8 @@ def _run_postponed(machine: Machine) -> None:
 def _run_defined(machine: Machine, seen: set[int], costly: set[frozenset[str]], depth: int) -> None:
     defined, machine.defined = machine.defined, []
     for definition in defined:
-        if definition.node.start in seen or depth > _MAX_NESTED_DEFINITIONS:
+        is_wanted = depth <= _MAX_NESTED_DEFINITIONS and machine.is_in_focus(definition.node)
+        if definition.node.start in seen or not is_wanted:
             continue
         seen.add(definition.node.start)
         run: Callable[[bool], object]
@@ -119,7 +122,7 @@ def _run_function(
 
 
 def _run_class(machine: Machine, definition: Class, assumed: bool) -> None:
-    machine.steps_left = _STEPS_ALONE
+    steps = machine.steps_left = _STEPS_IN_FOCUS if machine.focus else _STEPS_ALONE
     site = Site(machine.main.source, definition.node.name)
     lineage = (definition, *definition.lineage)
     initialiser = signature_of(attributes.class_attribute(machine, lineage, "__init__"), (UNKNOWN,))
@@ -132,11 +135,11 @@ def _run_class(machine: Machine, definition: Class, assumed: bool) -> None:
     methods = machine.methods.get(definition, [])
     _forget_what_other_methods_set(machine, instance, methods, called)
     if instance.is_a(CELL) or instance.is_a(PRIMITIVE):
-        machine.steps_left = _STEPS_ALONE
+        machine.steps_left = steps
         construct = signature_of(attributes.method_of(machine, instance, "construct"))
         machine.call(instance, cell_inputs(machine, instance, construct, site, assumed))
     for method in methods if not assumed else ():
-        if method.site not in called:
+        if method.site not in called and machine.is_in_focus(method.node):
             _run_method(machine, instance, method)
 
 

@@ -68,6 +68,11 @@ class VariableAssigned(Fact):
 
 
 @record
+class DefinitionParsed(Fact):
+    """No rule needs it. It lets the editor abandon a stale run while a long file is parsed."""
+
+
+@record
 class ClassEvaluated(Fact):
     """A class of the file being checked, once the file has run."""
 

@@ -67,6 +67,8 @@ class Machine:
         self.notice = observe
         # Only the editor wants these frequent facts.
         self.notices_names = self.notices_variables = False
+        # Where it is set, only the definitions of the main file that hold it are evaluated alone.
+        self.focus: tree.Node | None = None
         self.models = models.load()
 
         self.heap = Heap()
@@ -98,6 +100,9 @@ class Machine:
         self.assumes_defaults = False
         self.blueprints: dict[Hashable, Blueprint] = {}
         self.bprop_getters: dict[str, Value] = {}
+
+    def is_in_focus(self, node: tree.Node) -> bool:
+        return self.focus is None or (node.start < self.focus.end and self.focus.start < node.end)
 
     def site(self, node: tree.Node) -> Site:
         return _new_site((self.frame.module.source, node))

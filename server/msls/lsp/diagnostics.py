@@ -14,6 +14,7 @@ from msls.ide.changes import carried_over
 from msls.ide.session import Checked
 from msls.lsp.documents import Document, Part
 from msls.lsp.worker import Priority
+from msls.project.files import MAX_FILE_BYTES
 from msls.project.source import Source
 from msls.rules.finding import Finding, Severity, Span
 from msls.text.language import UserError
@@ -25,6 +26,7 @@ DEBOUNCE_SECONDS = 0.02
 # How long a file's own findings wait for those of the entry points that reach it.
 _PATIENCE_SECONDS = 0.1
 _PATIENCE_ON_OPENING_SECONDS = 1
+_LONG_FILE = range(20_000, MAX_FILE_BYTES)
 _SEVERITIES = {
     Severity.ERROR: types.DiagnosticSeverity.Error,
     Severity.WARNING: types.DiagnosticSeverity.Warning,
@@ -38,6 +40,8 @@ class _Shown(NamedTuple):
     document: Document
     checked: Checked
     own: list[Finding]
+    # Only the edited function was checked, and the other findings lack their fixes.
+    is_stopgap: bool = False
 
 
 class Diagnostics:
@@ -61,7 +65,7 @@ class Diagnostics:
         """Those that are shown, once this version has any. None are for a superseded version."""
         while self._server.documents.is_current(document):
             shown = self._shown.get(document.uri)
-            if shown and shown.document is document:
+            if shown and shown.document is document and not shown.is_stopgap:
                 return self._revised(document, shown.checked)
             self._waiting.append(asyncio.get_running_loop().create_future())
             await self._waiting[-1]
@@ -113,7 +117,12 @@ class Diagnostics:
         documents = list(self._server.documents)
         unfinished = [each for each in documents if not await self._check_quickly(each)]
         for document in unfinished:
-            own = await self._check(document.path, alone=True)
+            own, earlier = (
+                await self._check(document.path, alone=True),
+                self._shown.get(document.uri),
+            )
+            if own.is_partial and earlier and earlier.is_stopgap:
+                self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings))
             checked = await self._check(document.path) if own.is_partial else own
             self._show(_Shown(document, checked, own.findings))
         for path in sorted(self._listed):
@@ -127,6 +136,9 @@ class Diagnostics:
         if earlier and earlier.document is document:
             return False
         self._unlist(document)
+        if earlier and (own := await self._recheck(earlier, document)):
+            self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings, True))
+            return False
         own = await self._check(document.path, alone=True, priority=Priority.URGENT)
         checked, patience = own, _PATIENCE_SECONDS if earlier else _PATIENCE_ON_OPENING_SECONDS
         try:
@@ -137,6 +149,16 @@ class Diagnostics:
             return False
         self._show(_Shown(document, checked, own.findings))
         return True
+
+    async def _recheck(self, earlier: _Shown, document: Document) -> Checked | None:
+        """In a long file, the function that is being edited goes first."""
+        if document.is_notebook or len(document.source.text) not in _LONG_FILE:
+            return None
+        before, own = earlier.document.source, earlier.checked._replace(findings=earlier.own)
+        try:
+            return await self._server.analyse(lambda s: s.recheck(before, own, document.source))
+        except UserError:
+            return None
 
     def _unlist(self, document: Document) -> None:
         """An open document may spell its URI otherwise, or have cells."""

@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from msls.engine.pool import collect_garbage_rarely
+from msls.engine.garbage import collect_garbage_rarely
 from msls.ide.configuration import Configuration, check_usable
 from msls.ide.session import Session
 from msls.lsp import features

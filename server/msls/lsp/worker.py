@@ -10,12 +10,13 @@ from contextlib import suppress
 from enum import IntEnum
 from typing import Any, NamedTuple, TypeVar
 
-from msls.engine.pool import collect_last_run
+from msls.engine.garbage import collect_last_run
 
 Result = TypeVar("Result")
 
 # The interpreter recurses deeply, and a thread's default stack is as small as 128 KB on musl.
 _STACK_BYTES = 128 * 1024 * 1024
+_IDLE_SECONDS = 0.005
 
 
 class _Interrupted(BaseException):
@@ -64,10 +65,12 @@ class Worker:
             raise _Interrupted
 
     def _serve(self) -> None:
-        while self._has_work.acquire():
-            self._do(next(filter(None, self._queues)).popleft())
-            if not any(self._queues):
+        while True:
+            # The collector holds up the event loop too, so it waits until the answer is out.
+            if not self._has_work.acquire(timeout=_IDLE_SECONDS):
                 collect_last_run()
+                self._has_work.acquire()
+            self._do(next(filter(None, self._queues)).popleft())
 
     def _do(self, job: _Job) -> None:
         if job.future.cancelled():

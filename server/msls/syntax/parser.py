@@ -7,6 +7,7 @@ statement costs only itself.
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,7 +19,8 @@ from msls.syntax.recovery import SyntaxProblem
 from msls.syntax.splitter import Line, Statement, code_end, logical_lines, statements
 
 _DEFINITION = re.compile(r"(?:async[ \t]+)?(def|class)[ \t]+(\w+)")
-_REMEMBERED_CHARACTERS = 1_000_000
+_REMEMBERED_CHARACTERS = 600_000
+_TYPED_PLACES = 16
 
 
 class _RejectedError(Exception):
@@ -31,6 +33,7 @@ class _PieceMemory:
     def __init__(self) -> None:
         self._pieces: OrderedDict[str, tuple[int, tree.Block]] = OrderedDict()
         self._size = 0
+        self._last_at: dict[int, str] = {}
 
     def recall(self, piece: str, start: int) -> tree.Block | None:
         known = self._pieces.get(piece)
@@ -39,10 +42,19 @@ class _PieceMemory:
         known_start, block = known
         if known_start != start:
             block = tuple(tree.shifted(node, start - known_start) for node in block)
-        self.remember(piece, start, block)
+        self._remember(piece, start, block)
         return block
 
-    def remember(self, piece: str, start: int, block: tree.Block) -> None:
+    def learn(self, piece: str, start: int, block: tree.Block) -> None:
+        """It takes the place of the last new piece at this offset, which was being typed."""
+        if self._pieces.pop(older := self._last_at.pop(start, ""), None) is not None:
+            self._size -= len(older)
+        self._last_at[start] = piece
+        if len(self._last_at) > _TYPED_PLACES:
+            del self._last_at[next(iter(self._last_at))]
+        self._remember(piece, start, block)
+
+    def _remember(self, piece: str, start: int, block: tree.Block) -> None:
         if self._pieces.pop(piece, None) is None:
             self._size += len(piece)
         self._pieces[piece] = (start, block)
@@ -66,9 +78,22 @@ class ParsedModule:
     def body(self) -> tree.Block:
         return self._block(self.lines, 0)
 
-    def problems(self) -> list[SyntaxProblem]:
-        """Parse everything, and say what could not be."""
-        pending = list(self.body)
+    def function_at(self, offset: int) -> tree.Node | None:
+        """The function or method that holds `offset`, with the space up to the next statement."""
+        block, end = self.body, len(self.text)
+        while place := bisect_right([statement.start for statement in block], offset):
+            end = block[place].start if place < len(block) else end
+            holder = tree.loaded(block[place - 1])
+            if not isinstance(holder, tree.ClassDef):
+                return (
+                    tree.Node(holder.start, end) if isinstance(holder, tree.FunctionDef) else None
+                )
+            block = holder.body
+        return None
+
+    def problems(self, within: tree.Node | None = None) -> list[SyntaxProblem]:
+        """Parse everything, or at least what lies `within`, and say what could not be."""
+        pending = [s for s in self.body if within is None or s.start <= within.start < s.end]
         while pending:
             statement = tree.loaded(pending.pop())
             if isinstance(statement, tree.ClassDef):
@@ -186,7 +211,7 @@ class ParsedModule:
             raise _RejectedError
         block = _parse_and_lower(piece, bool(indent), self.text, start, broken)
         if not broken:
-            _memory.remember(piece, start, block)
+            _memory.learn(piece, start, block)
         return block
 
 

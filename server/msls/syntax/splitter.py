@@ -11,6 +11,12 @@ from typing import NamedTuple
 MAX_BRACKET_DEPTH = 200
 
 _BLANK_LINES = re.compile(r"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n|\Z))*")
+# Most lines: no string, no comment, and brackets that close, two deep at most. Then blank lines.
+_FLAT = r"""[^][(){}"'#\\\r\n]*"""
+_PLAIN_LINE = re.compile(
+    rf" *((?=\w){_FLAT}(?:[(\[]{_FLAT}(?:[(\[]{_FLAT}[)\]]{_FLAT})*[)\]]{_FLAT})*\r?\n)"
+    + _BLANK_LINES.pattern
+)
 _LEADING_SPACE = re.compile(r"(?:[ \t]*\f)*([ \t]*)")
 _TOKEN = re.compile(r"""[\[\](){}]|\r\n?|\n|\#[^\r\n]*|\\(?:\r\n?|\n)|\"\"\"|'''|["']""")
 _STRING_REST = {
@@ -45,6 +51,11 @@ def logical_lines(text: str) -> list[Line]:
     lines = []
     position = _end_of(_BLANK_LINES, text, 0)
     while position < len(text):
+        if plain := _PLAIN_LINE.match(text, position):
+            code, end = plain.span(1)
+            lines.append(Line(position, code, end, code - position, 0))
+            position = plain.end()
+            continue
         start, code, indent = _indentation(text, position)
         end, depth = _scan_line(text, code, indent)
         lines.append(Line(start, code, end, indent, depth))
