@@ -16,6 +16,8 @@ from msls.cli.main import main
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENTS = Path(os.environ.get("MSLS_TEST_ENVS", ROOT / ".envs"))
 DATA = ROOT / "tests" / "data"
+# Set MSLS_FUZZ_SEEDS for a longer search.
+SEEDS = range(int(os.environ.get("MSLS_FUZZ_SEEDS", 3)))
 MSLS = [sys.executable, "-m", "msls"]
 
 

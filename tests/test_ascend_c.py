@@ -1,12 +1,15 @@
 """Ascend C operators. No NPU takes part: the registration alone is built on real MindSpore."""
 
 import json
+import random
 
 import pytest
 
 from lsp.client import Editor, codes
+from msls.syntax.ascend.msopgen import read_msopgen
+from msls.syntax.ascend.op_def import read_op_defs
 from real_mindspore import OK
-from support import DATA, check_here, serious, write_files
+from support import DATA, SEEDS, check_here, serious, write_files
 
 CPP = (DATA / "kernels" / "cycle.cpp").read_text("utf-8")
 MSOPGEN = [
@@ -184,3 +187,17 @@ def test_the_editor_writes_a_registration_that_mindspore_builds(tmp_path, real_m
     stand_in = "ops\nops.Custom = lambda *_, reg_info, **__: reg_info\n"
     write_files(tmp_path, {"run.py": written.replace("ops\n", stand_in, 1) + checks})
     assert real_mindspore.run(tmp_path / "run.py", "2.10") == OK
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_damaged_definitions_give_well_formed_ones_or_none(seed):
+    generator = random.Random(seed)
+    noise = [*"(){}[];.,:\"'#\\\n\0", "/*", "//", 'R"(', "class ", "null", "[]", "1", "", "", ""]
+    for _ in range(500):
+        read, text = generator.choice([(read_op_defs, CPP), (read_msopgen, json.dumps(MSOPGEN))])
+        for _ in range(generator.randint(1, 3)):
+            at = generator.randrange(len(text))
+            text = text[:at] + generator.choice(noise) + text[at + generator.choice([0, 1, 9]) :]
+        for definition in read(text):
+            for part in (definition, *(definition.ports or ())):
+                assert part.name in text[part.start : part.end] or part.start == part.end, text

@@ -27,6 +27,7 @@ TOO_DEEP = {
     "comprehensions_with_commas": "x = [a " + "for a, c in b " * N + "]",
     "in_a_format_string": "x = f'{" + "(" * N + "a" + ")" * N + "}'",
     "terms_in_a_format_string": "x = f'{a" + "+a" * N + "}'",
+    "open_format_strings": 'f"{' * N,
     "elifs": "if a: pass\n" + "elif a: pass\n" * N,
     "blocks": "".join(f"{' ' * n}if a:\n" for n in range(2000)) + " " * 2000 + "pass",
     "classes": "".join(f"{' ' * n}class A:\n" for n in range(2000)) + " " * 2000 + "pass",
@@ -50,7 +51,9 @@ WITHIN_LIMITS = {
 BROKEN = {
     "open_brackets": "x = (\n" * 500,
     "open_strings": "x = 'a\n" * 500,
+    "imports": ":import " * N,
 }
+NO_PYTHON = {"only_brackets": "(\n" * 5 * N, "only_errors": "a = )\n" * N}
 
 
 @pytest.fixture(scope="module", params=["this Python", "python-3.9"])
@@ -58,7 +61,7 @@ def findings(request, tmp_path_factory):
     """By file. One process checks all, with no workers to hide a crash."""
     python = sys.executable if request.param == "this Python" else environment_python(request.param)
     folder = tmp_path_factory.mktemp("limits")
-    sources = {**TOO_DEEP, **WITHIN_LIMITS, **BROKEN, "large": "#" * 4_000_001}
+    sources = {**TOO_DEEP, **WITHIN_LIMITS, **BROKEN, **NO_PYTHON, "large": "#" * 4_000_001}
     texts = {
         f"{name}.py": f"import mindspore\n{text}\n{ONE_LINER}" for name, text in sources.items()
     }
@@ -86,6 +89,10 @@ def test_what_is_merely_large_is_analysed(findings):
 
 def test_many_broken_lines(findings):
     assert [set(findings[name]) for name in BROKEN] == [{"MS001", "MS209"}] * len(BROKEN)
+
+
+def test_recovery_stops_after_a_thousand_errors(findings):
+    assert [findings[name] for name in NO_PYTHON] == [["MS001"] * 1000] * len(NO_PYTHON)
 
 
 def test_a_file_that_is_too_large_is_not_analysed(findings):

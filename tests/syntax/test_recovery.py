@@ -2,6 +2,7 @@
 
 import ast
 import random
+import re
 import warnings
 
 import pytest
@@ -10,8 +11,11 @@ from msls.rules import all_rules
 from msls.rules.rule import EXAMPLE_IMPORTS
 from msls.syntax import tree
 from msls.syntax.parser import ParsedModule
-from msls.syntax.splitter import comments
-from support import DATA, check_here, write_files
+from msls.syntax.splitter import comments, logical_lines, statements
+from support import DATA, SEEDS, check_here, write_files
+from syntax.lowerings import by_ast, by_libcst
+
+pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning", "ignore::DeprecationWarning")
 
 EVERY_CONSTRUCT = (DATA / "every_construct.py").read_text("utf-8")
 NOISE = [
@@ -57,7 +61,7 @@ print(net(ops.ones((2, 3))))
 
 def mutated(text, generator):
     for _ in range(generator.randint(1, 4)):
-        at = generator.randrange(len(text))
+        at = generator.randrange(len(text) + 1)
         cut = generator.choice([0, 0, 1, 1, 5, 40])
         text = text[:at] + generator.choice([*NOISE, *[""] * 10]) + text[at + cut :]
     return text
@@ -77,7 +81,7 @@ def nodes_of(module):
     return [node for statement in module.body for node in tree.walk(statement)]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_any_text_gives_a_tree_and_valid_python_no_syntax_error(seed):
     generator = random.Random(seed)
     for _ in range(100):
@@ -89,6 +93,41 @@ def test_any_text_gives_a_tree_and_valid_python_no_syntax_error(seed):
         assert all(text[comment.start()] == "#" for comment in comments(text))
         if is_valid(text):
             assert all(problem.is_valid_python for problem in problems), text
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_splitter_finds_the_statements_that_python_does(seed):
+    generator = random.Random(seed)
+    for _ in range(200):
+        text = mutated(generator.choice([NETWORK, EVERY_CONSTRUCT]), generator)
+        if is_valid(text):
+            pieces = statements(text, logical_lines(text), 0)
+            parsed = [ast.parse(text[each[0].start : each[-1].end] + "\n").body for each in pieces]
+            expected = list(map(ast.dump, ast.parse(text).body))
+            assert [ast.dump(node) for body in parsed for node in body] == expected, text
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_both_lowerings_give_the_same_tree(seed):
+    generator, compared = random.Random(seed), 0
+    lines = logical_lines(EVERY_CONSTRUCT)
+    pieces = [
+        EVERY_CONSTRUCT[s[0].start : s[-1].end] for s in statements(EVERY_CONSTRUCT, lines, 0)
+    ]
+    for _ in range(400):
+        text = generator.choice(pieces)
+        for _ in range(3):
+            start, end = generator.choice(list(re.finditer(r"\w+|\S", text))).span()
+            form = generator.choice(["(%s)", "( # )\n%s )", "%s ", "%s,", "%s \\\n", "%s中"])
+            changed = text[:start] + form % text[start:end] + text[end:]
+            text = changed if is_valid(changed) else text
+        try:
+            trees = by_ast(text), by_libcst(text)
+        except Exception:
+            continue
+        compared += 1
+        assert trees[0] == trees[1], text
+    assert compared > 300
 
 
 def calls_by_line(text):
@@ -109,7 +148,7 @@ def test_a_half_typed_statement_costs_only_itself():
             assert reported == [number] * (not is_valid(text)), line[:length]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_damaged_examples_crash_neither_the_rules_nor_the_fixes(seed, tmp_path):
     generator = random.Random(seed)
     examples = [bad for rule in all_rules().values() if (bad := rule.example("Bad"))]
@@ -122,3 +161,26 @@ def test_damaged_examples_crash_neither_the_rules_nor_the_fixes(seed, tmp_path):
     assert [finding for finding in findings if finding["code"] == "MS004"] == []
     for name, text in texts.items():
         assert is_valid((tmp_path / name).read_bytes()) or not is_valid(text), text
+
+
+VALUES = (
+    "None 0 -1 2 1.5 True () [] {} (2,3) [[1]] 'a' x ms.int32 ops nn.ReLU() ops.ones(0)".split()
+)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_wrong_values_crash_neither_the_rules_nor_the_fixes(seed, tmp_path):
+    generator, texts = random.Random(seed), {}
+    samples = [path.read_text("utf-8") for path in sorted(DATA.glob("snippets/*/*.py"))]
+    for number, text in enumerate(generator.choices(samples, k=100)):
+        for _ in range(3):
+            words = list(
+                re.finditer(r"(?<=[(=,] |.[(=])(?:[\w.]+|\"\w*\"|\([\d, ]*\))(?=[,)\n])", text)
+            )
+            start, end = generator.choice(words).span() if words else (0, 0)
+            text = text[:start] + generator.choice(VALUES) + text[end:]
+        texts[f"p{number}/net.py"] = text.encode()
+    write_files(tmp_path, texts)
+    options = ("--fix", "--unsafe-fixes", "--mode", generator.choice(["auto", "graph"]))
+    findings = check_here(*options, cwd=tmp_path, release=generator.choice(["2.0", "2.3", "2.10"]))
+    assert [finding for finding in findings if finding["code"] == "MS004"] == []

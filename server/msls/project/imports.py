@@ -16,7 +16,9 @@ _INIT = "__init__.py"
 _INIT_OF_A_FOLDER = sep + _INIT
 _IMPORT = re.compile(
     r"[ \t]*(?:import[ \t]+(?P<modules>[^\r\n#;]+)"
-    r"|from[ \t]+(?P<module>[.\w]+)[ \t]+import[ \t]*(?P<names>\([^)]*\)|(?:\\\r?\n|[^\r\n#;])*))"
+    r"|from[ \t]+(?P<module>[.\w]+)[ \t]+import[ \t]*"
+    r"(?P<names>\((?:[^()#]|#.*$)*\)|(?:\\\r?\n|[^\r\n#;])*))",
+    re.MULTILINE,
 )
 _SEPARATOR = re.compile("[\n;:]")
 _FIRST_WORDS = re.compile(r"(?:^|[,(])[\s\\]*([\w.]+)")
@@ -67,8 +69,10 @@ def _import_statements(text: str) -> Iterator[re.Match[str]]:
     while (found := text.find("import", position)) >= 0:
         start, end = text.rfind("\n", 0, found), text.find("\n", found)
         position = len(text) if end < 0 else end
-        for separator in _SEPARATOR.finditer(text, start, position):
-            if match := _IMPORT.match(text, separator.end()):
+        while separator := _SEPARATOR.search(text, start, position):
+            match = _IMPORT.match(text, separator.end())
+            start = (match or separator).end()
+            if match:
                 yield match
 
 

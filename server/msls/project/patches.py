@@ -9,7 +9,7 @@ from msls.knowledge.libraries import PATCH_MINDSPORE, PATCHED_BY_LIBRARIES
 
 _IMPORT = re.compile(
     r"import[ \t]+(?P<module>mindspore[\w.]*)[ \t]+as[ \t]+(?P<alias>\w+)"
-    r"|from[ \t]+(?P<source>mindspore[\w.]*)[ \t]+import[ \t]*(?P<names>\([^)]*\)|.*)"
+    r"|from[ \t]+(?P<source>mindspore[\w.]*)[ \t]+import[ \t]*(?P<names>\([^()]*\)|.*)"
 )
 _IMPORTED_NAME = re.compile(r"(\w+)(?:\s+as\s+(\w+))?")
 # Assigning to `x.name`; or `setattr(x, "name"`, where the name may also be computed.
@@ -26,10 +26,10 @@ def patches_in(text: str, imports: Iterable[str], statements: str) -> list[str]:
     if any(name.partition(".")[0] in PATCH_MINDSPORE for name in imports):
         found.update(PATCHED_BY_LIBRARIES)
     meanings = {"mindspore": "mindspore"} if "mindspore" in statements else {}
-    for match in _IMPORT.finditer(statements) if meanings else ():
+    for match in _IMPORT.finditer(re.sub("#.*", "", statements)) if meanings else ():
         if match["alias"]:
             meanings[match["alias"]] = match["module"]
-        for name, alias in _IMPORTED_NAME.findall(re.sub(r"#.*", "", match["names"] or "")):
+        for name, alias in _IMPORTED_NAME.findall(match["names"] or ""):
             meanings[alias or name] = f"{match['source']}.{name}"
     if meanings:
         assigned = _ASSIGNED.findall(text)

@@ -16,7 +16,7 @@ from itertools import groupby
 
 from msls.syntax import recovery, tree
 from msls.syntax.recovery import SyntaxProblem
-from msls.syntax.splitter import Line, Statement, code_end, logical_lines, statements
+from msls.syntax.splitter import MAX_BROKEN, Line, Statement, code_end, logical_lines, statements
 
 _DEFINITION = re.compile(r"(?:async[ \t]+)?(def|class)[ \t]+(\w+)")
 _REMEMBERED_CHARACTERS = 600_000
@@ -190,8 +190,9 @@ class ParsedModule:
 
     def _give_up(self, statement: Statement, indent: int) -> tree.Broken:
         broken = recovery.stand_in(self.text, statement)
-        self._problems = {p for p in self._problems if not broken.start <= p.start < broken.end}
-        self._problems.add(recovery.diagnose(self.text, statement, indent))
+        if len(self._problems) < MAX_BROKEN:
+            self._problems = {p for p in self._problems if not broken.start <= p.start < broken.end}
+            self._problems.add(recovery.diagnose(self.text, statement, indent))
         return broken
 
     def _lower(
@@ -202,7 +203,8 @@ class ParsedModule:
         for part in broken:
             stand_in = "_" * (part.end - part.start)
             piece = piece[: part.start - start] + stand_in + piece[part.end - start :]
-        if lines[0].indent != indent or any(line.indent < indent for line in lines):
+        is_misplaced = lines[0].indent != indent or any(line.indent < indent for line in lines)
+        if is_misplaced or len(self._problems) >= MAX_BROKEN:
             raise _RejectedError
         if not broken and (known := _memory.recall(piece, start)) is not None:
             return known

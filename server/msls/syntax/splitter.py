@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 # CPython itself refuses more brackets than this.
 MAX_BRACKET_DEPTH = 200
+# A file with more broken statements than this is no Python, and recovery stops.
+MAX_BROKEN = 1000
 
 _BLANK_LINES = re.compile(r"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n|\Z))*")
 # Most lines: no string, no comment, and brackets that close, two deep at most. Then blank lines.
@@ -48,7 +50,7 @@ Statement = Sequence[Line]
 
 
 def logical_lines(text: str) -> list[Line]:
-    lines = []
+    lines, unclosed = [], 0
     position = _end_of(_BLANK_LINES, text, 0)
     while position < len(text):
         if plain := _PLAIN_LINE.match(text, position):
@@ -57,7 +59,10 @@ def logical_lines(text: str) -> list[Line]:
             position = plain.end()
             continue
         start, code, indent = _indentation(text, position)
-        end, depth = _scan_line(text, code, indent)
+        end, depth, is_cut = _scan_line(text, code, indent)
+        # Each bracket that is never closed has cost a look far ahead.
+        unclosed += is_cut
+        end = end if unclosed <= MAX_BROKEN else len(text)
         lines.append(Line(start, code, end, indent, depth))
         position = _end_of(_BLANK_LINES, text, end)
     return lines
@@ -111,14 +116,14 @@ def _indentation(text: str, position: int) -> tuple[int, int, int]:
     return match.start(1), match.end(), len(match[1].expandtabs(8))
 
 
-def _scan_line(text: str, position: int, indent: int) -> tuple[int, int]:
-    """The end of the logical line, and its deepest nesting.
+def _scan_line(text: str, position: int, indent: int) -> tuple[int, int, bool]:
+    """The end of the logical line, its deepest nesting, and whether it was cut.
 
     A bracket that is never closed must not swallow the file. Its line is cut where the
     indentation first suggests a new statement.
     """
     depth = deepest = 0
-    likely_end: tuple[int, int] | None = None
+    likely_end: tuple[int, int, bool] | None = None
     while match := _TOKEN.search(text, position):
         token = match.group()
         position = match.end()
@@ -134,15 +139,15 @@ def _scan_line(text: str, position: int, indent: int) -> tuple[int, int]:
             position = _string_end(text, match.start(), token)
         elif first in "\r\n":
             if depth == 0:
-                return position, deepest
+                return position, deepest, False
             following = _end_of(_BLANK_LINES, text, position)
             _, code, next_indent = _indentation(text, following)
             if likely_end is None and next_indent <= indent and text[code : code + 1] not in ")]}":
-                likely_end = position, deepest
+                likely_end = position, deepest, True
             if _ONLY_STARTS_A_STATEMENT.match(text, code):
-                return likely_end or (position, deepest)
+                return likely_end or (position, deepest, True)
             position = following
-    return likely_end if depth and likely_end else (len(text), deepest)
+    return likely_end if depth and likely_end else (len(text), deepest, False)
 
 
 def _string_end(text: str, start: int, quote: str) -> int:
@@ -176,4 +181,6 @@ def _format_string_end(text: str, position: int, quote: str) -> int | None:
             return match.start() + len(quote)
         elif not depth and token in "\r\n" and len(quote) == 1:
             return None
-    return None
+    # So that a long line of such strings is not searched again from each of them.
+    line_end = _end_of(_REST_OF_LINE, text, position)
+    return line_end if len(quote) == 1 and line_end > limit else None

@@ -48,7 +48,7 @@ def _child(_: Machine, container: Instance, call: Call) -> Value:
 @method(f"{_SEQUENTIAL}.construct")
 def _run_in_sequence(machine: Machine, container: Instance, call: Call) -> Value:
     cells = containers.elements(container).items
-    if cells is None:
+    if cells is None or machine.steps_left < 0:
         return UNKNOWN.with_marks(call.marks)
     value = call.get(0, "input_data") or UNKNOWN
     for cell in cells:

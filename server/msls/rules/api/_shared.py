@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from msls.fixes.fix import Fix
@@ -109,7 +110,11 @@ def tell(
 
 def nearest(name: str, candidates: Collection[str]) -> str | None:
     """One that differs in case or underscores only, or else by a slip of the hand."""
+    return _nearest(name, frozenset(candidates))
 
+
+@lru_cache(maxsize=256)
+def _nearest(name: str, candidates: frozenset[str]) -> str | None:
     def plain(text: str) -> str:
         return text.lower().replace("_", "")
 

@@ -21,6 +21,7 @@ _VALUE_TYPES = {
     "listbool": "listBool",
     "liststring": "listStr",
 }
+_MAX_PORTS = 256
 _BETWEEN_OBJECTS = re.compile(r"[\s\[,]*")
 
 
@@ -54,7 +55,7 @@ def _ports(data: dict[str, Any], text: str, start: int, end: int) -> tuple[Port,
     ports = []
     for section, method in _SECTIONS.items():
         items, at = data.get(section) or [], max(text.find(f'"{section}"', start, end), start)
-        for item in items if isinstance(items, list) else [None]:
+        for item in items if isinstance(items, list) and len(items) <= _MAX_PORTS else [None]:
             if not isinstance(item, dict) or not str(name := item.get("name", "")).isidentifier():
                 return None
             name, param_type = str(name), str(item.get("param_type", "required")).lower()
