@@ -17,7 +17,7 @@ from pathlib import Path
 import checking
 import editing
 import running
-from measuring import Bench
+from bench import Bench
 
 PARTS = {
     "check": checking.whole_package,

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from measuring import MSLS, Bench, Case, network_near, row
+from bench import MSLS, Bench, Case, network_near, row
 
 _CHECK = (*MSLS, "--check")
 _BARE_PARSE = """

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import libcst
-from measuring import Bench, network_near, row
+from bench import Bench, network_near, row
 
 from msls.lsp.diagnostics import DEBOUNCE_SECONDS
 

@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from measuring import MSLS, Bench, Case, row
+from bench import MSLS, Bench, Case, row
 
 _SHAPES = ("--shapes", "mindcv/models/resnet.py::resnet50", "--input", "1,3,224,224", "--no-cache")
 _REAL_RUN = """

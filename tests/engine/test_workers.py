@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from msls.rules import all_rules
+from msls.rules.report import Report
 from samples import FAULTY, ONE_LINER
 from support import MSLS, check_here, check_json, places, run_here, write_files
 
@@ -84,10 +84,13 @@ def test_a_file_that_kills_its_worker_costs_only_itself(tmp_path):
     assert "MS004" not in str(check_here(cwd=tmp_path, cached=True))
 
 
+def fault_but_for_ms101(report, *arguments, fault=Report.fault, **keywords):
+    return 1 / 0 if report._code == "MS101" else fault(report, *arguments, **keywords)
+
+
 def test_a_rule_that_crashes_is_reported_and_the_others_go_on(tmp_path, monkeypatch):
     monkeypatch.delenv("MSLS_DEBUG")
-    rule = all_rules()["MS101"]
-    monkeypatch.setattr(rule, "checks", [(kind, lambda *_: 1 / 0) for kind, _ in rule.checks])
+    monkeypatch.setattr(Report, "fault", fault_but_for_ms101)
     write_files(tmp_path, {"net.py": FAULTY + ONE_LINER})
     assert places(check_here(cwd=tmp_path)) == ["net.py:1 MS004", "net.py:15 MS209"]
     assert "msls failed in MS101" in run_here("--check", cwd=tmp_path).stdout

@@ -173,3 +173,26 @@ def test_the_server_on_python_3_9(tmp_path):
         assert editor.execute("msls.server.checkWorkspace")["errors"] == 1
         editor.configure(ignore=["MS209"])
         editor.diagnostics(cell, lambda found: not found)
+
+
+LONG = (
+    "from mindspore import nn, ops\n\n"
+    "def width():\n    return 4\n\n"
+    "def norm():\n    return nn.LayerNorm(4)\n\n"
+    + "".join(f"def padding_{n}(x):\n    return x + {n}\n\n" for n in range(600))
+    + "nn.Dense(4, 2)(ops.ones((1, width())))\n"
+)
+
+
+def test_in_a_long_file_the_edited_function_goes_first_and_the_rest_follows(editor):
+    editor.open("long.py", LONG)
+    assert codes(editor.diagnostics("long.py")) == ["MS209"]
+
+    editor.received.clear()
+    editor.change("long.py", LONG.replace("return 4", "ops.nothing_like_it\n    return 5"))
+    assert "Pass a tuple" in [action["title"] for action in editor.actions("long.py")]
+    editor.diagnostics("long.py", until=lambda diagnostics: len(diagnostics) == 3)
+    sent = [
+        codes(each["diagnostics"]) for each in editor.messages("textDocument/publishDiagnostics")
+    ]
+    assert sent[0] == ["MS701", "MS209"] and sent[-1] == ["MS701", "MS209", "MS501"]

@@ -134,3 +134,7 @@ def test_newer_syntax(version, text):
 def test_a_remembered_piece_moves_with_its_text():
     assert_agrees(EVERY_CONSTRUCT)
     assert_agrees("# 一行\n" + EVERY_CONSTRUCT.replace("    size = 1\n", "    size = 1000\n"))
+
+
+def test_a_line_that_is_only_a_backslash():
+    assert_agrees("class A:\n    a = 1\n\\\n    class B: pass\n")

@@ -95,6 +95,9 @@ CELL_METHODS: dict[str, Substitute] = {
         "call the optimizer with the gradients: `optimizer(grads)`",
         "请以梯度调用优化器：`optimizer(grads)`",
     ),
+    "requires_grad_": _advise(
+        "set `requires_grad` on each Parameter", "请逐个设置 Parameter 的 `requires_grad`"
+    ),
     "zero_grad": _advise("gradients do not add up, so leave it out", "梯度不会累加，去掉即可"),
 }
 TENSOR_METHODS: dict[str, Substitute] = {

@@ -18,6 +18,8 @@ SUFFIXES = (".py", NOTEBOOK_SUFFIX)
 # Where an Ascend C operator may be defined.
 OPERATOR_SUFFIXES = (".cpp", ".cc", ".cxx", ".h", ".hpp", ".json")
 
+# Far above real projects; it keeps a root such as a home folder from being read whole.
+MAX_ENTRIES = 100_000
 _ROOT_MARKERS = ("msls.toml", "pyproject.toml", "setup.py", ".git", ".hg")
 _NEVER_SEARCHED = frozenset(
     {"__pycache__", "node_modules", "site-packages", "dist-packages", "kernel_meta"}

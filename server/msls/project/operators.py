@@ -12,7 +12,6 @@ from msls.syntax.ascend.definition import Definition
 from msls.text.decoding import decode_leniently
 
 _MAX_BYTES = 1_000_000
-_MAX_ENTRIES = 100_000
 
 
 class DefinedOperator(NamedTuple):
@@ -37,7 +36,7 @@ class OperatorCatalog:
         """C++ beats the JSON that it was once made from. Copies that differ say nothing."""
         if self._paths is None:
             suffixes = discovery.OPERATOR_SUFFIXES
-            self._paths = list(discovery.files_in(self._root, suffixes, _MAX_ENTRIES))
+            self._paths = list(discovery.files_in(self._root, suffixes, discovery.MAX_ENTRIES))
         every = (each for path in self._paths for each in self._defined_in(path))
         found = [each for each in every if each.definition.name == name]
         found = [each for each in found if each.source.path.suffix != ".json"] or found

@@ -18,9 +18,6 @@ from msls.project.settings import Settings, find_settings_file, load_settings
 from msls.project.source import Source
 from msls.text.language import Text, UserError
 
-# Far above real projects; it keeps a root such as a home folder from being read whole.
-_MAX_INDEXED_ENTRIES = 100_000
-
 _MISSING = Text("`{path}` does not exist", "`{path}` 不存在")
 
 
@@ -57,7 +54,7 @@ class Project:
     @property
     def index(self) -> ImportIndex:
         if self._paths is None:
-            self._paths = dict.fromkeys(discovery.python_files(self.root, _MAX_INDEXED_ENTRIES))
+            self._paths = dict.fromkeys(discovery.python_files(self.root, discovery.MAX_ENTRIES))
             self.files.load_summaries(self.cache.read("summaries") or {})
         if self._index is None or not self._is_index_checked:
             summaries = ((path, self.files.summary(path)) for path in self._paths)

@@ -45,7 +45,11 @@ def kind_of(value: Value) -> Text:
 
 def quoted(site: Site) -> str:
     """Source text for a message: on one line, and short."""
-    text = " ".join(site.text.split())
+    return shortened(site.text)
+
+
+def shortened(text: str) -> str:
+    text = " ".join(text.split())
     return text if len(text) <= _MAX_QUOTED else text[: _MAX_QUOTED - 1] + "…"
 
 

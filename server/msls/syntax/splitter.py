@@ -12,7 +12,8 @@ MAX_BRACKET_DEPTH = 200
 # A file with more broken statements than this is no Python, and recovery stops.
 MAX_BROKEN = 1000
 
-_BLANK_LINES = re.compile(r"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n|\Z))*")
+# A backslash alone leaves the indentation to the next line.
+_BLANK_LINES = re.compile(r"(?:(?:\\|[ \t\f]*(?:#[^\r\n]*)?)(?:\r\n|\r|\n|\Z))*")
 # Most lines: no string, no comment, and brackets that close, two deep at most. Then blank lines.
 _FLAT = r"""[^][(){}"'#\\\r\n]*"""
 _PLAIN_LINE = re.compile(

@@ -35,7 +35,7 @@ _IN_NEIGHBOURS = Text(
 _ELSEWHERE = Text("{claim} (it works in {releases})", "{claim}（在 {releases} 中可用）")
 _WITH_ADVICE = Text("{claim}; {advice}", "{claim}；{advice}")
 _AT_MOST = {Basis.NEIGHBOURS: Severity.WARNING, Basis.NEAREST: Severity.INFORMATION}
-_SIMILARITY = 0.8
+_SIMILARITY = 0.81
 
 
 class Verdict(NamedTuple):

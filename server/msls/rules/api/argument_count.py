@@ -18,6 +18,7 @@ from msls.rules.api._calls import is_used_as_function
 from msls.rules.api._shared import judge_symbol, own_symbol, tell, whose
 from msls.rules.report import Report
 from msls.rules.rule import Rule
+from msls.rules.shape._shared import is_on_undecided_branch
 from msls.rules.wording import listed, short_name
 from msls.text.language import Text
 from msls.values.arguments import Call
@@ -50,6 +51,9 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     has_own_rule = (name in SEPARATE_TENSORS or name in TAKE_ONE_SHAPE) and len(call.positional) > 1
     # What is assumed of `**kwargs` is only that it is empty.
     is_guess = report.context.assumed and "**" in call.site.text
+    # Which layer an attribute holds may depend on the very test that leads here.
+    is_surplus = name.endswith(".__call__") and len(call.positional) > 1
+    is_guess |= is_surplus and is_on_undecided_branch(report)
     if (
         verdict
         and call.is_written

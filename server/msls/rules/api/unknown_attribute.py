@@ -25,6 +25,7 @@ from msls.fixes.fix import Fix, combine, replace, surround
 from msls.fixes.statements import call_of
 from msls.interpreter.api_facts import MemberMissing
 from msls.knowledge.api import lacks_attribute
+from msls.knowledge.api.symbols import TENSOR
 from msls.knowledge.renames import CELL_METHODS, NEEDLESS_METHODS, TENSOR_METHODS
 from msls.rules.api._shared import DID_YOU_MEAN, USE, judge, nearest, tell
 from msls.rules.cell._shared import is_really_made
@@ -36,6 +37,7 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
 from msls.values.objects import Instance
+from msls.values.plain import Role, Tensor
 
 RULE = Rule(
     "MS702",
@@ -52,6 +54,7 @@ Fix: 改为 MindSpore 的写法，或去掉不需要的调用。这是不安全�
 
 MESSAGE = Text("`{owner}` has no `{name}`", "`{owner}` 没有 `{name}`")
 NEEDLESS = Text("it is not needed here", "此处不需要它")
+CAST = Text("cast a Cell with `to_float`", "请用 `to_float` 转换 Cell 的精度")
 LEAVE_OUT = Text("leave the call out", "去掉该调用")
 
 
@@ -70,7 +73,8 @@ def check(fact: MemberMissing, report: Report) -> None:
     known = (CELL_METHODS if cell else TENSOR_METHODS).get(name)
     is_foreign = known or verdict.elsewhere or name in NEEDLESS_METHODS
     members = report.machine.api.witnesses[0].attributes_of(owner) or ()
-    close = None if is_foreign else nearest(name, members)
+    # The namesake of an in-place method, such as `triu` for `triu_`, does something else.
+    close = None if is_foreign or name.endswith("_") else nearest(name, members)
     if not (is_foreign or (close and cell) or (site.is_called and not cell)):
         return
     if cell and not is_really_made(cell):
@@ -84,10 +88,18 @@ def check(fact: MemberMissing, report: Report) -> None:
     if known:
         advice = known.advice or USE.format(name=known.name)
     elif name in NEEDLESS_METHODS:
-        advice = NEEDLESS
-    claim = MESSAGE.format(owner=short_name(owner), name=name)
+        advice = CAST if _casts(site) else NEEDLESS
+    is_any_tensor = isinstance(fact.receiver, Tensor) and fact.receiver.role is Role.ANY_TENSOR
+    claim = MESSAGE.format(owner=short_name(TENSOR if is_any_tensor else owner), name=name)
     fix = _fix(site, name, close, known.name if known else None, report)
     tell(report, verdict, last_name(site), claim, advice, [fix])
+
+
+def _casts(method: Site) -> bool:
+    """`to` also does that, where it is given a dtype."""
+    call = call_of(method)
+    given = method.source.text[method.node.end : call.end] if call else ""
+    return re.search(r"float|int\d|dtype|bool", given) is not None
 
 
 def _fix(site: Site, name: str, close: str | None, same: str | None, report: Report) -> Fix | None:
@@ -100,8 +112,7 @@ def _fix(site: Site, name: str, close: str | None, same: str | None, report: Rep
         return None
     dot = site.source.text.rindex(".", site.node.start, site.node.end)
     tail = site.at(tree.Node(dot, call.end))
-    # `to` also casts, where it is given a dtype.
-    if name in NEEDLESS_METHODS and not re.search(r"float|int\d|dtype|bool", tail.text):
+    if name in NEEDLESS_METHODS and not _casts(site):
         return Fix(LEAVE_OUT, replace(tail, ""))
     if same and not call.arguments:
         return Fix(WRITE.format(text=same), replace(tail, f".{same}"))

@@ -122,7 +122,7 @@ def _report(fact: BuiltinCalled, name: str, symbol: Symbol, report: Report) -> N
         fix = Fix(WRITE.format(text=right), replace(site, right), is_safe)
     elif name in NEEDLESS_KEYWORDS or verdict.elsewhere:
         fix = Fix(REMOVE.format(name=name), arguments.remove_argument(call, name))
-    elif 0 < len(set(free)) <= _MAX_LISTED:
+    elif 0 < len(set(free)) <= _MAX_LISTED and not symbol.overloads[0].any_positional:
         advice = TAKES.format(names=listed(f"`{each}`" for each in dict.fromkeys(free)))
     claim = (NOT_AT_CALL if is_call else MESSAGE).format(api=short_name(fact.name), name=name)
     tell(report, verdict, site or call.site, claim, advice, [fix])

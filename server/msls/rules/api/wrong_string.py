@@ -26,7 +26,7 @@ from msls.rules.api._calls import argument
 from msls.rules.api._shared import judge_symbol, nearest, own_symbol, tell, whose
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import VALUE_COMES_FROM, WRITE, listed, short_name
+from msls.rules.wording import VALUE_COMES_FROM, WRITE, listed, short_name, shortened
 from msls.text.language import Text
 from msls.values.plain import as_str
 
@@ -44,8 +44,6 @@ Fix: 改为可能想写的值。仅大小写有误、且字符串直接写在调
 
 MESSAGE = Text('`{api}` refuses `{name}="{given}"`', '`{api}` 不接受 `{name}="{given}"`')
 ALLOWED = Text("it takes {allowed}", "可用的取值有 {allowed}")
-
-_MAX_QUOTED = 40
 
 
 @RULE.on(BuiltinCalled, whose(lambda symbol: symbol.strings))
@@ -73,7 +71,7 @@ def _check(fact: BuiltinCalled, symbol: Symbol, name: str, report: Report) -> No
     if right is not None:
         is_safe = right.lower() == given.lower() and value.origin == site and not verdict.elsewhere
         fix = Fix(WRITE.format(text=f'"{right}"'), with_string(value.origin, right), is_safe)
-    claim = MESSAGE.format(api=short_name(fact.name), name=name, given=given[:_MAX_QUOTED])
+    claim = MESSAGE.format(api=short_name(fact.name), name=name, given=shortened(given))
     advice = ALLOWED.format(allowed=listed(f'"{each}"' for each in allowed))
     related = [(value.origin, VALUE_COMES_FROM)]
     tell(report, verdict, site or fact.call.site, claim, advice, [fix], related)

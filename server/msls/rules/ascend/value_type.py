@@ -25,7 +25,7 @@ from msls.knowledge.behaviours import PARAM_TYPES
 from msls.rules.attributes._shared import argument_site, intended_value_type
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import listed
+from msls.rules.wording import listed, shortened
 from msls.text.language import Text
 
 RULE = Rule(
@@ -44,8 +44,6 @@ MESSAGE = Text(
     'the aclnn code generator refuses "{given}"; it takes {allowed}',
     'aclnn 代码生成器不接受 "{given}"；可用的类型有 {allowed}',
 )
-
-_MAX_QUOTED = 40
 
 
 @RULE.on(RegistrationFinished)
@@ -69,6 +67,6 @@ def _check(info: RegInfo, subject: RegInfo | CustomOperator, report: Report) -> 
         is_misspelt = intended_value_type(given) not in (None, given)
         is_shifted = step.text("param_type") not in PARAM_TYPES
         if given is not None and given not in allowed and not (is_misspelt or is_shifted):
-            message = MESSAGE.format(given=given[:_MAX_QUOTED], allowed=listed(allowed))
+            message = MESSAGE.format(given=shortened(given), allowed=listed(allowed))
             behaviour = ACLNN_REFUSES_STR if given == "str" else ACLNN_REFUSES_TYPE
             report.fault(behaviour, argument_site(step, "value_type"), message)

@@ -28,6 +28,7 @@ from msls.knowledge import behaviours
 from msls.operators.facts import Reshaped, Sized
 from msls.rules.report import Report
 from msls.rules.rule import Rule
+from msls.rules.wording import WRITE
 from msls.text.language import Text
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
@@ -73,7 +74,6 @@ NONE_IN_RESHAPE = Text(
 MADE = Text("the placeholder is made here", "占位张量在此处创建")
 AS_SHAPE = Text("pass it as `shape=`", "通过 `shape=` 传入")
 ADD_DTYPE = Text("add `dtype=float32`", "补上 `dtype=float32`")
-WRITE = Text("write `{text}`", "改为 `{text}`")
 
 
 def _is_absent(value: Value | None) -> bool:

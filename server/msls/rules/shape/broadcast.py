@@ -28,8 +28,9 @@ from msls.operators.facts import (
 )
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.shape._history import history, shape_text, steps_before
-from msls.rules.shape._shared import refuse, subject, written
+from msls.rules.shape._history import steps_before
+from msls.rules.shape._meeting import worded
+from msls.rules.shape._shared import refuse, written
 from msls.syntax import tree
 from msls.text.language import Text
 
@@ -60,15 +61,7 @@ LINE_UP = Text("add unit axes to line the shapes up", "补上长度为 1 的轴�
 def check(fact: AxesDiffer, report: Report) -> None:
     if fact.meeting is not Meeting.BROADCAST:
         return
-    first, second = fact.sizes
-    message = MESSAGE.format(
-        operator=subject(fact.op),
-        left=shape_text(fact.left),
-        right=shape_text(fact.right),
-        first=first,
-        second=second,
-    )
-    notes = [*history(fact.left, first), *history(fact.right, second)]
+    message, notes = worded(MESSAGE, fact)
     refuse(report, fact.op, message, notes, [_line_up(fact), _stride_shortcut(fact)])
 
 

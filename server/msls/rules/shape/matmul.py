@@ -27,8 +27,8 @@ from msls.operators.facts import (
 )
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.shape._history import history, shape_text
-from msls.rules.shape._shared import refuse, subject, written
+from msls.rules.shape._meeting import worded
+from msls.rules.shape._shared import refuse, written
 from msls.text.language import Text
 
 RULE = Rule(
@@ -56,17 +56,9 @@ TRANSPOSE = Text("transpose the right factor", "转置右因子")
 def check(fact: AxesDiffer, report: Report) -> None:
     if fact.meeting is not Meeting.PRODUCT:
         return
-    first, second = fact.sizes
-    message = MESSAGE.format(
-        operator=subject(fact.op),
-        left=shape_text(fact.left),
-        right=shape_text(fact.right),
-        first=first,
-        second=second,
-    )
-    notes = [*history(fact.left, first), *history(fact.right, second)]
+    message, notes = worded(MESSAGE, fact)
     shape, site = fact.right.shape or (), written(fact.op, fact.right)
-    helps = len(shape) > 1 and first in shape[-2:]
+    helps = len(shape) > 1 and fact.sizes[0] in shape[-2:]
     suffix = ".T" if len(shape) == 2 else ".swapaxes(-1, -2)"
     refuse(
         report,

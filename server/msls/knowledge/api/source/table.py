@@ -41,7 +41,6 @@ class SourceTable:
     """`neighbours` supply the attributes that a class may have from its C++ base."""
 
     def __init__(self, package: Package, neighbours: Sequence[Table] = ()) -> None:
-        self._package = package
         self._neighbours = neighbours
         self._scan = cache(package.scan)
         self._visiting: set[str] = set()
