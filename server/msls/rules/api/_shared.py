@@ -35,7 +35,7 @@ _IN_NEIGHBOURS = Text(
 _ELSEWHERE = Text("{claim} (it works in {releases})", "{claim}（在 {releases} 中可用）")
 _WITH_ADVICE = Text("{claim}; {advice}", "{claim}；{advice}")
 _AT_MOST = {Basis.NEIGHBOURS: Severity.WARNING, Basis.NEAREST: Severity.INFORMATION}
-_SIMILARITY = 0.81
+_SIMILARITY = 0.8
 
 
 class Verdict(NamedTuple):
@@ -118,7 +118,7 @@ def _nearest(name: str, candidates: frozenset[str]) -> str | None:
     def plain(text: str) -> str:
         return text.lower().replace("_", "")
 
-    public = sorted(each for each in candidates if not each.startswith("_") and each != name)
+    public = sorted(each for each in candidates if each == each.strip("_") != name)
     same = [each for each in public if plain(each) == plain(name)]
     same.sort(key=lambda each: each[0].isupper() != name[:1].isupper())
     # Short names are all close to one another.

@@ -2,7 +2,8 @@
 
 The device is that of `--device-target`, or the one that the script selects; with neither, the rule
 is silent. For the CPU, the operator's documented example was run, and a refusal is an error. For
-Ascend and the GPU the rule goes by MindSpore's documentation, and warns.
+Ascend and the GPU the rule goes by MindSpore's documentation. It warns only where the CPU has no
+kernel to fall back on.
 
 Bad:
 
@@ -46,7 +47,8 @@ RULE = Rule(
     """所选设备上没有该算子的内核。
 
 设备取自 `--device-target` 或脚本自身的选择；两者都没有时，此规则不报告。对 CPU，已实际运行过
-算子文档中的示例，被拒绝的记为错误。对 Ascend 和 GPU，此规则依据 MindSpore 的文档给出警告。
+算子文档中的示例，被拒绝的记为错误。对 Ascend 和 GPU，此规则依据 MindSpore 的文档，
+且仅在 CPU 上也没有可供回退的内核时给出警告。
 
 Fix: `mint` 的层或函数在 `nn` 或 `ops` 中有可运行的同名者时，改用后者。两者的默认值不同，
 因此是不安全的修复。
@@ -66,7 +68,9 @@ MADE = Text("it is made here", "在此处创建")
 
 
 def _may_lack_a_kernel(name: str, api: Api) -> bool:
-    symbol = api.witnesses[0].symbol(name.removesuffix(".__call__"))
+    """A dataset runs on the host, whatever the device."""
+    is_on_host = name.startswith("mindspore.dataset.")
+    symbol = None if is_on_host else api.witnesses[0].symbol(name.removesuffix(".__call__"))
     return name in NHWC_ONLY_ON_GPU or bool(
         symbol and 0 < len(symbol.devices) < len(DEVICE_TARGETS)
     )
@@ -99,8 +103,10 @@ def check(fact: BuiltinCalled, report: Report) -> None:
         at_most = Severity.ERROR if is_sure else Severity.WARNING
         claim = REFUSED.format(api=short_name(name))
     else:
-        # Much that is not documented for the CPU runs there all the same.
-        at_most = Severity.INFORMATION if device == "CPU" else Severity.WARNING
+        # Much that is not documented for the CPU runs there all the same, and another device
+        # falls back on the CPU's kernel.
+        may_run = "CPU" in (device, *symbol.devices)
+        at_most = Severity.INFORMATION if may_run else Severity.WARNING
         devices = listed(symbol.devices)
         claim = UNDOCUMENTED.format(api=short_name(name), devices=devices, device=device)
     verdict = verdict._replace(severity=min(verdict.severity, at_most))
