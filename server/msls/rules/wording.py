@@ -54,7 +54,9 @@ def shortened(text: str) -> str:
 
 
 def short_name(canonical: str) -> str:
-    return canonical.removeprefix("mindspore.").removesuffix(".__call__")
+    """Without `mindspore`, unless it would then read as NumPy's own."""
+    name = canonical.removesuffix(".__call__")
+    return name if name.startswith("mindspore.numpy.") else name.removeprefix("mindspore.")
 
 
 def listed(names: Iterable[str]) -> str:
