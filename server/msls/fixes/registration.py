@@ -24,11 +24,11 @@ def with_registration(api: Api, custom: Call, name: str, definition: Definition)
 
 def rewritten(api: Api, finish: Site, name: str, definition: Definition) -> MaybeChange:
     """`finish` is the call of `get_op_info`. A chain with comments or values is left alone."""
-    node, links = finish.node, 0
+    node = finish.node
     while isinstance(node, tree.Call) and isinstance(node.function, tree.Attribute):
         if node.function.name == "CustomRegOp":
             break
-        node, links = node.function.value, links + 1
+        node = node.function.value
     is_whole = isinstance(node, tree.Call) and finish.at(node.function).text.endswith("CustomRegOp")
     if not is_whole or "#" in finish.text or "value=" in finish.text:
         return None

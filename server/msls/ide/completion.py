@@ -81,8 +81,4 @@ def _parameters(machine: Machine, api: str) -> tuple[Sequence[str], dict[str, Se
     symbol = machine.api.witnesses[0].symbol(api)
     if symbol is None:
         return (), {}
-    strings: dict[str, Sequence[str]] = {
-        name: [each.lower() if any_case else each for each in allowed]
-        for name, (allowed, any_case) in symbol.strings.items()
-    }
-    return list(symbol.positions), strings
+    return list(symbol.positions), {name: each.spellings for name, each in symbol.strings.items()}

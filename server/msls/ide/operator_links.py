@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from msls.fixes.registration import rewritten, with_registration
 from msls.ide.session import Session
-from msls.interpreter.ascend import ascend_name, definition_of
-from msls.interpreter.facts import CustomCalled, CustomCreated, RegistrationFinished
-from msls.interpreter.records import CustomOperator, RegInfo
+from msls.interpreter.ascend import ascend_name, definition_of, site_in
+from msls.interpreter.facts import CustomCalled, CustomCreated, RegistrationNamed
 from msls.project.operators import DefinedOperator
 from msls.project.source import Source
 from msls.rules.ascend.registration import REWRITE
@@ -35,7 +34,7 @@ class OperatorLinks:
             return
         analysis = session.analysis_of(source)
         self._machine = analysis.machine
-        analysis.watch(RegistrationFinished, lambda fact: self._registered(fact.info, fact.info))
+        analysis.watch(RegistrationNamed, self._registered)
         analysis.watch(CustomCreated, self._created)
         analysis.watch(CustomCalled, self._called)
         analysis.run()
@@ -49,12 +48,11 @@ class OperatorLinks:
 
     def _link(self, site: Site | None, defined: DefinedOperator, port: Port | None = None) -> None:
         if site is not None and site.source is self._source:
-            spanned = port or defined.definition
-            target = Site(defined.source, tree.Node(spanned.start, spanned.end))
-            self._links.append((site.node, target))
+            self._links.append((site.node, site_in(defined, port)))
 
-    def _registered(self, info: RegInfo, subject: RegInfo | CustomOperator) -> None:
-        defined, name = definition_of(self._machine, subject), ascend_name(self._machine, subject)
+    def _registered(self, fact: RegistrationNamed) -> None:
+        info = fact.info
+        defined, name = definition_of(self._machine, fact.by), ascend_name(self._machine, fact.by)
         if defined is None or name is None:
             return
         self._link(info.name.origin if info.name else None, defined)
@@ -71,9 +69,7 @@ class OperatorLinks:
         if defined is None or name is None:
             return
         self._link(operator.call.site_of(*operator.place("func")), defined)
-        if operator.reg_info:
-            self._registered(operator.reg_info, operator)
-        elif not operator.registrations:
+        if not operator.registrations:
             change = with_registration(machine.api, operator.call, name, defined.definition)
             self._offer(operator.call.site, change.edits if change else (), defined)
 

@@ -33,7 +33,7 @@ def is_missing(machine: Machine, module: str, name: str) -> bool:
 
 
 def is_patched(machine: Machine, owner: str, name: str) -> bool:
-    """Whether this run, or any file of the project, may have set `owner.name`."""
+    """Whether this run, or a file that is linked to its own, may have set `owner.name`."""
     path = f"{owner}.{name}"
     return path in machine.process.slots or not machine.patched.isdisjoint((path, f"{owner}.*"))
 

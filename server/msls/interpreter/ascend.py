@@ -7,6 +7,9 @@ from msls.interpreter.models.compilation import device_target
 from msls.interpreter.records import CustomOperator, RegInfo
 from msls.knowledge.ascend import ACLNN
 from msls.project.operators import DefinedOperator
+from msls.syntax import tree
+from msls.syntax.ascend.definition import Port
+from msls.values.base import Site
 from msls.values.plain import as_str
 
 
@@ -23,6 +26,12 @@ def ascend_name(machine: Machine, subject: CustomOperator | RegInfo) -> str | No
     device = targets[-1] if targets else device_target(machine)
     is_ascend = name.startswith(ACLNN) or (device == "Ascend" and not file.endswith(".so"))
     return name if name and is_ascend else None
+
+
+def site_in(operator: DefinedOperator, port: Port | None = None) -> Site:
+    """Of a port's declaration, or else of the operator's name."""
+    spanned = port or operator.definition
+    return Site(operator.source, tree.Node(spanned.start, spanned.end))
 
 
 def definition_of(machine: Machine, subject: CustomOperator | RegInfo) -> DefinedOperator | None:

@@ -235,8 +235,11 @@ class RegistrationExtended(Fact):
 
 
 @record
-class RegistrationFinished(Fact):
+class RegistrationNamed(Fact):
+    """Seen twice, as a registration names an operator itself and so does the Custom that has it."""
+
     info: RegInfo
+    by: RegInfo | CustomOperator
 
 
 @record

@@ -117,10 +117,8 @@ class Diagnostics:
         documents = list(self._server.documents)
         unfinished = [each for each in documents if not await self._check_quickly(each)]
         for document in unfinished:
-            own, earlier = (
-                await self._check(document.path, alone=True),
-                self._shown.get(document.uri),
-            )
+            own = await self._check(document.path, alone=True)
+            earlier = self._shown.get(document.uri)
             if own.is_partial and earlier and earlier.is_stopgap:
                 self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings))
             checked = await self._check(document.path) if own.is_partial else own

@@ -79,6 +79,11 @@ class Report:
     def context(self) -> Context:
         return self.machine.context
 
+    @property
+    def is_on_undecided_branch(self) -> bool:
+        """A test in a function that msls could not decide may be what keeps this input away."""
+        return any(each.function and each.forks > len(each.loops) for each in self.machine.frames)
+
     def holds(self, behaviour: Behaviour) -> bool:
         """Whether code with this behaviour surely misbehaves here."""
         return behaviour.holds(self.machine.release, self.context.mode)

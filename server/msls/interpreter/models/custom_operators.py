@@ -14,7 +14,7 @@ from msls.interpreter.facts import (
     Inferred,
     OperatorKind,
     RegistrationExtended,
-    RegistrationFinished,
+    RegistrationNamed,
 )
 from msls.interpreter.machine import Machine
 from msls.interpreter.models import backward, method, model
@@ -80,7 +80,7 @@ for _name in STEP_PARAMETERS:
 @method(f"{REG_OP}.get_op_info")
 def _finish_chain(machine: Machine, builder: Instance, call: Call) -> Value:
     info = RegInfo(_steps(builder), call, builder.slots.get("op_name"))
-    machine.notice(RegistrationFinished(info))
+    machine.notice(RegistrationNamed(info, info))
     return info
 
 
@@ -116,6 +116,8 @@ def _init_custom(machine: Machine, owner: Instance, call: Call) -> Value:
     operator = CustomOperator(call, () if given is None else items_of(given) or (given,))
     machine.heap.write(owner, CUSTOM, operator)
     machine.notice(CustomCreated(operator, owner))
+    if info := operator.reg_info:
+        machine.notice(RegistrationNamed(info, operator))
     for role in ("shape", "dtype"):
         _infer(machine, role, owner, operator.get(f"out_{role}"), None)
     _check_backward_alone(machine, operator, owner)

@@ -124,7 +124,7 @@ class _Copier:
 
 
 @model("copy.copy")
-def copied(machine: Machine, call: Call) -> Value:
+def _copy(machine: Machine, call: Call) -> Value:
     return _Copier(machine, 1).copy(call.get(0) or UNKNOWN)
 
 

@@ -47,6 +47,11 @@ class Strings(NamedTuple):
     allowed: tuple[str, ...]
     any_case: bool
 
+    @property
+    def spellings(self) -> list[str]:
+        """As they are shown to the user."""
+        return [each.lower() if self.any_case else each for each in self.allowed]
+
     def accepts(self, text: str) -> bool:
         if self.any_case:
             return text.lower() in (each.lower() for each in self.allowed)

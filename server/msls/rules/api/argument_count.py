@@ -18,7 +18,6 @@ from msls.rules.api._calls import is_used_as_function
 from msls.rules.api._shared import judge_symbol, own_symbol, tell, whose
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.shape._shared import is_on_undecided_branch
 from msls.rules.wording import listed, short_name
 from msls.text.language import Text
 from msls.values.arguments import Call
@@ -53,7 +52,7 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     is_guess = report.context.assumed and "**" in call.site.text
     # Which layer an attribute holds may depend on the very test that leads here.
     is_surplus = name.endswith(".__call__") and len(call.positional) > 1
-    is_guess |= is_surplus and is_on_undecided_branch(report)
+    is_guess |= is_surplus and report.is_on_undecided_branch
     if (
         verdict
         and call.is_written

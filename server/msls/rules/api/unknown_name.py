@@ -1,8 +1,8 @@
 """A module of MindSpore has no such name: it is misspelt, removed, too new or PyTorch's.
 
 The message names the releases that have it, and the substitute or the nearest name. The rule is
-silent behind `hasattr`, a version test or a `try` that catches the error, and where any file of
-the project sets the name.
+silent behind `hasattr`, a version test or a `try` that catches the error, and where a file that
+is linked to this one by imports sets the name.
 
 Bad:
 
@@ -40,7 +40,7 @@ RULE = Rule(
     """MindSpore 的模块中没有这个名字：它拼写有误、已被移除、版本太新，或是 PyTorch 的写法。
 
 消息会列出含有该名字的版本，以及替代者或最接近的名字。位于 `hasattr`、版本判断或会捕获该错误的
-`try` 之后，或项目中任一文件设置了该名字时，此规则不报告。
+`try` 之后，或有导入关系的文件设置了该名字时，此规则不报告。
 
 Fix: 改为替代者或最接近的名字。默认值可能不同，因此是不安全的修复。
 """,

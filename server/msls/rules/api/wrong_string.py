@@ -64,7 +64,7 @@ def _check(fact: BuiltinCalled, symbol: Symbol, name: str, report: Report) -> No
     )
     if verdict is None:
         return
-    allowed = [each.lower() if strings.any_case else each for each in strings.allowed]
+    allowed = strings.spellings
     synonym = STRINGS.get(given.lower())
     right = synonym if synonym in allowed else nearest(given, allowed)
     fix = None

@@ -26,8 +26,8 @@ from msls.fixes.expressions import with_string
 from msls.fixes.fix import Fix
 from msls.fixes.registration import rewritten
 from msls.interpreter.ascend import ascend_name, definition_of
-from msls.interpreter.facts import CustomCreated, RegistrationFinished
-from msls.interpreter.records import CustomOperator, RegInfo, Step
+from msls.interpreter.facts import RegistrationNamed
+from msls.interpreter.records import RegInfo, Step
 from msls.knowledge.ascend import ACLNN, ACLNN_COUNT_DIFFERS
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.project.operators import DefinedOperator
@@ -72,19 +72,10 @@ REWRITE = Text("write the registration from {file}", "根据 {file} 生成注册
 _PORTS = ("input", "attr", "output")
 
 
-@RULE.on(RegistrationFinished)
-def check_by_its_name(fact: RegistrationFinished, report: Report) -> None:
-    _compare(fact.info, fact.info, report)
-
-
-@RULE.on(CustomCreated)
-def check_by_its_function(fact: CustomCreated, report: Report) -> None:
-    if info := fact.operator.reg_info:
-        _compare(info, fact.operator, report)
-
-
-def _compare(info: RegInfo, subject: RegInfo | CustomOperator, report: Report) -> None:
-    operator, name = definition_of(report.machine, subject), ascend_name(report.machine, subject)
+@RULE.on(RegistrationNamed)
+def check(fact: RegistrationNamed, report: Report) -> None:
+    info = fact.info
+    operator, name = definition_of(report.machine, fact.by), ascend_name(report.machine, fact.by)
     if name is None or operator is None or operator.definition.ports is None:
         return
     if info.steps is None or any(s.text("name") is None for s in info.steps if s.method in _PORTS):

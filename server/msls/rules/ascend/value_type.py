@@ -18,8 +18,7 @@ Good:
 from __future__ import annotations
 
 from msls.interpreter.ascend import ascend_name
-from msls.interpreter.facts import CustomCreated, RegistrationFinished
-from msls.interpreter.records import CustomOperator, RegInfo
+from msls.interpreter.facts import RegistrationNamed
 from msls.knowledge.ascend import ACLNN, ACLNN_REFUSES_STR, ACLNN_REFUSES_TYPE, ACLNN_VALUE_TYPES
 from msls.knowledge.behaviours import PARAM_TYPES
 from msls.rules.attributes._shared import argument_site, intended_value_type
@@ -46,23 +45,13 @@ MESSAGE = Text(
 )
 
 
-@RULE.on(RegistrationFinished)
-def check_by_its_name(fact: RegistrationFinished, report: Report) -> None:
-    _check(fact.info, fact.info, report)
-
-
-@RULE.on(CustomCreated)
-def check_by_its_function(fact: CustomCreated, report: Report) -> None:
-    if info := fact.operator.reg_info:
-        _check(info, fact.operator, report)
-
-
-def _check(info: RegInfo, subject: RegInfo | CustomOperator, report: Report) -> None:
-    if not (ascend_name(report.machine, subject) or "").startswith(ACLNN):
+@RULE.on(RegistrationNamed)
+def check(fact: RegistrationNamed, report: Report) -> None:
+    if not (ascend_name(report.machine, fact.by) or "").startswith(ACLNN):
         return
     refuses_str = report.may_happen(ACLNN_REFUSES_STR)
     allowed = [each for each in ACLNN_VALUE_TYPES if each != "str" or not refuses_str]
-    for step in info.of("attr"):
+    for step in fact.info.of("attr"):
         given = step.text("value_type")
         is_misspelt = intended_value_type(given) not in (None, given)
         is_shifted = step.text("param_type") not in PARAM_TYPES

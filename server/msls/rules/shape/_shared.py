@@ -59,11 +59,6 @@ def written(op: Operation, tensor: Tensor) -> Site | None:
     return None
 
 
-def is_on_undecided_branch(report: Report) -> bool:
-    """A test in a function that msls could not decide may be what keeps this input away."""
-    return any(frame.function and frame.forks > len(frame.loops) for frame in report.machine.frames)
-
-
 def _is_behind_shape_test(report: Report) -> bool:
     """The code looks at shapes to choose this branch, and msls could not follow that."""
     return any(
@@ -85,7 +80,7 @@ def refuse(
     at_most: Severity = Severity.ERROR,
     behaviour: Behaviour = behaviours.ALWAYS_RAISES,
 ) -> None:
-    if is_on_undecided_branch(report):
+    if report.is_on_undecided_branch:
         at_most = min(at_most, Severity.INFORMATION if report.context.alone else Severity.WARNING)
     if _is_behind_shape_test(report):
         at_most = Severity.INFORMATION

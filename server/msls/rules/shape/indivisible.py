@@ -20,7 +20,6 @@ from msls.knowledge import behaviours
 from msls.operators import OPERATORS
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.shape._shared import is_on_undecided_branch
 from msls.rules.wording import VALUE_COMES_FROM
 from msls.text.language import Text
 from msls.values.plain import as_int
@@ -56,7 +55,7 @@ def check(fact: CellCreated, report: Report) -> None:
     settings = made.settings
     for width, count in _SPLITS:
         total, parts = as_int(settings.get(width)), as_int(settings.get(count))
-        if total and parts and total % parts and not is_on_undecided_branch(report):
+        if total and parts and total % parts and not report.is_on_undecided_branch:
             message = MESSAGE.format(width=width, total=total, count=count, parts=parts)
             notes = [(settings[name].origin, VALUE_COMES_FROM) for name in (width, count)]
             report.fault(behaviours.ALWAYS_RAISES, fact.call.site, message, notes)
