@@ -156,7 +156,10 @@ class Diagnostics:
         try:
             return await self._server.analyse(lambda s: s.recheck(before, own, document.source))
         except UserError:
-            return None
+            pass  # The full check reports it.
+        except Exception:
+            self._server.log_crash()
+        return None
 
     def _unlist(self, document: Document) -> None:
         """An open document may spell its URI otherwise, or have cells."""
