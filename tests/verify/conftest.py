@@ -3,7 +3,7 @@ import json
 import pytest
 
 from msls.cli import verify as command
-from msls.verify.session import Sessions
+from msls.verify.host.session import Sessions
 from support import environment_python, run_here, write_files
 
 _EXIT_STATUS = {"passed": 0, "failed": 1, "crashed": 1, "timeout": 1, "unavailable": 2}

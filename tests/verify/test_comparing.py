@@ -6,7 +6,7 @@ import pytest
 
 from msls.rules import find_rule
 from msls.verify import confirming
-from msls.verify.comparing import ACROSS_DEVICES, difference
+from msls.verify.results.outputs import ACROSS_DEVICES, difference
 
 
 def output(*values, dtype="float32"):

@@ -18,10 +18,10 @@ from msls.project.settings import Settings
 from msls.project.workspace import Workspace
 from msls.rules.finding import Severity
 from msls.text.language import Text
-from msls.verify import summary
+from msls.verify import wording
+from msls.verify.host.session import Sessions
 from msls.verify.outcome import Outcome, Status
 from msls.verify.proving import Proof, Prover, Repair
-from msls.verify.session import Sessions
 from msls.verify.verifier import Verifier
 
 _LOG_LINES = 20
@@ -65,7 +65,7 @@ def verify(
         print(json.dumps(_as_json(outcome, proofs, listing, not options.diff), indent=2))
     elif settings.format != "text":
         sys.stdout.write(formats.RENDERERS[settings.format](listing))
-        print(as_text(summary.headline(outcome).render(language)), file=sys.stderr)
+        print(as_text(wording.headline(outcome).render(language)), file=sys.stderr)
     elif options.diff:
         print_diffs(repair.fixed)
         print(_as_text(outcome, proofs, listing, Painter(sys.stderr)), file=sys.stderr)
@@ -96,7 +96,7 @@ def _as_json(outcome: Outcome, proofs: list[Proof], listing: Listing, writes: bo
                 "counts": step.counts,
                 "detail": rendered(step.detail),
             }
-            for step in summary.ordered_steps(outcome)
+            for step in wording.ordered_steps(outcome)
         ],
         "fixes": [
             {
@@ -126,11 +126,11 @@ def _as_text(outcome: Outcome, proofs: list[Proof], listing: Listing, paint: Pai
         blocks.append("\n".join([line(_LOG), *shown]))
     for finding in listing.findings:
         if finding in outcome.confirmed:
-            finding = summary.confirmed(finding, outcome)
+            finding = wording.confirmed(finding, outcome)
         blocks.append(text_format.render_finding(listing, finding, paint))
-    lines = [line(text) for proof in proofs for text in summary.proof_lines(proof)]
+    lines = [line(text) for proof in proofs for text in wording.proof_lines(proof)]
     lines += map(line, outcome.notes)
-    for step in summary.ordered_steps(outcome):
-        lines.append("  " + line(summary.step_line(step), _COLOURS.get(step.status, "red")))
-    lines.append(line(summary.headline(outcome), "bold"))
+    for step in wording.ordered_steps(outcome):
+        lines.append("  " + line(wording.step_line(step), _COLOURS.get(step.status, "red")))
+    lines.append(line(wording.headline(outcome), "bold"))
     return "\n\n".join([*blocks, "\n".join(lines)])

@@ -6,7 +6,7 @@ from msls.engine.locations import locate
 from msls.ide.markdown import code_block, escaped
 from msls.project.files import Files
 from msls.text.language import Text
-from msls.verify import summary
+from msls.verify import wording
 from msls.verify.outcome import Outcome
 from msls.verify.proving import Proof
 
@@ -29,13 +29,13 @@ def outcome_page(outcome: Outcome, files: Files | None, language: str, level: in
         return [f"{'#' * (level + 1)} {words(title)}", body] if body else []
 
     findings = []
-    for finding in (*outcome.findings, *(summary.confirmed(f, outcome) for f in outcome.confirmed)):
+    for finding in (*outcome.findings, *(wording.confirmed(f, outcome) for f in outcome.confirmed)):
         line = f":{locate(files, finding.span).line + 1}" if files else ""
         place = escaped(finding.span.path.name + line)
         findings.append(f"- {place} **{finding.code}** {words(finding.message)}")
-    steps = (f"- {words(summary.step_line(step))}" for step in summary.ordered_steps(outcome))
+    steps = (f"- {words(wording.step_line(step))}" for step in wording.ordered_steps(outcome))
     blocks = [
-        f"{'#' * level} {words(summary.headline(outcome))}",
+        f"{'#' * level} {words(wording.headline(outcome))}",
         *map(words, outcome.notes),
         *section(_FINDINGS, "\n".join(findings)),
         *section(_STEPS, "\n".join(steps)),
@@ -50,7 +50,7 @@ def proof_title(refusal: Text | None) -> Text:
 
 def proof_page(proof: Proof, refusal: Text | None, files: Files, language: str) -> str:
     """`refusal` says why nothing was applied."""
-    lines = [*summary.proof_lines(proof), *([refusal] if refusal and proof.proven else [])]
+    lines = [*wording.proof_lines(proof), *([refusal] if refusal and proof.proven else [])]
     blocks = [f"# {proof_title(refusal).render(language)}"]
     blocks += [escaped(line.render(language)) for line in lines]
     for attempt in reversed(proof.attempts):

@@ -15,7 +15,7 @@ from msls.project.workspace import Workspace
 from msls.rules.finding import Finding
 from msls.values.objects import Class, derives_from
 from msls.verify.outcome import Outcome
-from msls.verify.summary import confirmed
+from msls.verify.wording import confirmed
 
 
 class CellClass(NamedTuple):

@@ -7,11 +7,11 @@ from typing import Any
 
 from msls.knowledge.behaviours import DEVICE_TARGETS
 from msls.text.language import Text
-from msls.verify.differences import Differences
 from msls.verify.execution import Execution
 from msls.verify.outcome import Status, Step, UnavailableError
-from msls.verify.plan import Plan
-from msls.verify.record import Record
+from msls.verify.planning.plan import Plan
+from msls.verify.results.comparisons import Comparisons
+from msls.verify.results.record import Record
 
 _JIT = re.compile(r"@[\w.]*\b(?:jit|ms_function)\b|\b(?:jit|ms_function)\(")
 
@@ -41,7 +41,7 @@ class CellCheck:
         self._device = execution.choose_device(selected)
         self._judge = execution.judge(plan.definition, plan.modes)
         files = execution.project.files
-        self._differences = Differences(self._judge, self._outcome, files, plan.modes)
+        self._comparisons = Comparisons(self._judge, self._outcome, files, plan.modes)
 
     def run(self) -> None:
         if self._plan.inputs is not None or self._find_inputs():
@@ -75,16 +75,16 @@ class CellCheck:
         self._require_arguments(records[modes[0]])
         for mode in modes:
             judge.steps_of(records[mode], records["pynative"] if mode == "graph" else None)
-        self._differences.compare_modes(records["graph"], records["pynative"])
-        self._differences.compare_gradients(records["pynative"])
+        self._comparisons.compare_modes(records["graph"], records["pynative"])
+        self._comparisons.compare_gradients(records["pynative"])
         if "plain" in records:
-            self._differences.compare_modes(records["pynative"], records["plain"])
+            self._comparisons.compare_modes(records["pynative"], records["plain"])
         if records[modes[0]].data("forward") is None:
             return
         self._compare_with_cpu(records)
         if "export" in records:
             judge.steps_of(records["export"])
-            self._differences.compare_export(records["export"])
+            self._comparisons.compare_export(records["export"])
 
     def _compare_with_cpu(self, records: dict[str, Record]) -> None:
         if self._outcome.device == "CPU":
@@ -93,7 +93,7 @@ class CellCheck:
         modes = ["pynative", *(["graph"] if "graph" in self._plan.modes else [])]
         on_cpu = {"device": "CPU", "holds_device": True, "forward_only": True}
         references = self._execution.run(*(self._job("cell", mode, **on_cpu) for mode in modes))
-        self._differences.compare_devices(
+        self._comparisons.compare_devices(
             [(records[m], each) for m, each in zip(modes, references)]
         )
 

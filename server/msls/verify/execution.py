@@ -10,12 +10,12 @@ from typing import Any
 from msls.project.workspace import Project
 from msls.rules.finding import Span
 from msls.text.language import Text
-from msls.verify.bundle import bundle_for
-from msls.verify.failures import first_sentences
-from msls.verify.judging import Judge
+from msls.verify.host.session import Session
 from msls.verify.outcome import Outcome, UnavailableError
-from msls.verify.record import Record
-from msls.verify.session import Session
+from msls.verify.planning.bundle import bundle_for
+from msls.verify.results.failures import first_sentences
+from msls.verify.results.judge import Judge
+from msls.verify.results.record import Record
 
 DEFAULT_TIMEOUT = 300.0
 _RUNNING = Text("running {name} on {device}", "正在 {device} 上运行 {name}")

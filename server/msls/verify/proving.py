@@ -15,8 +15,8 @@ from msls.project.source import Source
 from msls.rules.finding import Finding, OfferedFix, Severity
 from msls.syntax import tree
 from msls.text.language import Text, joined
-from msls.verify.definitions import enclosing_definition
 from msls.verify.outcome import Fault, Outcome, Status
+from msls.verify.planning.definitions import enclosing_definition
 from msls.verify.verifier import Verifier
 
 _MAX_ROUNDS = 10

@@ -7,25 +7,20 @@ from collections.abc import Callable, Sequence
 
 from msls.engine.checker import Checker
 from msls.engine.target import InputSpec, Target
-from msls.rules.finding import Span
 from msls.text.language import Text, UserError
 from msls.verify.cell_check import CellCheck
-from msls.verify.confirming import reproduced
 from msls.verify.execution import DEFAULT_TIMEOUT, Execution
-from msls.verify.locating import Locator
+from msls.verify.host.place import place_of
+from msls.verify.host.session import Sessions
 from msls.verify.outcome import CancelledError, Outcome, UnavailableError
-from msls.verify.place import place_of
-from msls.verify.plan import plan_cell
-from msls.verify.session import Sessions
+from msls.verify.planning.plan import plan_cell
+from msls.verify.results.static_matches import reproduced
+from msls.verify.script_check import check_script
 
 _MAX_CHECKED_FILES = 8
 
 _STARTING = Text("starting MindSpore", "正在启动 MindSpore")
 _INPUTS_NEED_A_CELL = Text("--input needs a Cell: FILE::NAME", "--input 需要指定 Cell：FILE::NAME")
-_ONLY_DEFINES = Text(
-    "The file only defines things, so no Cell ran. Check one with `{file}::NAME`.",
-    "该文件只有定义，没有运行任何 Cell。可用 `{file}::NAME` 检查某个 Cell。",
-)
 
 
 class Verifier:
@@ -62,7 +57,7 @@ class Verifier:
                 if plan:
                     CellCheck(execution, plan).run()
                 else:
-                    _check_script(execution)
+                    check_script(execution)
         except UnavailableError as error:
             outcome.reason, outcome.needs = error.reason, error.needs
             outcome.log += error.log
@@ -73,16 +68,3 @@ class Verifier:
             findings = (finding for each in static for finding in each)
             outcome.confirmed = reproduced(project.files, findings, outcome.faults)
         return outcome
-
-
-def _check_script(execution: Execution) -> None:
-    project, path = execution.project, execution.outcome.target.path
-    mode = None if project.settings.mode == "auto" else project.settings.mode
-    device = execution.choose_device(None)
-    (record,) = execution.run(execution.job("script", device, mode))
-    error, twin = record.ends.get("script", {}).get("error"), None
-    if error and Locator(project.files, record).lacks_a_line(error):
-        (twin,) = execution.run(execution.job("script", device, "pynative", without_jit=True))
-    execution.judge(Span(path, 0, 0)).steps_of(record, twin)
-    if (record.data("script") or {}).get("is_idle"):
-        execution.outcome.note(_ONLY_DEFINES.format(file=path.name))

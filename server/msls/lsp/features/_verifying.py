@@ -22,10 +22,10 @@ from msls.lsp.documents import Document, path_of
 from msls.lsp.server import Server
 from msls.rules.finding import Finding, Span
 from msls.text.language import Text, UserError
-from msls.verify import summary
+from msls.verify import wording
+from msls.verify.host.session import Sessions
 from msls.verify.outcome import Outcome
 from msls.verify.proving import Proof, Prover
-from msls.verify.session import Sessions
 from msls.verify.verifier import Verifier
 
 Result = TypeVar("Result")
@@ -93,7 +93,7 @@ class Verifying:
         self._mark(outcome)
         client, language = self._server.client, self._language(document)
         page = outcome_page(outcome, checker.workspace.files, language)
-        client.report(summary.headline(outcome).render(language), page)
+        client.report(wording.headline(outcome).render(language), page)
         return _result(outcome)
 
     async def fix_and_verify(self, argument: Mapping[str, Any]) -> dict[str, object]:
@@ -130,7 +130,7 @@ class Verifying:
         if refusal:
             self._mark(proof.before)
         last = proof.proven.after if proof.proven and not refusal else None
-        why = refusal or summary.headline(last or proof.before)
+        why = refusal or wording.headline(last or proof.before)
         language = self._language(document)
         title = _BECAUSE.format(title=proof_title(refusal), why=why).render(language)
         self._server.client.report(

@@ -11,7 +11,7 @@ import tempfile
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from . import context, first_layer, loading, processes, steps, write_guard
+from . import context, first_layer, processes, script, steps, write_guard
 from .journal import Journal
 from .libraries import ms, np
 
@@ -61,13 +61,9 @@ def _probe(_: dict[str, Any], journal: Journal) -> None:
     journal.step("probe", compute)
 
 
-def _script(job: dict[str, Any], journal: Journal) -> None:
-    journal.step("script", lambda: loading.run_script(job))
-
-
 _KINDS = {
     "probe": _probe,
-    "script": _script,
+    "script": script.check_script,
     "inputs": first_layer.find_inputs,
     "cell": steps.check_cell,
     "export": steps.check_export,

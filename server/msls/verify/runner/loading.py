@@ -1,4 +1,4 @@
-"""Runs the user's file: whole, or only as much of it as one Cell needs."""
+"""Makes the user's file ready to run, as a script or as a module."""
 
 from __future__ import annotations
 
@@ -7,15 +7,12 @@ import importlib
 import os
 import sys
 import types
-from collections.abc import Callable
 from typing import Any
 
-from .libraries import ms
 from .mirror import mirrored
-from .slicing import only_defines, statements_for
 
 
-def _enter(job: dict[str, Any], as_script: bool) -> tuple[str, ast.Module, str]:
+def enter(job: dict[str, Any], as_script: bool) -> tuple[str, ast.Module, str]:
     """Sets the folder and the import path. Gives the file, its tree and its package."""
     base, root = job["mirror"], job["root"]
     path = mirrored(base, job["path"])
@@ -42,45 +39,7 @@ def _enter(job: dict[str, Any], as_script: bool) -> tuple[str, ast.Module, str]:
     return path, module, ".".join(names) if is_member else ""
 
 
-def _new_module(name: str, path: str, package: str) -> dict[str, Any]:
+def new_module(name: str, path: str, package: str) -> dict[str, Any]:
     module = sys.modules[name] = types.ModuleType(name)
     vars(module).update(__file__=path, __package__=package or None)
     return vars(module)
-
-
-def run_script(job: dict[str, Any]) -> dict[str, Any]:
-    path, module, package = _enter(job, as_script=True)
-    try:
-        exec(
-            compile(module, path, "exec", dont_inherit=True), _new_module("__main__", path, package)
-        )
-    except SystemExit as stop:
-        if stop.code not in (None, 0):
-            raise
-        return {"exited": True}
-    return {"is_idle": only_defines(module)}
-
-
-def load_builder(job: dict[str, Any]) -> Callable[[], Any]:
-    """What makes the Cell. The file's training loop and its other work are not run."""
-    path, module, package = _enter(job, as_script=False)
-    stem = os.path.splitext(os.path.basename(path))[0]
-    name = stem if stem.isidentifier() and stem not in sys.modules else "_msls_target"
-    if package:
-        name = package if stem == "__init__" else f"{package}.{stem}"
-        importlib.import_module(package)
-    if name in sys.modules:
-        # Its package has imported it, so it is a library module, with no training loop.
-        namespace = vars(sys.modules[name])
-    else:
-        namespace = _new_module(name, path, package)
-        future = [s for s in module.body if getattr(s, "module", None) == "__future__"]
-        for statement, is_needed in statements_for(module, job["name"], job["call"]):
-            module.body = [*future, statement]
-            try:
-                exec(compile(module, path, "exec", dont_inherit=True), namespace)
-            except Exception:
-                if is_needed:
-                    raise
-    call = compile(job["call"], "<constructor>", "eval")
-    return lambda: eval(call, {"mindspore": ms, **namespace})

@@ -5,8 +5,8 @@ from __future__ import annotations
 import random
 from typing import Any
 
+from .building import load_builder
 from .libraries import ms, np
-from .loading import load_builder
 from .tensors import as_array, summarise
 
 

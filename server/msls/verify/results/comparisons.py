@@ -8,11 +8,11 @@ from msls.project.files import Files
 from msls.rules.finding import Span
 from msls.rules.run import bprop_differs, devices_differ, export_differs, modes_differ
 from msls.text.language import Text
-from msls.verify.comparing import ACROSS_DEVICES, SAME_DEVICE, difference, same_weights
-from msls.verify.judging import MODE_NAMES, Judge
-from msls.verify.locating import Locator
 from msls.verify.outcome import Outcome, Status, Step
-from msls.verify.record import Record
+from msls.verify.results.judge import MODE_NAMES, Judge
+from msls.verify.results.locating import Locator
+from msls.verify.results.outputs import ACROSS_DEVICES, SAME_DEVICE, difference, same_weights
+from msls.verify.results.record import Record
 
 _SHAPES_ONLY = Text(
     "shapes and dtypes only, as the Cell draws random numbers",
@@ -67,7 +67,7 @@ _EXPORT = Text(
 )
 
 
-class Differences:
+class Comparisons:
     """`modes` are those that the project uses."""
 
     def __init__(self, judge: Judge, outcome: Outcome, files: Files, modes: set[str]) -> None:

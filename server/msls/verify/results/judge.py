@@ -7,10 +7,10 @@ from msls.engine.suppression import without_suppressed
 from msls.project.workspace import Project
 from msls.rules.finding import Finding, Severity, Span
 from msls.text.language import Text
-from msls.verify import failures
-from msls.verify.locating import Locator
 from msls.verify.outcome import Fault, Outcome, Status, Step
-from msls.verify.record import Record
+from msls.verify.results import failures
+from msls.verify.results.locating import Locator
+from msls.verify.results.record import Record
 
 MODE_NAMES = {
     "pynative": Text("PyNative mode", "PyNative 模式"),

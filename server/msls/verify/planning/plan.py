@@ -13,9 +13,9 @@ from msls.engine.target import InputSpec, Target
 from msls.project.source import Source
 from msls.rules.finding import Span
 from msls.text.language import Text, UserError
-from msls.verify.arguments import Spec, describe, given_specs
-from msls.verify.definitions import definitions_in
-from msls.verify.usage import Use, usage_of
+from msls.verify.planning.arguments import Spec, describe, given_specs
+from msls.verify.planning.definitions import definitions_in
+from msls.verify.planning.usage import Use, usage_of
 
 _NOT_DEFINED = Text("`{file}` does not define `{name}`", "`{file}` 中没有定义 `{name}`")
 _MADE = Text("Built as `{call}`, from {origin}.", "按 `{call}` 构建，来自{origin}。")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from msls.rules.finding import Finding
 from msls.text.language import Text
-from msls.verify.judging import MODE_NAMES
 from msls.verify.outcome import Outcome, Status, Step
 from msls.verify.proving import Proof
+from msls.verify.results.judge import MODE_NAMES
 
 _STATUSES = {
     Status.SKIPPED: Text("skipped", "已跳过"),

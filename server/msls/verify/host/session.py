@@ -19,8 +19,8 @@ from typing import IO, Any
 
 from msls.text.language import Text
 from msls.verify import runner
+from msls.verify.host.place import Place
 from msls.verify.outcome import CancelledError, UnavailableError
-from msls.verify.place import Place
 
 # However short the timeout, starting gets this long.
 _CONNECT_SECONDS = 30

@@ -9,8 +9,8 @@ from msls.project.files import Files
 from msls.rules import all_rules
 from msls.rules.finding import Finding, Severity, Span
 from msls.rules.run import bprop_differs, devices_differ, export_differs, modes_differ, timed_out
-from msls.verify.definitions import enclosing_definition
 from msls.verify.outcome import Fault
+from msls.verify.planning.definitions import enclosing_definition
 
 # A wrong result names no line. These are the rules that can lie behind each, within its class.
 _STALE = ("self-assign", "frozen-value", "list-mutation", "global-write", "stale-value")

@@ -9,9 +9,9 @@ from msls.knowledge.logs import explain_log
 from msls.rules.finding import Finding, Related, Severity, Span
 from msls.rules.run import crashed, raised, timed_out
 from msls.text.language import Text
-from msls.verify.locating import Locator
 from msls.verify.outcome import Fault, Status
-from msls.verify.record import Record
+from msls.verify.results.locating import Locator
+from msls.verify.results.record import Record
 
 _MAX_MESSAGE = 400
 _MAX_CALLERS = 4

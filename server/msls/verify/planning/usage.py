@@ -25,7 +25,7 @@ from msls.text.language import UserError
 from msls.values.base import Site
 from msls.values.constants import truth_of
 from msls.values.objects import Class, Function, Instance
-from msls.verify.arguments import Spec, input_specs, source_of_arguments
+from msls.verify.planning.arguments import Spec, input_specs, source_of_arguments
 
 _MAX_CALLERS = 8
 

@@ -12,8 +12,8 @@ from msls.project.discovery import normalised
 from msls.project.files import Files
 from msls.project.source import Source
 from msls.rules.finding import Span
-from msls.verify.named_code import named_in
-from msls.verify.record import Record
+from msls.verify.results.named_code import named_in
+from msls.verify.results.record import Record
 
 _MAX_SEARCHED_FILES = 100
 _STACK_FRAME = re.compile(r'File "(.+)", line (\d+) in ')

@@ -1,0 +1,1 @@
+"""Reaching the host of a run: this machine, or another over ssh."""
