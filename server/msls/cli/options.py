@@ -95,6 +95,11 @@ def build_parser() -> argparse.ArgumentParser:
         help="once for each input: 2,3,224,224 or N,128:int32, where a name is a dynamic axis",
     )
     running.add_argument("--timeout", metavar="SECONDS", help="how long a run may take")
+    running.add_argument(
+        "--allow-unprotected",
+        action="store_true",
+        help="run even if a folder of the project cannot be protected from the code",
+    )
     running.add_argument("--device-id", metavar="N", help="the NPU or GPU to run on")
     running.add_argument("--host", metavar="HOST", help="run on this host, over ssh")
     running.add_argument("--ssh-config", metavar="FILE", help="the configuration file for ssh")
@@ -120,6 +125,7 @@ def build_parser() -> argparse.ArgumentParser:
 def overrides_of(options: argparse.Namespace) -> dict[str, Any]:
     """The settings that the command line gives. Raises UserError."""
     given = {name: getattr(options, name.replace("-", "_")) for name in SETTING_NAMES}
-    return parse_settings(
+    overrides = parse_settings(
         {name: value for name, value in given.items() if value is not None}, Path.cwd()
     )
+    return {**overrides, "allow_unprotected": True} if options.allow_unprotected else overrides

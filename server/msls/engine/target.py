@@ -26,11 +26,16 @@ _BAD_DTYPE = Text("the input `{text}` names an unknown dtype", "输入 `{text}` 
 
 
 class Target(NamedTuple):
-    """`name` is None for a whole script. `call` is the source of the call, if one was given."""
+    """`name` is None for a whole script. `call` is the source of the call, if one was given.
+
+    `arguments` are a script's own. With `steps` it is rehearsed, with so many batches in a pass.
+    """
 
     path: Path
     name: str | None
     call: str | None
+    arguments: tuple[str, ...] = ()
+    steps: int | None = None
 
 
 class InputSpec(NamedTuple):

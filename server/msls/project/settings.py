@@ -59,6 +59,8 @@ class Settings:
     ssh_config: str | None = None
     remote_python: str | None = None
     remote_setup: str | None = None
+    # The user's own consent, so no settings file can give it.
+    allow_unprotected: bool = False
 
     def overridden(self, overrides: Mapping[str, Any]) -> Settings:
         """As in Ruff, a new `select` starts afresh, while `ignore` adds to the old."""

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msls.text.edits import Edit
@@ -18,7 +18,7 @@ SEPARATOR = "\n\n"
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _CELL_MAGIC = re.compile(r"%%(\w*)")
-_RUNS_ITS_BODY = frozenset("time timeit capture prun debug".split())
+RUNS_ITS_BODY = frozenset("time timeit capture prun debug".split())
 _TIMED = re.compile(r"%time(?=[ \t]+(?![-%!#\s]|(?:for|while|if|with|try|def|class|async)\b))")
 _ESCAPE = re.compile(
     r"(?:[\w.,()\[\]* \t]+=[ \t]*(?=!|%\w))?(?P<escape>[%!?]"
@@ -42,6 +42,14 @@ class Cell(NamedTuple):
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+
+class Escape(NamedTuple):
+    """IPython's own syntax, from `column` of the line `start` up to the line `end`."""
+
+    start: int
+    end: int
+    column: int
 
 
 def laid_out(texts: Iterable[tuple[int, str]]) -> tuple[Cell, ...]:
@@ -69,29 +77,44 @@ def edit_in_cell(cells: Sequence[Cell], edit: Edit) -> tuple[Cell, Edit] | None:
     return cell, Edit(start, end, text)
 
 
-def as_python(cell: str) -> str:
-    lines: list[str] = _LINE.findall(cell)
-    first = next((line for line in lines if line.strip()[:1] not in ("", "#")), "")
-    magic = _CELL_MAGIC.match(first)
-    # IPython dedents an indented cell. Here it would join the last block of the cell before.
-    if (magic and magic[1] not in _RUNS_ITS_BODY) or first[:1].isspace():
-        return "".join(map(_commented, lines))
-    masked: list[str] = []
+def lines_of(cell: str) -> list[str]:
+    return _LINE.findall(cell)
+
+
+def first_code_line(lines: Sequence[str]) -> int | None:
+    return next((n for n, line in enumerate(lines) if line.strip()[:1] not in ("", "#")), None)
+
+
+def escapes_in(lines: Sequence[str]) -> Iterator[Escape]:
     statement = ""
-    continues_escape = False
-    for line in lines:
+    number = 0
+    while number < len(lines):
+        line, first = lines[number], number
+        number += 1
         indent = len(line) - len(line.lstrip(" \t"))
         escape = _ESCAPE.match(line, indent)
-        if continues_escape:
-            masked.append(_commented(line))
-        elif escape and not _is_unfinished(statement):
-            masked.append(_without_escape(line, escape.start("escape")))
-            statement = ""
-        else:
-            masked.append(line)
+        if not escape or _is_unfinished(statement):
             statement += line
             continue
-        continues_escape = line.rstrip("\r\n").endswith("\\") and not _TIMED.match(line, indent)
+        statement = ""
+        if not _TIMED.match(line, indent):
+            while number < len(lines) and lines[number - 1].rstrip("\r\n").endswith("\\"):
+                number += 1
+        yield Escape(first, number, escape.start("escape"))
+
+
+def as_python(cell: str) -> str:
+    lines = lines_of(cell)
+    number = first_code_line(lines)
+    first = "" if number is None else lines[number]
+    magic = _CELL_MAGIC.match(first)
+    # IPython dedents an indented cell. Here it would join the last block of the cell before.
+    if (magic and magic[1] not in RUNS_ITS_BODY) or first[:1].isspace():
+        return "".join(map(_commented, lines))
+    masked = list(lines)
+    for start, end, column in escapes_in(lines):
+        masked[start] = _without_escape(lines[start], column)
+        masked[start + 1 : end] = map(_commented, lines[start + 1 : end])
     return "".join(masked)
 
 

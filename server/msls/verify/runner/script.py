@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from . import magics
 from .journal import Journal
 from .loading import enter, new_module
 from .slicing import only_defines
+
+# At once, as the check of a Cell in a notebook may run a magic too.
+_SHELL = magics.install()
 
 
 def check_script(job: dict[str, Any], journal: Journal) -> None:
