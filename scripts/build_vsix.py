@@ -27,8 +27,7 @@ PLATFORMS = {
 # Every platform gets the versions of the most limited one, so what is tested is what ships.
 MOST_LIMITED = "linux-arm64"
 NATIVE_SUFFIXES = (".so", ".pyd")
-# Only libcst's own command line uses YAML.
-UNUSED = ("bin", ".lock", "yaml", "_yaml", "[Pp]y[Yy][Aa][Mm][Ll]-*", "libcst/**/tests")
+UNUSED = ("bin", ".lock", "_yaml", "libcst/**/tests")
 
 
 def main() -> None:
@@ -92,13 +91,17 @@ def install_dependencies(libraries: Path, target: str, pins: Path, scratch: Path
     run(*install, libraries, "-r", "pyproject.toml", *wheels(target, oldest))
     for path in [path for pattern in UNUSED for path in libraries.glob(pattern)]:
         shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+    # The others are optional accelerators for one Python, with pure Python beside them.
+    for module in native_modules(libraries):
+        if module.parts[0] != "libcst":
+            (libraries / module).unlink()
     for python in newer:
         other = scratch / f"{target}-{python}"
         run(*install, other, "--no-deps", "libcst", *wheels(target, python))
         for module in native_modules(other):
             shutil.copy(other / module, libraries / module)
     modules = native_modules(libraries)
-    if len(modules) != len(PYTHONS) or any(module.parts[0] != "libcst" for module in modules):
+    if len(modules) != len(PYTHONS):
         sys.exit(f"expected one native module of libcst for each Python, but found {modules}")
 
 

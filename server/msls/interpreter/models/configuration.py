@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from msls.interpreter import containers
@@ -15,16 +17,17 @@ from msls.interpreter.machine import Machine
 from msls.interpreter.models import method, model
 from msls.interpreter.models.python_builtins import folded, make_dict
 from msls.interpreter.records import OpenFile
-from msls.text.simple_yaml import parse_simple_yaml
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import MAX_ITEMS, from_python, key_of
-from msls.values.objects import OPEN, DictValue, Entries, External, Instance, items_of
+from msls.values.objects import OPEN, DictValue, Entries, External, Instance, ListValue, items_of
 from msls.values.plain import FALSE, NONE, TRUE, Const, TupleValue, as_str
 
 _PARSER = "argparse.ArgumentParser"
 _DEFAULTS = "<defaults>"
 _MAX_NESTING = 6
+_STOCK_LOADERS = ("yaml.FullLoader", "yaml.Loader", "yaml.CLoader", "yaml.UnsafeLoader")
+_NUMBER = re.compile(r"[-+]?[\d.][\d._eE+-]*")
 
 
 def _assumes_defaults(machine: Machine) -> bool:
@@ -125,26 +128,63 @@ def _same_path(_: Machine, call: Call) -> Value:
     return call.get(0, "path") or UNKNOWN
 
 
-@model("yaml.safe_load", "yaml.load", "yaml.full_load", "json.load", "json.loads")
-def _load(machine: Machine, call: Call) -> Value:
+def _text_of(machine: Machine, call: Call) -> str | None:
     file = call.get(0, "stream", "fp")
     if not isinstance(file, OpenFile) or "\0" in file.name or not _assumes_defaults(machine):
-        return UNKNOWN
+        return None
     # A script is usually run from its own folder.
-    source = machine.reader.source(
-        Path(os.path.normpath(machine.main.source.path.parent / file.name))
-    )
+    path = Path(os.path.normpath(machine.main.source.path.parent / file.name))
+    source = machine.reader.source(path)
+    return source.text if source else None
+
+
+@model("json.load", "json.loads")
+def _load_json(machine: Machine, call: Call) -> Value:
     try:
-        parse = json.loads if file.name.endswith(".json") else parse_simple_yaml
-        return _as_value(parse(source.text)) if source else UNKNOWN
+        return _as_value(json.loads(_text_of(machine, call) or "null"))
     except (ValueError, RecursionError):
         return UNKNOWN
 
 
-def _as_value(data: object, depth: int = 0) -> Value:
-    if not isinstance(data, dict):
-        return UNKNOWN if data is None or isinstance(data, list) else from_python(data)
-    if depth > _MAX_NESTING or len(data) > MAX_ITEMS:
+@model("yaml.safe_load_all", "yaml.load_all", "yaml.full_load_all")
+def _load_yaml_documents(machine: Machine, call: Call) -> Value:
+    if (text := _text_of(machine, call)) is None:
         return UNKNOWN
-    pairs = ((Const(key), _as_value(item, depth + 1)) for key, item in data.items())
-    return DictValue(Entries({key_of(key): (key, item) for key, item in pairs}, open=True))
+    from msls.text.yaml_documents import yaml_documents
+
+    # Programs pass a loader of their own, or a changed SafeLoader, to have `1e-3` read as a number.
+    loader = call.get(1, "Loader")
+    is_stock = loader is None or (isinstance(loader, External) and loader.name in _STOCK_LOADERS)
+    return _as_value(list(yaml_documents(text) or ()) or None, may_read_numbers=not is_stock)
+
+
+@model("yaml.safe_load", "yaml.load", "yaml.full_load")
+def _load_yaml(machine: Machine, call: Call) -> Value:
+    documents = items_of(_load_yaml_documents(machine, call))
+    return documents[0] if documents else UNKNOWN
+
+
+def _as_value(loaded: object, may_read_numbers: bool = False) -> Value:
+    """Null stands for "not given", as in argparse. What aliases share stays shared."""
+    containers_made: dict[int, Value] = {}
+    visits = count()
+
+    def convert(data: object, depth: int) -> Value:
+        if data is None or (may_read_numbers and isinstance(data, str) and _NUMBER.fullmatch(data)):
+            return UNKNOWN
+        if not isinstance(data, (dict, list)):
+            return UNKNOWN if isinstance(data, tuple) else from_python(data)
+        if id(data) not in containers_made:
+            fits = depth <= _MAX_NESTING + 1 and len(data) <= MAX_ITEMS
+            is_kept = fits and next(visits) < MAX_ITEMS
+            containers_made[id(data)] = container(data, depth + 1) if is_kept else UNKNOWN
+        return containers_made[id(data)]
+
+    def container(data: dict[object, object] | list[object], depth: int) -> Value:
+        if isinstance(data, list):
+            return ListValue(TupleValue(tuple(convert(item, depth) for item in data)))
+        pairs = ((from_python(key), convert(item, depth)) for key, item in data.items())
+        known = {key_of(key): (key, item) for key, item in pairs if isinstance(key, Const)}
+        return DictValue(Entries(known, open=True))
+
+    return convert(loaded, 0)
