@@ -39,10 +39,9 @@ def modules_loaded(*arguments, cwd):
 
 
 def test_a_warm_check_loads_neither_the_parser_nor_the_interpreter(project, cache):
-    heavy = {"msls.syntax.from_ast.statements", "msls.interpreter.machine"}
+    heavy = {"libcst", "msls.interpreter.machine"}
     cold, warm = modules_loaded(cwd=project), modules_loaded(cwd=project)
     assert heavy <= cold and not heavy & warm
-    assert "libcst" not in cold
     assert not {"pygls", "lsprotocol", "mindspore", "numpy"} & cold
     assert heavy <= modules_loaded("--no-cache", cwd=project)
 

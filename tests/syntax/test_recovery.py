@@ -13,7 +13,6 @@ from msls.syntax import tree
 from msls.syntax.parser import ParsedModule
 from msls.syntax.splitter import comments, logical_lines, statements
 from support import DATA, SEEDS, check_here, write_files
-from syntax.lowerings import by_ast, by_libcst
 
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning", "ignore::DeprecationWarning")
 
@@ -105,29 +104,6 @@ def test_the_splitter_finds_the_statements_that_python_does(seed):
             parsed = [ast.parse(text[each[0].start : each[-1].end] + "\n").body for each in pieces]
             expected = list(map(ast.dump, ast.parse(text).body))
             assert [ast.dump(node) for body in parsed for node in body] == expected, text
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_both_lowerings_give_the_same_tree(seed):
-    generator, compared = random.Random(seed), 0
-    lines = logical_lines(EVERY_CONSTRUCT)
-    pieces = [
-        EVERY_CONSTRUCT[s[0].start : s[-1].end] for s in statements(EVERY_CONSTRUCT, lines, 0)
-    ]
-    for _ in range(400):
-        text = generator.choice(pieces)
-        for _ in range(3):
-            start, end = generator.choice(list(re.finditer(r"\w+|\S", text))).span()
-            form = generator.choice(["(%s)", "( # )\n%s )", "%s ", "%s,", "%s \\\n", "%s中"])
-            changed = text[:start] + form % text[start:end] + text[end:]
-            text = changed if is_valid(changed) else text
-        try:
-            trees = by_ast(text), by_libcst(text)
-        except Exception:
-            continue
-        compared += 1
-        assert trees[0] == trees[1], text
-    assert compared > 300
 
 
 def calls_by_line(text):

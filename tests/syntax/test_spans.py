@@ -11,9 +11,11 @@ from pathlib import Path
 import pytest
 
 from msls.syntax import tree
-from msls.syntax.parser import ParsedModule
+from msls.syntax.constants import literal_value
+from msls.syntax.parser import ParsedModule, parse_expression
+from msls.syntax.splitter import logical_lines, statements
 from msls.text.lines import LineIndex
-from support import DATA, ROOT
+from support import DATA, ROOT, SEEDS
 
 EVERY_CONSTRUCT = (DATA / "every_construct.py").read_text("utf-8")
 
@@ -78,6 +80,13 @@ def assert_agrees(text):
         assert found, f"line {node.lineno}: no {type(node).__name__} for {text[slice(*span)]!r}"
         if isinstance(node, ast.Constant) and isinstance(found[-1], tree.Constant):
             assert found[-1].value == node.value
+        if isinstance(node, ast.Name):
+            assert found[-1].id == node.id
+        if isinstance(node, ast.Attribute):
+            assert found[0].name == node.attr
+        if isinstance(node, ast.JoinedStr):
+            texts = [part.value for part in found[0].parts if part.start == part.end]
+            assert texts == [each.value for each in node.values if isinstance(each, ast.Constant)]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -138,3 +147,69 @@ def test_a_remembered_piece_moves_with_its_text():
 
 def test_a_line_that_is_only_a_backslash():
     assert_agrees("class A:\n    a = 1\n\\\n    class B: pass\n")
+
+
+@pytest.mark.filterwarnings("ignore::SyntaxWarning", "ignore::DeprecationWarning")
+@pytest.mark.parametrize("seed", SEEDS)
+def test_with_tokens_wrapped_and_crowded_at_random(seed):
+    generator, compared = random.Random(seed), 0
+    found = statements(EVERY_CONSTRUCT, logical_lines(EVERY_CONSTRUCT), 0)
+    pieces = [EVERY_CONSTRUCT[each[0].start : each[-1].end] for each in found]
+    forms = ["(%s)", "( # %s )\n%s )", "%s ", "%s,", "%s \\\n", "%s中", "%s # %s,\n", ""]
+    for _ in range(400):
+        text = generator.choice(pieces)
+        for _ in range(4):
+            match = generator.choice(list(re.finditer(r"\w+|\S| ", text)))
+            new = generator.choice(forms).replace("%s", match[0])
+            changed = text[: match.start()] + new + text[match.end() :]
+            try:
+                text = changed if ast.parse(changed).body else text
+            except SyntaxError:
+                continue
+        problems = ParsedModule(text).problems()
+        assert all(problem.is_valid_python for problem in problems), text
+        if not problems:
+            compared += 1
+            assert_agrees(text)
+    assert compared > 380
+
+
+@pytest.mark.filterwarnings("ignore:.*invalid escape")
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"a = '\x41\101\u4e2d\N{DIGIT ONE}\d\\中\n', b'\xff\u4e2d', R'\n', ''",
+        r"a = f'\t{{{b}}}' 'c' rf'\t{d = !r:>{e}}' f'{f:}\N{DIGIT ONE}'",
+        'a = \'b\\\r\nc\', """d\r\ne"""',
+        "ｘ.ｙ = ｆ(ｋ=1)",
+        "try: a\nexcept E : b",
+        "\fa = 1",
+        "if a:\n\\\n    b\n",
+        "a = 1\r",
+    ],
+)
+def test_rare_spellings(text):
+    assert_agrees(text)
+
+
+@pytest.mark.parametrize("text", ["(a): int = 1", "class A(m=1, *b): pass", "if a:\n \\\n b"])
+def test_valid_code_that_libcst_refuses_is_no_syntax_error_and_costs_only_itself(text):
+    module = ParsedModule(f"{text}\nf()\n")
+    assert all(problem.is_valid_python for problem in module.problems())
+    assert isinstance(module.body[-1].value, tree.Call)
+
+
+@pytest.mark.parametrize("text", ["(1, -2.5, [None, {'a': b'b'}], {3})", " 'a' 'b' "])
+def test_an_expression_alone(text):
+    assert literal_value(parse_expression(text)) == ast.literal_eval(text)
+
+
+@pytest.mark.parametrize("text", ["", "a = 1", "a; b", "a\nb", "f(", "(" * 5000 + ")" * 5000])
+def test_what_is_no_expression(text):
+    assert parse_expression(text) is None
+
+
+@pytest.mark.parametrize("text", ["a", "-'a'", "{[]}", "{**a}", "[*()]"])
+def test_what_is_no_literal(text):
+    with pytest.raises(ValueError):
+        literal_value(parse_expression(text))

@@ -99,7 +99,7 @@ def run_all(
 def _run_in_pool(job: Job, paths: Sequence[Path], jobs: int) -> Iterator[tuple[Path, RunResult]]:
     """After a worker dies, each run that may have been under way is tried alone."""
     # Loaded before the fork, these are shared and not loaded again by each worker.
-    import msls.syntax.from_ast.statements  # noqa: F401
+    import msls.syntax.lowering.statements  # noqa: F401
     from msls.engine.analysis import crash_finding
     from msls.interpreter import models
     from msls.rules import all_rules

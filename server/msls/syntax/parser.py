@@ -10,7 +10,6 @@ import re
 from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache, cached_property
 from itertools import groupby
 
@@ -211,26 +210,35 @@ class ParsedModule:
         sound = [n for n in lines if not any(b.start <= n.code < b.end for b in broken)]
         if recovery.is_too_deep(self.text, sound):
             raise _RejectedError
-        block = _parse_and_lower(piece, bool(indent), self.text, start, broken)
+        # Blank lines and comments between statements would only cost libcst time.
+        code = piece if broken else "".join([self.text[n.start : n.end] for n in lines])
+        block = _parse_and_lower(code, bool(indent), self.text, start, broken)
         if not broken:
             _memory.learn(piece, start, block)
         return block
+
+
+def parse_expression(text: str) -> tree.Expr | None:
+    """None unless `text` is one expression. Spans count from its start."""
+    lines = logical_lines(text)
+    if len(lines) != 1 or recovery.is_too_deep(text, lines):
+        return None
+    try:
+        block = _parse_and_lower(text[lines[0].code :], False, text, lines[0].code, ())
+    except _RejectedError:
+        return None
+    return block[0].value if len(block) == 1 and isinstance(block[0], tree.Evaluate) else None
 
 
 def _parse_and_lower(
     piece: str, indented: bool, text: str, start: int, broken: Sequence[tree.Broken]
 ) -> tree.Block:
     header = "if 1:\n" if indented else ""
-    # Imported late: a cached check parses nothing, and most code never needs libcst.
-    from msls.syntax.from_ast import statements as from_ast
-    from msls.syntax.from_ast.expressions import LeftToLibcstError
-
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError, LeftToLibcstError):
-        return from_ast.lower_piece(piece, header, start, broken)
-    from msls.syntax.from_libcst import statements as from_libcst
+    # Imported late: a cached check parses nothing, and importing libcst takes longer than it.
+    from msls.syntax.lowering.statements import lower_piece
 
     try:
-        return from_libcst.lower_piece(piece, header, text, start, broken)
+        return lower_piece(piece, header, text, start, broken)
     except BaseException as error:
         # libcst also raises validation errors, and Rust panics, which are no `Exception`.
         if isinstance(error, (KeyboardInterrupt, SystemExit, ImportError)):

@@ -5,28 +5,26 @@ from __future__ import annotations
 import keyword
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import libcst as cst
 
 from msls.syntax import tree
-from msls.syntax.from_libcst.expressions import (
-    OPERATORS,
-    ExpressionLowering,
-    UnsupportedSyntaxError,
-)
+from msls.syntax.lowering.expressions import OPERATORS, ExpressionLowering
 
 _SKIPPED_TOKEN = re.compile(
     r"""(?P<string>\w{0,2}(?P<quote>\"\"\"|'''|"|')(?:\\.|.)*?(?P=quote))|(?P<word>\w+)|.""",
     re.DOTALL,
 )
+_NOT_A_CAPTURE = re.compile(r"(?:[\s\\]|#[^\r\n]*[\r\n])*[(.=]")
 
 
 def lower_piece(
     piece: str, header: str, text: str, start: int, broken: Sequence[tree.Broken]
 ) -> tree.Block:
-    """`piece` stands at `start` in `text`. `header` opens a block for it, if it is indented."""
+    """`piece` has the tokens at `start` in `text`. `header` opens a block, if it is indented."""
     nodes: Sequence[cst.BaseStatement | cst.BaseSmallStatement]
-    nodes = cst.parse_module(f"{header}{piece}\n").body
+    nodes = cst.parse_module(header + piece + ("" if piece.endswith("\n") else "\n")).body
     if header:
         nodes = cst.ensure_type(nodes[0], cst.If).body.body
     return Lowering(text, start, broken).statements(nodes)
@@ -38,19 +36,18 @@ class Lowering(ExpressionLowering):
         super().__init__(text, position)
         self._broken = {statement.start: statement for statement in broken}
 
-    def statements(self, nodes: Sequence[cst.BaseStatement | cst.BaseSmallStatement]) -> tree.Block:
+    def statements(self, nodes: Sequence[Any]) -> tree.Block:
         lowered: list[tree.Stmt] = []
-        for node in nodes:
-            if isinstance(node, cst.SimpleStatementLine):
-                lowered += self.statements(node.body)
-                continue
-            start = self.next_token()
-            if start in self._broken:
-                lowered.append(self._broken[start])
-                self.position = self._broken[start].end
-                continue
-            lowered.append(self.lowering_for(node)(node, start))
-            self.maybe(";")
+        for line in nodes:
+            for node in line.body if type(line) is cst.SimpleStatementLine else (line,):
+                start = self.position = self.next_token()
+                if start in self._broken:
+                    lowered.append(self._broken[start])
+                    self.position = self._broken[start].end
+                    continue
+                lowered.append(self.lowerings[type(node)](self, node, start))
+                if type(getattr(node, "semicolon", None)) is cst.Semicolon:
+                    self.take(";")
         return tuple(lowered)
 
     def _suite(self, node: cst.BaseSuite) -> tree.Block:
@@ -74,12 +71,11 @@ class Lowering(ExpressionLowering):
                 return names
             self.position = match.end()
             depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
-            follower = self.text[self.next_token() :][:1]
-            bare = previous != "." and follower not in ("(", ".", "=")
+            bare = previous != "." and not _NOT_A_CAPTURE.match(self.text, self.position)
             if match["word"] and bare and token.isidentifier() and not keyword.iskeyword(token):
                 names.append(token)
             previous = token
-        raise UnsupportedSyntaxError(stop)
+        raise LookupError(stop)
 
     def _skip_type_parameters(self) -> None:
         if self.maybe("["):
@@ -91,10 +87,7 @@ class Lowering(ExpressionLowering):
         return tree.Evaluate(start, self.position, value)
 
     def _lower_Assign(self, node: cst.Assign, start: int) -> tree.Stmt:
-        targets = []
-        for target in node.targets:
-            targets.append(self.expression(target.target))
-            self.take("=")
+        targets = [self.expression(target.target) for target in node.targets]
         value = self.expression(node.value)
         return tree.Assign(start, self.position, tuple(targets), None, value)
 
@@ -102,7 +95,7 @@ class Lowering(ExpressionLowering):
         target = self.expression(node.target)
         self.take(":")
         annotation = self.expression(node.annotation.annotation)
-        value = self.optional(node.value) if self.maybe("=") else None
+        value = self.optional(node.value)
         return tree.Assign(start, self.position, (target,), annotation, value)
 
     def _lower_AugAssign(self, node: cst.AugAssign, start: int) -> tree.Stmt:
@@ -138,13 +131,14 @@ class Lowering(ExpressionLowering):
     def _lower_Assert(self, node: cst.Assert, start: int) -> tree.Stmt:
         self.take("assert")
         test = self.expression(node.test)
-        if self.maybe(","):
-            self.optional(node.msg)
+        self.optional(node.msg)
         return tree.Assert(start, self.position, test)
 
     def _lower_Del(self, node: cst.Del, start: int) -> tree.Stmt:
         self.take("del")
         target = self.expression(node.target)
+        if isinstance(target, tree.Display) and not node.target.lpar and target.kind == "tuple":
+            target = target if target.items[1:] else target.items[0]
         return tree.Delete(start, self.position, target)
 
     def _keyword(self, node: cst.BaseSmallStatement, start: int) -> tree.Stmt:
@@ -153,7 +147,6 @@ class Lowering(ExpressionLowering):
         names = []
         for item in getattr(node, "names", ()):
             names.append(self.name(item.name).id)
-            self.maybe(",")
         return tree.Keyword(start, self.position, word, tuple(names))
 
     _lower_Pass = _lower_Break = _lower_Continue = _lower_Global = _lower_Nonlocal = _keyword
@@ -161,7 +154,6 @@ class Lowering(ExpressionLowering):
     def _dotted(self, node: cst.BaseExpression) -> str:
         if isinstance(node, cst.Attribute):
             parent = self._dotted(node.value)
-            self.take(".")
             return f"{parent}.{self.name(node.attr).id}"
         return self.name(cst.ensure_type(node, cst.Name)).id
 
@@ -175,17 +167,14 @@ class Lowering(ExpressionLowering):
                 self.take("as")
                 rename = self._dotted(node.asname.name)
             aliases.append(tree.Alias(start, self.position, name, rename))
-            self.maybe(",")
         return tuple(aliases)
 
     def _lower_Import(self, node: cst.Import, start: int) -> tree.Stmt:
-        self.maybe("lazy")
         self.take("import")
         aliases = self._aliases(node.names)
         return tree.Import(start, self.position, aliases)
 
     def _lower_ImportFrom(self, node: cst.ImportFrom, start: int) -> tree.Stmt:
-        self.maybe("lazy")
         self.take("from")
         module = ""
         while self.maybe("."):
@@ -207,7 +196,6 @@ class Lowering(ExpressionLowering):
     _lower_LazyImportFrom = _lower_ImportFrom
 
     def _lower_If(self, node: cst.If, start: int) -> tree.Stmt:
-        self.maybe("el")
         self.take("if")
         test = self.expression(node.test)
         body = self._suite(node.body)
@@ -225,7 +213,6 @@ class Lowering(ExpressionLowering):
         return tree.While(start, self.position, test, body, otherwise)
 
     def _lower_For(self, node: cst.For, start: int) -> tree.Stmt:
-        self.maybe("async")
         self.take("for")
         target = self.expression(node.target)
         self.take("in")
@@ -241,18 +228,15 @@ class Lowering(ExpressionLowering):
         return self.expression(node.name)
 
     def _lower_With(self, node: cst.With, start: int) -> tree.Stmt:
-        self.maybe("async")
         self.take("with")
         parenthesised = isinstance(node.lpar, cst.LeftParen)
         if parenthesised:
             self.take("(")
         items = []
         for item in node.items:
-            first = self.next_token()
             manager = self.expression(item.item)
             target = self._as_target(item.asname)
-            items.append(tree.WithItem(first, self.position, manager, target))
-            self.maybe(",")
+            items.append(tree.WithItem(manager.start, (target or manager).end, manager, target))
         if parenthesised:
             self.take(")")
         body = self._suite(node.body)
@@ -299,7 +283,7 @@ class Lowering(ExpressionLowering):
 
     def _lower_FunctionDef(self, node: cst.FunctionDef, _: int) -> tree.Stmt:
         decorators = self._decorators(node.decorators)
-        start = self.take("async" if node.asynchronous else "")
+        start = self.next_token()
         self.take("def")
         name = self.name(node.name)
         self._skip_type_parameters()

@@ -1,22 +1,16 @@
-"""Lowers libcst expressions, finding spans by stepping through the source token by token.
-
-libcst's own position provider costs several times the parse.
-"""
+"""Lowers libcst expressions. The commonest nodes take the fewest calls."""
 
 from __future__ import annotations
 
-import ast
-import re
-import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import libcst as cst
 
 from msls.syntax import tree
+from msls.syntax.lowering.cursor import GAP_START, Cursor, match_gap
+from msls.syntax.lowering.literals import identifier, string_value, unescaped
 
-_TRIVIA = re.compile(r"(?:[ \t\f\r\n\\]+|#[^\r\n]*)*")
-_TRIVIA_START = frozenset(" \t\f\r\n\\#")
 _NAMED_CONSTANTS = {"None": None, "True": True, "False": False}
 
 OPERATORS = {
@@ -29,57 +23,48 @@ OPERATORS = {
 }  # fmt: skip
 
 
-class UnsupportedSyntaxError(Exception):
-    """libcst gave a node that this lowering does not know, or lost step with the source."""
+class ExpressionLowering(Cursor):
+    """Raises LookupError for a node that it does not know."""
 
+    lowerings: ClassVar[dict[type, Callable[[Any, Any, int], Any]]]
 
-class ExpressionLowering:
-    """`text[position:]` must hold the tokens of the nodes that are lowered, in order."""
+    def __init_subclass__(cls) -> None:
+        """Methods are found by libcst's class names, which differ between its releases."""
+        names = (name.removeprefix("_lower_") for name in dir(cls) if name.startswith("_lower_"))
+        cls.lowerings = {
+            getattr(cst, name): getattr(cls, f"_lower_{name}")
+            for name in names
+            if hasattr(cst, name)
+        }
 
     def __init__(self, text: str, position: int) -> None:
-        self.text = text
-        self.position = position
+        super().__init__(text, position)
         self.saw_yield = False
 
-    def next_token(self) -> int:
-        position = self.position
-        if self.text[position : position + 1] in _TRIVIA_START:
-            match = _TRIVIA.match(self.text, position)
-            assert match is not None
-            return match.end()
-        return position
+    def expression(self, node: Any) -> tree.Expr:
+        start = self.position
+        if self.text[start] in GAP_START:
+            start = match_gap(self.text, start).end()  # type: ignore[union-attr]
+        if node.lpar:
+            return self._parenthesised(node)
+        if type(node) is cst.Name:
+            name = node.value
+            end = self.position = start + len(name)
+            if name in _NAMED_CONSTANTS:
+                return tree.Constant(start, end, _NAMED_CONSTANTS[name])
+            return tree.Name(start, end, name if name.isascii() else identifier(name))
+        self.position = start
+        lowered: tree.Expr = self.lowerings[type(node)](self, node, start)
+        return lowered
 
-    def take(self, token: str) -> int:
-        start = self.next_token()
-        if not self.text.startswith(token, start):
-            raise UnsupportedSyntaxError(token)
-        self.position = start + len(token)
-        return start
-
-    def maybe(self, token: str) -> bool:
-        start = self.next_token()
-        if self.text.startswith(token, start):
-            self.position = start + len(token)
-            return True
-        return False
-
-    def lowering_for(self, node: cst.CSTNode) -> Callable[[Any, int], Any]:
-        """Methods are found by libcst's class names, which differ between its releases."""
-        try:
-            method: Callable[[Any, int], Any] = getattr(self, "_lower_" + type(node).__name__)
-        except AttributeError:
-            raise UnsupportedSyntaxError(type(node).__name__) from None
-        return method
-
-    def expression(self, node: cst.BaseExpression) -> tree.Expr:
-        parentheses = len(node.lpar)
+    def _parenthesised(self, node: Any) -> tree.Expr:
         # The innermost pair belongs to a tuple or a generator.
-        if parentheses and type(node) in (cst.Tuple, cst.GeneratorExp):
-            parentheses -= 1
-        for _ in range(parentheses):
+        pairs = range(len(node.lpar) - (type(node) in (cst.Tuple, cst.GeneratorExp)))
+        for _ in pairs:
             self.take("(")
-        lowered: tree.Expr = self.lowering_for(node)(node, self.next_token())
-        for _ in range(parentheses):
+        start = self.position = self.next_token()
+        lowered: tree.Expr = self.lowerings[type(node)](self, node, start)
+        for _ in pairs:
             self.take(")")
         return lowered
 
@@ -88,19 +73,22 @@ class ExpressionLowering:
 
     def name(self, node: cst.Name) -> tree.Name:
         start = self.take(node.value)
-        return tree.Name(start, self.position, node.value)
+        return tree.Name(start, self.position, identifier(node.value))
 
     def arguments(self, nodes: Sequence[cst.Arg]) -> tuple[tree.Argument, ...]:
         arguments = []
         for node in nodes:
-            start = self.take(node.star)
-            keyword = None
+            keyword, value = None, node.value
             if node.keyword is not None:
-                keyword = self.name(node.keyword).id
-                self.take("=")
-            value = self.expression(node.value)
-            arguments.append(tree.Argument(start, self.position, keyword, node.star, value))
-            self.maybe(",")
+                start = self.take(node.keyword.value)
+                keyword = identifier(node.keyword.value)
+            elif node.star:
+                start = self.take(node.star)
+            else:
+                start = self.next_token() if value.lpar else -1
+            lowered = self.expression(value)
+            start = lowered.start if start < 0 else start
+            arguments.append(tree.Argument(start, self.position, keyword, node.star, lowered))
         return tuple(arguments)
 
     def parameters(self, node: cst.Parameters) -> tuple[tree.Parameter, ...]:
@@ -108,47 +96,40 @@ class ExpressionLowering:
         lowered = [self._parameter(p, kinds.POSITIONAL) for p in node.posonly_params]
         if node.posonly_params:
             self.take("/")
-            self.maybe(",")
         lowered += [self._parameter(p, kinds.POSITIONAL) for p in node.params]
         if isinstance(node.star_arg, cst.Param):
             lowered.append(self._parameter(node.star_arg, kinds.STAR))
         elif node.kwonly_params:
             self.take("*")
-            self.take(",")
         lowered += [self._parameter(p, kinds.KEYWORD) for p in node.kwonly_params]
         if node.star_kwarg is not None:
             lowered.append(self._parameter(node.star_kwarg, kinds.DOUBLE_STAR))
         return tuple(lowered)
 
     def _parameter(self, node: cst.Param, kind: tree.ParameterKind) -> tree.Parameter:
-        start = self.take(node.star if isinstance(node.star, str) else "")
+        start = self.next_token()
         name = self.name(node.name).id
         annotation = default = None
         if node.annotation is not None:
             self.take(":")
             annotation = self.expression(node.annotation.annotation)
         if node.default is not None:
-            self.take("=")
             default = self.expression(node.default)
-        parameter = tree.Parameter(start, self.position, name, kind, annotation, default)
-        self.maybe(",")
-        return parameter
+        return tree.Parameter(start, self.position, name, kind, annotation, default)
 
-    def _lower_Name(self, node: cst.Name, start: int) -> tree.Expr:
-        self.take(node.value)
-        if node.value in _NAMED_CONSTANTS:
-            return tree.Constant(start, self.position, _NAMED_CONSTANTS[node.value])
-        return tree.Name(start, self.position, node.value)
+    def _lower_Name(self, node: cst.Name, _: int) -> tree.Expr:
+        """Only a name in parentheses comes here."""
+        return self.expression(cst.Name(node.value))
 
     def _lower_Ellipsis(self, _: cst.Ellipsis, start: int) -> tree.Expr:
         self.take("...")
         return tree.Constant(start, self.position, ...)
 
     def _literal(self, source: str, start: int, convert: Callable[[str], object]) -> tree.Expr:
-        self.take(source)
+        self.position = start + len(source)
         try:
             return tree.Constant(start, self.position, convert(source))
-        except (ValueError, SyntaxError):
+        except ValueError:
             return tree.Opaque(start, self.position, ())
 
     def _lower_Integer(self, node: cst.Integer, start: int) -> tree.Expr:
@@ -161,69 +142,76 @@ class ExpressionLowering:
         return self._literal(node.value, start, complex)
 
     def _lower_SimpleString(self, node: cst.SimpleString, start: int) -> tree.Expr:
-        return self._literal(node.value, start, _string_value)
+        return self._literal(node.value, start, string_value)
 
     def _lower_ConcatenatedString(self, node: cst.ConcatenatedString, start: int) -> tree.Expr:
-        parts = []
-        rest: cst.BaseExpression = node
-        while isinstance(rest, cst.ConcatenatedString):
-            parts.append(self.expression(rest.left))
-            rest = rest.right
-        parts.append(self.expression(rest))
-        values = [part.value if isinstance(part, tree.Constant) else None for part in parts]
-        texts = [value for value in values if isinstance(value, str)]
-        if len(texts) == len(parts):
-            return tree.Constant(start, self.position, "".join(texts))
-        if chunks := [value for value in values if isinstance(value, bytes)]:
-            return tree.Constant(start, self.position, b"".join(chunks))
-        return tree.FormattedString(start, self.position, tuple(parts))
+        strings: list[cst.BaseExpression] = [node]
+        while isinstance(last := strings[-1], cst.ConcatenatedString):
+            strings[-1:] = last.left, last.right
+        parts: list[tree.Expr] = []
+        values: list[Any] = []
+        for string in strings:
+            if isinstance(string, cst.FormattedString):
+                parts += self._formatted(string, start)
+            elif isinstance(lowered := self.expression(string), tree.Constant):
+                values.append(lowered.value)
+                parts.append(tree.Constant(start, start, lowered.value))
+            else:
+                parts.append(lowered)
+        if len(values) == len(strings):
+            return tree.Constant(start, self.position, values[0][:0].join(values))
+        return tree.FormattedString(start, self.position, _with_text_joined(parts, start))
 
     def _lower_FormattedString(self, node: cst.FormattedString, start: int) -> tree.Expr:
-        self.take(node.start)
-        parts = self._fields(node.parts)
-        self.position += len(node.end)
+        parts = self._formatted(node, start)
         return tree.FormattedString(start, self.position, parts)
+
+    def _formatted(self, node: cst.FormattedString, start: int) -> tuple[tree.Expr, ...]:
+        self.take(node.start)
+        parts = self._fields(node.parts, node.start.lower(), start)
+        self.position += len(node.end)
+        return parts
 
     def _lower_TemplatedString(self, node: cst.FormattedString, start: int) -> tree.Expr:
         formatted = self._lower_FormattedString(node, start)
         return tree.Opaque(start, self.position, (formatted,))
 
-    def _fields(self, nodes: Sequence[Any]) -> tuple[tree.Expr, ...]:
+    def _fields(self, nodes: Sequence[Any], prefix: str, start: int) -> tuple[tree.Expr, ...]:
         parts: list[tree.Expr] = []
         for node in nodes:
-            start = self.position
             if not hasattr(node, "expression"):
                 self.position += len(node.value)
-                if re.search(r"[\\{}]", node.value):
-                    parts.append(tree.Opaque(start, self.position, ()))
-                else:
-                    parts.append(tree.Constant(start, self.position, node.value))
+                text = node.value.replace("{{", "{").replace("}}", "}")
+                parts.append(tree.Constant(start, start, unescaped(text, prefix)))
                 continue
-            self.take("{")
+            opened = self.take("{") + 1
             value = self.expression(node.expression)
             if node.equal is not None:
-                self.take("=")
+                parts.append(tree.Constant(start, start, self.text[opened : self.next_token()]))
             if node.conversion is not None:
-                self.take("!")
                 self.take(node.conversion)
-            specification = self._fields(node.format_spec or ()) if self.maybe(":") else ()
+            has_format = self.maybe(":")
+            specification = self._fields(node.format_spec or (), prefix, start)
             self.take("}")
-            plain = not (node.equal or node.conversion or specification)
-            parts.append(
-                value if plain else tree.Opaque(start, self.position, (value, *specification))
-            )
-        return tuple(parts)
+            if node.equal or node.conversion or has_format:
+                value = tree.Opaque(value.start, value.end, (value, *specification))
+            parts.append(value)
+        return _with_text_joined(parts, start)
 
     def _lower_Attribute(self, node: cst.Attribute, start: int) -> tree.Expr:
-        value = self.expression(node.value)
-        self.take(".")
-        self.take(node.attr.value)
-        return tree.Attribute(start, self.position, value, node.attr.value)
+        value, name = self.expression(node.value), node.attr.value
+        if self.text.startswith(name, self.position + 1) and self.text[self.position] == ".":
+            self.position += 1 + len(name)
+        else:
+            self.take(name)
+        return tree.Attribute(
+            start, self.position, value, name if name.isascii() else identifier(name)
+        )
 
     def _lower_Call(self, node: cst.Call, start: int) -> tree.Expr:
         function = self.expression(node.func)
         self.take("(")
-        arguments = self.arguments(node.args)
+        arguments = self.arguments(node.args) if node.args else ()
         self.take(")")
         return tree.Call(start, self.position, function, arguments)
 
@@ -234,8 +222,12 @@ class ExpressionLowering:
         items = []
         is_tuple = False
         for element in node.slice:
-            items.append(self.lowering_for(element.slice)(element.slice, self.next_token()))
-            is_tuple |= self.maybe(",") or isinstance(items[-1], tree.Starred)
+            part = element.slice
+            items.append(self.lowerings[type(part)](self, part, self.next_token()))
+            if isinstance(element.comma, cst.Comma):
+                self.take(",")
+                is_tuple = True
+        is_tuple |= isinstance(items[-1], tree.Starred)
         index = tree.Display(first, self.position, "tuple", tuple(items)) if is_tuple else items[0]
         self.take("]")
         return tree.Subscript(start, self.position, value, index)
@@ -251,7 +243,9 @@ class ExpressionLowering:
         lower = self.optional(node.lower)
         self.take(":")
         upper = self.optional(node.upper)
-        step = self.optional(node.step) if self.maybe(":") else None
+        if isinstance(node.second_colon, cst.Colon):
+            self.take(":")
+        step = self.optional(node.step)
         return tree.Slice(start, self.position, lower, upper, step)
 
     def _operator(self, node: cst.CSTNode) -> str:
@@ -333,12 +327,12 @@ class ExpressionLowering:
             self.take(brackets[0])
         items = []
         for element in elements:
-            starred = isinstance(element, cst.StarredElement)
-            items.append(self.expression(element if starred else element.value))  # type: ignore[arg-type]
-            if isinstance(element.comma, cst.Comma):
-                self.take(",")
+            starred = type(element) is cst.StarredElement
+            items.append(self.expression(element if starred else element.value))
         if brackets:
             self.take(brackets[1])
+        elif isinstance(elements[-1].comma, cst.Comma):
+            self.take(",")
         return tree.Display(start, self.position, kind, tuple(items))
 
     def _lower_Tuple(self, node: cst.Tuple, start: int) -> tree.Expr:
@@ -362,7 +356,6 @@ class ExpressionLowering:
                 keys.append(None)
                 self.take("**")
             values.append(self.expression(element.value))
-            self.maybe(",")
         self.take("}")
         return tree.DictDisplay(start, self.position, tuple(keys), tuple(values))
 
@@ -387,7 +380,7 @@ class ExpressionLowering:
         return tree.Comprehension(start, self.position, kind, element, tuple(clauses))
 
     def _for_clause(self, node: cst.CompFor) -> tree.ForClause:
-        start = self.take("async" if node.asynchronous else "")
+        start = self.next_token()
         self.take("for")
         target = self.expression(node.target)
         self.take("in")
@@ -411,10 +404,15 @@ class ExpressionLowering:
         return self._comprehension("generator", "()" if node.lpar else "", node, start)
 
 
-def _string_value(source: str) -> object:
-    if source[0] in "'\"" and "\\" not in source and "\r" not in source:
-        quote = 3 if source.startswith(source[0] * 3) else 1
-        return source[quote:-quote]
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # an invalid escape is not our business
-        return ast.literal_eval(source)
+def _with_text_joined(parts: Sequence[tree.Expr], start: int) -> tuple[tree.Expr, ...]:
+    """The parts of the f-string at `start`. Its literal text has an empty span there."""
+    joined: list[tree.Expr] = []
+    text = ""
+    for part in (*parts, None):
+        if isinstance(part, tree.Constant) and part.end == start and isinstance(part.value, str):
+            text += part.value
+            continue
+        joined += [tree.Constant(start, start, text)] if text else []
+        joined += [part] if part else []
+        text = ""
+    return tuple(joined)

@@ -1,1 +1,0 @@
-"""The way to the tree for syntax that is newer than the running Python, or is rare."""
