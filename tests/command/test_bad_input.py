@@ -69,6 +69,21 @@ def test_an_undecodable_file_is_a_finding_and_others_are_checked(tmp_path, conte
         assert "MS002" in run_here("--check", "--format", name, cwd=tmp_path).stdout
 
 
+@pytest.mark.parametrize(
+    ("head", "encoding"),
+    [
+        ("# 网络\n# coding: gbk\n", "gbk"),
+        ("# coding=gbk 网络\n\n", "gbk"),
+        ("#!/bin/python\r# -*- coding: gbk-dos -*-\r", "gbk"),
+        ("# coding: utf8\n\n", "utf-8-sig"),
+        ("pass\n# coding: klingon\n", "utf-8"),
+    ],
+)
+def test_forms_of_a_coding_line(tmp_path, head, encoding):
+    write_files(tmp_path, {"net.py": f"{head}{ONE_LINER}# 网络\n".encode(encoding)})
+    assert places(check_here(cwd=tmp_path)) == ["net.py:5 MS209"]
+
+
 def test_a_named_pipe_is_reported_and_not_waited_for(tmp_path):
     os.mkfifo(tmp_path / "pipe.py")
     assert places(check_json("pipe.py", cwd=tmp_path, timeout=120)) == ["pipe.py:1 MS002"]

@@ -119,6 +119,19 @@ def test_a_real_installation(project, release):
         ("pyproject.toml", b'[tool.poetry.dependencies]\nmindspore = "2.3.1"'),
         ("setup.py", b"setup(install_requires=['mindspore==2.3.1'])"),
         ("environment.yml", b"dependencies:\n  - mindspore=2.3.1\n"),
+        ("environment.yml", b"dependencies:\n  - mindspore 2.3.1\n"),
+        ("environment.yml", b"dependencies:\n- mindspore::mindspore 2.3.1 py39_0  # NPU\n"),
+        ("environment.yml", b"dependencies:\n- mindspore=2.3.1=py39_0\n"),
+        ("environment.yml", b"dependencies:\n- pip:\n  - mindspore==2.3.1\n"),
+        ("requirements.txt", b"mindspore (==2.3.1)"),
+        ("requirements.txt", b"mindspore-dev==2.3.1"),
+        ("requirements.txt", b"mindspore[a, b]>=2,==2.3.1 \\\n  --hash=sha256:00"),
+        ("requirements.txt", "# 深度学习框架\nmindspore==2.3.1".encode("gbk")),
+        ("requirements.txt", "mindspore==2.3.1".encode("utf-8-sig")),
+        ("pyproject.toml", b'[tool.poetry.dependencies]\nmindspore = {version = "2.3.1"}'),
+        ("pyproject.toml", b'[tool.poetry.dependencies.mindspore]\nversion = "==2.3.1"'),
+        ("pyproject.toml", b'[tool.poetry.dependencies]\nmindspore = [{version = "2.3.1"}]'),
+        ("setup.cfg", b"[options]\ninstall_requires =\n    mindspore==2.3.1"),
     ],
 )
 def test_forms_of_a_pin(project, name, content):
@@ -126,9 +139,29 @@ def test_forms_of_a_pin(project, name, content):
     assert assumed(cwd=project) == ("2.3.1", f"pinned in {name}")
 
 
-@pytest.mark.parametrize("requirement", ["mindspore", "mindspore>=2.3", "mindspore!=2.3.1"])
-def test_a_range_is_no_pin(project, requirement):
-    write_files(project, {"requirements.txt": requirement})
+@pytest.mark.parametrize(
+    ("pin", "release"),
+    [("mindspore==2.3.*", "2.3"), ("mindspore-dev==2.5.0.dev20250119", "2.5.0.dev20250119")],
+)
+def test_a_pin_of_a_series_or_of_a_nightly_build(project, pin, release):
+    write_files(project, {"requirements.txt": pin})
+    assert assumed(cwd=project)[0] == release
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("requirements.txt", "mindspore"),
+        ("requirements.txt", "mindspore>=2.3"),
+        ("requirements.txt", "mindspore!=2.3.1"),
+        ("requirements.txt", "mindspore==2.3.1.x.y"),
+        ("pyproject.toml", '[tool.poetry.dependencies]\nmindspore = {version = "^2.3.1"}'),
+        ("pyproject.toml", '[project]\nversion = "1.0.0"\ndescription = "For MindSpore 2.3.1"'),
+        ("setup.py", '"""\nMindSpore 2.3.1 and later are supported.\n"""'),
+    ],
+)
+def test_a_range_or_a_mention_is_no_pin(project, name, content):
+    write_files(project, {name: content})
     assert "a guess" in assumed(cwd=project)[1]
 
 

@@ -12,6 +12,7 @@ from msls.engine.explaining import ExplainedLog, Place
 from msls.project.settings import Settings
 from msls.project.workspace import Workspace
 from msls.rules import all_rules, find_rule
+from msls.text.decoding import decode_text
 from msls.text.language import Text, UserError
 
 _UNKNOWN_RULE = Text("unknown rule `{rule}`", "未知的规则 `{rule}`")
@@ -27,15 +28,10 @@ def explain(workspace: Workspace, settings: Settings, subject: str, language: st
         return 0
     if sys.stdin.isatty():
         print(_PASTE.render(language), file=sys.stderr)
-    explained = explaining.explain(_read_log(), workspace.files, workspace.folders)
+    log = decode_text(sys.stdin.buffer.read()).text
+    explained = explaining.explain(log, workspace.files, workspace.folders)
     print((_as_json if settings.format == "json" else _as_text)(explained, language))
     return 0 if explained.explanations else 1
-
-
-def _read_log() -> str:
-    data = sys.stdin.buffer.read()
-    # PowerShell redirects to UTF-16.
-    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", "replace")
 
 
 def _path_of(place: Place) -> str:

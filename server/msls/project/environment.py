@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from msls.knowledge.api.tables import path_of
 from msls.knowledge.release import GUESSED, Release, parse_release
+from msls.project.pins import DISTRIBUTION, pinned_release
 from msls.project.settings import Settings
+from msls.text.decoding import decode_text
 from msls.text.language import Text, UserError
 
 _SITE_PATTERNS = (
@@ -20,14 +22,7 @@ _SITE_PATTERNS = (
     "local/lib/python{version}/dist-packages",
     "Lib/site-packages",
 )
-_DISTRIBUTION = re.compile(
-    r"mindspore(?:_(?:ascend|gpu|cpu|dev))?-([^-]+?)(?:-py[\d.]+)?\.(?:dist|egg)-info"
-)
-_PIN = re.compile(
-    r"(?im)^[^#\n]*?(?<![\w-])mindspore(?:[-_](?:ascend|gpu|cpu))?(?:\[[\w,]*\])?"
-    # A requirement, or the name of a wheel: MindSpore's own guide installs by URL.
-    r"""(?:\s*(?:===?|~=|=)\s*["']?(?:==)?|-(?=\S*\.whl))(\d+\.\d+(?:\.\d+)?)"""
-)
+_INSTALL_RECORD = re.compile(rf"{DISTRIBUTION}-([^-]+?)(?:-py[\d.]+)?\.(?:dist|egg)-info")
 _REQUIREMENT_FILES = (
     "requirements.txt",
     "pyproject.toml",
@@ -73,8 +68,7 @@ def assume_release(settings: Settings, root: Path) -> Assumption:
     if installation := find_installation(settings, root):
         return Assumption(installation.release, _INSTALLED.format(python=installation.python))
     for file in (file for pattern in _REQUIREMENT_FILES for file in sorted(root.glob(pattern))):
-        pin = _PIN.search(_text_of(file))
-        if pin and (release := parse_release(pin[1])):
+        if release := pinned_release(_text_of(file), is_toml=file.suffix == ".toml"):
             return Assumption(release, _PINNED.format(file=file.relative_to(root).as_posix()))
     return Assumption(GUESSED, _NEWEST)
 
@@ -167,7 +161,7 @@ def _prefix_of(python: Path) -> Path:
 
 def _release_in(site: Path) -> Release | None:
     for entry in sorted(site.glob("mindspore*-info")):
-        if match := _DISTRIBUTION.fullmatch(entry.name):
+        if match := _INSTALL_RECORD.fullmatch(entry.name):
             return parse_release(match[1])
     written = re.search(
         r"""__version__\s*=\s*["'](.+?)["']""", _text_of(site / "mindspore" / "version.py")
@@ -177,9 +171,6 @@ def _release_in(site: Path) -> Release | None:
 
 def _text_of(path: Path) -> str:
     try:
-        data = path.read_bytes() if path.is_file() else b""
+        return decode_text(path.read_bytes()).text if path.is_file() else ""
     except OSError:
         return ""
-    # PowerShell's `pip freeze >` writes UTF-16.
-    is_utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")
-    return data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")

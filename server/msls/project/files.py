@@ -14,7 +14,7 @@ from msls.project.discovery import NOTEBOOK_SUFFIX, OPERATOR_SUFFIXES, SUFFIXES,
 from msls.project.imports import Outline, outline_of
 from msls.project.operators import OperatorCatalog
 from msls.project.source import NotebookSource, Source
-from msls.text.decoding import UndecodableError, decode_leniently, decode_source
+from msls.text.decoding import UndecodableError, decode_source, decode_text
 from msls.text.ipynb import code_cells
 from msls.text.language import Text, UserError
 
@@ -57,7 +57,7 @@ def _limit(size: int, limit: int = MAX_FILE_BYTES) -> None:
 
 def read_source(path: Path) -> Source:
     if path.suffix in (*OPERATOR_SUFFIXES, *_CONFIGURATION_SUFFIXES):
-        return Source(path, *decode_leniently(read_bytes(path)))
+        return Source(path, *decode_text(read_bytes(path)))
     if path.suffix != NOTEBOOK_SUFFIX:
         return Source(path, *decode_source(read_bytes(path)))
     source = NotebookSource(path, code_cells(read_bytes(path)))

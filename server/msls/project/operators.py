@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msls.project import discovery
 from msls.project.source import Source
 from msls.syntax.ascend.definition import Definition
-from msls.text.decoding import decode_leniently
+from msls.text.decoding import decode_text
 
 _MAX_BYTES = 1_000_000
 
@@ -64,6 +64,6 @@ def _parse(path: Path, data: bytes) -> list[DefinedOperator]:
     is_json = path.suffix == ".json"
     if (b"input_desc" if is_json else b"OP_ADD") not in data:
         return []
-    source = Source(path, *decode_leniently(data))
+    source = Source(path, *decode_text(data))
     definitions = (read_msopgen if is_json else read_op_defs)(source.text)
     return [DefinedOperator(source, definition) for definition in definitions]

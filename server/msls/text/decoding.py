@@ -1,16 +1,18 @@
-"""Bytes of a Python file to text and back, keeping its encoding, BOM and line ends."""
+"""Bytes to text. A Python file keeps its encoding, BOM and line ends, to be written back."""
 
 from __future__ import annotations
 
 import codecs
 import re
+import tokenize
 from typing import NamedTuple
 
 from msls.text.language import Text, UserError
 
-_CODING_LINE = re.compile(
-    rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)"
-)
+# `tokenize` refuses a head that is not UTF-8, which Python runs, and Emacs's `gbk-dos`.
+_NOT_FOR_TOKENIZE = re.compile(rb"(?i)[\0\x80-\xff]|-(?:unix|dos|mac)\b")
+# What Linux, PowerShell's `>` and a Chinese Windows write.
+_LIKELY_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 _BARE_UTF16 = re.compile(rb"(?:[^\0]\0){4}|(?:\0[^\0]){4}")
 
 _UNKNOWN_ENCODING = Text(
@@ -47,11 +49,7 @@ def decode_source(data: bytes) -> Decoded:
     """Decode as Python would. Encoding the text again with `encoding` restores a BOM."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or _BARE_UTF16.match(data):
         raise UndecodableError(_UTF16)
-    declared = _CODING_LINE.match(data)
-    if data.startswith(codecs.BOM_UTF8):
-        encoding = "utf-8-sig"
-    else:
-        encoding = _without_line_end_suffix(declared[1].decode("ascii")) if declared else "utf-8"
+    encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else _declared_encoding(data)
     try:
         return Decoded(data.decode(encoding), encoding)
     except UnicodeDecodeError as error:
@@ -65,17 +63,26 @@ def decode_source(data: bytes) -> Decoded:
         raise UndecodableError(_UNKNOWN_ENCODING.format(name=encoding)) from None
 
 
-def decode_leniently(data: bytes) -> Decoded:
-    """For C++ and JSON, which are only read and never say what their encoding is."""
+def decode_text(data: bytes) -> Decoded:
+    """For logs, C++, settings and requirements, which are only read and name no encoding."""
+    if data.isascii():
+        return Decoded(data.decode(), "utf-8")
+    from charset_normalizer import from_bytes
+
+    # Logs and code look like noise to it, so no text is turned down for its looks.
+    match = from_bytes(
+        data, cp_isolation=_LIKELY_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
+    ).best()
+    encoding = match.encoding if match else "utf-8"
+    return Decoded(data.decode(encoding, "replace").removeprefix("\ufeff"), encoding)
+
+
+def _declared_encoding(data: bytes) -> str:
+    head = (_NOT_FOR_TOKENIZE.sub(b" ", line) for line in data.splitlines(keepends=True))
     try:
-        return Decoded(data.decode("utf-8-sig"), "utf-8")
-    except UnicodeDecodeError:
-        return Decoded(data.decode("gb18030", "replace"), "gb18030")
-
-
-def _without_line_end_suffix(name: str) -> str:
-    """Python accepts Emacs spellings such as `utf-8-unix`."""
-    return re.sub(r"(?i)-(unix|dos|mac)$", "", name)
+        return tokenize.detect_encoding(head.__next__)[0]
+    except SyntaxError as error:
+        raise UndecodableError(_UNKNOWN_ENCODING.format(name=error.msg.split()[-1])) from None
 
 
 def _is_gbk(data: bytes) -> bool:
