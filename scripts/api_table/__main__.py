@@ -4,7 +4,7 @@
 
 Names, kinds and signatures come from the live objects, allowed strings and deprecations from
 their source, and devices from their documentation. Running their examples corrects the strings
-and the CPU.
+and the CPU. That Python needs libcst too, which reads the source.
 """
 
 from __future__ import annotations

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import inspect
 import re
 from collections.abc import Callable
@@ -12,6 +11,8 @@ import mindspore
 
 from msls.knowledge.api.source.definitions import written_parameters
 from msls.knowledge.api.symbols import default_text
+from msls.syntax import tree
+from msls.syntax.parser import ParsedModule
 
 # More arguments than any overload takes make a C++ function list them all.
 _TOO_MANY = [object()] * 24
@@ -62,12 +63,9 @@ def _complaint(function: Callable[..., object], *arguments: object, **keywords: 
 def _documented(function: Any) -> list[list[str]]:
     overloads = []
     for parameters in _DOCUMENTED.findall(function.__doc__ or ""):
-        try:
-            definition = ast.parse(f"def f({parameters}): pass").body[0]
-        except SyntaxError:
-            continue
-        assert isinstance(definition, ast.FunctionDef)
-        overloads.append(written_parameters(definition.args))
+        definition = tree.loaded(ParsedModule(f"def f({parameters}): pass").body[0])
+        if isinstance(definition, tree.FunctionDef):
+            overloads.append(written_parameters(definition.parameters))
     return overloads
 
 

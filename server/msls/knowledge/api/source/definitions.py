@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import ast
 import re
-from typing import Union
+from collections.abc import Iterator, Sequence
 
 from msls.knowledge.api.symbols import Entry, default_text
-
-Definition = Union[ast.FunctionDef, ast.ClassDef]
+from msls.syntax import tree
+from msls.syntax.constants import literal_value
 
 _PLATFORMS = re.compile(r"Supported Platforms?:\s*\n(.*)")
 _DEVICE = re.compile(r"\b(?:Ascend|GPU|CPU)\b")
@@ -17,32 +16,61 @@ _DOTTED = re.compile(r"[A-Za-z_][\w.]*")
 _RECASING = ("lower", "upper")
 
 
-def dotted(node: ast.AST) -> str | None:
-    if isinstance(node, ast.Attribute):
+def dotted(node: tree.Node) -> str | None:
+    if isinstance(node, tree.Attribute):
         owner = dotted(node.value)
-        return owner and f"{owner}.{node.attr}"
-    return node.id if isinstance(node, ast.Name) else None
+        return owner and f"{owner}.{node.name}"
+    return node.id if isinstance(node, tree.Name) else None
 
 
-def literal(node: ast.AST) -> object:
+def literal(node: tree.Node) -> object:
     """`...` where it is none."""
     try:
-        return ast.literal_eval(node)
-    except (ValueError, TypeError):
+        return literal_value(node)
+    except ValueError:
         return ...
 
 
-def written_parameters(arguments: ast.arguments) -> list[str]:
-    def written(parameter: ast.arg, default: ast.expr | None) -> str:
-        return parameter.arg + ("" if default is None else "=" + default_text(literal(default)))
+def positional(arguments: Sequence[tree.Argument]) -> list[tree.Node]:
+    """A starred one stays an argument, which is neither a name nor a literal."""
+    unnamed = (each for each in arguments if not each.keyword and each.star != "**")
+    return [each if each.star else each.value for each in unnamed]
 
-    positional = [*arguments.posonlyargs, *arguments.args]
-    defaults = [None] * (len(positional) - len(arguments.defaults)) + list(arguments.defaults)
-    listed = list(map(written, positional, defaults))
-    if arguments.vararg or arguments.kwonlyargs:
-        listed.append("*" + (arguments.vararg.arg if arguments.vararg else ""))
-    listed += map(written, arguments.kwonlyargs, arguments.kw_defaults)
-    return [*listed, f"**{arguments.kwarg.arg}"] if arguments.kwarg else listed
+
+def assigned(node: tree.Node) -> Iterator[tree.Node]:
+    """The names, attributes and items that `node` itself stores to."""
+    is_store = not isinstance(node, (tree.Delete, tree.Handler))
+    pending = [*getattr(node, "targets", ()), getattr(node, "target", None)] if is_store else []
+    for target in pending:
+        if isinstance(target, (tree.Display, tree.Starred)):
+            pending += tree.children(target)
+        elif target is not None:
+            yield target
+
+
+def plain_assignment(statement: tree.Node) -> tuple[tree.Expr, tree.Expr] | None:
+    """Its first target, and its value."""
+    if isinstance(statement, tree.Assign) and statement.value and not statement.annotation:
+        return statement.targets[0], statement.value
+    return None
+
+
+def written_parameters(parameters: Sequence[tree.Parameter]) -> list[str]:
+    kinds = tree.ParameterKind
+    listed: list[str] = []
+    for each in parameters:
+        if each.kind is kinds.KEYWORD and not any(text[0] == "*" for text in listed):
+            listed.append("*")
+        stars = each.kind.value if each.kind in (kinds.STAR, kinds.DOUBLE_STAR) else ""
+        default = "" if each.default is None else "=" + default_text(literal(each.default))
+        listed.append(stars + each.name + default)
+    return listed
+
+
+def _docstring(node: tree.FunctionDef | tree.ClassDef) -> str | None:
+    first = node.body[0]
+    value = literal(first.value) if isinstance(first, tree.Evaluate) else None
+    return value if isinstance(value, str) else None
 
 
 def documented(docstring: str | None) -> Entry:
@@ -54,49 +82,49 @@ def documented(docstring: str | None) -> Entry:
     return {"devices": " ".join(devices)} if devices else {}
 
 
-def function_entry(node: ast.FunctionDef, is_method: bool) -> Entry:
+def function_entry(node: tree.FunctionDef, is_method: bool) -> Entry:
     """`forwards` pairs its parameters with their places in `super().__init__`."""
     entry: Entry = {"kind": "method" if is_method else "function"}
-    entry.update(documented(ast.get_docstring(node, clean=False)))
-    decorators = [dotted(getattr(each, "func", each)) or "" for each in node.decorator_list]
+    entry.update(documented(_docstring(node)))
+    decorators = [dotted(getattr(each, "function", each)) or "" for each in node.decorators]
     is_plain = not any(
         name in ("property", "staticmethod", "classmethod", "constexpr") or name.endswith("setter")
         for name in decorators
     )
-    parameters = written_parameters(node.args)
+    parameters = written_parameters(node.parameters)
     if is_plain:
         has_self = is_method and parameters and not parameters[0].startswith("*")
         entry["takes"] = [parameters[1:] if has_self else parameters]
-    for name, decorator in zip(decorators, node.decorator_list):
-        if (match := _DEPRECATED.fullmatch(name)) and isinstance(decorator, ast.Call):
+    for name, decorator in zip(decorators, node.decorators):
+        if (match := _DEPRECATED.fullmatch(name)) and isinstance(decorator, tree.Call):
             entry["deprecated"] = _deprecation(decorator, match[1])
     strings, forwards = _checked_strings(node)
     entry.update({key: v for key, v in (("strings", strings), ("forwards", forwards)) if v})
     return entry
 
 
-def _deprecation(decorator: ast.Call, dataset_module: str | None) -> list[str | None]:
-    given = [*map(literal, decorator.args), None, None]
+def _deprecation(decorator: tree.Call, dataset_module: str | None) -> list[str | None]:
+    given = [*map(literal, positional(decorator.arguments)), None, None]
     since, substitute = (each if isinstance(each, str) else None for each in given[:2])
     if dataset_module:
         return [None, None]
     return [since, substitute if substitute and _DOTTED.fullmatch(substitute) else None]
 
 
-def _checked_strings(node: ast.FunctionDef) -> tuple[Entry, list[list[str | int]]]:
+def _checked_strings(node: tree.FunctionDef) -> tuple[Entry, list[list[str | int]]]:
     """Only checks that every call meets count: those at the top, before any `return`."""
-    any_case = dict.fromkeys((a.arg for a in (*node.args.args, *node.args.kwonlyargs)), False)
-    constants: dict[str, ast.expr] = {}
+    any_case = {each.name: False for each in node.parameters if "*" not in each.kind.value}
+    constants: dict[str, tree.Node] = {}
     strings: Entry = {}
     forwards: list[list[str | int]] = []
 
-    def subject(value: ast.expr) -> tuple[str, bool] | None:
-        method = value.func if isinstance(value, ast.Call) else None
-        is_recased = isinstance(method, ast.Attribute) and method.attr in _RECASING
-        name = dotted(method.value if isinstance(method, ast.Attribute) and is_recased else value)
+    def subject(value: tree.Node) -> tuple[str, bool] | None:
+        method = value.function if isinstance(value, tree.Call) else None
+        is_recased = isinstance(method, tree.Attribute) and method.name in _RECASING
+        name = dotted(method.value if isinstance(method, tree.Attribute) and is_recased else value)
         return (name, is_recased or any_case[name]) if name and name in any_case else None
 
-    def note(value: ast.expr, choices: ast.expr) -> None:
+    def note(value: tree.Node, choices: tree.Node) -> None:
         checked, listed = subject(value), literal(constants.get(dotted(choices) or "", choices))
         if checked and isinstance(listed, (list, tuple, set)):
             allowed = [each for each in listed if isinstance(each, str)]
@@ -106,62 +134,59 @@ def _checked_strings(node: ast.FunctionDef) -> tuple[Entry, list[list[str | int]
 
     for statement in node.body:
         value = getattr(statement, "value", None)
-        if isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
-            if value.func.attr == "check_string" and len(value.args) > 1:
-                note(*value.args[:2])
-            elif value.func.attr == "__init__" and isinstance(value.func.value, ast.Call):
+        if isinstance(value, tree.Call) and isinstance(value.function, tree.Attribute):
+            method, given = value.function, positional(value.arguments)
+            if method.name == "check_string" and len(given) > 1:
+                note(*given[:2])
+            elif method.name == "__init__" and isinstance(method.value, tree.Call):
                 forwards = _forwarded(value, [name for name, r in any_case.items() if not r])
-        if isinstance(statement, ast.If) and isinstance(statement.body[-1], ast.Raise):
+        if isinstance(statement, tree.If) and isinstance(statement.body[-1], tree.Raise):
             test = statement.test
-            if isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.NotIn):
-                note(test.left, test.comparators[0])
-        if isinstance(statement, ast.Assign) and (name := dotted(statement.targets[0])):
-            constants[name] = statement.value
-            if subject(statement.value) == (name, True):
+            if isinstance(test, tree.Compare) and test.operators[0] == "not in":
+                note(*test.operands[:2])
+        if (pair := plain_assignment(statement)) and (name := dotted(pair[0])):
+            constants[name] = pair[1]
+            if subject(pair[1]) == (name, True):
                 any_case[name] = True
                 continue
-        for inner in ast.walk(statement):
-            if isinstance(inner, ast.Return):
+        for inner in tree.walk(statement):
+            if isinstance(inner, tree.Return):
                 return strings, forwards
-            if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store):
-                any_case.pop(inner.id, None)
+            for target in assigned(inner):
+                any_case.pop(dotted(target) or "", None)
     return strings, forwards
 
 
-def _forwarded(call: ast.Call, untouched: list[str]) -> list[list[str | int]]:
-    places: list[tuple[str | int | None, ast.expr]] = []
-    for position, argument in enumerate(call.args):
-        if isinstance(argument, ast.Starred):
+def _forwarded(call: tree.Call, untouched: list[str]) -> list[list[str | int]]:
+    places: list[tuple[str | int, tree.Node]] = []
+    for position, argument in enumerate(positional(call.arguments)):
+        if isinstance(argument, tree.Argument):
             break
         places.append((position, argument))
-    places += [(keyword.arg, keyword.value) for keyword in call.keywords]
+    places += [(each.keyword, each.value) for each in call.arguments if each.keyword]
     return [
-        [name, place]
-        for place, value in places
-        if place is not None and (name := dotted(value)) and name in untouched
+        [name, place] for place, value in places if (name := dotted(value)) and name in untouched
     ]
 
 
-def class_entry(node: ast.ClassDef) -> Entry:
+def class_entry(node: tree.ClassDef) -> Entry:
     """`extends` has its bases as they are written, and `members` all that it sets."""
     methods: dict[str, Entry] = {}
     members: set[str] = set()
-    for statement in node.body:
-        if isinstance(statement, ast.FunctionDef):
-            methods[statement.name] = function_entry(statement, is_method=True)
+    for statement in map(tree.loaded, node.body):
+        inner = list(tree.walk(statement))
+        if isinstance(statement, tree.FunctionDef):
+            methods[statement.name.id] = function_entry(statement, is_method=True)
         else:
-            inner = list(ast.walk(statement))
-            members.update(each.id for each in inner if isinstance(each, ast.Name))
-            members.update(each.name for each in inner if isinstance(each, ast.FunctionDef))
-    for each in ast.walk(node):
-        if isinstance(each, ast.Attribute) and isinstance(each.ctx, ast.Store):
-            members.add(each.attr)
+            members.update(each.id for each in inner if isinstance(each, tree.Name))
+        targets = (target for each in inner for target in assigned(each))
+        members.update(each.name for each in targets if isinstance(each, tree.Attribute))
     for name in members & methods.keys():
         methods[name].pop("takes", None)
     return {
         "kind": "class",
-        **documented(ast.get_docstring(node, clean=False)),
-        "extends": [dotted(base) for base in node.bases],
+        **documented(_docstring(node)),
+        "extends": [dotted(base) for base in positional(node.bases)],
         "methods": methods,
         "members": " ".join(sorted(members | methods.keys())),
     }

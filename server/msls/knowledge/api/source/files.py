@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+import tokenize
+from collections.abc import Callable, Collection
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
-from msls.knowledge.api.source.scan import Scan, scan
+from msls.knowledge.api.source.scan import Scan, entry_at, scan
+from msls.knowledge.api.symbols import Entry
+from msls.syntax.parser import ParsedModule
 
 _MODULE_SUFFIXES = (".py", ".pyc", ".so", ".pyd")
+_KEPT_MODULES = 256
 
 
 class Store(Protocol):
@@ -19,11 +24,12 @@ class Store(Protocol):
 
 
 class PackageFolder:
-    """`store` keeps each scan until its file changes."""
+    """`store` keeps each scan and each entry until its file changes."""
 
     def __init__(self, folder: Path, store: Store | None = None) -> None:
         self._folder = folder
         self._store = store
+        self._parsed = lru_cache(_KEPT_MODULES)(_parsed)
 
     def _path(self, module: str) -> Path:
         return self._folder.joinpath(*module.split(".")[1:])
@@ -38,18 +44,32 @@ class PackageFolder:
         return frozenset(n for n in names if n.isidentifier() and not n.startswith("__"))
 
     def scan(self, module: str) -> Scan | None:
+        return self._read(module, "names", scan)
+
+    def entry(self, module: str, offset: int) -> Entry | None:
+        return self._read(module, str(offset), lambda parsed, _: entry_at(parsed, offset))
+
+    def _read(
+        self, module: str, part: str, read: Callable[[ParsedModule, str], dict[str, Any]]
+    ) -> dict[str, Any] | None:
         path = self._path(module)
         file, package = path / "__init__.py", module
         try:
             if not file.is_file():
                 file, package = path.with_name(f"{path.name}.py"), module.rpartition(".")[0]
             status = file.stat()
-            key = f"{file} {status.st_size} {status.st_mtime_ns}"
-            scanned: Scan | None = self._store.read(key) if self._store else None
-            if scanned is None:
-                scanned = scan(file.read_bytes(), package)
+            stamp = f"{status.st_size} {status.st_mtime_ns}"
+            key = f"{file} {stamp} {part}"
+            found: dict[str, Any] | None = self._store.read(key) if self._store else None
+            if found is None:
+                found = read(self._parsed(file, stamp), package)
                 if self._store:
-                    self._store.write(key, scanned)
-        except (OSError, ValueError):
+                    self._store.write(key, found)
+        except (OSError, ValueError, SyntaxError):
             return None
-        return scanned
+        return found
+
+
+def _parsed(file: Path, _stamp: str) -> ParsedModule:
+    with tokenize.open(file) as opened:
+        return ParsedModule(opened.read())

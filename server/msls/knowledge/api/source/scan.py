@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
-import ast
 import re
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from msls.knowledge.api.source.definitions import class_entry, dotted, function_entry, literal
+from msls.knowledge.api.source.definitions import (
+    assigned,
+    class_entry,
+    dotted,
+    function_entry,
+    literal,
+    plain_assignment,
+    positional,
+)
+from msls.knowledge.api.symbols import Entry
+from msls.syntax import tree
+from msls.syntax.parser import ParsedModule
 
 # `names` maps a name to its binding: ["from", module, name], ["module", module],
-# ["alias", dotted name], ["defined", entry] or ["value"]. `stars` are the modules of its star
+# ["alias", dotted name], ["defined", offset] or ["value"]. `stars` are the modules of its star
 # imports. `all` is its `__all__`, where "x.*" stands for that of `x`; "?" if it is not followed.
 Scan = dict[str, Any]
 
@@ -19,86 +28,90 @@ _BINDS_UNSEEN = re.compile(r"globals\(\)(?:\[.*\]\s*=[^=]|\.update)|setattr\(\s*
 _UNREADABLE: Scan = {"names": {}, "stars": [], "all": ["?"], "open": True}
 
 
-def scan(text: bytes, package: str) -> Scan:
-    """`package` is what the module's relative imports start from."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            module = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return _UNREADABLE
+def scan(module: ParsedModule, package: str) -> Scan:
+    """`package` is what relative imports start from. Functions and classes are not parsed."""
     names: dict[str, list[Any]] = {}
     stars: list[str] = []
     exported: list[str] | None = None
-    for statement, is_conditional in _statements(module.body, False):
-        if isinstance(statement, ast.ImportFrom) and statement.names[0].name == "*":
+    for statement, is_conditional in _statements(module):
+        if isinstance(statement, tree.Broken):
+            return _UNREADABLE
+        if isinstance(statement, tree.ImportFrom) and statement.aliases[0].name == "*":
             stars.append(_absolute(statement, package))
             continue
         for name, binding in _bindings(statement, package):
             names[name] = ["value"] if is_conditional and name in names else binding
         if (change := _change_to_all(statement)) is not None:
-            exported = change if isinstance(statement, ast.Assign) else (exported or []) + change
-    source = text.decode("utf-8", "replace")
-    for rebound in re.findall(r"(?m)^[ \t]+global[ \t]+([\w, ]+)", source):
+            exported = change if isinstance(statement, tree.Assign) else (exported or []) + change
+    for rebound in re.findall(r"(?m)^[ \t]+global[ \t]+([\w, ]+)", module.text):
         names.update({name: ["value"] for name in re.findall(r"\w+", rebound)})
-    is_open = "__getattr__" in names or bool(_BINDS_UNSEEN.search(source))
+    is_open = "__getattr__" in names or bool(_BINDS_UNSEEN.search(module.text))
     return {"names": names, "stars": stars, "all": exported, "open": is_open}
 
 
-def _statements(block: list[Any], is_conditional: bool) -> Iterator[tuple[ast.AST, bool]]:
-    for statement in block:
-        yield statement, is_conditional
-        if not isinstance(statement, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-            for part in ("body", "handlers", "orelse", "finalbody"):
-                yield from _statements(getattr(statement, part, []), True)
+def entry_at(module: ParsedModule, offset: int) -> Entry:
+    """Of the definition that a scan found at `offset`. Empty if nothing can be said of it."""
+    found = next((s for s, _ in _statements(module) if s.start == offset), None)
+    node = tree.loaded(found) if isinstance(found, tree.Stmt) else None
+    if node is None or any(isinstance(each, tree.Broken) for each in tree.walk(node)):
+        return {}
+    if isinstance(node, tree.FunctionDef) and not module.text.startswith("async", node.start):
+        return function_entry(node, is_method=False)
+    return class_entry(node) if isinstance(node, tree.ClassDef) else {}
 
 
-def _absolute(statement: ast.ImportFrom, package: str) -> str:
-    parts = package.split(".")
-    base = parts[: len(parts) - statement.level + 1] if statement.level else []
-    return ".".join([*base, *filter(None, [statement.module])])
+def _statements(module: ParsedModule) -> Iterator[tuple[tree.Node, bool]]:
+    """Each with whether it is conditional."""
+    for top in module.body:
+        for statement in tree.walk_statements(top):
+            yield statement, statement is not top
 
 
-def _bindings(statement: ast.AST, package: str) -> Iterator[tuple[str, list[Any]]]:
-    if isinstance(statement, ast.ImportFrom):
-        for alias in statement.names:
-            yield alias.asname or alias.name, ["from", _absolute(statement, package), alias.name]
-    elif isinstance(statement, ast.Import):
-        for alias in statement.names:
-            module = alias.name if alias.asname else alias.name.partition(".")[0]
-            yield alias.asname or module, ["module", module]
-    elif isinstance(statement, ast.FunctionDef):
-        yield statement.name, ["defined", function_entry(statement, is_method=False)]
-    elif isinstance(statement, ast.ClassDef):
-        yield statement.name, ["defined", class_entry(statement)]
-    elif isinstance(statement, ast.AsyncFunctionDef):
-        yield statement.name, ["value"]
+def _absolute(statement: tree.ImportFrom, package: str) -> str:
+    parts, module = package.split("."), statement.module.lstrip(".")
+    level = len(statement.module) - len(module)
+    base = parts[: len(parts) - level + 1] if level else []
+    return ".".join([*base, *filter(None, [module])])
+
+
+def _bindings(statement: tree.Node, package: str) -> Iterator[tuple[str, list[Any]]]:
+    if isinstance(statement, tree.ImportFrom):
+        for alias in statement.aliases:
+            yield alias.rename or alias.name, ["from", _absolute(statement, package), alias.name]
+    elif isinstance(statement, tree.Import):
+        for alias in statement.aliases:
+            module = alias.name if alias.rename else alias.name.partition(".")[0]
+            yield alias.rename or module, ["module", module]
+    elif isinstance(statement, tree.Deferred):
+        yield statement.name, ["defined", statement.start]
+    elif isinstance(statement, (tree.FunctionDef, tree.ClassDef)):
+        yield statement.name.id, ["defined", statement.start]
     else:
-        meaning = dotted(statement.value) if isinstance(statement, ast.Assign) else None
-        targets = [*getattr(statement, "targets", ()), getattr(statement, "target", None)]
-        targets += [item.optional_vars for item in getattr(statement, "items", ())]
-        for target in filter(None, targets):
-            for node in ast.walk(target):
-                if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                    yield node.id, ["alias", meaning] if meaning and node is target else ["value"]
+        meaning = (pair := plain_assignment(statement)) and dotted(pair[1])
+        whole = getattr(statement, "targets", ())
+        for holder in statement.items if isinstance(statement, tree.With) else (statement,):
+            for node in assigned(holder):
+                if isinstance(node, tree.Name):
+                    yield node.id, ["alias", meaning] if meaning and node in whole else ["value"]
 
 
-def _change_to_all(statement: ast.AST) -> list[str] | None:
+def _change_to_all(statement: tree.Node) -> list[str] | None:
     """What a statement puts into `__all__`. A name that it removes is left in."""
-    if isinstance(statement, (ast.Assign, ast.AugAssign)):
-        target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
-        return _listed(statement.value) if dotted(target) == "__all__" else None
-    call = statement.value if isinstance(statement, ast.Expr) else None
-    if isinstance(call, ast.Call) and call.args:
-        if dotted(call.func) == "__all__.extend":
-            return _listed(call.args[0])
-        if dotted(call.func) == "__all__.append":
-            return _listed(ast.List([call.args[0]], ast.Load()))
+    if isinstance(statement, tree.AugmentedAssign):
+        return _listed(statement.value) if dotted(statement.target) == "__all__" else None
+    if pair := plain_assignment(statement):
+        return _listed(pair[1]) if dotted(pair[0]) == "__all__" else None
+    call = statement.value if isinstance(statement, tree.Evaluate) else None
+    if isinstance(call, tree.Call) and (given := positional(call.arguments)):
+        if dotted(call.function) == "__all__.extend":
+            return _listed(given[0])
+        if dotted(call.function) == "__all__.append":
+            return [name if isinstance(name := literal(given[0]), str) else "?"]
     return None
 
 
-def _listed(node: ast.expr) -> list[str]:
-    if isinstance(node, ast.BinOp):
+def _listed(node: tree.Node) -> list[str]:
+    if isinstance(node, tree.Binary):
         return _listed(node.left) + _listed(node.right)
     owner, _, attribute = (dotted(node) or "").rpartition(".")
     if owner and attribute == "__all__":

@@ -24,6 +24,9 @@ class Package(Protocol):
     def scan(self, module: str) -> Scan | None:
         """None where it is no Python source."""
 
+    def entry(self, module: str, offset: int) -> Entry | None:
+        """Of a definition that the scan found."""
+
     def submodules(self, module: str) -> Collection[str] | None:
         """None where it is no package."""
 
@@ -43,6 +46,7 @@ class SourceTable:
     def __init__(self, package: Package, neighbours: Sequence[Table] = ()) -> None:
         self._neighbours = neighbours
         self._scan = cache(package.scan)
+        self._entry = cache(package.entry)
         self._visiting: set[str] = set()
         self._exports: dict[str, frozenset[str] | None] = {}
         self.submodules_of: Callable[[str], Collection[str] | None] = cache(package.submodules)
@@ -121,7 +125,11 @@ class SourceTable:
             return self._follow(module, details[0], hops)
         if kind == "module":
             return str(details[0])
-        return Found(module, details[0]) if kind == "defined" else None
+        return self._defined(module, binding)
+
+    def _defined(self, module: str, binding: list[Any]) -> Found | None:
+        entry = self._entry(module, binding[1]) if binding[0] == "defined" else None
+        return Found(module, entry) if entry else None
 
     def find(self, name: str) -> Found | None:
         found = self._follow("mindspore", name.partition(".")[2], 0)
@@ -133,7 +141,7 @@ class SourceTable:
 
     def defined_in(self, module: str, name: str) -> Found | None:
         binding = (self._scan(module) or {"names": {}})["names"].get(name)
-        return Found(module, binding[1]) if binding and binding[0] == "defined" else None
+        return self._defined(module, binding) if binding else None
 
     def lineage(self, found: Found, hops: int = 0) -> Iterator[Entry | None]:
         """A class and its bases, depth first. None is a base that has no source."""
