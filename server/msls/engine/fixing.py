@@ -53,7 +53,7 @@ def fixed_source(source: Source, fixes: Iterable[OfferedFix]) -> tuple[Source, i
     edits: list[Edit] = []
     for fix in fixes:
         collides = any(edit.collides_with(other) for edit in fix.edits for other in edits)
-        if not collides and source.accepts(fix.edits):
+        if fix.edits and not collides and source.accepts(fix.edits):
             chosen.append(fix)
             edits += fix.edits
     if not chosen:

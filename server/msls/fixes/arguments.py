@@ -1,16 +1,11 @@
-"""Edits to the arguments of a call."""
+"""Changes to the arguments of a call."""
 
 from __future__ import annotations
 
-import re
-
-from msls.fixes.fix import Change, MaybeChange, insert, replace
+from msls.fixes.fix import Change, MaybeChange, replace, transform
 from msls.syntax import tree
-from msls.text.edits import Edit
 from msls.values.arguments import Call
 from msls.values.base import Site
-
-_COMMA = re.compile(r"\s*,[ \t]*")
 
 
 def _written(call: Call) -> tuple[tree.Argument, ...] | None:
@@ -21,15 +16,18 @@ def _written(call: Call) -> tuple[tree.Argument, ...] | None:
     return node.arguments if len(node.arguments) == len(call.values) else None
 
 
+def append_argument(call: Site, text: str) -> Change:
+    assert isinstance(call.node, tree.Call)
+    return transform(call, "insert_items", len(call.node.arguments), text)
+
+
 def append_keyword(call: Call, name: str, text: str) -> MaybeChange:
     arguments = _written(call)
     if arguments is None:
         return None
     if name in call.keywords:
         return replace(call.sites.get(name), text)
-    if not arguments:
-        return insert(call.site.source, call.site.node.end - 1, f"{name}={text}")
-    return insert(call.site.source, arguments[-1].end, f", {name}={text}")
+    return append_argument(call.site, f"{name}={text}")
 
 
 def set_argument(call: Call, position: int, name: str, text: str) -> MaybeChange:
@@ -41,11 +39,7 @@ def insert_positional(call: Call, position: int, text: str) -> MaybeChange:
     arguments = _written(call)
     if arguments is None or position > len(call.positional):
         return None
-    if position < len(arguments):
-        return insert(call.site.source, arguments[position].start, f"{text}, ")
-    if not arguments:
-        return insert(call.site.source, call.site.node.end - 1, text)
-    return insert(call.site.source, arguments[-1].end, f", {text}")
+    return transform(call.site, "insert_items", position, text)
 
 
 def argument_at(call: Call, place: int | str) -> Site | None:
@@ -56,25 +50,15 @@ def argument_at(call: Call, place: int | str) -> Site | None:
     return next((call.site.at(a) for a in arguments if value and a.value is value.node), None)
 
 
-def remove_argument(call: Call, place: int | str) -> MaybeChange:
-    arguments, doomed = _written(call), argument_at(call, place)
-    if arguments is None or doomed is None:
+def remove_argument(call: Call, *places: int | str) -> MaybeChange:
+    arguments, doomed = _written(call), [argument_at(call, place) for place in places]
+    if arguments is None or None in doomed:
         return None
-    return remove_from_list(doomed, list(arguments))
+    positions = (arguments.index(site.node) for site in doomed if site)
+    return transform(call.site, "remove_items", *positions)
 
 
-def remove_from_list(doomed: Site, siblings: list[tree.Node]) -> Change:
-    """Remove an argument or a parameter with one of its commas, and no comment."""
-    text, node = doomed.source.text, doomed.node
-    position = siblings.index(node)
-    previous_end = siblings[position - 1].end if position else None
-    if previous_end is not None and "#" not in text[previous_end : node.start]:
-        return Change(doomed.source, (Edit(previous_end, node.end, ""),))
-    comma = _COMMA.match(text, node.end)
-    return Change(doomed.source, (Edit(node.start, comma.end() if comma else node.end, ""),))
-
-
-def drop_keyword(call: Call, name: str) -> MaybeChange:
-    """Pass a keyword argument by position."""
-    site = argument_at(call, name)
-    return site and replace(site, site.text.partition("=")[2].lstrip())
+def drop_keywords(call: Call) -> MaybeChange:
+    """Pass the keyword arguments by position."""
+    are_written = all(argument_at(call, name) for name in call.keywords)
+    return transform(call.site, "drop_keywords") if are_written else None

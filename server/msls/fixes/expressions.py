@@ -1,12 +1,11 @@
-"""Edits that turn one form of value into another."""
+"""Changes that turn one form of value into another."""
 
 from __future__ import annotations
 
 import re
 
-from msls.fixes.fix import Change, MaybeChange, combine, replace, surround
+from msls.fixes.fix import Change, MaybeChange, replace, surround, transform
 from msls.syntax import tree
-from msls.text.edits import Edit
 from msls.values.base import Site
 
 _PRIMARY = (tree.Name, tree.Attribute, tree.Subscript, tree.Call)
@@ -34,14 +33,10 @@ def list_as_tuple(site: Site, nested: bool = False) -> Change:
     node = site.node
     if not isinstance(node, tree.Display) or node.kind == "set":
         return surround(site, *(("tuple(map(tuple, ", "))") if nested else ("tuple(", ")")))
-    edits = []
-    if node.kind == "list":
-        has_comma = "," in site.source.text[node.items[-1].end : node.end] if node.items else True
-        closing = ")" if has_comma or len(node.items) > 1 else ",)"
-        edits += [Edit(node.start, node.start + 1, "("), Edit(node.end - 1, node.end, closing)]
+    steps = transform(site, "as_tuple").steps if node.kind == "list" else ()
     for item in node.items if nested else ():
-        edits += list_as_tuple(site.at(item)).edits
-    return Change(site.source, tuple(edits))
+        steps += list_as_tuple(site.at(item)).steps
+    return Change(site.source, steps)
 
 
 def only_item(site: Site) -> MaybeChange:
@@ -49,9 +44,7 @@ def only_item(site: Site) -> MaybeChange:
     node = site.node
     if isinstance(node, tree.Display):
         plain = len(node.items) == 1 and not isinstance(node.items[0], tree.Starred)
-        return (
-            replace(site, site.at(node.items[0]).text) if plain and "#" not in site.text else None
-        )
+        return transform(site, "only_item") if plain else None
     return with_suffix(site, "[0]")
 
 
@@ -62,31 +55,17 @@ def with_suffix(site: Site, suffix: str) -> Change:
     return surround(site, "(", ")" + suffix)
 
 
-def reordered(sites: list[Site], order: list[int]) -> MaybeChange:
-    """Put the text of `sites[order[n]]` at `sites[n]`."""
-    moves = [replace(sites[to], sites[at].text) for to, at in enumerate(order) if to != at]
-    return combine(*moves) if moves else None
+def reordered(display: Site, order: list[int]) -> MaybeChange:
+    """Put item `order[n]` at place `n`."""
+    is_moved = isinstance(display.node, tree.Display) and order != sorted(order)
+    return transform(display, "reorder_items", *order) if is_moved else None
 
 
 def with_items_added(site: Site, texts: list[str]) -> MaybeChange:
     node = site.node
     if not isinstance(node, tree.Display) or not node.items:
         return None
-    added = ", ".join(texts)
-    is_bracketed = node.items[0].start > node.start and site.text[-1] in ")]"
-    end = node.end - 1 if is_bracketed and _closes_itself(site) else node.end
-    between = re.sub(r"#.*", "", site.source.text[node.items[-1].end : end])
-    return Change(site.source, (Edit(end, end, f" {added}" if "," in between else f", {added}"),))
-
-
-def _closes_itself(site: Site) -> bool:
-    """False for `(a), (b)`, whose outer brackets belong to its items."""
-    node = site.node
-    assert isinstance(node, tree.Display)
-    first_end = node.items[0].end
-    opened = site.source.text[node.start : node.items[0].start].count("(") + (node.kind == "list")
-    comma = site.source.text.find(",", first_end, node.end)
-    return opened > site.source.text[first_end : comma if comma >= 0 else first_end].count(")")
+    return transform(site, "insert_items", len(node.items), ", ".join(texts))
 
 
 def with_string(site: Site | None, text: str) -> MaybeChange:

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 from typing import NamedTuple, Optional
 
+from msls.fixes.steps import Codemod, Recipe, Step, edits_of
 from msls.project.source import Source
 from msls.text.edits import Edit
 from msls.text.language import Text
+from msls.text.lines import indentation_at, newline_at
 from msls.values.base import Site
 
 
 class Change(NamedTuple):
     source: Source
-    edits: tuple[Edit, ...]
+    steps: tuple[Step, ...]
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        return edits_of(self.steps)
 
 
 MaybeChange = Optional[Change]
@@ -40,10 +46,18 @@ def surround(site: Site, before: str, after: str) -> Change:
     return Change(site.source, tuple(edit for edit in edits if edit.text))
 
 
+def transform(site: Site, name: str, *arguments: str | int, form: str = "expression") -> Change:
+    """The codemod `name`, to be run on the code at `site` if the fix is ever asked for."""
+    text, start = site.source.text, site.node.start
+    indent = "" if form in ("expression", "signature") else indentation_at(text, start)
+    recipe = Recipe(name, form, site.text, indent, newline_at(text, start), arguments)
+    return Change(site.source, (Codemod(start, site.node.end, recipe),))
+
+
 def combine(*changes: MaybeChange) -> MaybeChange:
     """All of the changes, provided that each exists and all are in one file."""
     present = [change for change in changes if change is not None]
     if len(present) < len(changes) or len({change.source for change in present}) != 1:
         return None
-    edits = dict.fromkeys(edit for change in present for edit in change.edits)
-    return Change(present[0].source, tuple(edits))
+    steps = dict.fromkeys(step for change in present for step in change.steps)
+    return Change(present[0].source, tuple(steps))

@@ -1,37 +1,59 @@
-"""Edits that add or move whole lines, in the file's own indentation and line ends."""
+"""Changes that add, move or nest statements, in the file's own indentation and line ends."""
 
 from __future__ import annotations
 
-from msls.fixes.fix import Change, MaybeChange, insert
+from bisect import bisect_right
+
+from msls.fixes.fix import Change, MaybeChange, combine, replace, transform
 from msls.syntax import tree
-from msls.text.edits import Edit
-from msls.text.lines import LINE_END, indentation_at, line_end, line_start, newline_at
+from msls.syntax.splitter import Line, code_end
+from msls.text.lines import indentation_at, line_end
 from msls.values.base import Site
 
 
-def starts_its_line(site: Site) -> bool:
-    text = site.source.text
-    return not text[line_start(text, site.node.start) : site.node.start].strip()
+def _line_at(site: Site, offset: int) -> Line:
+    lines = site.source.module.lines
+    return lines[bisect_right([line.start for line in lines], offset) - 1]
+
+
+def _start(statement: Site) -> int:
+    """With its decorators."""
+    decorators = getattr(statement.node, "decorators", ())
+    return _line_at(statement, decorators[0].start).code if decorators else statement.node.start
+
+
+def starts_its_line(statement: Site) -> bool:
+    return _line_at(statement, statement.node.start).code == statement.node.start
+
+
+def has_own_lines(statement: Site) -> bool:
+    """False in `a; b` and in `if a: b`."""
+    text, end = statement.source.text, statement.node.end
+    rest = text[end : code_end(text, _line_at(statement, end - 1))]
+    return starts_its_line(statement) and rest.strip() in ("", ";")
+
+
+def transform_statement(
+    statement: Site, name: str, *arguments: str, with_comment: bool = False
+) -> MaybeChange:
+    if any(isinstance(node, tree.Broken) for node in tree.walk(statement.node)):
+        return None
+    end = statement.node.end
+    span = tree.Node(
+        _start(statement), line_end(statement.source.text, end) if with_comment else end
+    )
+    return transform(statement.at(span), name, *arguments, form="statements")
 
 
 def add_before(statement: Site, line: str) -> MaybeChange:
-    text, start = statement.source.text, statement.node.start
-    if not starts_its_line(statement):
-        return None
-    return insert(
-        statement.source, start, line + newline_at(text, start) + indentation_at(text, start)
-    )
+    name = "add_line_before" if starts_its_line(statement) else "add_inline_before"
+    return transform_statement(statement, name, line)
 
 
 def add_after(statement: Site, line: str) -> MaybeChange:
-    text, node = statement.source.text, statement.node
-    end = line_end(text, node.end)
-    rest = text[node.end : end].strip()
-    if not starts_its_line(statement) or (rest and not rest.startswith("#")):
-        return None
-    return insert(
-        statement.source, end, newline_at(text, end) + indentation_at(text, node.start) + line
-    )
+    if has_own_lines(statement):
+        return transform_statement(statement, "add_line_after", line, with_comment=True)
+    return transform_statement(statement, "add_inline_after", line)
 
 
 def add_at_top_of(function: Site, line: str) -> MaybeChange:
@@ -41,23 +63,43 @@ def add_at_top_of(function: Site, line: str) -> MaybeChange:
     return (add_after if is_docstring else add_before)(function.at(first), line)
 
 
-def nest_in_function(inner: Site, header: str, footer: str) -> MaybeChange:
-    """Indent a definition, and put `header` above it and `footer` below."""
-    node, text = inner.node, inner.source.text
+def add_decorator(definition: Site, decorator: str) -> Change:
+    node = definition.node
+    assert isinstance(node, tree.ClassDef)
+    header = definition.at(tree.Node(node.start, node.name.end))
+    return transform(header, "add_decorator", decorator, form="class header")
+
+
+def move_after(statement: Site, target: Site) -> MaybeChange:
+    """A simple statement goes with its comment. `pass` is left if it was all of its block."""
+    text, node = statement.source.text, statement.node
+    takes_comment = has_own_lines(statement) and has_own_lines(target)
+    start, end = node.start, line_end(text, node.end) if takes_comment else node.end
+    added = add_after(target, text[start:end])
+    fields = vars(enclosing(statement)[-2]).values()
+    block = next(field for field in fields if type(field) is tuple and node in field)
+    if len(block) == 1:
+        return combine(added, replace(statement.at(tree.Node(start, end)), "pass"))
+    line, place = _line_at(statement, start), block.index(node)
+    if place + 1 < len(block) and block[place + 1].start < line.end:
+        end = block[place + 1].start
+    elif start > line.code:
+        start = block[place - 1].end
+    elif takes_comment:
+        start, end = line.start, line.end
+    else:
+        end = len(text) - len(text[code_end(text, line) :].lstrip(" \t"))
+    return combine(added, replace(statement.at(tree.Node(start, end)), ""))
+
+
+def nest_method(method: Site, outer: str) -> MaybeChange:
+    """Make it a function that the new method `outer` returns."""
+    node, text = method.node, method.source.text
     assert isinstance(node, tree.FunctionDef)
     indent = indentation_at(text, node.start)
-    step = indentation_at(text, node.body[0].start).removeprefix(indent)
-    docstring = node.body[0].end if isinstance(node.body[0], tree.Evaluate) else node.start
-    has_long_string = any(quote in text[docstring : node.end] for quote in ('"""', "'''"))
-    if node.decorators or not step or has_long_string:
-        return None
-    newline, end = newline_at(text, node.start), line_end(text, node.end)
-    edits = [Edit(node.start, node.start, f"{header}{newline}{indent}{step}")]
-    for line_break in LINE_END.finditer(text, node.start, end):
-        if text[line_break.end()] not in "\r\n":
-            edits.append(Edit(line_break.end(), line_break.end(), step))
-    edits.append(Edit(end, end, f"{newline}{newline}{indent}{step}{footer}"))
-    return Change(inner.source, tuple(edits))
+    has_block = starts_its_line(method.at(node.body[0]))
+    step = indentation_at(text, node.body[0].start).removeprefix(indent) if has_block else indent
+    return transform_statement(method, "nest_method", outer, step or "    ", with_comment=True)
 
 
 def enclosing(site: Site) -> list[tree.Node]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from msls.fixes.steps import Step, edits_of, step_of
 from msls.text.edits import Edit
 from msls.text.language import Text
 
@@ -34,12 +36,24 @@ class Related(NamedTuple):
     message: Text
 
 
-class OfferedFix(NamedTuple):
-    """The edits are in the finding's own file."""
-
+class _Offer(NamedTuple):
     title: Text
     safe: bool
-    edits: tuple[Edit, ...]
+    steps: tuple[Step, ...]
+
+
+class OfferedFix(_Offer):
+    """The steps are in the finding's own file. They may be given as the cache holds them."""
+
+    __slots__ = ()
+
+    def __new__(cls, title: Text, safe: bool, steps: Iterable[Sequence[Any]]) -> OfferedFix:
+        return super().__new__(cls, title, safe, tuple(map(step_of, steps)))
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        """Built now, which may load libcst."""
+        return edits_of(self.steps)
 
 
 class Finding(NamedTuple):

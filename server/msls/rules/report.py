@@ -145,9 +145,9 @@ class Report:
         if context.caught:
             severity = Severity.INFORMATION
         offered = [
-            OfferedFix(fix.title, fix.safe and not context.caught, fix.change.edits)
+            OfferedFix(fix.title, fix.safe and not context.caught, fix.change.steps)
             for fix in fixes
-            if fix and fix.change and fix.change.edits and fix.change.source is site.source
+            if fix and fix.change and fix.change.steps and fix.change.source is site.source
         ]
         elsewhere = [
             Related(span_of(at), text) for at, text in notes if at and not site.contains(at)

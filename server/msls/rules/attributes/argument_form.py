@@ -22,14 +22,14 @@ from functools import lru_cache
 from itertools import takewhile
 
 from msls.fixes.expressions import in_tuple, is_literal, list_as_tuple, only_item
-from msls.fixes.fix import Fix, MaybeChange, replace, surround
+from msls.fixes.fix import Fix, MaybeChange, surround, transform
 from msls.interpreter.facts import BuiltinCalled
 from msls.knowledge.api import Api
 from msls.knowledge.argument_forms import ArgumentForms, argument_forms
 from msls.knowledge.behaviours import ALWAYS_RAISES, SEPARATE_TENSORS, TAKE_ONE_SHAPE
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import VALUE_COMES_FROM, listed, short_name
+from msls.rules.wording import VALUE_COMES_FROM, short_name
 from msls.syntax import tree
 from msls.text.language import Text, joined
 from msls.values.arguments import Call
@@ -215,7 +215,7 @@ def _both_sides(site: Site) -> MaybeChange:
         isinstance(i, (tree.Constant, tree.Name)) for i in node.items
     ):
         return None
-    return replace(site, f"({listed(site.at(item).text for item in node.items for _ in range(2))})")
+    return transform(site, "as_doubled_tuple")
 
 
 def _check_separate_sizes(fact: BuiltinCalled, report: Report) -> bool:

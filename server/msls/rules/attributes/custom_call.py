@@ -25,7 +25,7 @@ Fix: Drops keywords that stand in the registered order, which is safe.
 from __future__ import annotations
 
 from msls.fixes import arguments
-from msls.fixes.fix import Fix, combine
+from msls.fixes.fix import Fix
 from msls.interpreter.facts import CustomCalled
 from msls.interpreter.models.custom_operators import PRIM_ATTRIBUTE
 from msls.interpreter.records import RegInfo, signature_of
@@ -70,7 +70,7 @@ def check(fact: CustomCalled, report: Report) -> None:
         steps = [*info.of("input"), *info.of("attr")] if info else []
         names = [step.text("name") for step in steps] or (function.names if function else [])
         in_order = list(call.keywords) == names[len(call.positional) :][: len(call.keywords)]
-        change = combine(*(arguments.drop_keyword(call, name) for name in call.keywords))
+        change = arguments.drop_keywords(call)
         fix = Fix(BY_POSITION, change if in_order else None, safe=True)
         report.fault(ALWAYS_RAISES, call.site, KEYWORD, fixes=[fix])
     elif not call.is_complete:

@@ -26,7 +26,8 @@ Fix: Accepts the further arguments, returns a tuple, or drops a needless `.shape
 from __future__ import annotations
 
 from msls.fixes.expressions import returned_in_tuple
-from msls.fixes.fix import Fix, combine, insert, replace, surround
+from msls.fixes.fix import Fix, combine, replace, surround
+from msls.fixes.parameters import append_parameter
 from msls.interpreter.facts import AttributeMissing, CustomCalled, Inferred, ListAddedToTuple
 from msls.interpreter.records import Signature, custom_of, signature_of
 from msls.knowledge.behaviours import ALWAYS_RAISES
@@ -162,9 +163,7 @@ def _accept_more(infer: Signature, count: int) -> Fix | None:
     ):
         return None
     rest = "*_others" if "_" in infer.names else "*_"
-    return Fix(
-        ACCEPT, insert(infer.function.module.source, parameters[-1].end, f", {rest}"), safe=True
-    )
+    return Fix(ACCEPT, append_parameter(infer.function.site, rest), safe=True)
 
 
 @RULE.on(AttributeMissing)

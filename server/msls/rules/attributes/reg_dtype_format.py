@@ -21,7 +21,7 @@ are the same, is unsafe.
 from __future__ import annotations
 
 from msls.fixes import arguments
-from msls.fixes.fix import Change, Fix
+from msls.fixes.fix import Fix, transform
 from msls.fixes.statements import enclosing
 from msls.interpreter.facts import CustomCreated, RegistrationExtended
 from msls.interpreter.records import Step
@@ -31,7 +31,6 @@ from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import INPUT, OUTPUT, listed
 from msls.syntax import tree
-from msls.text.edits import Edit
 from msls.text.language import Text, counted
 from msls.values.objects import ListValue
 from msls.values.plain import DType, scalar_kind
@@ -90,21 +89,16 @@ def _move(step: Step, surplus: int) -> Fix | None:
     """Where the rest of the same chain declares just what is missing."""
     site = step.call.site
     node = site.node
+    chain = [n for n in enclosing(site) if isinstance(n, tree.Call) and n.start == node.start]
     later = [
         link
-        for link in enclosing(site)
-        if isinstance(link, tree.Call)
-        and link.start == node.start
-        and isinstance(link.function, tree.Attribute)
-        and link.function.name in ("input", "output")
+        for link in chain
+        if isinstance(link.function, tree.Attribute) and link.function.name in ("input", "output")
     ]
     if not later or len(later) != surplus or not isinstance(node, tree.Call):
         return None
-    assert isinstance(node.function, tree.Attribute)
-    start, end = node.function.value.end, later[0].end
-    text = site.source.text
-    edit = Edit(start, end, text[node.end : end] + text[start : node.end])
-    return Fix(MOVE, Change(site.source, (edit,)), safe=True)
+    links = chain.index(node) - chain.index(later[0])
+    return Fix(MOVE, transform(site.at(later[0]), "move_link_last", links), safe=True)
 
 
 def _match(step: Step, need: int) -> Fix | None:
@@ -119,7 +113,7 @@ def _match(step: Step, need: int) -> Fix | None:
             call, len(sites), listed([sites[0].text] * (need - len(sites)))
         )
     else:
-        change = Change(call.site.source, (Edit(sites[need - 1].node.end, sites[-1].node.end, ""),))
+        change = arguments.remove_argument(call, *range(need, len(sites)))
     return Fix(MATCH.format(need=need), change)
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from msls.fixes.fix import Change, Fix, combine
+from msls.fixes.fix import Fix, combine
+from msls.fixes.parameters import set_parameters
 from msls.fixes.statements import add_at_top_of
 from msls.interpreter.records import Signature
 from msls.rules.bprop._shared import is_used, names_forward_result, names_upstream_gradient
 from msls.rules.wording import listed
 from msls.syntax import tree
-from msls.text.edits import Edit
 from msls.text.language import Text
 
 TITLE = Text("change the parameters to ({names})", "把参数改为 ({names})")
@@ -19,8 +19,7 @@ def complete_signature(backward: Signature, inputs: list[str], count: int) -> Fi
     function, old = backward.function, backward.parameters
     if not old or len(old) + len(backward.bound) < len(function.node.parameters):
         return None
-    first, last = old[0].start, old[-1].end
-    if "#" in function.module.source.text[first:last] or any(p.default for p in old):
+    if any(parameter.default for parameter in old):
         return None
     places, left_over, is_sure = _assign_places(backward, inputs, count)
     unpacked = [name for name in left_over if is_used(function, name)] and left_over
@@ -32,9 +31,7 @@ def complete_signature(backward: Signature, inputs: list[str], count: int) -> Fi
         places = dict(enumerate(backward.names[: count + 1]))
     fallbacks = [*(inputs or [f"x{n}" for n in range(count)]), "out", "dout"]
     names = [places.get(n) or _unused(name, backward.names) for n, name in enumerate(fallbacks)]
-    written = {parameter.name: function.site.at(parameter).text for parameter in old}
-    text = listed(written.get(name, name) for name in names)
-    change = Change(function.module.source, (Edit(first, last, text),))
+    change = set_parameters(function.site, backward.names, names)
     title = TITLE.format(names=listed(names))
     if unpacked:
         return Fix(

@@ -31,8 +31,8 @@ Fix: Reorders the parameters. It is unsafe, as it changes the gradients.
 
 from __future__ import annotations
 
-from msls.fixes.expressions import reordered
 from msls.fixes.fix import Fix
+from msls.fixes.parameters import set_parameters
 from msls.interpreter.facts import BackwardEvaluated
 from msls.interpreter.records import custom_of, signature_of
 from msls.knowledge import behaviours
@@ -75,7 +75,6 @@ def check(fact: BackwardEvaluated, report: Report) -> None:
     right = [names[n] for n in order]
     wrong, received = next(pair for pair in zip(names, right) if pair[0] != pair[1])
     message = MESSAGE.format(name=function.name, order=listed(right), wrong=wrong, right=received)
-    sites = [function.site.at(parameter) for parameter in backward.parameters]
     related = [(forward and forward.function.header, FORWARD)]
-    fix = Fix(REORDER.format(order=listed(right)), reordered(sites, order))
+    fix = Fix(REORDER.format(order=listed(right)), set_parameters(function.site, names, right))
     report.fault(behaviours.ALWAYS_WRONG, function.header, message, related, [fix])

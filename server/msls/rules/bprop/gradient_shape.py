@@ -156,4 +156,6 @@ def _reorder(
     sites = item_sites(returned)
     if sites is None or None in needs or len(set(needs)) < len(needs) or set(needs) != set(haves):
         return None
-    return Fix(REORDER, reordered(sites, [haves.index(need) for need in needs]))
+    return Fix(
+        REORDER, returned.site and reordered(returned.site, [haves.index(need) for need in needs])
+    )

@@ -61,9 +61,8 @@ Fix: Moves the method into `get_bprop`. It is unsafe, as other code may call the
 
 from __future__ import annotations
 
-from msls.fixes.arguments import remove_from_list
-from msls.fixes.fix import Fix, combine
-from msls.fixes.statements import add_after, nest_in_function
+from msls.fixes.fix import Fix
+from msls.fixes.statements import add_after, nest_method
 from msls.interpreter.attributes import class_attribute
 from msls.interpreter.facts import (
     BackwardMissing,
@@ -113,16 +112,12 @@ MOVE = Text("return it from `get_bprop`", "改为由 `get_bprop` 返回")
 
 
 def _move(method: Function) -> Fix | None:
-    if not method.positional:
+    node = method.node
+    if not method.positional or not isinstance(node, tree.FunctionDef):
         return None
-    receiver = method.positional[0]
-    return Fix(
-        MOVE,
-        combine(
-            nest_in_function(method.site, f"def get_bprop({receiver.name}):", "return bprop"),
-            remove_from_list(method.site.at(receiver), list(method.node.parameters)),
-        ),
-    )
+    names = {each.id for each in node.decorators if isinstance(each, tree.Name)}
+    has_receiver = names.isdisjoint(("staticmethod", "classmethod"))
+    return Fix(MOVE, nest_method(method.site, "get_bprop")) if has_receiver else None
 
 
 @RULE.on(GradientBlocked)

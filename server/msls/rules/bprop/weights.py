@@ -51,7 +51,7 @@ in a dict. Both are unsafe, as they change what is trained.
 
 from __future__ import annotations
 
-from msls.fixes.fix import Fix, replace
+from msls.fixes.fix import Fix, transform
 from msls.fixes.statements import add_after, statement_at
 from msls.interpreter.context import Returned
 from msls.interpreter.facts import BackwardEvaluated, OperatorKind, WeightUse
@@ -206,7 +206,4 @@ def _as_dict(returned: Returned, internal: Value) -> Fix | None:
     keys, gradients = weights.node.items, sites[1].node.items
     if len(keys) != len(gradients) or not all(isinstance(key, tree.Attribute) for key in keys):
         return None
-    pairs = (
-        f"{weights.at(key).text}: {sites[1].at(value).text}" for key, value in zip(keys, gradients)
-    )
-    return Fix(USE_DICT, replace(sites[1], "{" + listed(pairs) + "}"))
+    return Fix(USE_DICT, transform(sites[1], "as_dict", *(weights.at(key).text for key in keys)))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from msls.fixes.arguments import append_argument
 from msls.fixes.expressions import with_suffix
-from msls.fixes.fix import Fix, combine, insert
+from msls.fixes.fix import Fix, combine
 from msls.interpreter.externals import PRECISION
 from msls.interpreter.facts import BuiltinCalled
 from msls.interpreter.models.compilation import device_target
@@ -89,7 +90,7 @@ def _fixes(report: Report, fact: DTypeRefused) -> list[Fix | None]:
     )
     if made and isinstance(made.site.node, tree.Call) and len(made.site.node.arguments) == 1:
         only, spelling = made.site.node.arguments[0], report.spell(made.site, name)
-        change = insert(made.site.source, only.end, f", dtype={spelling.text}")
+        change = append_argument(made.site, f"dtype={spelling.text}")
         if not only.star and not isinstance(only.value, tree.Comprehension):
             fixes.append(
                 Fix(_MAKE.format(dtype=fact.needed), combine(change, spelling.import_change))

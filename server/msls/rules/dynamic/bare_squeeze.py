@@ -29,7 +29,8 @@ Fix: Names the axes of size one. It is unsafe, as other calls may have other sha
 
 from __future__ import annotations
 
-from msls.fixes.fix import Fix, MaybeChange, insert
+from msls.fixes.arguments import append_argument
+from msls.fixes.fix import Fix, MaybeChange
 from msls.knowledge import behaviours
 from msls.operators.facts import SqueezedWithoutAxis
 from msls.rules.dynamic._shared import batches_seen, declared_at
@@ -89,6 +90,6 @@ def _name_axes(fact: SqueezedWithoutAxis, axes: str) -> MaybeChange:
     ):
         return None
     if not node.arguments:
-        return insert(site.source, node.end - 1, axes)
+        return append_argument(site, axes)
     is_only_the_tensor = fact.made is None and len(node.arguments) == 1 and 0 in fact.call.sites
-    return insert(site.source, node.arguments[0].end, f", {axes}") if is_only_the_tensor else None
+    return append_argument(site, axes) if is_only_the_tensor else None

@@ -37,14 +37,15 @@ may need an iterator.
 
 from __future__ import annotations
 
-from msls.fixes.fix import Fix, replace
+from msls.fixes.fix import Fix
+from msls.fixes.statements import transform_statement
 from msls.interpreter.graph_facts import GeneratorCalled
 from msls.knowledge import behaviours
 from msls.rules.finding import Severity
 from msls.rules.graph._parsing import own_nodes
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import CALLED_HERE, listed
+from msls.rules.wording import CALLED_HERE
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.objects import Function
@@ -93,12 +94,8 @@ def _return_tuple(function: Function) -> Fix | None:
     yields = [
         s.value for s in body if isinstance(s, tree.Evaluate) and isinstance(s.value, tree.Yield)
     ]
-    values = [
-        site.at(each.value).text
-        for each in yields
-        if each.value and not isinstance(each.value, tree.Display)
-    ]
+    values = [each for each in yields if each.value and not isinstance(each.value, tree.Display)]
     whole = site.at(tree.Node(body[0].start, body[-1].end))
-    if len(values) < len(body) or "#" in whole.text or "yield from" in whole.text:
+    if len(values) < len(body) or "yield from" in whole.text:
         return None
-    return Fix(RETURN, replace(whole, f"return ({listed(values)}{',' * (len(values) == 1)})"))
+    return Fix(RETURN, transform_statement(whole, "return_what_is_yielded"))

@@ -22,7 +22,7 @@ from __future__ import annotations
 
 from msls.fixes.expressions import is_literal
 from msls.fixes.fix import Fix, combine, replace, surround
-from msls.fixes.statements import statement_at
+from msls.fixes.statements import statement_at, transform_statement
 from msls.interpreter.facts import AttributeAssigned
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
@@ -160,10 +160,10 @@ def _zeros(target: Site, report: Report) -> Fix | None:
 
 def _set_data(target: Site) -> Fix | None:
     written, statement = _assigned_expression(target), statement_at(target)
-    if written is None or statement is None or "#" in statement.text:
+    if written is None or statement is None:
         return None
     return Fix(
         SET_DATA,
-        replace(statement, f"{target.text.removesuffix('data')}set_data({written.text})"),
+        transform_statement(statement, "call_setter", "set_data"),
         safe=True,
     )

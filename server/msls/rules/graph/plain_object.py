@@ -39,7 +39,7 @@ Fix: Decorates the class with `jit_class`. It is unsafe, as all its methods are 
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, combine
-from msls.fixes.statements import add_before, enclosing
+from msls.fixes.statements import add_decorator, enclosing
 from msls.interpreter.attributes import is_fully_known
 from msls.interpreter.facts import FunctionCompiled
 from msls.interpreter.graph_facts import AttributeRead
@@ -99,7 +99,7 @@ def check_object(fact: AttributeRead, report: Report) -> None:
     is_sure = isinstance(owner, Class) or isinstance(user, tree.Binary)
     site = Site(definition.module.source, definition.node)
     decorator = report.spell(site, "mindspore.jit_class")
-    change = combine(add_before(site, f"@{decorator.text}"), decorator.import_change)
+    change = combine(add_decorator(site, decorator.text), decorator.import_change)
     report.fault(
         behaviour,
         fact.site,

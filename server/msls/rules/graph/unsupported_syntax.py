@@ -32,8 +32,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msls.fixes.fix import Change, Fix, combine, replace
-from msls.fixes.statements import add_after, enclosing, starts_its_line
+from msls.fixes.fix import Fix, transform
+from msls.fixes.statements import enclosing, move_after, transform_statement
 from msls.interpreter.context import Frame
 from msls.interpreter.facts import FunctionCompiled
 from msls.knowledge import behaviours
@@ -43,7 +43,6 @@ from msls.rules.graph._parsing import may_be_decided_while_parsing
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
-from msls.text.edits import Edit
 from msls.text.language import Text
 from msls.text.lines import line_end
 from msls.values.base import Site
@@ -193,13 +192,9 @@ def _fix(site: Site) -> Fix | None:
             ("in",),
             ("not in",),
         )
-        closing = ")" if len(node.items) > 1 or site.text[:-1].rstrip().endswith(",") else ",)"
-        edits = (Edit(node.start, node.start + 1, "("), Edit(node.end - 1, node.end, closing))
-        return Fix(USE_TUPLE, Change(site.source, edits) if is_searched else None, safe=True)
+        return Fix(USE_TUPLE, transform(site, "as_tuple") if is_searched else None, safe=True)
     if isinstance(node, tree.Assign) and node.annotation is not None and node.value is not None:
-        is_plain = site.source.text[node.annotation.end :].lstrip().startswith("=")
-        span = tree.Node(node.targets[0].end, node.annotation.end)
-        return Fix(DROP_ANNOTATION, replace(site.at(span), "") if is_plain else None, safe=True)
+        return Fix(DROP_ANNOTATION, transform_statement(site, "drop_annotation"), safe=True)
     if isinstance(node, tree.Compare):
         return _split_chain(site, node)
     if isinstance(node, (tree.Import, tree.ImportFrom)):
@@ -208,30 +203,18 @@ def _fix(site: Site) -> Fix | None:
 
 
 def _split_chain(site: Site, node: tree.Compare) -> Fix | None:
-    middles = node.operands[1:-1]
-    parent = enclosing(site)[-2]
-    if "(" in site.text or isinstance(parent, (tree.Unary, tree.Binary, tree.Compare)):
+    """What is in the middle is then evaluated twice, so it must have no effect."""
+    middles = (inner for middle in node.operands[1:-1] for inner in tree.walk(middle))
+    if any(isinstance(n, (tree.Call, tree.Walrus, tree.Yield, tree.Opaque)) for n in middles):
         return None
-    repeated = (replace(site.at(n), f"{site.at(n).text} and {site.at(n).text}") for n in middles)
-    return Fix(SPLIT, combine(*repeated), safe=True)
+    binds_tighter = isinstance(enclosing(site)[-2], tree.Unary)
+    return Fix(SPLIT, transform(site, "split_comparison", int(binds_tighter)), safe=True)
 
 
 def _move_import(site: Site) -> Fix | None:
-    text, node = site.source.text, site.node
     imports = [
         s
         for s in site.source.module.body
-        if isinstance(s, (tree.Import, tree.ImportFrom)) and s.end < node.start
+        if isinstance(s, (tree.Import, tree.ImportFrom)) and s.end < site.node.start
     ]
-    siblings = [n for n in tree.children(enclosing(site)[-2]) if isinstance(n, tree.Stmt)]
-    following = siblings[siblings.index(node) + 1 :][:1] if node in siblings else []
-    if (
-        not imports
-        or not following
-        or not starts_its_line(site)
-        or ";" in text[node.end : following[0].start]
-    ):
-        return None
-    end = line_end(text, node.end)
-    removal = replace(site.at(tree.Node(node.start, len(text) - len(text[end:].lstrip()))), "")
-    return Fix(MOVE, combine(add_after(site.at(imports[-1]), text[node.start : end]), removal))
+    return Fix(MOVE, move_after(site, site.at(imports[-1]))) if imports else None

@@ -20,8 +20,9 @@ shortcut's convolution like the other branch. Both are unsafe.
 
 from __future__ import annotations
 
+from msls.fixes.arguments import append_argument
 from msls.fixes.expressions import with_suffix
-from msls.fixes.fix import Fix, insert
+from msls.fixes.fix import Fix
 from msls.operators.facts import (
     AxesDiffer,
     Meeting,
@@ -101,6 +102,4 @@ def _stride_shortcut(fact: AxesDiffer) -> Fix | None:
         or any(each.star or each.keyword == "stride" for each in arguments)
     ):
         return None
-    return Fix(
-        STRIDE.format(stride=stride), insert(made.source, arguments[-1].end, f", stride={stride}")
-    )
+    return Fix(STRIDE.format(stride=stride), append_argument(made, f"stride={stride}"))
