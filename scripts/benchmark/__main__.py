@@ -1,26 +1,40 @@
 """Measures msls beside its peers, and prints each target as a ratio within this one run.
 
-    pip install --no-deps --no-compile --target /tmp/corpus mindcv==0.3.0 mindone==0.5.0
+    pip install --no-deps --no-compile --target CORPUS/mindcv mindcv==0.3.0
+    pip install --no-deps --no-compile --target CORPUS/mindone mindone==0.5.0
+    git -C CORPUS clone --depth 1 https://github.com/mindspore-courses/MindSpore-GAN
+    git -C CORPUS clone --depth 1 https://github.com/mindspore-ai/docs
+    git -C CORPUS clone --depth 1 https://github.com/mindspore-ai/models
     pip install ty basedpyright pyflakes
-    python scripts/benchmark /tmp/corpus PYTHON_WITH_MINDSPORE [PART...]
+    python scripts/benchmark CORPUS PYTHON_WITH_MINDSPORE [PART...]
 
-The peers are looked for on the PATH, and see that Python. It also needs tqdm and PyYAML, which
-mindcv imports. All parts take about ten minutes on two cores. The corpus is not changed.
+A part needs only the code and the peers that it measures. The peers are looked for on the PATH, and
+see that Python. It also needs tqdm and PyYAML, which mindcv imports. The corpus is not changed.
 """
 
 from __future__ import annotations
 
 import argparse
 import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import checking
 import editing
 import running
 from bench import Bench
+from corpus import GAN, MINDCV, NOTEBOOKS, OFFICIAL
 
-PARTS = {
-    "check": checking.whole_package,
+PARTS: dict[str, Callable[[Bench], Iterator[str]]] = {
+    "gan": partial(checking.cold, GAN, 5, with_peers=True),
+    "notebooks": partial(checking.cold, NOTEBOOKS, 5),
+    "official": partial(checking.cold, OFFICIAL, 5),
+    "mindcv": partial(checking.cold, MINDCV, 4, with_peers=True),
+    "gan-warm": partial(checking.warm, GAN),
+    "mindcv-warm": partial(checking.warm, MINDCV),
+    "script": checking.training_script,
+    "loop": checking.long_loop,
     "file": checking.one_file,
     "scale": checking.large_package,
     "typing": editing.latency,
@@ -34,15 +48,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("corpus", type=Path, help="the folder that holds mindcv and mindone")
+    parser.add_argument("corpus", type=Path, help="the folder that holds the code, as above")
     parser.add_argument("python", type=Path, help="an interpreter with MindSpore")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--repeats", type=int, default=3, help="each time is the best of so many")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     if unknown := set(options.parts) - PARTS.keys():
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    if not (options.corpus / "mindcv").is_dir():
-        parser.error(f"{options.corpus} does not hold mindcv")
     print("| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|")
     for name in options.parts or PARTS:
         with tempfile.TemporaryDirectory() as scratch:

@@ -13,6 +13,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from corpus import Sample
+
 ROOT = Path(__file__).resolve().parents[2]
 MSLS = (sys.executable, "-m", "msls", "--mindspore-version", "2.10")
 # msls reads a file again while its timestamp is this fresh.
@@ -52,11 +54,18 @@ class Bench(NamedTuple):
             "PYTHONDONTWRITEBYTECODE": "",
         }
 
-    def copy(self, package: str) -> Path:
-        """A project that holds only this package."""
-        shutil.copytree(self.corpus / package, self.scratch / package / package)
+    def copy(self, sample: Sample) -> Path:
+        """A project that holds only this sample."""
+        source, project = self.corpus / sample.folder, self.scratch / sample.folder
+        names = [path.relative_to(source) for path in source.glob(sample.pattern) if path.is_file()]
+        if not names:
+            sys.exit(f"{source} does not hold {sample.title}; --help says how to get it")
+        for name in names:
+            if name.parts[0] != ".git":
+                (project / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source / name, project / name)
         time.sleep(_SETTLING_SECONDS)
-        return self.scratch / package
+        return project
 
     def empty_cache(self) -> None:
         shutil.rmtree(self.scratch / "cache", ignore_errors=True)

@@ -13,6 +13,7 @@ from typing import Any
 
 import libcst
 from bench import Bench, network_near, row
+from corpus import MINDCV, MINDONE
 
 from msls.lsp.diagnostics import DEBOUNCE_SECONDS
 
@@ -46,8 +47,8 @@ def _type(editor: Any, file: Path, version: str) -> None:
 
 
 def latency(bench: Bench) -> Iterator[str]:
-    for package, lines in (("mindcv", 1000), ("mindone", 5000)):
-        project = bench.copy(package)
+    for sample, lines in ((MINDCV, 1000), (MINDONE, 5000)):
+        project = bench.copy(sample)
         file = network_near(lines, project)
         text, times, parses = file.read_text("utf-8"), [], []
         with bench.editor(project) as editor:
@@ -64,7 +65,7 @@ def latency(bench: Bench) -> Iterator[str]:
 
 
 def memory(bench: Bench) -> Iterator[str]:
-    project = bench.copy("mindcv")
+    project = bench.copy(MINDCV)
     file = network_near(300, project)
     text, megabytes = file.read_text("utf-8"), []
     with bench.editor(project) as editor:

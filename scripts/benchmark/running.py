@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 
 from bench import MSLS, Bench, Case, row
+from corpus import MINDCV
 
 _SHAPES = ("--shapes", "mindcv/models/resnet.py::resnet50", "--input", "1,3,224,224", "--no-cache")
 _REAL_RUN = """
@@ -38,7 +39,7 @@ Net()(ops.ones((2, 1, 8, 8), ms.float32))
 
 def shapes(bench: Bench) -> Iterator[str]:
     cases = {"ours": Case([*MSLS, *_SHAPES]), "real": Case([bench.python, "-c", _REAL_RUN])}
-    ours, real = bench.best(cases, bench.copy("mindcv")).values()
+    ours, real = bench.best(cases, bench.copy(MINDCV)).values()
     yield row("`--shapes` on resnet50", ours.elapsed, "importing and running it", real.elapsed, "s")
 
 
