@@ -1,4 +1,7 @@
-"""pygls, set up to survive malformed messages and to leave documents to us."""
+"""pygls, set up to survive malformed messages and to leave documents to us.
+
+All use of its internals is here. tests/lsp/test_stock_pygls.py shows why each is needed.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +11,7 @@ import re
 import signal
 import threading
 from contextlib import suppress
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from lsprotocol import converters, types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
@@ -33,9 +36,7 @@ _CONTENT_LENGTH = re.compile(rb"(?i)content-length:\s*(\d{1,9})\s*$")
 
 
 class _Protocol(LanguageServerProtocol):
-    @property
-    def has_shut_down(self) -> bool:
-        return bool(self._shutdown)
+    has_shut_down = False
 
     def receive(self, body: bytes) -> None:
         """pygls would leave a malformed request unanswered, and its sender waiting."""
@@ -45,12 +46,14 @@ class _Protocol(LanguageServerProtocol):
         number = message.get("id")
         try:
             self.handle_message(self.structure_message(message))
+            self.has_shut_down |= message.get("method") == types.SHUTDOWN
         except (JsonRpcException, AttributeError):
             problem = JsonRpcInvalidParams().to_response_error()
             if isinstance(number, (int, str)) and "method" in message:
                 self._send_response(number, error=problem)
             elif isinstance(number, (int, str)):
-                self._handle_response(number, error=problem)
+                failure: Any = types.ResponseErrorMessage(id=number, error=problem)
+                self.handle_message(failure)
             raise
 
 

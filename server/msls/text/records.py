@@ -17,7 +17,7 @@ else:
     def record(kind):
         """As `dataclass(frozen=True, eq=False)`, but frozen for the type checker only.
 
-        Some 130 dataclasses would take a third of the start-up.
+        As dataclasses they take 46 ms to define, not 15, which adds 8% to a one-file check.
         """
         own = vars(kind).get("__annotations__", ())
         names = kind.field_names = (*getattr(kind, "field_names", ()), *own)
