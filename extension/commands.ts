@@ -22,8 +22,10 @@ export function registerCommands(
       else if (server.failure) void showFailure(server.failure);
     };
   const commands = {
-    verifyCell: withServer((client) => verify(client, "cell")),
-    verifyFile: withServer((client) => verify(client, "file")),
+    verifyCell: withServer((client) => run(client, "verify", { line: activeLine() })),
+    verifyFile: withServer((client) => run(client, "verify")),
+    rehearse: withServer((client) => run(client, "rehearse")),
+    rehearseWithArguments: withServer((client) => run(client, "rehearse", { ask: true })),
     checkWorkspace: withServer(async (client) => {
       await execute(client, "checkWorkspace", {});
       await vscode.commands.executeCommand("workbench.action.problems.focus");
@@ -49,8 +51,8 @@ export function registerCommands(
     showLog: () => log.show(),
     restart: () => server.restart(),
   };
-  return Object.entries(commands).map(([name, run]) =>
-    vscode.commands.registerCommand(`msls.${name}`, run),
+  return Object.entries(commands).map(([name, action]) =>
+    vscode.commands.registerCommand(`msls.${name}`, action),
   );
 }
 
@@ -67,10 +69,13 @@ function activePythonUri(client: LanguageClient): string | undefined {
   return client.code2ProtocolConverter.asUri(document.uri);
 }
 
-async function verify(client: LanguageClient, what: "cell" | "file"): Promise<void> {
+function activeLine(): number | undefined {
+  return vscode.window.activeTextEditor?.selection.active.line;
+}
+
+async function run(client: LanguageClient, command: string, more: object = {}): Promise<void> {
   const uri = activePythonUri(client);
-  const line = vscode.window.activeTextEditor?.selection.active.line;
-  if (uri) await execute(client, "verify", what === "cell" ? { uri, line } : { uri });
+  if (uri) await execute(client, command, { uri, ...more });
   else void vscode.window.showInformationMessage(vscode.l10n.t("Open a Python file first."));
 }
 

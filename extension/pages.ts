@@ -1,5 +1,6 @@
 /** Shows reports and rule pages as rendered Markdown, with no file and no network. */
 
+import { randomBytes } from "node:crypto";
 import * as path from "node:path";
 import * as vscode from "vscode";
 
@@ -16,23 +17,24 @@ const STYLE = `<style>
 </style>`;
 
 export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.changed.event;
-  private readonly texts = new Map<string, string>();
+  private readonly pages = new Map<string, { title: string; text: string }>();
   private readonly registration = vscode.workspace.registerTextDocumentContentProvider(
     SCHEME,
     this,
   );
 
   provideTextDocumentContent(uri: vscode.Uri): string {
-    return this.texts.get(uri.path) ?? vscode.l10n.t("This page is from an earlier session.");
+    return this.pages.get(uri.path)?.text ?? vscode.l10n.t("This page is from an earlier session.");
   }
 
   async show(title: string, markdown: string): Promise<void> {
-    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${tabName(title)}` });
+    // VS Code keeps a closed page's text for its address, so no address is used twice.
+    const folder = randomBytes(4).toString("hex");
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${folder}/${tabName(title)}` });
+    const outdated = this.tabsTitled(title);
     const canRender = vscode.extensions.getExtension("vscode.markdown-language-features");
-    this.texts.set(uri.path, canRender ? `${withPreviewLinks(markdown)}\n\n${STYLE}\n` : markdown);
-    this.changed.fire(uri);
+    const text = canRender ? `${withPreviewLinks(markdown)}\n\n${STYLE}\n` : markdown;
+    this.pages.set(uri.path, { title, text });
     // A report can arrive while the user types.
     const beside = { viewColumn: columnForPage(), preserveFocus: true, preview: true };
     if (canRender) {
@@ -40,11 +42,20 @@ export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposa
     } else {
       await vscode.window.showTextDocument(uri, beside);
     }
+    const open = this.tabsTitled(title).filter((tab) => outdated.includes(tab));
+    await vscode.window.tabGroups.close(open, true);
+  }
+
+  private tabsTitled(title: string): vscode.Tab[] {
+    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+    return tabs.filter(({ input }) => {
+      const { uri } = (input ?? {}) as { uri?: vscode.Uri };
+      return uri?.scheme === SCHEME && this.pages.get(uri.path)?.title === title;
+    });
   }
 
   dispose(): void {
     this.registration.dispose();
-    this.changed.dispose();
   }
 }
 

@@ -21,7 +21,7 @@ def test_the_rule_pages_are_current(language):
 
 def test_every_option_and_setting_is_documented():
     options = {*re.findall(r"(?<![\w-])--[a-z-]+", build_parser().format_usage())}
-    options |= {f"--{name}" for name in SETTING_NAMES}
+    options |= {name for name in SETTING_NAMES if f"--{name}" not in options}
     assert [name for name in options if not re.search(rf"{name}[ `]", SETTINGS)] == []
 
 

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from msls.cli.options import build_parser, overrides_of
+from msls.cli.options import build_parser, overrides_of, parse_options
 from msls.cli.terminal import as_text, locale_language
 from msls.project.workspace import Workspace
 from msls.text.language import UserError
@@ -19,11 +19,13 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = build_parser()
-    options = parser.parse_intermixed_args(arguments)
+    options = parse_options(parser, sys.argv[1:] if arguments is None else arguments)
     if options.paths and not options.check:
         parser.error("paths need --check")
     if (options.fix or options.diff) and not options.check and options.verify is None:
         parser.error("--fix and --diff need --check or --verify")
+    if options.steps and options.verify is None:
+        parser.error("--steps needs --verify")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="msls",
         description="Finds faults in MindSpore code. With no command, it is a language server.",
-        epilog="Exit status: 0 clean, 1 an error or a warning, 2 the job could not be done.",
+        epilog="With --verify SCRIPT, what follows -- is the script's own arguments. "
+        "Exit status: 0 clean, 1 an error or a warning, 2 the job could not be done.",
         allow_abbrev=False,
     )
     parser.add_argument(
@@ -94,6 +97,12 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="DIMS",
         help="once for each input: 2,3,224,224 or N,128:int32, where a name is a dynamic axis",
     )
+    running.add_argument(
+        "--steps",
+        type=_steps,
+        metavar="N",
+        help="rehearse a script: N batches in each pass over a data set, and a few epochs",
+    )
     running.add_argument("--timeout", metavar="SECONDS", help="how long a run may take")
     running.add_argument(
         "--allow-unprotected",
@@ -122,9 +131,24 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _steps(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", text):
+        raise argparse.ArgumentTypeError(f"must be a positive whole number, not {text!r}")
+    return int(text)
+
+
+def parse_options(parser: argparse.ArgumentParser, words: Sequence[str]) -> argparse.Namespace:
+    """After `--` come a script's own `arguments` with --verify, and else paths."""
+    own = words[: words.index("--")] if "--" in words else words
+    is_verify = any(word.partition("=")[0] == "--verify" for word in own)
+    options = parser.parse_intermixed_args(own if is_verify else words)
+    options.arguments = tuple(words[len(own) + 1 :]) if is_verify else ()
+    return options
+
+
 def overrides_of(options: argparse.Namespace) -> dict[str, Any]:
     """The settings that the command line gives. Raises UserError."""
-    given = {name: getattr(options, name.replace("-", "_")) for name in SETTING_NAMES}
+    given = {name: getattr(options, name.replace("-", "_"), None) for name in SETTING_NAMES}
     overrides = parse_settings(
         {name: value for name, value in given.items() if value is not None}, Path.cwd()
     )

@@ -16,12 +16,13 @@ from msls.engine.fixing import write_fixed
 from msls.engine.target import parse_input, parse_target
 from msls.project.settings import Settings
 from msls.project.workspace import Workspace
-from msls.rules.finding import Severity
+from msls.rules.finding import Severity, Span
 from msls.text.language import Text
 from msls.verify import wording
 from msls.verify.host.session import Sessions
-from msls.verify.outcome import Outcome, Status
+from msls.verify.outcome import CONSENT, Outcome, Rehearsal, Status
 from msls.verify.proving import Proof, Prover, Repair
+from msls.verify.rehearsal_wording import rehearsal_lines
 from msls.verify.verifier import Verifier
 
 _LOG_LINES = 20
@@ -35,7 +36,7 @@ _COLOURS = {Status.PASSED: "green", Status.SKIPPED: "dim", Status.UNAVAILABLE: "
 def verify(
     workspace: Workspace, settings: Settings, options: argparse.Namespace, language: str
 ) -> int:
-    target = parse_target(options.verify)
+    target = parse_target(options.verify)._replace(arguments=options.arguments, steps=options.steps)
     inputs = list(map(parse_input, options.input))
     sessions = Sessions()
 
@@ -43,14 +44,20 @@ def verify(
         if sys.stderr.isatty():
             print(as_text(text.render(language)) + "...", file=sys.stderr)
 
-    verifier = Verifier(Checker(workspace, jobs=1), sessions, progress=progress)
-    try:
+    def run() -> Repair:
+        verifier = Verifier(Checker(workspace, jobs=1), sessions, progress=progress)
         # `fix = true` in a settings file asks only for safe fixes, so it does not count here.
         if options.fix or options.diff:
-            repair = Prover(verifier, inputs).fix_all(target)
-        else:
-            outcome = verifier.run(target, inputs)
-            repair = Repair(outcome, outcome)
+            return Prover(verifier, inputs).fix_all(target)
+        outcome = verifier.run(target, inputs)
+        return Repair(outcome, outcome)
+
+    try:
+        repair = run()
+        if repair.before.needs == CONSENT and _agrees(repair.before, language):
+            overrides = {**workspace.overrides, "allow_unprotected": True}
+            workspace = Workspace(overrides, workspace.folders)
+            repair = run()
     finally:
         sessions.close()
     for path, fixed in repair.fixed.items():
@@ -72,6 +79,41 @@ def verify(
     else:
         print(_as_text(outcome, proofs, listing, Painter(sys.stdout)))
     return 2 if outcome.status is Status.UNAVAILABLE else int(outcome.status.is_fault)
+
+
+def _agrees(outcome: Outcome, language: str) -> bool:
+    """Only a person at a terminal is asked."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    question = as_text(wording.consent_question(outcome).render(language))
+    print(f"msls: {question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes", "是")
+
+
+def _rehearsal_as_json(rehearsal: Rehearsal, listing: Listing) -> dict[str, Any]:
+    def place(span: Span) -> dict[str, Any]:
+        at = listing.locate(span)
+        cell = {"cell": at.cell} if at.cell else {}
+        path = formats.relative(span.path)
+        return {"path": path, **cell, "line": at.line + 1, "end_line": at.end_line + 1}
+
+    return {
+        "steps": rehearsal.steps,
+        "cuts": [
+            {**place(cut.span), "unit": cut.unit, "ran": cut.ran, "total": cut.total}
+            for cut in rehearsal.cuts
+        ],
+        "waived": list(map(place, rehearsal.waived)),
+        "never_ran": None if rehearsal.never_ran is None else list(map(place, rehearsal.never_ran)),
+        "stopped_at": rehearsal.stopped_at and place(rehearsal.stopped_at),
+    }
+
+
+def _notes(outcome: Outcome, listing: Listing) -> list[Text]:
+    if outcome.rehearsal is None:
+        return outcome.notes
+    told = rehearsal_lines(outcome.rehearsal, listing.files, formats.relative, is_brief=True)
+    return [*outcome.notes, *told]
 
 
 def _as_json(outcome: Outcome, proofs: list[Proof], listing: Listing, writes: bool) -> Any:
@@ -108,7 +150,8 @@ def _as_json(outcome: Outcome, proofs: list[Proof], listing: Listing, writes: bo
             for proof in proofs
             for attempt in proof.attempts
         ],
-        "notes": list(map(rendered, outcome.notes)),
+        "rehearsal": outcome.rehearsal and _rehearsal_as_json(outcome.rehearsal, listing),
+        "notes": list(map(rendered, _notes(outcome, listing))),
         "log": outcome.log,
     }
 
@@ -129,7 +172,7 @@ def _as_text(outcome: Outcome, proofs: list[Proof], listing: Listing, paint: Pai
             finding = wording.confirmed(finding, outcome)
         blocks.append(text_format.render_finding(listing, finding, paint))
     lines = [line(text) for proof in proofs for text in wording.proof_lines(proof)]
-    lines += map(line, outcome.notes)
+    lines += map(line, _notes(outcome, listing))
     for step in wording.ordered_steps(outcome):
         lines.append("  " + line(wording.step_line(step), _COLOURS.get(step.status, "red")))
     lines.append(line(wording.headline(outcome), "bold"))

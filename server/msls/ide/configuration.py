@@ -18,7 +18,7 @@ from msls.text.language import Text, UserError
 
 _EDITOR_NAMES = (
     "mindsporeVersion mode deviceTarget python select ignore exclude language timeout deviceId "
-    "host sshConfig remotePython remoteSetup"
+    "host sshConfig remotePython remoteSetup scriptArguments"
 ).split()
 _NO_PROGRAMS: dict[str, Any] = dict.fromkeys(
     ("python", "host", "ssh_config", "remote_python", "remote_setup")
@@ -81,7 +81,7 @@ class EditorWorkspace(Workspace):
     def _parsed(self, section: Mapping[str, object], folder: Path) -> dict[str, Any]:
         overrides = {}
         for name in _EDITOR_NAMES:
-            if (value := section.get(name)) in (None, "", [], ()):
+            if (value := section.get(name)) in (None, "", [], (), {}):
                 continue
             try:
                 fields = parse_settings({re.sub("(?=[A-Z])", "-", name).lower(): value}, folder)

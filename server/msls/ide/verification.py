@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +18,15 @@ from msls.rules.finding import Finding
 from msls.values.objects import Class, derives_from
 from msls.verify.outcome import Outcome
 from msls.verify.wording import confirmed
+
+_GUARD = re.compile(r"(?m)^if .*__name__.*__main__")
+_TOP_LEVEL_WORK = re.compile(
+    r"(?m)^(?:for |while |with |(?:\w+ = )?[\w.]*(?:train|fit|main|run)\w*\()"
+)
+_TRAINING = re.compile(
+    r"\.(?:train|fit)\((?!\)|True|False)|\b(?:for|while) .*epoch|TrainOneStep|"
+    r"\b(?:train\w*|optim\w*|opt)\("
+)
 
 
 class CellClass(NamedTuple):
@@ -42,6 +53,16 @@ def cell_classes(session: Session, source: Source) -> list[CellClass]:
     return sorted(found, key=lambda cell: cell.start)
 
 
+def training_start(session: Session, source: Source) -> int | None:
+    """Where a training script's lens goes: on its `__main__` guard, or else at its top."""
+    text = source.text
+    guard = _GUARD.search(text)
+    trains = _TRAINING.search(text) or source.path.stem.lower().startswith("train")
+    if not (trains and (guard or _TOP_LEVEL_WORK.search(text))):
+        return None
+    return (guard.start() if guard else 0) if session.uses_mindspore(source.path) else None
+
+
 class _Snapshot(Workspace):
     def __init__(self, settings: Settings, folders: list[Path]) -> None:
         super().__init__({}, folders)
@@ -51,11 +72,11 @@ class _Snapshot(Workspace):
         return self._settings
 
 
-def snapshot(session: Session, path: Path) -> Checker:
+def snapshot(session: Session, path: Path, has_consent: bool = False) -> Checker:
     """Shares nothing with the session, so a run can take its time while the user types on."""
-    workspace = _Snapshot(
-        session.project_of(path).settings, session.checker_of(path).workspace.folders
-    )
+    settings = session.project_of(path).settings
+    settings = replace(settings, allow_unprotected=True) if has_consent else settings
+    workspace = _Snapshot(settings, session.checker_of(path).workspace.folders)
     workspace.files.buffers = {p: source.edited(()) for p, source in session.files.buffers.items()}
     return Checker(workspace, jobs=1)
 

@@ -61,9 +61,11 @@ class Client:
         return None
 
     def show(self, text: Text | str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self._transport.window_show_message(types.ShowMessageParams(kind, self._message(text)))
+
+    def _message(self, text: Text | str) -> str:
         # VS Code makes links in messages, and these may quote a file that nobody has read yet.
-        message = f"msls: {self._rendered(text)}".replace("](", "] (")
-        self._transport.window_show_message(types.ShowMessageParams(kind, message))
+        return f"msls: {self._rendered(text)}".replace("](", "] (")
 
     def log(self, text: Text | str, kind: types.MessageType = types.MessageType.Info) -> None:
         self._transport.window_log_message(types.LogMessageParams(kind, self._rendered(text)))
@@ -86,6 +88,14 @@ class Client:
         question = {"prompt": self._rendered(prompt), "placeholder": placeholder}
         answer = await self.request("msls/askInput", question, None) if self.can_ask else None
         return answer if isinstance(answer, str) else None
+
+    async def confirm(self, question: Text, yes: Text) -> bool:
+        action = types.MessageActionItem(self._rendered(yes))
+        params = types.ShowMessageRequestParams(
+            types.MessageType.Warning, self._message(question), [action]
+        )
+        answer = await self.request(types.WINDOW_SHOW_MESSAGE_REQUEST, params, None)
+        return bool(answer and answer.title == action.title)
 
     def workspace_edit(self, edits: Mapping[Part, Sequence[types.TextEdit]]) -> types.WorkspaceEdit:
         """With versions where it can, so that the editor refuses an edit of an older text."""

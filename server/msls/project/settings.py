@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import os
 import re
+import shlex
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -59,14 +60,22 @@ class Settings:
     ssh_config: str | None = None
     remote_python: str | None = None
     remote_setup: str | None = None
+    # Each script's absolute path, and its arguments.
+    script_arguments: tuple[tuple[str, tuple[str, ...]], ...] = ()
     # The user's own consent, so no settings file can give it.
     allow_unprotected: bool = False
+
+    def arguments_of(self, script: Path) -> tuple[str, ...]:
+        real = os.path.realpath(script)
+        given = (words for path, words in self.script_arguments if os.path.realpath(path) == real)
+        return next(given, ())
 
     def overridden(self, overrides: Mapping[str, Any]) -> Settings:
         """As in Ruff, a new `select` starts afresh, while `ignore` adds to the old."""
         changes = dict(overrides)
         kept = () if "select" in changes else self.ignore
         changes["ignore"] = (*kept, *changes.get("ignore", ()))
+        changes["script_arguments"] = (*changes.get("script_arguments", ()), *self.script_arguments)
         return replace(self, **changes)
 
 
@@ -157,6 +166,25 @@ def _path(value: object, folder: Path) -> str:
     return os.path.abspath(folder / os.path.expanduser(_text(value, folder)))
 
 
+def _script_arguments(value: object, folder: Path) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    need = Text(
+        'a table such as { "train.py" = "--epochs 300" }',
+        '类似 { "train.py" = "--epochs 300" } 的表',
+    )
+    if not isinstance(value, Mapping):
+        raise _WrongValueError(need)
+    found = []
+    for script, given in value.items():
+        try:
+            words = shlex.split(given) if isinstance(given, str) else given
+        except ValueError:
+            raise _WrongValueError(need) from None
+        if not isinstance(words, list) or not all(type(word) in (str, int) for word in words):
+            raise _WrongValueError(need)
+        found.append((_path(script, folder), tuple(map(str, words))))
+    return tuple(found)
+
+
 _PARSERS: dict[str, Callable[[object, Path], object]] = {
     "mindspore-version": _release,
     "mode": _one_of(MODES),
@@ -177,6 +205,7 @@ _PARSERS: dict[str, Callable[[object, Path], object]] = {
     "ssh-config": _path,
     "remote-python": _text,
     "remote-setup": _text,
+    "script-arguments": _script_arguments,
 }
 SETTING_NAMES = tuple(_PARSERS)
 

@@ -12,6 +12,11 @@ from msls.engine.target import Target
 from msls.rules.finding import Finding, Span
 from msls.text.language import Text
 
+# How many batches a rehearsal's pass has, unless the user says.
+DEFAULT_STEPS = 2
+SCRIPT_ARGUMENTS = "script-arguments"
+CONSENT = "consent"
+
 
 class Status(Enum):
     """From best to worst. Only a step can be skipped."""
@@ -47,6 +52,27 @@ class Fault(NamedTuple):
     rules: tuple[str, ...] = ()
 
 
+class Cut(NamedTuple):
+    """So many "epochs", "steps" or "batches" `ran`, of a `total` that may not be known."""
+
+    span: Span
+    unit: str
+    ran: int
+    total: int | None
+
+
+@dataclass
+class Rehearsal:
+    steps: int
+    cuts: list[Cut] = field(default_factory=list)
+    # The checks that failed for want of training, and were passed over.
+    waived: list[Span] = field(default_factory=list)
+    # Not known if the process died.
+    never_ran: list[Span] | None = None
+    # Where the cuts themselves made it fail.
+    stopped_at: Span | None = None
+
+
 @dataclass
 class Outcome:
     target: Target
@@ -57,11 +83,13 @@ class Outcome:
     faults: list[Fault] = field(default_factory=list)
     # The static findings that the run reproduced.
     confirmed: list[Finding] = field(default_factory=list)
-    # Why it could not run, and what the user can give so that it does: "inputs" or "arguments".
+    # Why it could not run, and what the user can give so that it does: a Cell's "inputs" or
+    # "arguments", SCRIPT_ARGUMENTS or CONSENT.
     reason: Text | None = None
     needs: str | None = None
     notes: list[Text] = field(default_factory=list)
     log: str = ""
+    rehearsal: Rehearsal | None = None
     # Of the code that ran. The result holds only while it is the same.
     digests: dict[Path, str] = field(default_factory=dict)
 

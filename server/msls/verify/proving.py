@@ -13,13 +13,15 @@ from msls.engine.fixing import Fixed, fixed_source
 from msls.engine.target import InputSpec, Target
 from msls.project.source import Source
 from msls.rules.finding import Finding, OfferedFix, Severity
+from msls.rules.run import crashed, raised, timed_out
 from msls.syntax import tree
 from msls.text.language import Text, joined
-from msls.verify.outcome import Fault, Outcome, Status
+from msls.verify.outcome import DEFAULT_STEPS, Fault, Outcome, Status
 from msls.verify.planning.definitions import enclosing_definition
 from msls.verify.verifier import Verifier
 
 _MAX_ROUNDS = 10
+_STOPPING = (raised.RULE.code, crashed.RULE.code, timed_out.RULE.code)
 
 _NOT_REPRODUCED = Text(
     "the run does not show the fault, so it cannot prove a fix",
@@ -28,6 +30,15 @@ _NOT_REPRODUCED = Text(
 _NOT_RUN = Text("it could not be run: {reason}", "无法运行：{reason}")
 _DOES_NOT_APPLY = Text("it leaves no valid code", "修复后的代码不合法")
 _STILL = Text("the fault remains: {why}", "问题仍然存在：{why}")
+_NOT_REACHED = Text(
+    "the fault was not reached; the run stops first at another error: {why}",
+    "未运行到该问题处；运行先因另一个错误而停止：{why}",
+)
+_NEVER_RAN = Text(
+    "the fault was not reached, so the run cannot prove a fix",
+    "未运行到该问题处，因此无法证明修复有效",
+)
+_SAME = Text("the run fails as it did without it: {why}", "运行仍像修复前那样失败：{why}")
 _NEW = Text("something new fails: {why}", "出现了新的失败：{why}")
 
 
@@ -63,13 +74,14 @@ class Repair:
 class Prover:
     """The verifier's workspace must be its own, as its buffers serve as the scratch copy.
 
-    `cell` is what to run, where the user has said how to build it.
+    `chosen` is what to run, where the user has said how to build a Cell or start a script.
+    A script is rehearsed, as one that gets past its fault may go on to train for days.
     """
 
     def __init__(
-        self, verifier: Verifier, inputs: Sequence[InputSpec] = (), cell: Target | None = None
+        self, verifier: Verifier, inputs: Sequence[InputSpec] = (), chosen: Target | None = None
     ) -> None:
-        self._cell = cell
+        self._chosen = chosen
         self._verifier = verifier
         self._inputs = inputs
         self._checker = verifier.checker
@@ -78,10 +90,9 @@ class Prover:
     def prove(self, finding: Finding, fixes: Sequence[OfferedFix]) -> Proof:
         """By the first run that shows the fault: a script that reaches it, or its Cell alone."""
         proofs = []
-        for target in [self._cell] if self._cell else self._targets(finding):
+        for target in [self._chosen] if self._chosen else self._targets(finding):
             before = self._verifier.run(target, self._inputs if target.name else ())
             proof = self._try(before, [finding], [[fix] for fix in fixes])
-            # A script that gets past the fault may well go on to train for hours.
             afters = (each.after for each in proof.attempts if each.after)
             if proof.proven or (
                 proof.attempts and all(a.status is not Status.TIMEOUT for a in afters)
@@ -100,15 +111,15 @@ class Prover:
             if any(f[:2] == finding[:2] and not f.provisional for f in found):
                 scripts.append(entry)
                 break
-        targets = [Target(script, None, None) for script in scripts]
+        targets = [_rehearsed(Target(script, None, None)) for script in scripts]
         definition = enclosing_definition(project.files, finding.span)
         if isinstance(definition, tree.ClassDef):
             targets.append(Target(path, definition.name.id, None))
-        return targets or [Target(path, None, None)]
+        return targets or [_rehearsed(Target(path, None, None))]
 
     def fix_all(self, target: Target) -> Repair:
         """Every fix that a run proves. The new texts stay in buffers."""
-        first = self._verifier.run(target, self._inputs)
+        first = self._verifier.run(_rehearsed(target), self._inputs)
         repair = Repair(first, first)
         for _ in range(_MAX_ROUNDS):
             if repair.after.status.is_fault:
@@ -173,8 +184,10 @@ class Prover:
     ) -> Proof:
         is_confirmed = any(finding in before.confirmed for finding in findings)
         if not is_confirmed and not before.status.is_fault:
-            reason = before.reason
-            return Proof(before, [], _NOT_RUN.format(reason=reason) if reason else _NOT_REPRODUCED)
+            if before.reason:
+                return Proof(before, [], _NOT_RUN.format(reason=before.reason))
+            is_missed = self._has_run(before, findings[0]) is False
+            return Proof(before, [], _NEVER_RAN if is_missed else _NOT_REPRODUCED)
         proof = Proof(before)
         source = self._workspace.files.read(findings[0].span.path)
         known = Counter(_identity(finding) for finding in self._static(before))
@@ -190,10 +203,33 @@ class Prover:
                     before.target, self._inputs if before.target.name else ()
                 )
             objection = _objection(before, after, findings if is_confirmed else [], known)
+            if objection and not is_confirmed and (fault := _same_fault(before, after)):
+                # A wrong result may be the finding's doing, but an error elsewhere is not.
+                is_reached = self._has_run(before, findings[0]) or fault.code not in _STOPPING
+                objection = (_SAME if is_reached else _NOT_REACHED).format(why=fault.message)
             proof.attempts.append(Attempt(title, edited, after, objection))
             if objection is None:
                 break
         return proof
+
+    def _has_run(self, outcome: Outcome, finding: Finding) -> bool | None:
+        """None if it is not known. A `def` line runs long before its body, which is what counts."""
+        if outcome.rehearsal is None or outcome.rehearsal.never_ran is None:
+            return None
+        path, start, end = finding.span
+        source = self._workspace.files.read(path)
+        if source.lines.line(source.lines.position(start)[0]).lstrip().startswith("def "):
+            functions = (n for s in source.module.body for n in tree.walk(s))
+            ends = [
+                n.end
+                for n in functions
+                if isinstance(n, tree.FunctionDef) and n.start <= start < n.end
+            ]
+            start = end = min(ends, default=end)
+        return path in outcome.digests and not any(
+            span.path == path and span.start <= end and start <= span.end
+            for span in outcome.rehearsal.never_ran
+        )
 
     @contextmanager
     def _trying(self, source: Source) -> Iterator[None]:
@@ -205,6 +241,16 @@ class Prover:
             self._workspace.set_source(source.path, original)
 
 
+def _rehearsed(target: Target) -> Target:
+    return target if target.name or target.steps else target._replace(steps=DEFAULT_STEPS)
+
+
+def _same_fault(before: Outcome, after: Outcome) -> Finding | None:
+    old = set(map(_identity, before.findings))
+    serious = [finding for finding in after.findings if finding.severity > Severity.INFORMATION]
+    return serious[0] if serious and _identity(serious[0]) in old else None
+
+
 def _is_fixable(finding: Finding) -> bool:
     return bool(finding.fixes) and finding.severity > Severity.INFORMATION
 
@@ -214,11 +260,18 @@ def _identity(finding: Finding) -> tuple[str, str]:
     return finding.code, finding.message.en
 
 
+def _gets_further(before: Outcome, after: Outcome) -> bool:
+    if not (before.rehearsal and after.rehearsal and after.rehearsal.stopped_at):
+        return False
+    return len(after.rehearsal.cuts) > len(before.rehearsal.cuts)
+
+
 def _objection(
     before: Outcome, after: Outcome, confirmed: list[Finding], others: Counter[tuple[str, str]]
 ) -> Text | None:
     """`others` are the static findings that the fix is not meant for."""
-    if after.reason is not None:
+    # Cuts that stop a rehearsal only after the fault's own line take nothing from the proof.
+    if after.reason is not None and not (confirmed and _gets_further(before, after)):
         return _NOT_RUN.format(reason=after.reason)
     old = {(fault.step, _identity(fault.finding)) for fault in before.faults}
 

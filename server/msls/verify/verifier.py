@@ -21,6 +21,10 @@ _MAX_CHECKED_FILES = 8
 
 _STARTING = Text("starting MindSpore", "正在启动 MindSpore")
 _INPUTS_NEED_A_CELL = Text("--input needs a Cell: FILE::NAME", "--input 需要指定 Cell：FILE::NAME")
+_NEEDS_A_SCRIPT = Text(
+    "--steps and `-- ARGUMENT...` are for a script, not for a Cell",
+    "--steps 和 `-- ARGUMENT...` 只适用于脚本，不适用于 Cell",
+)
 
 
 class Verifier:
@@ -42,8 +46,12 @@ class Verifier:
         """Raises UserError for a bad request, and CancelledError."""
         if inputs and target.name is None:
             raise UserError(_INPUTS_NEED_A_CELL)
+        if target.name is not None and (target.arguments or target.steps):
+            raise UserError(_NEEDS_A_SCRIPT)
         project = self.checker.workspace.project_of(target.path)
         project.files.read(target.path)
+        if target.name is None and not target.arguments:
+            target = target._replace(arguments=project.settings.arguments_of(target.path))
         outcome = Outcome(target, host=project.settings.host)
         try:
             place = place_of(project.settings, project.root)

@@ -42,6 +42,8 @@ _RAN = Text(
     "{name}: {status} on {device}{host}, MindSpore {release}",
     "{name}：{status}（{device}{host}，MindSpore {release}）",
 )
+_REHEARSED = Text("rehearsal of {name}", "{name} 的演练")
+_RUN_ANYWAY = Text("{reason}. Run it all the same?", "{reason}。仍要运行吗？")
 _ON_HOST = Text(" at {host}", "，主机 {host}")
 _PROVEN = Text("Proven by a run: {title}", "已由运行证明：{title}")
 _REJECTED = Text("Not applied: {title}, as {why}", "未应用：{title}，因为{why}")
@@ -53,7 +55,9 @@ _CONFIRMED = Text(
 
 def headline(outcome: Outcome) -> Text:
     target = outcome.target
-    name = target.path.name + (f"::{target.name}" if target.name else "")
+    name: Text | str = target.path.name + (f"::{target.name}" if target.name else "")
+    if outcome.rehearsal and outcome.rehearsal.cuts:
+        name = _REHEARSED.format(name=name)
     status = _STATUSES[outcome.status]
     line = _LINE.format(step=name, status=status)
     if outcome.device is not None:
@@ -62,6 +66,10 @@ def headline(outcome: Outcome) -> Text:
             name=name, status=status, device=outcome.device, host=host, release=outcome.mindspore
         )
     return _LINE.format(step=line, status=outcome.reason) if outcome.reason else line
+
+
+def consent_question(outcome: Outcome) -> Text:
+    return _RUN_ANYWAY.format(reason=outcome.reason)
 
 
 def confirmed(finding: Finding, outcome: Outcome) -> Finding:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import atexit
-import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
@@ -19,12 +18,13 @@ from msls.engine.target import InputSpec, Target, parse_input, target_in
 from msls.ide.run_report import outcome_page, proof_page, proof_title
 from msls.ide.verification import Marks, cell_classes, snapshot
 from msls.lsp.documents import Document, path_of
+from msls.lsp.features._questions import Questions, Wish
 from msls.lsp.server import Server
 from msls.rules.finding import Finding, Span
 from msls.text.language import Text, UserError
 from msls.verify import wording
 from msls.verify.host.session import Sessions
-from msls.verify.outcome import Outcome
+from msls.verify.outcome import DEFAULT_STEPS, Outcome
 from msls.verify.proving import Proof, Prover
 from msls.verify.verifier import Verifier
 
@@ -53,12 +53,9 @@ _REFUSED = Text(
 )
 _BECAUSE = Text("{title}: {why}", "{title}：{why}")
 _TITLE = Text("Verifying {name}", "正在验证 {name}")
-_ASK_INPUTS = Text(
-    "The inputs of {name}, with spaces between. A name is a dynamic axis.",
-    "{name} 的输入，以空格分隔。名字表示动态轴。",
-)
-_ASK_ARGUMENTS = Text(
-    "How to build {name}, with literal arguments", "如何构建 {name}（参数须为字面量）"
+_BAD_SCRIPT_ARGUMENT = Text(
+    "`arguments` must be a list of strings, and `steps` a positive whole number",
+    "`arguments` 必须是字符串列表，`steps` 必须是正整数",
 )
 
 
@@ -69,27 +66,25 @@ class Verifying:
         self._marks = Marks()
         self._watcher: asyncio.Task[None] | None = None
         self._is_check_due = False
-        self._answers: dict[tuple[Path, str | None, str], str] = {}
+        self._questions = Questions(server.client)
         server.providers.revisers.append(self._revise)
         atexit.register(self._sessions.close)
 
-    async def verify(self, argument: Mapping[str, Any]) -> dict[str, object]:
+    async def verify(
+        self, argument: Mapping[str, Any], rehearses: bool = False
+    ) -> dict[str, object] | None:
         path, document = self._subject(argument)
-        target, inputs = await self._request(path, document, argument)
-        checker = await self._snapshot(path)
+        target, inputs = await self._request(path, document, argument, rehearses)
+        wish = Wish(target, inputs)
+        if argument.get("ask"):
+            await self._snapshot(path)
+            if not await self._questions.ask_arguments(target, wish):
+                return None
 
         def run(verifier: Verifier) -> Outcome:
-            return verifier.run(target, inputs)
+            return verifier.run(wish.target or target, wish.inputs)
 
-        outcome = await self._in_thread(checker, path, run)
-        asked = set()
-        while outcome.needs and outcome.needs not in asked:
-            asked.add(outcome.needs)
-            answered = await self._ask(outcome, inputs)
-            if answered is None:
-                break
-            target, inputs = answered
-            outcome = await self._in_thread(checker, path, run)
+        outcome, checker = await self._asking(path, wish, run, lambda outcome: outcome)
         self._mark(outcome)
         client, language = self._server.client, self._language(document)
         page = outcome_page(outcome, checker.workspace.files, language)
@@ -100,32 +95,22 @@ class Verifying:
         path, document = self._subject(argument)
         if document is None or document.source.digest != argument.get("digest"):
             raise UserError(_CHANGED)
-        checker = await self._snapshot(path)
         wanted = (
             Span(path, argument.get("start", 0), argument.get("end", 0)),
             argument.get("code"),
         )
-        inputs: Sequence[InputSpec] = ()
+        wish = Wish()
 
         def prove(verifier: Verifier) -> Proof:
-            found = (f for f in checker.check([path])[path] if (f.span, f.code) == wanted)
+            found = (f for f in verifier.checker.check([path])[path] if (f.span, f.code) == wanted)
             finding = next(found, None)
             numbers = argument.get("fixes") or ()
             fixes = [fix for n, fix in enumerate(finding.fixes if finding else ()) if n in numbers]
             if finding is None or not fixes:
                 raise UserError(_CHANGED)
-            return Prover(verifier, inputs, cell).prove(finding, fixes)
+            return Prover(verifier, wish.inputs, wish.target).prove(finding, fixes)
 
-        cell = None
-        proof = await self._in_thread(checker, path, prove)
-        asked = set()
-        while proof.before.needs and proof.before.needs not in asked:
-            asked.add(proof.before.needs)
-            answered = await self._ask(proof.before, inputs)
-            if answered is None:
-                break
-            cell, inputs = answered
-            proof = await self._in_thread(checker, path, prove)
+        proof, checker = await self._asking(path, wish, prove, lambda proof: proof.before)
         refusal = await self._apply(document, proof)
         if refusal:
             self._mark(proof.before)
@@ -163,7 +148,7 @@ class Verifying:
         return server.diagnostics.language_of(document) if document else server.client.language
 
     async def _request(
-        self, path: Path, document: Document | None, argument: Mapping[str, Any]
+        self, path: Path, document: Document | None, argument: Mapping[str, Any], rehearses: bool
     ) -> tuple[Target, Sequence[InputSpec]]:
         name, line, inputs = (argument.get(key) for key in ("name", "line", "inputs"))
         inputs = inputs or []
@@ -172,7 +157,13 @@ class Verifying:
             raise UserError(_BAD_ARGUMENT)
         if name is None and line is not None:
             name = await self._cell_at(path, document, argument["uri"], max(line, 0))
-        return target_in(path, name), list(map(parse_input, inputs))
+        words = argument.get("arguments") or []
+        steps = argument.get("steps", DEFAULT_STEPS if rehearses else None)
+        is_valid = isinstance(words, list) and all(isinstance(each, str) for each in words)
+        if not (is_valid and (steps is None or (type(steps) is int and steps > 0))):
+            raise UserError(_BAD_SCRIPT_ARGUMENT)
+        target = target_in(path, name)._replace(arguments=tuple(words), steps=steps)
+        return target, list(map(parse_input, inputs))
 
     async def _cell_at(self, path: Path, document: Document | None, uri: str, line: int) -> str:
         analyse = self._server.analyse
@@ -186,29 +177,25 @@ class Verifying:
                 return cell.name
         raise UserError(_NO_CELL)
 
-    async def _ask(
-        self, outcome: Outcome, inputs: Sequence[InputSpec]
-    ) -> tuple[Target, Sequence[InputSpec]] | None:
-        target, is_for_inputs = outcome.target, outcome.needs == "inputs"
-        key = (target.path, target.name, outcome.needs or "")
-        example = "2,3,224,224 N,128:int32" if is_for_inputs else f"{target.name}(8, 4)"
-        prompt = (_ASK_INPUTS if is_for_inputs else _ASK_ARGUMENTS).format(name=target.name)
-        answer = await self._server.client.ask_input(prompt, self._answers.get(key, example))
-        # The last answer is the placeholder, and an empty one takes it again.
-        answer = None if answer is None else answer.strip() or self._answers.get(key)
-        if not answer:
-            return None
-        self._answers[key] = answer
-        if is_for_inputs:
-            return target, [parse_input(w) for w in re.sub(r"\s*([,:])\s*", r"\1", answer).split()]
-        is_call = answer.startswith(f"{target.name}(")
-        return target_in(target.path, answer if is_call else f"{target.name}({answer})"), inputs
+    async def _asking(
+        self,
+        path: Path,
+        wish: Wish,
+        work: Callable[[Verifier], Result],
+        outcome_of: Callable[[Result], Outcome],
+    ) -> tuple[Result, Checker]:
+        """Does the work again with each thing that it lacked and the user has given."""
+        while True:
+            checker = await self._snapshot(path, wish.has_consent)
+            result = await self._in_thread(checker, path, work)
+            if not await self._questions.supply(outcome_of(result), wish):
+                return result, checker
 
-    async def _snapshot(self, path: Path) -> Checker:
+    async def _snapshot(self, path: Path, has_consent: bool = False) -> Checker:
         await self._server.configured.wait()
         if not self._server.trusted:
             raise UserError(_UNTRUSTED)
-        return await self._server.analyse(lambda session: snapshot(session, path))
+        return await self._server.analyse(lambda session: snapshot(session, path, has_consent))
 
     async def _in_thread(
         self, checker: Checker, path: Path, work: Callable[[Verifier], Result]

@@ -1,4 +1,4 @@
-"""The execution check: a lens on each Cell, "… and verify" beside each fix, and their commands."""
+"""The execution check: lenses on Cells and scripts, "… and verify" beside fixes, and commands."""
 
 from __future__ import annotations
 
@@ -18,8 +18,10 @@ if TYPE_CHECKING:
     from msls.lsp.features._verifying import Verifying
 
 _VERIFY = "msls.server.verify"
+_REHEARSE = "msls.server.rehearse"
 _FIX_AND_VERIFY = "msls.server.fixAndVerify"
 _LENS = Text("Verify on MindSpore", "在 MindSpore 上验证")
+_REHEARSAL_LENS = Text("Rehearse training", "演练训练")
 _ONE = Text("{title} and verify", "{title}并验证")
 _EACH = Text("Try each fix for {code} and verify", "逐个尝试 {code} 的修复并验证")
 
@@ -34,6 +36,9 @@ def register(server: Server) -> None:
     async def verify(argument: Mapping[str, Any]) -> object:
         return await verifying().verify(argument)
 
+    async def rehearse(argument: Mapping[str, Any]) -> object:
+        return await verifying().verify(argument, rehearses=True)
+
     async def fix_and_verify(argument: Mapping[str, Any]) -> object:
         return await verifying().fix_and_verify(argument)
 
@@ -47,12 +52,20 @@ def register(server: Server) -> None:
             for cell in cells
         ]
 
+    async def rehearsal_lenses(document: Document) -> list[Lens]:
+        from msls.ide.verification import training_start
+
+        at = await server.analyse(lambda s: training_start(s, document.source), in_background=True)
+        title = _REHEARSAL_LENS.render(server.diagnostics.language_of(document))
+        return [] if at is None else [Lens(at, title, _REHEARSE, {"uri": document.uri})]
+
     async def actions(request: ActionRequest) -> list[types.CodeAction]:
         return _actions(server, request) if server.trusted else []
 
     server.command(_VERIFY, verify)
+    server.command(_REHEARSE, rehearse)
     server.command(_FIX_AND_VERIFY, fix_and_verify)
-    server.providers.lenses.append(lenses)
+    server.providers.lenses += [lenses, rehearsal_lenses]
     server.providers.actions.append(actions)
 
 

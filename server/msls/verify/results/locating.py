@@ -12,12 +12,18 @@ from msls.project.discovery import normalised
 from msls.project.files import Files
 from msls.project.source import Source
 from msls.rules.finding import Span
+from msls.text.cells import cell_at
 from msls.verify.results.named_code import named_in
 from msls.verify.results.record import Record
 
 _MAX_SEARCHED_FILES = 100
 _STACK_FRAME = re.compile(r'File "(.+)", line (\d+) in ')
 _LOGGED_STACK = re.compile("The function call stack|The Traceback of Net Construct Code")
+
+
+def place_name(files: Files, span: Span, file: str) -> str:
+    at = locate(files, span)
+    return f"{file}:cell {at.cell}:{at.line + 1}" if at.cell else f"{file}:{at.line + 1}"
 
 
 class Locator:
@@ -38,11 +44,24 @@ class Locator:
         if at is None or source is None or not 0 < at[1] <= len(source.lines.starts):
             return None
         text, start = source.lines.line(at[1] - 1), source.lines.starts[at[1] - 1]
+        if source.cells:
+            # As the user wrote it, with IPython's syntax.
+            cell = cell_at(source.cells, start)
+            text = cell.text[start - cell.start :][: len(text)]
         code = re.sub(r"""\s+#[^"']*$""", "", text).rstrip()
         return Span(source.path, start + len(code) - len(code.lstrip()), start + len(code))
 
     def name(self, span: Span) -> str:
-        return f"{span.path.name}:{locate(self._files, span).line + 1}"
+        return place_name(self._files, span, span.path.name)
+
+    def stretches(self, path: str, first: int, last: int) -> list[Span]:
+        """Some lines of a file in the mirror. In a notebook, there is a span for each cell."""
+        source, start, end = self._source(path), self.line((path, first)), self.line((path, last))
+        if source is None or start is None or end is None:
+            return []
+        bounds = [(cell.start, cell.start + len(cell.text.rstrip())) for cell in source.cells]
+        clipped = ((max(a, start.start), min(b, end.end)) for a, b in bounds or [(0, end.end)])
+        return [Span(source.path, a, b) for a, b in clipped if a < b]
 
     def _lines(self, frames: Iterable[Sequence[Any]]) -> list[Span]:
         return [span for span in map(self.line, frames) if span]

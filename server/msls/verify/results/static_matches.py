@@ -60,4 +60,4 @@ def _share_a_line(files: Files, one: Span, other: Span) -> bool:
     if one.path != other.path:
         return False
     a, b = locate(files, one), locate(files, other)
-    return a.line <= b.end_line and b.line <= a.end_line
+    return a.cell == b.cell and a.line <= b.end_line and b.line <= a.end_line
