@@ -1,11 +1,13 @@
 """`--fix` changes what it must and nothing else, or else nothing at all."""
 
 import itertools
+import json
 import os
 import resource
 import shutil
 import stat
 import subprocess
+import sys
 
 import pytest
 
@@ -164,3 +166,81 @@ def test_a_fix_that_would_not_parse_is_dropped(tmp_path, inserted):
     source = Source(tmp_path / "net.py", "f()\ng()\n")
     after, count = fixed_source(source, [inserting(2, inserted), inserting(6, "1")])
     assert (after.text, count) == ("f()\ng(1)\n", 1)
+
+
+HEAD = "import mindspore as ms\nfrom mindspore import nn, ops\n"
+ONE_LINE_INIT = f"""{HEAD}class Net(nn.Cell):
+    def __init__(self): self.fc = nn.Dense(2, 2)  # one line
+    def construct(self, x): return self.fc(x)
+"""
+DECORATED = f"""{HEAD}def traced(function): return function
+class Double(ops.Primitive):
+    @traced
+    def bprop(self, x, out, dout):
+        print('''a
+        b''')
+        return (dout * 2,)
+"""
+COMMENTED = f"""{HEAD}class Net(nn.Cell):
+    def construct(self, x): return x * 2
+    def bprop(
+        self,
+        x,  # the input
+        dout,  # from above
+    ):
+        return (dout * 2,)
+"""
+COMPILED = f"""{HEAD}@ms.jit
+def f(x, n):
+    import math; y: (int) = 1  # both
+    return x * math.pi if not 0 < n < abs(y) else x
+f(ops.ones(2), 1)
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "changes"),
+    [
+        (ONE_LINE_INIT, {"(self): ": "(self): super().__init__(); "}),
+        (
+            DECORATED,
+            {
+                "    @traced\n    def bprop(self, x, out, dout):\n": (
+                    "    def get_bprop(self):\n        @traced\n"
+                    "        def bprop(x, out, dout):\n    "
+                ),
+                "return (dout * 2,)\n": "    return (dout * 2,)\n\n        return bprop\n",
+            },
+        ),
+        (COMMENTED, {"dout,  #": "out, dout,  #"}),
+        (
+            COMPILED,
+            {
+                "import math; y: (int)": "y",
+                "nn, ops\n": "nn, ops\nimport math\n",
+                "0 < n < abs(y)": "(0 < n and n < abs(y))",
+            },
+        ),
+    ],
+    ids=["a block on its line", "a decorator and a long string", "comments", "a shared line"],
+)
+def test_structure_is_fixed_however_it_is_laid_out(tmp_path, source, changes):
+    expected = source
+    for old, new in changes.items():
+        expected = expected.replace(old, new)
+    assert fixed_bytes(tmp_path, source, *STRICTEST).decode() == expected
+
+
+def test_a_cached_fix_is_built_only_when_its_edits_are_wanted(tmp_path):
+    def check(*options):
+        command = [sys.executable, "-X", "importtime", *MSLS[1:], "--check", *options]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        return done.stdout, {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+    write_files(tmp_path, {"net.py": ONE_LINE_INIT})
+    cold, loaded = check("--format", "json")
+    assert json.loads(cold)[0]["fixes"] and "msls.fixes.codemods.running" not in loaded
+    warm, loaded = check("--format", "json")
+    assert warm == cold and "libcst" not in loaded
+    sarif, _ = check("--format", "sarif")
+    assert "super().__init__(); " in sarif

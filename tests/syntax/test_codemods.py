@@ -1,6 +1,10 @@
 """Structural fixes on code as people lay it out. Each case marks its node with « and »."""
 
+import ast
+import contextlib
 import json
+import random
+import re
 from pathlib import Path
 
 import pytest
@@ -11,7 +15,9 @@ from msls.fixes.fix import transform
 from msls.fixes.steps import step_of
 from msls.project.source import NotebookSource, Source
 from msls.syntax import tree
+from msls.syntax.splitter import comments
 from msls.values.base import Site
+from support import DATA, SEEDS
 
 
 def site_in(source, start, end, kind=tree.Node):
@@ -167,3 +173,42 @@ def test_a_cell_keeps_its_magics():
         "            return 1\n\n        return f",
         "b = 1",
     ]
+
+
+def comments_of(text):
+    return sorted(comment[0] for comment in comments(text))
+
+
+@pytest.mark.filterwarnings("ignore::SyntaxWarning", "ignore::DeprecationWarning")
+@pytest.mark.parametrize("seed", SEEDS)
+def test_in_any_code_the_result_parses_and_keeps_its_comments(seed):
+    generator = random.Random(seed)
+    text = (DATA / "every_construct.py").read_text("utf-8")
+    expected = ast.dump(ast.parse(text))
+    for number in range(40):
+        at = generator.choice([match.end() for match in re.finditer(r"[(,]", text)])
+        changed = f"{text[:at]}  # {number}\n{text[at:]}"
+        with contextlib.suppress(SyntaxError):
+            text = changed if ast.dump(ast.parse(changed)) == expected else text
+    source = Source(Path("net.py"), text)
+    nodes = [node for top in source.module.body for node in tree.walk(top)]
+    builds = [(node, build) for node in nodes for build in builds_for(node, text)]
+    for node, build in generator.sample(builds, 30):
+        edits = build(Site(source, node)).edits
+        result = source.edited(edits).text
+        assert edits and ast.dump(ast.parse(result)) != expected, text[node.start : node.end]
+        assert comments_of(result) == comments_of(text)
+
+
+def builds_for(node, text):
+    if isinstance(node, tree.Call):
+        yield by("insert_items", 0, "new")
+        for position, argument in enumerate(node.arguments):
+            if "#" not in text[argument.start : argument.end]:
+                yield by("remove_items", position)
+    if isinstance(node, tree.Display) and node.kind != "tuple" and node.items:
+        yield by("as_tuple")
+        yield lambda site: with_items_added(site, ["new"])
+    is_clause = text.startswith("elif", node.start)
+    if isinstance(node, tree.Stmt) and not isinstance(node, tree.Deferred) and not is_clause:
+        yield from (before, after)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import traceback
 from collections.abc import Callable
 from typing import Any
 
@@ -37,6 +39,11 @@ def run(recipe: Recipe) -> list[Edit] | None:
         before = cst.parse_module(prefix + recipe.code + suffix)
         return edits_between(before, _transformed(before, recipe), recipe.code, prefix, suffix)
     except (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError):
+        return None
+    except Exception:
+        # This runs outside any rule, and a fault in one fix must not cost the others.
+        if os.environ.get("MSLS_DEBUG"):
+            traceback.print_exc()
         return None
 
 

@@ -207,7 +207,8 @@ def _split_chain(site: Site, node: tree.Compare) -> Fix | None:
     middles = (inner for middle in node.operands[1:-1] for inner in tree.walk(middle))
     if any(isinstance(n, (tree.Call, tree.Walrus, tree.Yield, tree.Opaque)) for n in middles):
         return None
-    binds_tighter = isinstance(enclosing(site)[-2], tree.Unary)
+    parent = enclosing(site)[-2]
+    binds_tighter = isinstance(parent, tree.Unary) and parent.end == node.end
     return Fix(SPLIT, transform(site, "split_comparison", int(binds_tighter)), safe=True)
 
 
@@ -217,4 +218,7 @@ def _move_import(site: Site) -> Fix | None:
         for s in site.source.module.body
         if isinstance(s, (tree.Import, tree.ImportFrom)) and s.end < site.node.start
     ]
-    return Fix(MOVE, move_after(site, site.at(imports[-1]))) if imports else None
+    may_be_missing = any(isinstance(node, tree.Try) for node in enclosing(site))
+    if not imports or may_be_missing:
+        return None
+    return Fix(MOVE, move_after(site, site.at(imports[-1])))
