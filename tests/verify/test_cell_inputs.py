@@ -5,6 +5,7 @@ import textwrap
 
 import pytest
 
+from msls.verify.runner.effects import Effects
 from msls.verify.runner.slicing import statements_for
 from verify.helpers import code, found, marked_line
 
@@ -136,4 +137,6 @@ def test_a_function_that_gives_no_cell_is_not_run(verify):
 def test_only_what_the_cell_needs_is_run(text):
     text = textwrap.dedent(text)
     wanted = [n for n, line in enumerate(text.split("\n"), 1) if line.endswith("# run")]
-    assert [node.lineno for node, _ in statements_for(ast.parse(text), "Net", "Net()")] == wanted
+    assert [
+        node.lineno for node, _ in statements_for(ast.parse(text), "Net", "Net()", Effects({}))
+    ] == wanted

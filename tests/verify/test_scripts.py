@@ -221,7 +221,7 @@ def test_a_python_without_mindspore_is_unavailable(project, tmp_path):
     [
         (["missing.py"], "is not a file"),
         (["net.py::Absent"], "does not define"),
-        (["net.py::Net(open('x'))"], "literal"),
+        (["net.py::Net()[0]"], "a call of one"),
         (["net.py::Net", "--input", "2,,3"], "sizes or names"),
         (["net.py", "--input", "2"], "needs a Cell"),
     ],

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import sys
+from functools import partial
 from typing import Any
 
 from msls.cli import formats, text_format
@@ -45,7 +46,8 @@ def shapes(
     reader = RecordingReader(
         project.files, project.resolver, Overview(project.root, frozenset(), frozenset(), {})
     )
-    summary = summarise(Analysis(source, reader, conditions_of(project)), target, specs)
+    start = partial(Analysis, reader=reader, conditions=conditions_of(project))
+    summary = summarise(project, start, source, target, specs)
     listing = Listing(reportable(summary.findings, project), workspace.files, language)
     if settings.format == "json":
         print(json.dumps(_as_json(summary, listing), indent=2))
@@ -60,6 +62,7 @@ def _print_text(summary: Summary, listing: Listing) -> None:
     paint = Painter(sys.stdout)
     heading, *rows = map(as_text, layer_table(summary, listing.language, width_of))
     blocks = ["\n".join([paint("bold", heading), *rows])]
+    blocks += [as_text(note.render(listing.language)) for note in summary.notes]
     blocks += [text_format.render_finding(listing, each, paint) for each in listing.findings]
     if not summary.knows_inputs:
         blocks.append(_NO_INPUTS.render(listing.language))
@@ -86,4 +89,5 @@ def _as_json(summary: Summary, listing: Listing) -> dict[str, Any]:
         "layers": [{"name": layer.name, **_layer_as_json(layer)} for layer in layers],
         **_layer_as_json(summary.network),
         "findings": [formats.finding_as_json(listing, finding) for finding in listing.findings],
+        "notes": [note.render(listing.language) for note in summary.notes],
     }

@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 from msls.engine.analysis import Analysis
+from msls.engine.callers import BORROWED, callers_of, lenders
 from msls.engine.checker import wanted
+from msls.engine.construction import as_module, given_call, made_by_script
 from msls.engine.layer_tree import Layer, layer_tree
 from msls.engine.target import InputSpec, Target
 from msls.interpreter import attributes, entry, names
 from msls.interpreter.assumed_inputs import cell_inputs
+from msls.interpreter.context import Context
 from msls.interpreter.facts import CellReturned
 from msls.interpreter.input_comment import input_comment
+from msls.interpreter.machine import Machine
 from msls.interpreter.records import Signature, signature_of
 from msls.knowledge.api import CELL
+from msls.project.source import Source
 from msls.project.workspace import Project
 from msls.rules.finding import Finding, Severity
 from msls.syntax import tree
 from msls.text.language import Text, UserError, counted
 from msls.values.arguments import Call, made_up_call
 from msls.values.base import UNKNOWN, Site, Value
-from msls.values.constants import from_python, key_of
 from msls.values.notation import declared_tensors
-from msls.values.objects import Class, DictValue, Entries, Instance, ListValue
-from msls.values.plain import Const, Tensor, TupleValue
+from msls.values.objects import Class, Instance
+from msls.values.plain import Tensor
 
 # One network is asked for, so it may take far more than a file that is being checked.
 _STEPS = 2_000_000
@@ -38,12 +43,13 @@ _NO_CELL = Text(
     "`{name}` does not give a Cell that msls can follow", "`{name}` 没有给出 msls 能够跟踪的 Cell"
 )
 _NEEDS_ARGUMENTS = Text(
-    "`{name}` needs arguments: write it as a call, `{name}({parameters})`, with literal values",
-    "`{name}` 需要参数：请写成调用 `{name}({parameters})`，并使用字面量",
+    "`{name}` needs arguments: write it as a call, `{name}({parameters})`",
+    "`{name}` 需要参数：请写成调用 `{name}({parameters})`",
 )
 _BAD_ARGUMENTS = Text(
     "`{call}` does not fit the parameters ({parameters})", "`{call}` 与形参（{parameters}）不符"
 )
+_MADE_AT = Text("Built as `{call}`, from {file}:{line}.", "按 `{call}` 构建，来自 {file}:{line}。")
 _INPUT_COUNT = Text(
     "`construct({parameters})` cannot take {count}", "`construct({parameters})` 不能接受 {count}"
 )
@@ -56,35 +62,108 @@ class Summary(NamedTuple):
     inputs: Sequence[Value]
     knows_inputs: bool
     findings: list[Finding]
+    notes: Sequence[Text] = ()
+
+
+class _NeedsArgumentsError(UserError):
+    pass
 
 
 def summarise(
-    analysis: Analysis, target: Target, specs: Sequence[InputSpec], lenient: bool = False
+    project: Project,
+    start: Callable[[Source], Analysis],
+    source: Source,
+    target: Target,
+    specs: Sequence[InputSpec],
+    lenient: bool = False,
 ) -> Summary:
-    """Without `specs`, the inputs are those of the file's own call, or of `construct`'s comment.
+    """Without `specs`, the inputs are those of a script's call, or of `construct`'s comment.
 
-    If `lenient`, constructor arguments that are not given are unknown. Raises UserError.
+    If `lenient`, constructor arguments that nothing gives are unknown. Raises UserError.
     """
     if target.name is None:
         raise UserError(_NO_NAME.format(path=target.path.name))
+    lent = lenders(project, target)
+    try:
+        return _from_its_file(start(source), target, specs, lent, lenient=False)
+    except _NeedsArgumentsError:
+        callers = map(project.files.source, callers_of(project, target.path))
+        for script in (source, *filter(None, callers)):
+            if summary := _from_a_script(start, script, target, specs):
+                return summary
+        if not lenient:
+            raise
+    return _from_its_file(start(source), target, specs, lent, lenient=True)
+
+
+def _from_its_file(
+    analysis: Analysis,
+    target: Target,
+    specs: Sequence[InputSpec],
+    lent: dict[str, Path],
+    lenient: bool,
+) -> Summary:
     machine = analysis.machine
+    machine.assumes_defaults = True
     returns: list[CellReturned] = []
     analysis.watch(CellReturned, returns.append)
     with machine.inside(machine.frame):
         factory = _load(analysis, target, as_script=not specs and target.call is None)
         own = [each for each in returns if each.cell.lineage[0] is factory]
         if not (own and any(isinstance(value, Tensor) for value in own[-1].call.values)):
+            network = _build(analysis, factory, target, lent, lenient)
             returns.clear()
-            _run(analysis, factory, target, specs, lenient)
+            _run(analysis, network, target, specs)
             own = returns
+    notes = [BORROWED.format(name=name, file=path.name) for name, path in lent.items()]
+    return _summary(target, own, returns, analysis.findings, notes)
+
+
+def _from_a_script(
+    start: Callable[[Source], Analysis], script: Source, target: Target, specs: Sequence[InputSpec]
+) -> Summary | None:
+    returns: list[CellReturned] = []
+    own: list[CellReturned] = []
+    # The script's own call of the Cell serves, if no inputs are given and it has known ones.
+    for stops in (True,) if specs else (False, True):
+        analysis = start(script)
+        analysis.watch(CellReturned, returns.append)
+        if (made := made_by_script(analysis, target, stops)) is None:
+            return None
+        network, site = made
+        if stops:
+            returns.clear()
+            with analysis.machine.inside(analysis.machine.frame):
+                _run(analysis, network, target, specs)
+        own = [each for each in returns if each.cell is network]
+        if own and _are_known(own[-1].call.values):
+            break
+    line = site.source.lines.position(site.node.start)[0] + 1
+    note = _MADE_AT.format(call=" ".join(site.text.split()), file=site.source.path.name, line=line)
+    findings = [
+        f for f in analysis.findings if f.span.path != script.path or script.path == target.path
+    ]
+    return _summary(target, own, returns, findings, [note])
+
+
+def _are_known(inputs: Sequence[Value]) -> bool:
+    return any(isinstance(value, Tensor) and value.shape is not None for value in inputs)
+
+
+def _summary(
+    target: Target,
+    own: list[CellReturned],
+    returns: list[CellReturned],
+    findings: list[Finding],
+    notes: list[Text],
+) -> Summary:
     if not own:
         raise UserError(_NO_CELL.format(name=target.name))
     outputs: dict[Instance, list[Value]] = {}
     for each in returns:
         outputs.setdefault(each.cell, []).append(each.output)
     inputs = own[-1].call.values
-    knows_inputs = any(isinstance(value, Tensor) and value.shape is not None for value in inputs)
-    return Summary(layer_tree(own[-1].cell, outputs), inputs, knows_inputs, analysis.findings)
+    return Summary(layer_tree(own[-1].cell, outputs), inputs, _are_known(inputs), findings, notes)
 
 
 def _load(analysis: Analysis, target: Target, as_script: bool) -> Value:
@@ -93,20 +172,19 @@ def _load(analysis: Analysis, target: Target, as_script: bool) -> Value:
     if as_script:
         entry.run_script(machine)
     else:
-        machine.modules[module.source.path] = module
-        module.slots["__name__"] = Const(target.path.stem)
         machine.steps_left = _STEPS
-        for statement in module.source.module.body:
-            machine.execute((statement,))
+        as_module(machine, module, target.path.stem)
     found = names.slot(module, name) or names.star_imported(machine, module, name, set())
     if found is None:
         raise UserError(_NOT_FOUND.format(path=target.path.name, name=name))
     return found
 
 
-def _run(
-    analysis: Analysis, factory: Value, target: Target, specs: Sequence[InputSpec], lenient: bool
-) -> None:
+def _build(
+    analysis: Analysis, factory: Value, target: Target, lent: dict[str, Path], lenient: bool
+) -> Value:
+    if isinstance(factory, Instance):
+        return factory
     machine = analysis.machine
     machine.steps_left = _STEPS
     signature = signature_of(factory)
@@ -114,14 +192,24 @@ def _run(
         initialiser = attributes.class_attribute(machine, (factory, *factory.lineage), "__init__")
         signature = signature_of(initialiser, (UNKNOWN,))
     site = signature.function.header if signature else factory.origin
-    site = site or Site(machine.main.source, tree.Node(0, 0))
-    network = factory
-    if not isinstance(factory, Instance):
-        network = machine.call(factory, _arguments(target, signature, site, lenient))
+    call = given_call(machine, target, lent, site or Site(machine.main.source, tree.Node(0, 0)))
+    machine.steps_left = _STEPS
+    with _assuming(machine):
+        return machine.call(factory, _fitted(call, target, signature, lenient))
+
+
+def _assuming(machine: Machine) -> AbstractContextManager[None]:
+    return machine.under(Context(assumed=machine.has_defaults))
+
+
+def _run(analysis: Analysis, network: Value, target: Target, specs: Sequence[InputSpec]) -> None:
+    machine = analysis.machine
+    machine.steps_left = _STEPS
     if not isinstance(network, Instance) or not network.is_a(CELL):
         raise UserError(_NO_CELL.format(name=target.name))
     construct = signature_of(attributes.method_of(machine, network, "construct"))
-    site = construct.function.header if construct else network.origin or site
+    site = construct.function.header if construct else network.origin
+    site = site or Site(machine.main.source, tree.Node(0, 0))
     if specs and construct and not construct.accepts(len(specs)):
         count = counted(len(specs), Text("input", "输入"))
         raise UserError(_INPUT_COUNT.format(parameters=", ".join(construct.names), count=count))
@@ -133,23 +221,21 @@ def _run(
         call = made_up_call(
             site, *[UNKNOWN] * (construct.required if construct else 1), complete=True
         )
-    machine.call(network, call)
+    with _assuming(machine):
+        machine.call(network, call)
 
 
-def _arguments(target: Target, signature: Signature | None, site: Site, lenient: bool) -> Call:
-    call = made_up_call(site, complete=True)
-    written = ast.parse(target.call or "call()", mode="eval").body
-    assert isinstance(written, ast.Call)
-    positional = [_literal(ast.literal_eval(node)) for node in written.args]
-    keywords = {k.arg or "": _literal(ast.literal_eval(k.value)) for k in written.keywords}
-    if signature is None:
-        return call.replacing(positional, keywords)
+def _fitted(call: Call, target: Target, signature: Signature | None, lenient: bool) -> Call:
+    if signature is None or not call.is_complete:
+        return call
+    positional, keywords = call.positional, call.keywords
     missing = [
         n for n in signature.names[len(positional) : signature.required] if n not in keywords
     ]
     if missing and not lenient:
         parameters = ", ".join(signature.names[: signature.required])
-        raise UserError(_NEEDS_ARGUMENTS.format(name=target.name, parameters=parameters))
+        kind = UserError if target.call else _NeedsArgumentsError
+        raise kind(_NEEDS_ARGUMENTS.format(name=target.name, parameters=parameters))
     declared = signature.function.node.parameters
     takes_any = any(p.kind is tree.ParameterKind.DOUBLE_STAR for p in declared)
     is_stray = not takes_any and not keywords.keys() <= {p.name for p in declared}
@@ -157,16 +243,6 @@ def _arguments(target: Target, signature: Signature | None, site: Site, lenient:
         parameters = ", ".join(signature.names)
         raise UserError(_BAD_ARGUMENTS.format(call=target.call, parameters=parameters))
     return call.replacing(positional, {**keywords, **dict.fromkeys(missing, UNKNOWN)})
-
-
-def _literal(data: object) -> Value:
-    if isinstance(data, dict):
-        pairs = [(_literal(key), _literal(value)) for key, value in data.items()]
-        return DictValue(Entries({key_of(key): (key, value) for key, value in pairs}))
-    if isinstance(data, (list, tuple)):
-        content = TupleValue(tuple(map(_literal, data)))
-        return ListValue(content) if isinstance(data, list) else content
-    return from_python(data)
 
 
 def reportable(findings: Sequence[Finding], project: Project) -> list[Finding]:

@@ -13,9 +13,8 @@ from msls.text.language import Text, UserError
 
 _NO_FILE = Text("`{path}` is not a file", "`{path}` 不是文件")
 _BAD_NAME = Text(
-    "`{name}` must be the name of a Cell class or a function, or a call of one with literal "
-    "arguments",
-    "`{name}` 必须是 Cell 类或函数的名字，或以字面量为参数对它们的调用",
+    "`{name}` must be the name of a Cell class or a function, or a call of one",
+    "`{name}` 必须是 Cell 类或函数的名字，或对它们的调用",
 )
 _BAD_INPUT = Text(
     "the input `{text}` must be sizes or names with commas between, such as 2,3,224,224 or "
@@ -60,8 +59,6 @@ def target_in(path: Path, name: str | None) -> Target:
         if isinstance(node, ast.Name):
             return Target(path, node.id, None)
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-            for argument in (*node.args, *(keyword.value for keyword in node.keywords)):
-                ast.literal_eval(argument)
             return Target(path, node.func.id, name.strip())
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         pass

@@ -17,9 +17,11 @@ def summary_page(
     session: Session, source: Source, target: Target, specs: Sequence[InputSpec], language: str
 ) -> tuple[str, bool]:
     """The page, and whether the inputs were known. Raises UserError."""
-    summary = summarise(session.analysis_of(source), target, specs, lenient=True)
+    project = session.project_of(source.path)
+    summary = summarise(project, session.analysis_of, source, target, specs, lenient=True)
     blocks = [code_block("\n".join(layer_table(summary, language)))]
-    for finding in reportable(summary.findings, session.project_of(source.path)):
+    blocks += [escaped(note.render(language)) for note in summary.notes]
+    for finding in reportable(summary.findings, project):
         place = f"{finding.span.path.name}:{locate(session.files, finding.span).line + 1}"
         blocks.append(
             f"- {escaped(place)} {finding.code} {escaped(finding.message.render(language))}"

@@ -13,11 +13,25 @@ from msls.verify.planning.plan import Plan
 from msls.verify.results.comparisons import Comparisons
 from msls.verify.results.record import Record
 
+_NOT_JOINED = re.compile(r"Communication has not been inited")
 _JIT = re.compile(r"@[\w.]*\b(?:jit|ms_function)\b|\b(?:jit|ms_function)\(")
 
 _NO_ARGUMENTS = Text(
     "the arguments of `{name}` are not known; give them as in `{file}::{name}(8, 4)`",
     "不知道 `{name}` 的构造参数；请按 `{file}::{name}(8, 4)` 的形式给出",
+)
+_NOT_REPLAYED = Text(
+    "the project's arguments for `{name}` could not be worked out here ({why}); give them as in "
+    "`{file}::{name}(8, 4)`",
+    "无法在此得到项目传给 `{name}` 的参数（{why}）；请按 `{file}::{name}(8, 4)` 的形式给出",
+)
+_NEEDS_CLUSTER = Text(
+    "the Cell needs a cluster, and msls runs one process: {why}",
+    "该 Cell 需要集群，而 msls 只运行单个进程：{why}",
+)
+_LEFT_OUT = Text(
+    "A line that may affect the arguments was left out: {why}",
+    "有一行可能影响构造参数的代码未能运行：{why}",
 )
 _NO_INPUTS = Text(
     "the inputs of `{name}` are not known; give each with --input, as in 2,3,224,224 or "
@@ -44,14 +58,36 @@ class CellCheck:
         self._comparisons = Comparisons(self._judge, self._outcome, files, plan.modes)
 
     def run(self) -> None:
+        try:
+            self._check()
+        except UnavailableError as error:
+            if error.needs != "arguments" or not self._plan.route:
+                raise
+            self._check_with_defaults(error)
+        self._outcome.notes[:0] = self._plan.notes
+
+    def _check(self) -> None:
         if self._plan.inputs is not None or self._find_inputs():
             self._run_steps()
-        self._outcome.notes[:0] = self._plan.notes
+
+    def _check_with_defaults(self, cause: UnavailableError) -> None:
+        self._plan.take_defaults()
+        try:
+            self._check()
+        except UnavailableError:
+            raise cause from None
+        self._outcome.note(cause.reason)
 
     def _job(self, kind: str, mode: str, **changes: Any) -> dict[str, Any]:
         plan = self._plan
+        code = {*self._execution.bundle.code, *plan.read, *plan.scripts}
+        # A script's lines may select the device of the machine that it was written for.
+        held = {"holds_device": True} if plan.scripts else {}
         return {
-            **self._execution.job(kind, self._device, mode),
+            **self._execution.job(kind, self._device, mode, **held),
+            "route": plan.route,
+            "borrowed": plan.borrowed,
+            "code": sorted(path.as_posix() for path in code),
             "name": plan.name,
             "call": plan.call,
             "inputs": plan.inputs,
@@ -112,10 +148,19 @@ class CellCheck:
         return True
 
     def _require_arguments(self, record: Record) -> None:
+        for each in (end["error"] for end in record.ends.values() if "error" in end):
+            if each["type"] == "NeedsClusterError" or _NOT_JOINED.search(each["message"]):
+                raise UnavailableError(_NEEDS_CLUSTER.format(why=each["message"]))
         error = record.ends.get("build", {}).get("error")
+        name, file = self._plan.name, self._outcome.target.path.name
+        for why in (record.data("build") or {}).get("left_out", ()):
+            self._outcome.note(_LEFT_OUT.format(why=record.unmirrored(why)))
+        if error and error["type"] == "NoArgumentsError":
+            why, log = (record.unmirrored(error[part]) for part in ("message", "traceback"))
+            reason = _NOT_REPLAYED.format(name=name, file=file, why=why)
+            raise UnavailableError(reason, log, needs="arguments")
         if error is None or not self._plan.is_bare:
             return
         is_from_the_call = not any(record.original(path) for path, _ in error["frames"])
         if is_from_the_call and re.search(r"missing .*required", error["message"]):
-            name, file = self._plan.name, self._outcome.target.path.name
             raise UnavailableError(_NO_ARGUMENTS.format(name=name, file=file), needs="arguments")

@@ -57,9 +57,21 @@ model("types.SimpleNamespace", "argparse.Namespace")(partial(_make_namespace, Fa
 model("easydict.EasyDict", "addict.Dict")(partial(_make_namespace, True))
 
 
+@model("builtins.vars")
+def _vars(machine: Machine, call: Call) -> Value:
+    owner = call.get(0)
+    if not isinstance(owner, Instance) or not owner.is_a("types.SimpleNamespace"):
+        return machine.call(UNKNOWN, call)
+    members = ((Const(name), value) for name, value in owner.slots.items() if name != OPEN)
+    return DictValue(Entries({key_of(key): (key, value) for key, value in members}))
+
+
 @method(f"{_PARSER}.__init__")
-def _init_parser(machine: Machine, parser: Instance, _: Call) -> Value:
-    machine.heap.write(parser, _DEFAULTS, DictValue(Entries({})))
+def _init_parser(machine: Machine, parser: Instance, call: Call) -> Value:
+    parents = [p for p in items_of(call.get(None, "parents")) or () if isinstance(p, Instance)]
+    tables = [t for p in parents if isinstance(t := p.slots.get(_DEFAULTS), DictValue)]
+    inherited = {key: pair for table in tables for key, pair in table.content.pairs.items()}
+    machine.heap.write(parser, _DEFAULTS, DictValue(Entries(inherited)))
     return NONE
 
 
@@ -185,6 +197,6 @@ def _as_value(loaded: object, may_read_numbers: bool = False) -> Value:
             return ListValue(TupleValue(tuple(convert(item, depth) for item in data)))
         pairs = ((from_python(key), convert(item, depth)) for key, item in data.items())
         known = {key_of(key): (key, item) for key, item in pairs if isinstance(key, Const)}
-        return DictValue(Entries(known, open=True))
+        return DictValue(Entries(known, open=len(known) < len(data)))
 
     return convert(loaded, 0)

@@ -174,7 +174,7 @@ def _setattr(machine: Machine, call: Call) -> Value:
     return NONE
 
 
-@model("builtins.vars", "builtins.delattr", "builtins.exec", "random.shuffle")
+@model("builtins.delattr", "builtins.exec", "random.shuffle")
 def _opens_its_argument(machine: Machine, call: Call) -> Value:
     return machine.call(UNKNOWN, call)
 

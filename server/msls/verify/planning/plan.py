@@ -6,19 +6,28 @@ import ast
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from msls.engine.callers import BORROWED, lenders
 from msls.engine.checker import Checker
 from msls.engine.locations import locate
 from msls.engine.target import InputSpec, Target
 from msls.project.source import Source
 from msls.rules.finding import Span
 from msls.text.language import Text, UserError
+from msls.values.base import Site
 from msls.verify.planning.arguments import Spec, describe, given_specs
 from msls.verify.planning.definitions import definitions_in
 from msls.verify.planning.usage import Use, usage_of
 
 _NOT_DEFINED = Text("`{file}` does not define `{name}`", "`{file}` 中没有定义 `{name}`")
 _MADE = Text("Built as `{call}`, from {origin}.", "按 `{call}` 构建，来自{origin}。")
+_REPLAYED = Text(
+    "Built as `{call}`, from {origin}. Its arguments come from running the lines of `{script}` "
+    "that they depend on, with no command-line arguments.",
+    "按 `{call}` 构建，来自{origin}。其参数由运行 `{script}` 中它们所依赖的代码行得到"
+    "（不带命令行参数）。",
+)
 _CALLED = Text("Inputs: {inputs}, from {origin}.", "输入：{inputs}，来自{origin}。")
 _TWO_SIZES = Text("{first}, then {second}", "先 {first}，后 {second}")
 _AT = Text("{file}:{line}", " {file}:{line}")
@@ -43,6 +52,19 @@ class Plan:
     is_exported: bool = False
     exported: list[Spec] | None = None
     notes: list[Text] = field(default_factory=list)
+    # If there is a `route`, the runner follows it and does not evaluate `call`.
+    route: list[tuple[str, int, int]] = field(default_factory=list)
+    borrowed: dict[str, list[str]] = field(default_factory=dict)
+    read: set[Path] = field(default_factory=set)
+
+    @property
+    def scripts(self) -> list[Path]:
+        """The files that are run beside the Cell's own."""
+        return [*(Path(hop[0]) for hop in self.route[:1]), *map(Path, self.borrowed)]
+
+    def take_defaults(self) -> None:
+        self.route, self.is_bare = [], True
+        self.notes[0] = _MADE.format(call=self.call, origin=_DEFAULTS)
 
     def take_inputs(self, inputs: list[Spec], origin: Text) -> None:
         self.inputs = inputs
@@ -58,7 +80,8 @@ def plan_cell(checker: Checker, target: Target, name: str, inputs: Sequence[Inpu
     workspace = checker.workspace
     definition = _definition(workspace.files.read(target.path), name)
     usage = usage_of(checker, target.path, name)
-    use = usage.best
+    use = usage.best(len(inputs))
+    lent = lenders(workspace.project_of(target.path), target)
 
     def at(span: Span) -> Text:
         return _AT.format(file=span.path.name, line=locate(workspace.files, span).line + 1)
@@ -70,9 +93,19 @@ def plan_cell(checker: Checker, target: Target, name: str, inputs: Sequence[Inpu
     plan = Plan(name, call or f"{name}()", call is None, definition, modes, usage.device)
     origin = _REQUEST if target.call else at(use.site) if use and call else _DEFAULTS
     plan.notes.append(_MADE.format(call=" ".join(plan.call.split()), origin=origin))
+    if use and use.route and call is None:
+        plan.route, plan.is_bare = list(map(_hop, use.route)), False
+        written, script = " ".join(use.route[-1].text.split()), use.route[0].source.path.name
+        plan.notes[0] = _REPLAYED.format(call=written, origin=at(use.site), script=script)
+    for each, path in lent.items():
+        plan.borrowed.setdefault(path.as_posix(), []).append(each)
+        plan.notes.append(BORROWED.format(name=each, file=path.name))
+    plan.read = usage.read
     plan.is_exported = any(each.is_exported for each in usage.uses)
     # Inputs that suit one Cell need not suit another of its class.
     alike = [each for each in usage.uses if each.inputs and _makes_the_same(each, plan.call)]
+    if use and plan.route:
+        alike, plan.is_exported = [use] if use.inputs else [], use.is_exported
     source = use if use in alike else next(iter(alike), None)
     if inputs:
         plan.take_inputs(given_specs(inputs), _REQUEST)
@@ -84,6 +117,13 @@ def plan_cell(checker: Checker, target: Target, name: str, inputs: Sequence[Inpu
         plan.training = True
         plan.notes.append(_TRAINING)
     return plan
+
+
+def _hop(site: Site) -> tuple[str, int, int]:
+    """Where the call ends, as Python's `ast` counts."""
+    line, column = site.source.lines.position(site.node.end)
+    before = site.source.lines.line(line)[:column]
+    return site.source.path.as_posix(), line + 1, len(before.encode("utf-8", "replace"))
 
 
 def _makes_the_same(use: Use, call: str) -> bool:

@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msls.engine.analysis import Analysis
+from msls.engine.callers import callers_of, free_names
 from msls.engine.checker import Checker
 from msls.engine.run import conditions_of
-from msls.engine.target import target_in
+from msls.engine.stack import with_deep_stack
 from msls.interpreter import attributes
 from msls.interpreter.containers import TRAINING
-from msls.interpreter.context import Trigger
+from msls.interpreter.context import Frame, Trigger
+from msls.interpreter.entry import run_script
 from msls.interpreter.facts import CellCalled, CellCreated
 from msls.interpreter.models import compilation
 from msls.interpreter.models.declared_inputs import DECLARED
@@ -21,13 +23,10 @@ from msls.knowledge.effects import Mode
 from msls.rules.finding import Span
 from msls.rules.report import span_of
 from msls.syntax import tree
-from msls.text.language import UserError
 from msls.values.base import Site
 from msls.values.constants import truth_of
 from msls.values.objects import Class, Function, Instance
 from msls.verify.planning.arguments import Spec, input_specs, source_of_arguments
-
-_MAX_CALLERS = 8
 
 
 class Inputs(NamedTuple):
@@ -40,10 +39,14 @@ class Inputs(NamedTuple):
 
 @dataclass
 class Use:
-    """One Cell that the project makes. `call` is source that makes it again, if that is known."""
+    """One Cell that the project makes. `call` is source that makes it again, if that is known.
+
+    `route` are the calls that lead from the top of a script to the one that makes it.
+    """
 
     site: Span
     call: str | None
+    route: list[Site]
     inputs: Inputs | None = None
     exported: Inputs | None = None
     is_exported: bool = False
@@ -58,10 +61,17 @@ class Usage:
     modes: set[str] = field(default_factory=set)
     device: str | None = None
 
-    @property
-    def best(self) -> Use | None:
-        def rank(use: Use) -> tuple[bool, bool, bool]:
-            return use.call is not None, use.inputs is not None, use.is_exported
+    # The Python files that the scripts were seen to use.
+    read: set[Path] = field(default_factory=set)
+
+    def best(self, input_count: int = 0) -> Use | None:
+        """`input_count` is how many inputs the user gave."""
+
+        def rank(use: Use) -> tuple[bool, ...]:
+            fits = use.inputs is not None and input_count in (0, len(use.inputs.specs))
+            is_possible = fits or use.inputs is None
+            can_be_made = use.call is not None or bool(use.route)
+            return can_be_made, fits, is_possible, use.call is not None, fits and use.is_exported
 
         return max(self.uses, key=rank, default=None)
 
@@ -69,13 +79,19 @@ class Usage:
 def usage_of(checker: Checker, path: Path, name: str) -> Usage:
     project = checker.workspace.project_of(path)
     usage = Usage()
-    for entry in (path, *project.index.entry_points_reaching(path)[:_MAX_CALLERS]):
+    for entry in (path, *callers_of(project, path)):
         reader = checker.runner(project).reader()
         source = reader.source(entry)
-        if source is not None:
-            _Watcher(Analysis(source, reader, conditions_of(project)), path, name, usage).run()
-        if (best := usage.best) and best.call and best.inputs:
-            break
+        for assumes_defaults in (False, True) if source else ():
+            assert source is not None
+            analysis = Analysis(source, reader, conditions_of(project))
+            analysis.machine.assumes_defaults = assumes_defaults
+            _Watcher(analysis, path, name, usage).run()
+            usage.read.update(each for each in analysis.machine.modules if each.suffix == ".py")
+            if (best := usage.best()) and (best.call or best.route) and best.inputs:
+                return usage
+            if not analysis.machine.has_defaults:
+                break
     return usage
 
 
@@ -92,39 +108,62 @@ class _Watcher:
     def run(self) -> None:
         self._analysis.watch(CellCreated, self._created)
         self._analysis.watch(CellCalled, self._called)
-        self._analysis.run()
+        if self._machine.assumes_defaults:
+            with_deep_stack(lambda: run_script(self._machine))
+            # It says more of the same calls than the run before it did.
+            routes = [use.route for use in self._uses.values()]
+            self._usage.uses = [u for u in self._usage.uses if u.call or u.route not in routes]
+        else:
+            self._analysis.run()
         self._usage.uses += self._uses.values()
         settings = self._machine.process.slots
         if compilation.global_mode(self._machine) is Mode.GRAPH:
             self._usage.modes.add("graph")
         elif "mode" in settings:
             self._usage.modes.add("pynative")
-        self._usage.device = self._usage.device or compilation.device_target(self._machine)
+        if not self._machine.assumes_defaults:
+            self._usage.device = self._usage.device or compilation.device_target(self._machine)
 
     def _is_target(self, definition: Class | Function) -> bool:
         return (definition.module.source.path, definition.name) == (self._path, self._name)
 
     def _created(self, fact: CellCreated) -> None:
         self._made[fact.cell] = fact
-        kind, frame = fact.cell.lineage[0], self._machine.frame
+        kind, frames = fact.cell.lineage[0], self._machine.frames
         if isinstance(kind, Class) and self._is_target(kind) and fact.call.is_written:
+            route = self._route(frames, fact.call.site)
             arguments = source_of_arguments(fact.call, self._made, self._path)
-            call = None if arguments is None else f"{self._name}({arguments})"
-            if call is None and frame.function is None and frame.module.source.path == self._path:
-                # At the top of its own file, the call can be evaluated just as it stands.
-                call = fact.call.site.text
-            self._uses[fact.cell] = Use(span_of(fact.call.site), call)
-        elif frame.function and frame.call_site and self._is_target(frame.function):
-            # The target is a function. Only the Cell that it makes last is taken for its result.
-            site = span_of(frame.call_site)
-            self._uses = {cell: use for cell, use in self._uses.items() if use.site != site}
-            if isinstance(frame.call_site.node, tree.Call):
-                self._uses[fact.cell] = Use(site, self._literal_call(frame.call_site))
+            is_known = arguments is not None and not (route and self._machine.assumes_defaults)
+            call = f"{self._name}({arguments})" if is_known else None
+            self._uses[fact.cell] = Use(span_of(fact.call.site), call, route)
+        for depth, frame in enumerate(frames):
+            if frame.function and frame.call_site and self._is_target(frame.function):
+                # Only the Cell that a function makes last is taken for its result.
+                site = span_of(frame.call_site)
+                self._uses = {cell: use for cell, use in self._uses.items() if use.site != site}
+                if isinstance(frame.call_site.node, tree.Call):
+                    route = self._route(frames[:depth], frame.call_site)
+                    self._uses[fact.cell] = Use(site, self._literal_call(frame.call_site), route)
+                break
+
+    def _route(self, frames: list[Frame], last: Site) -> list[Site]:
+        """Empty unless a script really gets there, by calls that are written in it."""
+        if self._machine.context.alone or not frames:
+            return []
+        top = max((n for n, frame in enumerate(frames) if frame.function is None), default=0)
+        sites = [*(frame.call_site for frame in frames[top + 1 :]), last]
+        route = [
+            site
+            for frame, site in zip(frames[top:], sites)
+            if site and isinstance(site.node, tree.Call) and site.source is frame.module.source
+        ]
+        return route if len(route) == len(sites) and not route[0].source.cells else []
 
     def _literal_call(self, site: Site) -> str | None:
+        call = self._name + site.text[site.text.index("(") :]
         try:
-            return target_in(self._path, self._name + site.text[site.text.index("(") :]).call
-        except UserError:
+            return call if free_names(call) == [self._name] else None
+        except SyntaxError:
             return None
 
     def _called(self, fact: CellCalled) -> None:

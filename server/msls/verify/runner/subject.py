@@ -7,6 +7,7 @@ from typing import Any
 
 from .building import load_builder
 from .libraries import ms, np
+from .replay import NoArgumentsError
 from .tensors import as_array, summarise
 
 
@@ -27,10 +28,15 @@ class Subject:
 
     def load(self) -> dict[str, Any]:
         _seed(1)
-        self._builder = load_builder(self.job)
-        self.net = self.build()
+        self._builder, left_out = load_builder(self.job)
+        try:
+            self.net = self.build()
+        except Exception as error:
+            if left_out:
+                raise NoArgumentsError(left_out[0]) from error
+            raise
         weights = [float(np.abs(as_array(p)).sum()) for p in self.net.get_parameters()]
-        return {"weights": weights}
+        return {"weights": weights, "left_out": left_out}
 
     def build(self, seed: int = 1) -> Any:
         _seed(seed)
