@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 from filelock import FileLock
 
@@ -27,3 +28,13 @@ def install(package):
             )
     output = (done.stdout + done.stderr)[-2000:]
     return f"{package} could not be installed:\n{output}" if done.returncode else None
+
+
+def install_sshd():
+    """Without its service, which would listen on every address. The tests start their own."""
+    if shutil.which("apt-get") and os.geteuid() == 0 and not Path("/usr/sbin/sshd").exists():
+        Path("/etc/ssh").mkdir(exist_ok=True)
+        Path("/etc/ssh/sshd_not_to_be_run").write_text(
+            "The tests of msls installed sshd. Remove this file to run it as a service.\n"
+        )
+    return install("openssh-server")

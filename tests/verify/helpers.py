@@ -4,6 +4,8 @@ import textwrap
 import time
 from pathlib import Path
 
+from support import environment_python
+
 IMPORTS = "import mindspore as ms\nimport numpy as np\nfrom mindspore import Tensor, nn, ops\n"
 
 # Writes down its own process, its supervisor and a child that has left its group, and then waits.
@@ -54,3 +56,11 @@ def steps(result):
 
 def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def launcher(folder, prefix, release="2.10"):
+    """A `python` that starts the one with MindSpore through the shell words `prefix`."""
+    real = environment_python(f"mindspore-{release}")
+    (folder / "python").write_text(f'#!/bin/sh\nexec {prefix} "{real}" "$@"\n')
+    (folder / "python").chmod(0o755)
+    return folder / "python"

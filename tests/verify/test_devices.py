@@ -2,8 +2,10 @@
 
 import pytest
 
+from msls.verify.results.record import Record
+from msls.verify.runner.mirror import mirrored
 from support import DATA, environment_python, write_files
-from verify.helpers import code, found, marked_line, steps
+from verify.helpers import code, found, launcher, marked_line, steps
 
 CELL = code("class Net(nn.Cell):\n    def construct(self, x):\n        return x * 2\n")
 ASCEND = 'ms.set_context(device_target="Ascend")\n'
@@ -75,3 +77,63 @@ def test_the_first_layer_that_differs_from_the_cpu_is_named(verify, release, tmp
     message = result["findings"][0]["message"]
     assert "`pool`" in message
     assert "[2, 10, 1, 1] against [2, 10]" in message
+
+
+def test_the_card_of_the_code_outlasts_the_device_option(verify):
+    text = code("ms.set_device('CPU', 3)\nassert ms.get_current_device().device_id == 3\n")
+    result = verify(text, "net.py", "--device-target", "CPU")
+    assert (result["status"], result["notes"]) == ("passed", [])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from mindspore.communication import init; init()",
+        "import os; int(os.getenv('RANK_SIZE'))",
+        "import os; os.environ['RANK_TABLE_FILE']",
+    ],
+)
+def test_code_that_needs_a_cluster_is_unavailable(verify, release, line):
+    result = verify(code(line))
+    assert (result["status"], result["findings"]) == ("unavailable", [])
+    assert "needs a cluster" in result["reason"]
+
+
+def test_a_misspelt_backend_is_the_fault_of_the_code(verify):
+    assert verify(code("ms.communication.init('hcl')"))["status"] == "failed"
+
+
+def test_a_shared_host_with_a_slow_import(verify, tmp_path):
+    """Only card 3 of the stand-in is free, and the job's time is shorter than the import."""
+    hook = (
+        (DATA / "stand_in_accelerator/sitecustomize.py").read_text()
+        + """
+import os
+_tensor = mindspore.Tensor.asnumpy
+
+def asnumpy(tensor):
+    if _chosen["device_target"] != "CPU" and _get_context("device_id") != 3:
+        raise RuntimeError("the card is busy")
+    return _tensor(tensor)
+
+mindspore.Tensor.asnumpy = asnumpy
+"""
+    )
+    write_files(tmp_path, {"site/sitecustomize.py": hook})
+    python = launcher(tmp_path, f"env PYTHONPATH={tmp_path}/site")
+    text = code("ms.set_context(device_id={})\nTensor(1.0).asnumpy()\n")
+    result = verify(text.format(3), "net.py", "--timeout", "2", python=python)
+    assert (result["status"], result["device"], result["notes"]) == ("passed", "GPU", [])
+    result = verify(text.format(2), python=python)
+    assert (result["status"], result["findings"]) == ("unavailable", [])
+    assert all(word in result["reason"] for word in ("card 2", "busy", "--device-id"))
+
+
+def test_a_path_of_windows_comes_back_from_a_linux_host():
+    result = dict.fromkeys(("exit", "signal", "timed_out", "stack", "log", "has_started"))
+    result.update(mirror="/tmp/mirror", events=[], isolation={})
+    record = Record({"path": "C:/proj/net.py", "mode": None, "device_id": None}, result, [])
+    there = mirrored("/tmp/mirror", "C:/proj/net.py")
+    assert ":" not in there
+    assert record.original(there).as_posix() == "C:/proj/net.py"
+    assert record.unmirrored(f"In file {there}:3") == "In file C:/proj/net.py:3"

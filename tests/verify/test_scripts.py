@@ -1,4 +1,4 @@
-"""A whole script: its errors, the ways in which it can end, and the mirror that it runs in."""
+"""A whole script: its errors, and the ways in which it can end."""
 
 import ast
 import json
@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from msls.verify import bundle, runner
+from msls.verify import runner
 from support import MSLS, environment_python, run_here, run_msls, write_files
-from verify.helpers import WAITING, code, contents, found, is_running, marked_line, wait_until
+from verify.helpers import WAITING, code, found, is_running, marked_line, wait_until
 
 
 def test_a_graph_error_is_placed_explained_and_leaves_no_litter(verify, release, project):
@@ -107,70 +107,6 @@ def test_a_flood_of_output_is_cut_and_cannot_pose_as_a_result(verify, release):
     assert all(word in result["log"] for word in ("first", "left out", "last"))
 
 
-WRITER = """
-    import os, shutil, subprocess
-    import mindspore as ms
-    from helpers.values import ANSWER
-
-    assert __name__ == "__main__" and ANSWER == 42
-    assert open("notes.txt").read() == "mine"
-    assert open("../data/deep/table.txt").read() == "rows"
-    open("notes.txt", "w").write("overwritten")
-    open(os.path.join(os.path.dirname(__file__), "beside.txt"), "w").close()
-    open("../data/deep/table.txt", "a").write("more")
-    open("../../outside.txt", "w").close()
-    os.makedirs("../data/new/er")
-    ms.save_checkpoint(ms.nn.Dense(2, 2), "best.ckpt")
-    os.rename("../data/old.txt", "../data/new/old.txt")
-    shutil.rmtree("../data/deep")
-    subprocess.run("echo changed > notes.txt", shell=True, check=True)
-"""
-WRITERS_PROJECT = {
-    "msls.toml": "",
-    "src/train.py": WRITER,
-    "src/helpers/values.py": "ANSWER = 42",
-    "src/notes.txt": "mine",
-    "src/best.ckpt": "a week of training",
-    "data/deep/table.txt": "rows",
-    "data/old.txt": "old",
-}
-
-
-@pytest.mark.parametrize("is_linked", [False, True])
-def test_relative_reads_work_and_writes_stay_in_the_mirror(
-    verify, release, project, monkeypatch, is_linked
-):
-    if is_linked:
-        monkeypatch.setattr(bundle, "_COPIED_FOR_A_SCRIPT", 0)
-    write_files(project, WRITERS_PROJECT)
-    before = contents(project.parent), os.stat(project / "src/best.ckpt").st_mode
-    result = verify({}, "src/train.py")
-    assert result["status"] == "passed", result["log"]
-    assert (contents(project.parent), os.stat(project / "src/best.ckpt").st_mode) == before
-    assert any("linked" in note for note in result["notes"]) == is_linked
-
-
-def test_a_huge_folder_and_a_link_are_read_but_not_written(verify, project, tmp_path, monkeypatch):
-    write_files(tmp_path, {"store/a.txt": "a", "project/many/kept.txt": "kept"})
-    monkeypatch.setattr(bundle, "_COPIED_ENTRIES", 50)
-    for number in range(51):
-        (project / "many" / str(number)).touch()
-    (project / "data").symlink_to(tmp_path / "store")
-    (project / "circle").symlink_to(project)
-    text = """
-        import os
-        assert open("data/a.txt").read() == "a" and len(os.listdir("many")) == 52
-        for name in ("data/a.txt", "data/b.txt", "many/kept.txt", "many/new.txt"):
-            open(name, "w").write("changed")
-    """
-    assert verify(text)["status"] == "passed"
-    result = verify("import os\nopen(os.readlink('many') + '/kept.txt', 'w')\n")
-    assert "PermissionError" in result["findings"][0]["message"]
-    assert contents(tmp_path / "store") == {tmp_path / "store/a.txt": b"a"}
-    assert (project / "many/kept.txt").read_text() == "kept"
-    assert not (project / "many/new.txt").exists()
-
-
 def test_a_file_that_only_defines_says_that_nothing_ran(verify):
     result = verify(code("class Net(nn.Cell):\n    def construct(self, x):\n        return x\n"))
     assert "net.py::NAME" in result["notes"][0]
@@ -233,7 +169,7 @@ def test_a_bad_request_is_refused(project, arguments, words):
 
 
 def test_the_runner_has_the_syntax_of_python_3_7_and_imports_nothing_of_msls():
-    for path in Path(runner.__file__).parent.glob("*.py"):
+    for path in Path(runner.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"), feature_version=(3, 7))):
             if isinstance(node, (ast.Import, ast.ImportFrom)):
                 assert "msls" not in ast.dump(node)

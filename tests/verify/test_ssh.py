@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import platform
 import shlex
 import shutil
 import signal
@@ -28,6 +29,7 @@ CLIENT = """
         IdentityAgent none
         UserKnownHostsFile {folder}/known
         StrictHostKeyChecking yes
+        RemoteCommand exit 7
 """
 SERVER = """
     ListenAddress 127.0.0.1
@@ -46,13 +48,13 @@ def find_sshd():
     def find():
         return shutil.which("ssh") and shutil.which("sshd", path=f"{os.defpath}:/usr/sbin")
 
-    if (
-        os.environ.get("CI")
-        and not find()
-        and (reason := debian_packages.install("openssh-server"))
-    ):
+    reason = None if find() else debian_packages.install_sshd()
+    if not find():
+        reason = f"there is no sshd, and {reason}"
+        if os.environ.get("CI"):
+            pytest.fail(f"the ssh tests must run in CI, but {reason}", pytrace=False)
         pytest.skip(reason)
-    return find() or pytest.skip("no sshd: install openssh-server")
+    return find()
 
 
 @pytest.fixture(scope="module")
@@ -151,6 +153,54 @@ def test_what_the_host_lacks_is_unavailable(remote, options, words):
     result = remote("import mindspore\n", "net.py", *options)
     assert (result["status"], result["device"]) == ("unavailable", None)
     assert words in result["reason"]
+
+
+def test_a_host_without_cann_is_told_how_to_load_it(remote):
+    result = remote(code("ms.set_context(device_target='Ascend')"))
+    assert ("--remote-setup" in result["reason"], "--host" in result["reason"]) == (True, False)
+    assert "--remote-setup" in remote(code("print(1)"))["notes"][0]
+
+
+def test_what_arguments_and_configurations_name_is_sent(remote):
+    files = {
+        "net.py": "import os\nprint(sorted(n for _, _, names in os.walk('.') for n in names))\n",
+        "configs/a.yaml": "base: base.json\ndata:\n  - sets/my train  # a comment\n",
+        "configs/base.json": '{"vocabulary": "words.txt"}',
+        **dict.fromkeys(("sets/my train/1", "sets/test/2", "sets/unused/3", "words.txt"), ""),
+    }
+    result = remote(files, "net.py", "--", "--config", "configs/a.yaml", "--test=sets/test")
+    assert "['1', '2', 'a.yaml', 'base.json', 'net.py', 'words.txt']" in result["log"]
+
+
+def test_native_code_is_sent_whole_and_one_for_another_processor_is_not_blamed(remote, project):
+    text = """
+        import os
+        here = os.path.dirname(__file__)
+        assert os.path.exists((here + "/kern/add.cc:Add").partition(":")[0])
+        assert sorted(os.listdir(here + "/ke" + "rn")) == ["add.cc", "add" + ".h", "more" + ".h"]
+        import fast
+    """
+    other = b"\xb7" if platform.machine() == "x86_64" else b"\x3e"
+    program = Path(shutil.which("true")).read_bytes()
+    files = {
+        "net.py": text,
+        "kern/add.cc": '#include "add.h"',
+        "kern/add.h": '#include "more.h"',
+        "kern/more.h": "",
+        "kern/unused.h": "",
+        "fast.so": program[:18] + other + program[19:],
+    }
+    result = remote(files)
+    assert (result["status"], result["findings"]) == ("unavailable", [])
+    assert "`fast.so` was built for" in result["reason"]
+
+
+@pytest.mark.parametrize("way", ["", "mirror"])
+def test_a_host_that_shares_the_project_does_not_change_it(remote, project, monkeypatch, way):
+    monkeypatch.setenv("MSLS_ISOLATION", way)
+    text = f"assert open('{project}/a', 'r+').write('new')\n"
+    assert remote({"net.py": text, "a": "old"})["status"] == "passed"
+    assert (project / "a").read_text() == "old"
 
 
 def test_a_remote_crash_is_no_failure_of_ssh(remote):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import threading
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from msls.project.workspace import Project
@@ -16,20 +17,27 @@ from msls.verify.planning.bundle import bundle_for
 from msls.verify.results.failures import first_sentences
 from msls.verify.results.judge import Judge
 from msls.verify.results.record import Record
+from msls.verify.results.shortfalls import Shortfalls
 
 DEFAULT_TIMEOUT = 300.0
+_PICKS_A_CARD = re.compile(r"\bdevice_id\s*=|\bset_device\([^\n]*,|DEVICE_ID[\"']\]\s*=")
+_PICKS_A_DEVICE = re.compile(r"\bdevice_target\s*=|\bset_device\(")
+
 _RUNNING = Text("running {name} on {device}", "正在 {device} 上运行 {name}")
 _TOO_OLD = Text(
     "MindSpore 2.0 or later is needed, not {release}",
     "需要 MindSpore 2.0 或更高版本，而不是 {release}",
 )
 _NO_DEVICE = Text(
-    "{device} was asked for, but cannot be used: {why}", "指定了 {device}，但无法使用：{why}"
+    "{device} was asked for, but cannot be used ({why}); {advice}",
+    "指定了 {device}，但无法使用（{why}）；{advice}",
 )
 _SELECTED = Text(
-    "the code selects {device}, which cannot be used: {why} Use --host, or --device-target CPU",
-    "代码选择了 {device}，但无法使用：{why} 请使用 --host 或 --device-target CPU",
+    "the code selects {device}, which cannot be used ({why}); {advice}",
+    "代码选择了 {device}，但无法使用（{why}）；{advice}",
 )
+_CARD = Text("card {card} of {device}", "{device} 的 {card} 号卡")
+_NOT_STARTED = Text("the run could not be set up: {why}", "无法准备运行环境：{why}")
 _FELL_BACK = Text(
     "Ran on the CPU, as {device} cannot be used: {why}",
     "{device} 无法使用，已改在 CPU 上运行：{why}",
@@ -52,12 +60,16 @@ class Execution:
         self._path = outcome.target.path
         self.project = project
         self._settings = self.project.settings
-        self._limit = self._left = self._settings.timeout or DEFAULT_TIMEOUT
+        self._limit = self._settings.timeout or DEFAULT_TIMEOUT
         outcome.mindspore = session.mindspore
         if session.mindspore.startswith(("0.", "1.")):
             raise UnavailableError(_TOO_OLD.format(release=session.mindspore))
         is_script, is_remote = outcome.target.name is None, session.place.host is not None
-        self.bundle = bundle_for(self.project, self._path, is_script, is_remote)
+        arguments = outcome.target.arguments
+        self.bundle = bundle_for(self.project, self._path, is_script, is_remote, arguments)
+        self._shortfalls = Shortfalls(session.machine, is_remote, self.bundle.binaries)
+        # Whether MindSpore's default is the CPU, and neither the user nor the code asks for it.
+        self._is_cpu_by_default = False
         outcome.digests = {path: source.digest for path, source in self.bundle.code.items()}
         outcome.notes += self.bundle.notes
 
@@ -74,38 +86,79 @@ class Execution:
         }
 
     def run(self, *jobs: dict[str, Any]) -> list[Record]:
+        """Each job has the whole time limit. Raises UnavailableError."""
+        records = self._records(jobs, self.bundle.files, self._limit)
+        for record in records:
+            has_failed = record.unfinished or any("error" in end for end in record.ends.values())
+            device = record.device or record.job["device"]
+            # Only now is it known which card the code takes.
+            if has_failed and (trouble := self._trouble_with(device, record.card)):
+                raise self._unusable(device, record.card, trouble)
+            if self._is_cpu_by_default and (note := self._shortfalls.of_default_cpu()):
+                self.outcome.note(note)
+        return records
+
+    def _records(
+        self, jobs: Sequence[dict[str, Any]], files: dict[str, Any], limit: float
+    ) -> list[Record]:
         """Jobs on the CPU run side by side. On a card each wants all of its memory."""
-        is_probe = jobs[0]["kind"] == "probe"
-        files = self.bundle.files
-        request = {
-            "jobs": jobs,
-            "together": all(job["device"] == "CPU" for job in jobs),
-            "files": {**files, "sent": {}, "executable": [], "local": []} if is_probe else files,
-            "timeout": DEFAULT_TIMEOUT if is_probe else max(self._left, 1),
-        }
-        started = time.monotonic()
+        together = all(job["device"] == "CPU" for job in jobs)
+        request = {"jobs": jobs, "together": together, "files": files, "timeout": limit}
         results = self._session.run(request, self._cancel)
-        self._left -= 0 if is_probe else time.monotonic() - started
-        return [Record(job, result, list(self.bundle.code)) for job, result in zip(jobs, results)]
+        records = [
+            Record(job, result, list(self.bundle.code)) for job, result in zip(jobs, results)
+        ]
+        for record in records:
+            record.excuse = partial(self._shortfalls.of_error, record)
+            if note := self.bundle.protection.note_on(record.isolation):
+                self.outcome.note(note)
+            if not record.has_started:
+                why = record.log.strip().rpartition("\n")[2] or record.signal or "?"
+                raise UnavailableError(_NOT_STARTED.format(why=why), record.log)
+        return records
+
+    def _trouble_with(self, device: str, card: int | None) -> Record | None:
+        """The probe, if it could not compute there."""
+        if device == "CPU" or (device, card) in self._session.working_devices:
+            return None
+        files = {**self.bundle.files, "sent": {}, "folders": [], "protected": []}
+        job = self.job("probe", device, "pynative", device_id=card)
+        (probe,) = self._records([job], files, DEFAULT_TIMEOUT)
+        if probe.data("probe") is None:
+            return probe
+        self._session.working_devices.add((device, card))
+        return None
+
+    def _unusable(self, device: str, card: int | None, probe: Record) -> UnavailableError:
+        errors = [end["error"] for end in probe.ends.values() if "error" in end]
+        log = probe.log + "".join(error["traceback"] for error in errors)
+        name = device if card is None else _CARD.format(card=card, device=device)
+        wording = _NO_DEVICE if self._settings.device_target else _SELECTED
+        advice = self._shortfalls.advice(log)
+        return UnavailableError(wording.format(device=name, why=_why(probe), advice=advice), log)
 
     def choose_device(self, selected: str | None) -> str:
-        asked = self._settings.device_target or selected
+        asked, card = self._settings.device_target or selected, self._settings.device_id
         device = asked or self._session.default_device
-        if device != "CPU" and device not in self._session.working_devices:
-            (probe,) = self.run(self.job("probe", device, "pynative"))
-            if probe.data("probe") is None:
-                errors = [end["error"] for end in probe.ends.values() if "error" in end]
-                why = first_sentences(errors[0]["message"]) if errors else probe.signal or "?"
-                if asked:
-                    wording = _NO_DEVICE if self._settings.device_target else _SELECTED
-                    log = probe.log + "".join(error["traceback"] for error in errors)
-                    raise UnavailableError(wording.format(device=device, why=why), log)
-                self.outcome.note(_FELL_BACK.format(device=device, why=why))
-                device = "CPU"
-            self._session.working_devices.add(device)
+        texts = [source.text for source in self.bundle.code.values()]
+        self._is_cpu_by_default = (
+            device == "CPU" and not asked and not any(map(_PICKS_A_DEVICE.search, texts))
+        )
+        # The default card may be another's, and the code's own is known only once it has run.
+        is_card_known = card is not None or not any(map(_PICKS_A_CARD.search, texts))
+        if is_card_known and (trouble := self._trouble_with(device, card)):
+            if asked:
+                raise self._unusable(device, card, trouble)
+            self.outcome.note(_FELL_BACK.format(device=device, why=_why(trouble)))
+            device = "CPU"
         name = self.outcome.target.name or self._path.name
         self._progress(_RUNNING.format(name=name, device=device))
         return device
 
     def judge(self, anchor: Span, modes: set[str] | None = None) -> Judge:
         return Judge(self.project, self.outcome, anchor, modes, self._limit)
+
+
+def _why(probe: Record) -> str:
+    errors = [end["error"] for end in probe.ends.values() if "error" in end]
+    return first_sentences(errors[0]["message"]) if errors else probe.signal or "?"

@@ -32,6 +32,9 @@ _SSH_OPTIONS = (
     "BatchMode=yes",
     "ClearAllForwardings=yes",
     "ConnectTimeout=20",
+    # One in the configuration would clash with ours. Before OpenSSH 7.6 the option is unknown.
+    "IgnoreUnknown=*",
+    "RemoteCommand=none",
     "ServerAliveInterval=10",
     "ServerAliveCountMax=3",
 )
@@ -46,7 +49,7 @@ _BOOT = "; ".join(
         "modules = json.loads(sys.stdin.readline())",
         f'top = tempfile.mkdtemp(prefix="{SCRATCH_PREFIX}")',
         'home = pathlib.Path(top, "_msls_runner")',
-        "home.mkdir()",
+        "[(home / name).parent.mkdir(parents=True, exist_ok=True) for name in modules]",
         '[(home / name).write_text(text, "utf-8") for name, text in modules.items()]',
         "sys.path.append(top)",
         "from _msls_runner.supervisor import main",

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-import pkgutil
 import queue
-import shutil
 import signal
 import subprocess
 import threading
@@ -14,19 +12,20 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib import resources
+from pathlib import Path
 from typing import IO, Any
 
 from msls.text.language import Text
 from msls.verify import runner
 from msls.verify.host.place import Place
 from msls.verify.outcome import CancelledError, UnavailableError
+from msls.verify.runner.mirror import remove_tree
 
 # However short the timeout, starting gets this long.
 _CONNECT_SECONDS = 30
 _IMPORT_SECONDS = 180
-# For the mirror, and for sending it.
-_SPARE_SECONDS = 120
+# For sending the files, starting a worker and clearing up.
+_SPARE_SECONDS = 360
 _LEAVE_SECONDS = 10
 _POLL_SECONDS = 0.1
 _MAX_LINE = 1 << 28
@@ -46,9 +45,8 @@ _EXITED = Text("it ended with status {status}", "退出状态为 {status}")
 
 
 def _runner_modules() -> dict[str, str]:
-    names = ["__init__", *(module.name for module in pkgutil.iter_modules(runner.__path__))]
-    folder = resources.files(runner)
-    return {f"{name}.py": folder.joinpath(f"{name}.py").read_text("utf-8") for name in names}
+    top = Path(runner.__file__).parent
+    return {path.relative_to(top).as_posix(): path.read_text("utf-8") for path in top.rglob("*.py")}
 
 
 class Session:
@@ -56,8 +54,8 @@ class Session:
 
     def __init__(self, place: Place, cancel: threading.Event, patience: float) -> None:
         self.place = place
-        # The accelerators that have computed something.
-        self.working_devices: set[str] = set()
+        # The accelerators that have computed something, each with its card.
+        self.working_devices: set[tuple[str, int | None]] = set()
         self._replies: queue.Queue[dict[str, Any] | None] = queue.Queue()
         self._requests: queue.Queue[object] = queue.Queue()
         self._noise: deque[str] = deque(maxlen=200)
@@ -86,6 +84,7 @@ class Session:
         ready = self._await(max(patience, _IMPORT_SECONDS), cancel, _NOT_IMPORTED)
         self.mindspore: str = ready["mindspore"]
         self.default_device: str = ready["device"]
+        self.machine: dict[str, Any] = ready
 
     @property
     def is_alive(self) -> bool:
@@ -109,7 +108,7 @@ class Session:
                 self._process.kill()
             self._process.wait()
         if self._scratch and self.place.host is None:
-            shutil.rmtree(self._scratch, ignore_errors=True)
+            remove_tree(self._scratch)
 
     def _await(self, seconds: float, cancel: threading.Event, failure: Text) -> dict[str, Any]:
         try:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import base64
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,14 +14,14 @@ from msls.project.discovery import normalised
 from msls.project.source import Source
 from msls.project.workspace import Project
 from msls.text.language import Text
+from msls.verify.planning import named_files
+from msls.verify.planning.protection import Protection
+from msls.verify.planning.runnable import runnable_text
 
-# Beyond these, a local mirror links the largest files. A Cell seldom reads any data.
-_COPIED_FOR_A_SCRIPT = 1 << 30
-_COPIED_FOR_A_CELL = 32 << 20
-_COPIED_ENTRIES = 20_000
 _MAX_SENT_BYTES = 64 << 20
 _MAX_SENT_FILES = 5000
-_STRING = re.compile(r"""(["'])([^"'\r\n\0]{1,200})\1""")
+_MAX_FOLLOWED = 500
+_PROCESSORS = {b"\x3e\0": "x86_64", b"\xb7\0": "aarch64"}
 
 _NOT_SENT = Text(
     f"`{{path}}` was not sent to the host: the limit is {_MAX_SENT_BYTES >> 20} MB "
@@ -30,42 +31,63 @@ _NOT_SENT = Text(
 
 
 class Bundle(NamedTuple):
-    """`files` is for the runner's mirror. `code` is the file and all that it imports."""
+    """`files` is for the runner's mirror. `code` is the file and all that it imports.
+
+    `binaries` are the libraries that are sent, each with the processor that it was built for.
+    """
 
     files: dict[str, Any]
     code: dict[Path, Source]
     notes: list[Text]
+    protection: Protection
+    binaries: dict[Path, str]
 
 
-def bundle_for(project: Project, path: Path, is_script: bool, is_remote: bool) -> Bundle:
+def bundle_for(
+    project: Project, path: Path, is_script: bool, is_remote: bool, arguments: Sequence[str] = ()
+) -> Bundle:
     code = _imported(project, path)
-    named = list(dict.fromkeys(p for source in code.values() for p in _named(source, path.parent)))
     root = project.root
+    named = _named(project, code, path.parent, arguments, is_remote)
     unsaved = {} if is_remote else project.files.buffers
-    sources = {**{p: source for p, source in unsaved.items() if root in p.parents}, **code}
-    sent = {p: _encoded(source) for p, source in sources.items()}
-    notes: list[Text] = []
-    if is_remote:
-        notes = _add_data(sent, [p for p in named if root in p.parents], project)
-    outside = [p for p in named if root not in p.parents and p not in (root, *root.parents)]
+    # An open notebook stays a notebook, unless it is what runs.
+    unsaved = {p: source for p, source in unsaved.items() if root in p.parents and not source.cells}
+    sent = {p: _encoded(source) for p, source in {**unsaved, **code}.items()}
+    inside = [p for p in named if root in p.parents]
+    notes = _add_data(sent, inside, project) if is_remote else []
+    outside = [
+        p for p in (*named, *code) if root not in p.parents and p not in (root, *root.parents)
+    ]
+    protection = Protection(root, {p: runnable_text(each) for p, each in code.items()}, is_script)
     files = {
         "sent": {p.as_posix(): base64.b64encode(data).decode() for p, data in sent.items()},
         "executable": [p.as_posix() for p in sent if os.name == "posix" and os.access(p, os.X_OK)],
-        "local": [] if is_remote else [p.as_posix() for p in (root, *outside)],
-        "copied_bytes": _COPIED_FOR_A_SCRIPT if is_script else _COPIED_FOR_A_CELL,
-        "copied_entries": _COPIED_ENTRIES if is_script else _COPIED_ENTRIES // 20,
+        "folders": [p.as_posix() for p in inside if is_remote and _is_empty_folder(p)],
+        "is_local": not is_remote,
+        "folder": path.parent.as_posix(),
+        **protection.request(outside, project.settings.allow_unprotected),
     }
-    return Bundle(files, code, notes)
+    binaries = {
+        p: _PROCESSORS[data[18:20]]
+        for p, data in sent.items()
+        if data.startswith(b"\x7fELF") and data[18:20] in _PROCESSORS
+    }
+    return Bundle(files, code, notes, protection, binaries)
+
+
+def _is_empty_folder(path: Path) -> bool:
+    return os.path.isdir(path) and next(_files_at(path), None) is None
 
 
 def _encoded(source: Source) -> bytes:
     """An editor's text has lost its encoding, which a `coding` comment may still name."""
-    head = "".join(source.text.splitlines(keepends=True)[:2])
+    text = runnable_text(source)
+    head = "".join(text.splitlines(keepends=True)[:2])
     declared = re.search(r"(?m)^[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)", head)
     try:
-        return source.text.encode(declared[1] if declared else "utf-8", "backslashreplace")
+        return text.encode(declared[1] if declared else "utf-8", "backslashreplace")
     except (LookupError, UnicodeError):
-        return source.text.encode("utf-8", "backslashreplace")
+        return text.encode("utf-8", "backslashreplace")
 
 
 def _imported(project: Project, path: Path) -> dict[Path, Source]:
@@ -78,7 +100,8 @@ def _imported(project: Project, path: Path) -> dict[Path, Source]:
             continue
         source = found[current] = project.files.read(current)
         # A string may name a module for `import_module`.
-        strings = [m[2] for m in _STRING.finditer(source.text)] if "import_" in source.text else []
+        text = source.text if "import_" in source.text else ""
+        strings = [match[2] for match in named_files.STRING.finditer(text)]
         for name in (*summary.outline.imports, *(s for s in strings if re.fullmatch(r"[\w.]+", s))):
             module = project.resolver.resolve(current.parent, name)
             if module is not None and module.suffix == ".py":
@@ -92,16 +115,35 @@ def _packages_above(project: Project, path: Path) -> list[Path]:
     return [folder / "__init__.py" for folder in folders if project.resolver.is_package(folder)]
 
 
-def _named(source: Source, working: Path) -> Iterator[Path]:
-    """What exists at a relative path that a string gives, or at its start, up to a field."""
-    for text in dict.fromkeys(match[2] for match in _STRING.finditer(source.text)):
-        fixed, *rest = re.split(r"[{*%]", text.partition(":")[0], maxsplit=1)
-        name = os.path.dirname(fixed) if rest else fixed
-        if not name.strip("./") or os.path.isabs(name):
-            continue
-        for folder in dict.fromkeys((working, source.path.parent)):
-            if os.path.exists(folder / name):
-                yield Path(os.path.normpath(folder / name))
+def _named(
+    project: Project,
+    code: dict[Path, Source],
+    working: Path,
+    arguments: Sequence[str],
+    is_remote: bool,
+) -> list[Path]:
+    root = project.root
+    found = list(named_files.in_arguments(arguments, working, root))
+    for path, source in code.items():
+        found += named_files.in_code(source.text, (working, path.parent))
+        if is_remote and (summary := project.files.summary(path)):
+            tops = (working, root, root / "src")
+            found += named_files.compiled_modules(summary.outline.imports, path.parent, tops)
+    known = dict.fromkeys(found)
+    pending = list(known)
+    for _ in range(_MAX_FOLLOWED):
+        if not pending:
+            break
+        path = pending.pop(0)
+        more = list(named_files.in_file(path, (working, root)))
+        if is_remote and os.path.isdir(path):
+            # As for a folder of configurations, of which the code picks one.
+            for file in islice(_files_at(path), _MAX_FOLLOWED):
+                if file.suffix != ".json":
+                    more += named_files.in_file(file, (working, root))
+        pending += [each for each in dict.fromkeys(more) if each not in known]
+        known.update(dict.fromkeys(more))
+    return list(known)
 
 
 def _add_data(sent: dict[Path, bytes], named: list[Path], project: Project) -> list[Text]:

@@ -10,12 +10,12 @@ from msls.rules.finding import Finding, Related, Severity, Span
 from msls.rules.run import crashed, raised, timed_out
 from msls.text.language import Text
 from msls.verify.outcome import Fault, Status
+from msls.verify.results import shortfalls
 from msls.verify.results.locating import Locator
 from msls.verify.results.record import Record
 
 _MAX_MESSAGE = 400
 _MAX_CALLERS = 4
-_NO_DEVICE = re.compile(r"Unsupported device target (\w+)")
 _NO_KERNEL = re.compile(r"The kernel (\w+) unregistered|Unsupported op \[(\w+)\] on CPU")
 
 _RAISED = Text("{type}: {message}", "{type}：{message}")
@@ -29,12 +29,6 @@ _HUNG = Text(
     "{seconds:g} 秒后仍在运行；可用 --timeout 延长",
 )
 _CALLER = Text("reached from here", "由此处调用")
-_LACKS_DEVICE = Text(
-    "the code selects {device}, which this MindSpore cannot use; run it on such a machine with "
-    "--host, or here with --device-target CPU",
-    "代码选择了 {device}，但此 MindSpore 无法使用它；可用 --host 在相应的机器上运行，"
-    "或用 --device-target CPU 在本机运行",
-)
 _LACKS_KERNEL = Text(
     "MindSpore has no CPU kernel for `{operator}`{where}; run it on an NPU with --host",
     "MindSpore 没有 `{operator}` 的 CPU kernel{where}；可用 --host 在 NPU 上运行",
@@ -59,7 +53,7 @@ def first_sentences(message: str) -> str:
 
 
 def lacks_device(error: dict[str, Any]) -> bool:
-    return bool(_NO_DEVICE.search(error["message"]))
+    return bool(shortfalls.NO_DEVICE.search(error["message"]))
 
 
 def of_error(
@@ -67,8 +61,8 @@ def of_error(
 ) -> Failure:
     message = record.unmirrored(error["message"])
     trail = locator.of_error(error)
-    if device := _NO_DEVICE.search(message):
-        return Failure(Status.UNAVAILABLE, _LACKS_DEVICE.format(device=device[1]))
+    if excuse := record.excuse(error):
+        return Failure(Status.UNAVAILABLE, excuse)
     if record.device == "CPU" and (kernel := _NO_KERNEL.search(message)):
         operator = kernel[kernel.lastindex or 1]
         where = f" ({locator.name(trail[-1])})" if trail else ""
@@ -90,6 +84,8 @@ def of_error(
 
 
 def of_ending(step: str, record: Record, locator: Locator, fallback: Span, limit: float) -> Failure:
+    if excuse := shortfalls.of_stack(record.stack):
+        return Failure(Status.UNAVAILABLE, excuse)
     trail = locator.of_stack() or [fallback]
     if record.timed_out:
         text = _HUNG.format(seconds=limit)

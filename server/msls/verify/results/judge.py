@@ -30,11 +30,6 @@ _UNUSED_MODE = Text(
 _OVERRIDDEN = Text(
     "The code's own `{name}={value}` was overridden.", "代码中的 `{name}={value}` 已被覆盖。"
 )
-_LINKED = Text(
-    "Some data was too large to copy, and was linked: Python cannot change it, but native code "
-    "and other programs can.",
-    "部分数据过大，未复制而是建立了链接：Python 无法改动它们，但原生代码和其他程序可以。",
-)
 _EXITED = Text("The script ended by `sys.exit(0)`.", "脚本通过 `sys.exit(0)` 结束。")
 
 
@@ -82,8 +77,6 @@ class Judge:
             # A Cell is run in both modes on purpose.
             if str(held) != value and (name != "mode" or self._modes is None):
                 outcome.note(_OVERRIDDEN.format(name=name, value=value))
-        if record.has_links:
-            outcome.note(_LINKED)
         self.keep_log(record)
 
     def keep_log(self, record: Record) -> None:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from msls.text.language import Text
 
 
 class Record:
@@ -17,7 +20,10 @@ class Record:
         self.timed_out: bool = result["timed_out"]
         self.stack: str = result["stack"]
         self.log: str = result["log"]
-        self.has_links: bool = result["has_links"]
+        self.has_started: bool = result["has_started"]
+        self.isolation: dict[str, Any] = result["isolation"]
+        # Why an error is not the fault of the code, if what it ran in is to blame.
+        self.excuse: Callable[[dict[str, Any]], Text | None] = lambda _: None
         self._mirror: str = result["mirror"]
         events = result["events"]
 
@@ -29,6 +35,7 @@ class Record:
         context = [{"device": None, "mode": job["mode"]}, *of("context")][-1]
         self.device: str | None = context["device"]
         self.mode: str | None = context["mode"]
+        self.card: int | None = [job["device_id"], *(each["card"] for each in of("card"))][-1]
         # The step during which the process ended.
         begun = ["setup", *(event["step"] for event in of("begin"))]
         self.unfinished: str | None = None if of("done") else begun[-1]
@@ -42,9 +49,11 @@ class Record:
         """The user's file behind a path in the mirror."""
         if not path.startswith(self._mirror):
             return None
-        rest = path[len(self._mirror) :].replace("\\", "/")
-        # The mirror holds a drive as a folder.
-        return Path(re.sub(r"^/(\w)/", r"\1:/", rest) if ":" in self.job["path"][:2] else rest)
+        return Path(self.unmirrored(path).replace("\\", "/"))
 
     def unmirrored(self, text: str) -> str:
-        return text.replace(self._mirror, "")
+        mirror, own = re.escape(self._mirror), self.job["path"]
+        if ":" in own[:2]:
+            # The mirror holds a drive as a folder.
+            text = re.sub(rf"{mirror}[/\\](\w)(?=[/\\])", r"\1:", text)
+        return text.replace(self._mirror, "/" * own.startswith("//"))

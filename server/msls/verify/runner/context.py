@@ -49,9 +49,15 @@ def configure(job: dict[str, Any], journal: Journal) -> None:
             journal.write("overridden", name=name, value=str(held[name]))
         return {name: value for name, value in options.items() if name not in held}
 
+    def note_card(card: object) -> None:
+        if isinstance(card, int):
+            journal.write("card", card=card)
+
     @wraps(set_context)
     def guarded_set_context(*arguments: Any, **options: Any) -> None:
-        set_context(*arguments, **let_through(options))
+        options = let_through(options)
+        note_card(options.get("device_id"))
+        set_context(*arguments, **options)
         journal.note_context()
 
     _replace("set_context", guarded_set_context, "mindspore.context")
@@ -59,10 +65,17 @@ def configure(job: dict[str, Any], journal: Journal) -> None:
     if set_device is not None:
 
         def guarded_set_device(device_target: Any, device_id: Any = None) -> None:
-            options = let_through({"device_target": device_target})
-            if options:
-                chosen = device_id if job["device_id"] is None else job["device_id"]
-                set_device(device_target, chosen)
+            is_free = bool(let_through({"device_target": device_target}))
+            target = device_target if is_free else device
+            card = job["device_id"]
+            # The number of an accelerator's card means nothing to the CPU.
+            if card is None and (target == device_target or target != "CPU"):
+                card = device_id
+            elif device_id is not None:
+                journal.write("overridden", name="device_id", value=str(device_id))
+            note_card(card)
+            if is_free or (card is not None and job["device_id"] is None):
+                set_device(target, card)
             journal.note_context()
 
         _replace("set_device", guarded_set_device, "mindspore.device_manager")

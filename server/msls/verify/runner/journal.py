@@ -11,6 +11,7 @@ from typing import Any
 from .libraries import ms
 
 _MAX_TEXT = 30_000
+_ISOLATION = os.path.join(os.path.dirname(__file__), "isolation", "")
 
 
 class Skipped(Exception):
@@ -48,11 +49,14 @@ class Journal:
 
 
 def describe(error: BaseException) -> dict[str, Any]:
-    frames = []
+    frames: list[list[Any]] = []
     trace = error.__traceback__
     while trace is not None:
         frames.append([trace.tb_frame.f_code.co_filename, trace.tb_lineno])
         trace = trace.tb_next
+    # A file function of ours stands for a built-in, which has no frame.
+    while frames and frames[-1][0].startswith(_ISOLATION):
+        frames.pop()
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         frames.append([error.filename, error.lineno])
     own = error.__traceback__
@@ -62,9 +66,11 @@ def describe(error: BaseException) -> dict[str, Any]:
         message = str(error)
     except Exception:
         message = ""
+    parts = traceback.format_exception(type(error), error, own)
+    shown = "".join(part for part in parts if not part.startswith(f'  File "{_ISOLATION}'))
     return {
         "type": type(error).__name__,
         "message": message[:_MAX_TEXT],
         "frames": frames[-200:],
-        "traceback": "".join(traceback.format_exception(type(error), error, own))[-_MAX_TEXT:],
+        "traceback": shown[-_MAX_TEXT:],
     }

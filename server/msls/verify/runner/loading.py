@@ -18,6 +18,8 @@ def enter(job: dict[str, Any], as_script: bool) -> tuple[str, ast.Module, str]:
     path = mirrored(base, job["path"])
     folder = top = os.path.dirname(path)
     os.chdir(folder)
+    os.environ["PWD"] = folder
+    os.environ.pop("OLDPWD", None)
     sys.argv = [path]
     with open(path, "rb") as file:
         module = ast.parse(file.read(), path)

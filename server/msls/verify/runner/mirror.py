@@ -1,4 +1,4 @@
-"""A scratch copy of the project, so that what a run writes never reaches the original.
+"""The folder in which a run sees the user's files, and in which its changes end up.
 
 Each file lies at its whole original path below `base`, which keeps `..` inside the mirror too.
 """
@@ -7,95 +7,77 @@ from __future__ import annotations
 
 import base64
 import os
+import re
 import shutil
-import stat
-import sys
-from collections import deque
 from contextlib import suppress
 from typing import Any
 
-from . import SCRATCH_PREFIX
-
-_LEFT_OUT = frozenset({".git", ".hg", "__pycache__", "node_modules", "kernel_meta"})
-_ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
-# Links are safe only behind the write guard, which needs audit hooks.
-_CAN_LINK = hasattr(sys, "addaudithook") and os.name == "posix"
+from .isolation.paths import is_of_a_tool, mount_points
+from .isolation.view import View
 
 
 def mirrored(base: str, path: str) -> str:
-    return os.path.join(base, *path.replace(":", "", os.name == "nt").strip("/").split("/"))
+    """A drive becomes a folder, on a Linux host too."""
+    return os.path.join(base, *re.sub(r"^(\w):", r"\1", path).strip("/").split("/"))
 
 
-class Mirror:
-    def __init__(self, base: str) -> None:
-        self.base = base
-        self.linked: list[str] = []
-        os.makedirs(base)
-
-    def fill(self, files: dict[str, Any]) -> None:
-        """`sent` holds contents by path. `local` names what to take from this machine's disk."""
-        sent = {mirrored(self.base, path): content for path, content in files["sent"].items()}
-        for target, content in sent.items():
-            os.makedirs(os.path.dirname(target), exist_ok=True)
-            with open(target, "wb") as file:
-                file.write(base64.b64decode(content))
-        for path in files["executable"]:
-            os.chmod(mirrored(self.base, path), 0o700)
-        budget = files["copied_bytes"]
-        for size, source, target in sorted(self._lay_out(files["local"], files["copied_entries"])):
-            budget -= size
-            with suppress(OSError):
-                if budget >= 0 or not _CAN_LINK:
-                    shutil.copy2(source, target)
-                else:
-                    self._link(source, target)
-
-    def _link(self, source: str, target: str) -> None:
-        os.symlink(source, target)
-        self.linked.append(os.path.realpath(source))
-
-    def _lay_out(self, paths: list[str], room: int) -> list[tuple[int, str, str]]:
-        """Makes the folders, shallow ones first, and lists the files with their sizes."""
-        found: dict[str, tuple[int, str, str]] = {}
-        pending: deque[tuple[str, str, tuple[str, ...]]] = deque()
-        for path in paths:
-            target = mirrored(self.base, path)
-            os.makedirs(os.path.dirname(target), exist_ok=True)
-            pending.append((path, target, ()))
-        while pending:
-            source, target, above = pending.popleft()
-            with suppress(OSError):
-                status = os.stat(source)
-                if stat.S_ISREG(status.st_mode) and not os.path.lexists(target):
-                    found[target] = (status.st_size, source, target)
-                if not stat.S_ISDIR(status.st_mode):
+def place(base: str, files: dict[str, Any], view: View | None) -> None:
+    """Writes the files that were sent, unless the view already shows the same."""
+    for path in files["folders"]:
+        os.makedirs(mirrored(base, path), exist_ok=True)
+    for path, encoded in files["sent"].items():
+        target, content = mirrored(base, path), base64.b64decode(encoded)
+        if view is not None:
+            target = view.locate(target, "/", to_change=True)
+            view.own(target)
+        with suppress(OSError):
+            with open(target, "rb") as old:
+                if old.read() == content:
                     continue
-                real, names = os.path.realpath(source), os.listdir(source)
-                # A link may lead in a circle, and a project may hold the temporary folder.
-                if real in above or os.path.basename(real).startswith(SCRATCH_PREFIX):
-                    continue
-                if above and any(marker in names for marker in _ENVIRONMENT_MARKERS):
-                    continue
-                if len(names) > room and _CAN_LINK and not os.path.exists(target):
-                    self._link(source, target)
-                    continue
-                room -= len(names)
-                os.makedirs(target, exist_ok=True)
-                pending.extend(
-                    (os.path.join(source, name), os.path.join(target, name), (*above, real))
-                    for name in names
-                    if name not in _LEFT_OUT
-                )
-        return list(found.values())
+            os.unlink(target)
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        with open(target, "wb") as file:
+            file.write(content)
+        if path in files["executable"]:
+            os.chmod(target, 0o700)
 
 
-def remove_tree(folder: str) -> None:
-    """Also where a run has made something read-only."""
-    shutil.rmtree(folder, ignore_errors=True)
-    for parent, folders, files in os.walk(folder):
-        for name in (*folders, *files):
-            path = os.path.join(parent, name)
-            if not os.path.islink(path):
+def copy_whole(base: str, paths: list[str]) -> None:
+    """For Windows, where a user may make no links."""
+
+    def of_tools(folder: str, names: list[str]) -> list[str]:
+        return [name for name in names if is_of_a_tool(os.path.join(folder, name))]
+
+    for path in paths:
+        target = mirrored(base, path)
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        with suppress(OSError):
+            if os.path.isdir(path):
+                shutil.copytree(path, target, ignore=of_tools)
+            else:
+                shutil.copy2(path, target)
+
+
+def remove_tree(top: str) -> None:
+    """Follows no link and enters no mount, whatever a run has left there."""
+    mounts = set(mount_points())
+    pending, folders = [] if os.path.islink(top) else [os.path.realpath(top)], []
+    while pending:
+        folder = pending.pop()
+        if folder in mounts or os.path.ismount(folder) or os.path.realpath(folder) != folder:
+            continue
+        folders.append(folder)
+        with suppress(OSError):
+            os.chmod(folder, 0o700)
+            for entry in list(os.scandir(folder)):
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(entry.path)
+                    continue
                 with suppress(OSError):
-                    os.chmod(path, 0o700)
-    shutil.rmtree(folder, ignore_errors=True)
+                    # Elsewhere this is not needed, and a hard link would pass it on.
+                    if os.name == "nt" and not entry.is_symlink():
+                        os.chmod(entry.path, 0o700)
+                    os.unlink(entry.path)
+    for folder in reversed(folders):
+        with suppress(OSError):
+            os.rmdir(folder)

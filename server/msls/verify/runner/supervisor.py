@@ -20,8 +20,9 @@ import traceback
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from . import MARK, processes
-from .mirror import Mirror, remove_tree
+from . import MARK, machine, processes
+from .isolation import guard
+from .mirror import remove_tree
 from .worker import Worker
 
 _IDLE_SECONDS = 900
@@ -62,16 +63,19 @@ class Supervisor:
         threading.Thread(target=self._listen, daemon=True).start()
         self._send({"scratch": self._scratch})
         mindspore = importlib.import_module("mindspore")
-        importlib.import_module(".job", __package__)
+        for name in (".start", ".job"):
+            importlib.import_module(name, __package__)
         for name in ("SIGTERM", "SIGHUP"):
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), lambda *_: self._leave())
-        # A forked worker would otherwise copy every page that a collection touches.
-        gc.freeze()
         device = mindspore.get_context("device_target")
         # Forking is known to work only there. Elsewhere each worker imports MindSpore anew.
         self._forks = processes.IS_LINUX and device == "CPU"
-        self._send({"mindspore": mindspore.__version__, "device": device})
+        if self._forks:
+            guard.install()
+        # A forked worker would otherwise copy every page that a collection touches.
+        gc.freeze()
+        self._send({"mindspore": mindspore.__version__, "device": device, **machine.facts()})
 
     def _listen(self) -> None:
         pieces = []
@@ -93,18 +97,19 @@ class Supervisor:
         return {"results": [result for group in groups for result in self._run(request, group)]}
 
     def _run(self, request: dict[str, Any], jobs: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        folder = tempfile.mkdtemp(dir=self._scratch)
         private = (self._input, self._output)
-        for number, job in enumerate(jobs):
-            with self._making:
+        with self._making:
+            folder = tempfile.mkdtemp(dir=self._scratch)
+            with open(os.path.join(folder, "files"), "w", encoding="ascii") as file:
+                json.dump(request["files"], file)
+            for number, job in enumerate(jobs):
                 home = os.path.join(folder, str(number))
-                mirror = Mirror(os.path.join(home, "mirror"))
-                mirror.fill(request["files"])
-                self._workers.append(Worker(job, home, mirror, private, self._forks))
+                os.mkdir(home)
+                self._workers.append(Worker(job, home, private, self._forks))
         for worker in self._workers:
             worker.follow_output()
-        deadline = time.monotonic() + request["timeout"]
-        while not all(w.has_ended() for w in self._workers) and time.monotonic() < deadline:
+        # Each is asked each time, as that is how it notices that its time has begun.
+        while sum(not worker.is_due(request["timeout"]) for worker in self._workers):
             time.sleep(_POLL_SECONDS)
         for worker in self._workers:
             worker.time_out()

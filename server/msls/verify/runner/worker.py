@@ -15,31 +15,31 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from .mirror import Mirror
-
 _LOG_HEAD, _LOG_TAIL = 16_000, 48_000
 _STACK_SECONDS = 0.5
+# To isolate itself and import MindSpore, which is not part of its job's time.
+_START_SECONDS = 240
 _FRESH_START = (
     "import sys; sys.path[0] = sys.argv[1]; import importlib; "
-    "importlib.import_module(sys.argv[2] + '.job').main(sys.argv[3])"
+    "importlib.import_module(sys.argv[2] + '.start').main(sys.argv[3])"
 )
 
 
 class Worker:
     """`private` are the supervisor's file descriptors, which the user's code must not hold."""
 
-    def __init__(
-        self, job: dict[str, Any], home: str, mirror: Mirror, private: Sequence[int], forks: bool
-    ) -> None:
+    def __init__(self, job: dict[str, Any], home: str, private: Sequence[int], forks: bool) -> None:
         self._home = home
-        self._mirror = mirror
+        self._mirror = os.path.join(home, "mirror")
+        self._since = time.monotonic()
+        self._is_ready = False
         self._exit: int | None = None
         self._timed_out = False
         self._head = self._tail = b""
         self._left_out = 0
         self._process: subprocess.Popen[bytes] | None = None
         with open(os.path.join(home, "job"), "w", encoding="ascii") as file:
-            json.dump({**job, "mirror": mirror.base, "linked": mirror.linked}, file)
+            json.dump({**job, "mirror": self._mirror}, file)
         self._pipe, output = os.pipe()
         self._reader = threading.Thread(target=self._read_output, daemon=True)
         if forks:
@@ -60,7 +60,7 @@ class Worker:
             os.dup2(output, 2)
             for descriptor in (*private, output):
                 os.close(descriptor)
-            importlib.import_module(".job", __package__).main(self._home)
+            importlib.import_module(".start", __package__).main(self._home)
         except BaseException:
             traceback.print_exc()
         finally:
@@ -96,11 +96,19 @@ class Worker:
                 self._exit = -os.WTERMSIG(status) if killed else os.WEXITSTATUS(status)
         return self._exit is not None
 
+    def is_due(self, seconds: float) -> bool:
+        """Whether it has ended, or has had its time."""
+        has_ended = self.has_ended()
+        if not self._is_ready and os.path.exists(os.path.join(self._home, "ready")):
+            self._is_ready, self._since = True, time.monotonic()
+        limit = seconds if self._is_ready else _START_SECONDS
+        return has_ended or time.monotonic() - self._since > limit
+
     def time_out(self) -> None:
         """If it is still running, have it write down where."""
         if not self.has_ended():
             self._timed_out = True
-            if os.name == "posix":
+            if os.name == "posix" and self._is_ready:
                 os.kill(self._pid, signal.SIGUSR2)
                 time.sleep(_STACK_SECONDS)
 
@@ -132,8 +140,9 @@ class Worker:
             "timed_out": self._timed_out,
             "stack": self._text("stack"),
             "log": log,
-            "mirror": self._mirror.base,
-            "has_links": bool(self._mirror.linked),
+            "mirror": self._mirror,
+            "has_started": self._is_ready,
+            "isolation": json.loads(self._text("isolation") or "{}"),
         }
 
     def _text(self, name: str) -> str:
