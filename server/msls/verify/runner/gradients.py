@@ -24,6 +24,12 @@ _DOUBLE = _Precision("float64", 1e-3, 1e-3)
 _SINGLE = _Precision("float32", 1e-2, 4e-3)
 
 
+# For a forward pass that keeps 10 bits. The nudges that show it span several such units.
+_HALF_EPSILON = 2.0**-10
+_COARSE_STEP, _COARSE_TOLERANCE = 0.25, 1e-2
+_NUDGE, _NUDGES = 2.0**-12, 8
+
+
 class _NoVerdictError(Exception):
     pass
 
@@ -118,6 +124,32 @@ class _Comparison:
         self._weights *= self._random.choice((-1, 1), self._base.size)
         if not np.array_equal(self._base, self._output()) or not np.isfinite(self._base).all():
             raise _NoVerdictError
+        self._epsilon = float(np.finfo(precision.dtype).eps)
+        if self._rounds_coarsely():
+            self._epsilon = _HALF_EPSILON
+            self._precision = precision._replace(step=_COARSE_STEP, tolerance=_COARSE_TOLERANCE)
+
+    def _rounds_coarsely(self) -> bool:
+        """Accelerators round the operands of a product to 10 bits, whatever the dtype says.
+
+        Then a nudge far below that moves the output in jumps. A smooth function has next to no
+        second difference over it.
+        """
+        originals = self._arrays
+        nudges = {
+            p: a * _NUDGE * self._random.uniform(-1, 1, a.shape) for p, a in originals.items()
+        }
+        outputs = []
+        for times in range(-_NUDGES, _NUDGES + 1):
+            self._arrays = {
+                p: np.asarray(a + times * nudges[p], a.dtype) for p, a in originals.items()
+            }
+            outputs.append(self._output())
+        self._arrays = originals
+        bends = np.linalg.norm(np.diff(outputs, 2, axis=0))
+        moves = np.linalg.norm(np.diff(outputs, axis=0))
+        noise = np.finfo(np.float32).eps * np.linalg.norm(outputs)
+        return bool(bends > 0.2 * moves and bends > 16 * noise)
 
     def _inputs(self) -> list[Any]:
         return [
@@ -182,5 +214,5 @@ class _Comparison:
         near, far = (up - down) / (2 * step), (far_up - far_down) / (4 * step)
         kink = abs(2 * (up + down) / step - (far_up + far_down) / (2 * step))
         size = np.linalg.norm(self._base[changes[0] != 0]) + abs(original * near)
-        rounding = float(np.finfo(self._precision.dtype).eps * size / step)
+        rounding = float(self._epsilon * size / step)
         return near, 2 * (abs(near - far) + kink + rounding)
