@@ -270,3 +270,14 @@ def test_checking_starts_nothing_that_the_settings_name(project, tmp_path, monke
     assert not (tmp_path / "ran").exists()
     assert run_here("--verify", "net.py", cwd=project).returncode == 2
     assert (tmp_path / "ran").exists()
+
+
+def test_the_script_that_makes_a_cell_is_sent_with_it(remote):
+    files = {
+        "net.py": code("def make(cfg):\n    return nn.Dense(cfg.width, 2)\n"),
+        "config.py": "class Config:\n    width = 3\n",
+        "train.py": "from config import Config\nfrom net import make\nmake(Config())\n",
+    }
+    result = remote(files, "net.py::make")
+    assert result["status"] == "passed", result
+    assert "`2,3:float32`" in result["notes"][1]

@@ -80,14 +80,13 @@ class CellCheck:
 
     def _job(self, kind: str, mode: str, **changes: Any) -> dict[str, Any]:
         plan = self._plan
-        code = {*self._execution.bundle.code, *plan.read, *plan.scripts}
         # A script's lines may select the device of the machine that it was written for.
         held = {"holds_device": True} if plan.scripts else {}
         return {
             **self._execution.job(kind, self._device, mode, **held),
             "route": plan.route,
             "borrowed": plan.borrowed,
-            "code": sorted(path.as_posix() for path in code),
+            "code": sorted(path.as_posix() for path in self._execution.bundle.code),
             "name": plan.name,
             "call": plan.call,
             "inputs": plan.inputs,

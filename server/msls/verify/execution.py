@@ -6,6 +6,7 @@ import re
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from msls.project.workspace import Project
@@ -52,6 +53,7 @@ class Execution:
         outcome: Outcome,
         cancel: threading.Event,
         progress: Callable[[Text], None],
+        scripts: Sequence[Path] = (),
     ) -> None:
         self._cancel = cancel
         self._progress = progress
@@ -66,7 +68,7 @@ class Execution:
             raise UnavailableError(_TOO_OLD.format(release=session.mindspore))
         is_script, is_remote = outcome.target.name is None, session.place.host is not None
         arguments = outcome.target.arguments
-        self.bundle = bundle_for(self.project, self._path, is_script, is_remote, arguments)
+        self.bundle = bundle_for(self.project, self._path, is_script, is_remote, arguments, scripts)
         self._shortfalls = Shortfalls(session.machine, is_remote, self.bundle.binaries)
         # Whether MindSpore's default is the CPU, and neither the user nor the code asks for it.
         self._is_cpu_by_default = False

@@ -61,7 +61,10 @@ class Verifier:
             self.progress(_STARTING)
             patience = project.settings.timeout or DEFAULT_TIMEOUT
             with self.sessions.at(place, self.cancel, patience) as session:
-                execution = Execution(project, session, outcome, self.cancel, self.progress)
+                scripts = plan.scripts if plan else ()
+                execution = Execution(
+                    project, session, outcome, self.cancel, self.progress, scripts
+                )
                 if plan:
                     CellCheck(execution, plan).run()
                 else:

@@ -44,11 +44,21 @@ class Bundle(NamedTuple):
 
 
 def bundle_for(
-    project: Project, path: Path, is_script: bool, is_remote: bool, arguments: Sequence[str] = ()
+    project: Project,
+    path: Path,
+    is_script: bool,
+    is_remote: bool,
+    arguments: Sequence[str] = (),
+    scripts: Sequence[Path] = (),
 ) -> Bundle:
+    """`scripts` are run beside the file, to make the arguments of its Cell."""
     code = _imported(project, path)
+    for script in scripts:
+        code.update(_imported(project, script))
     root = project.root
     named = _named(project, code, path.parent, arguments, is_remote)
+    for folder in {script.parent for script in scripts} - {path.parent}:
+        named += _named(project, code, folder, (), is_remote)
     unsaved = {} if is_remote else project.files.buffers
     # An open notebook stays a notebook, unless it is what runs.
     unsaved = {p: source for p, source in unsaved.items() if root in p.parents and not source.cells}

@@ -55,12 +55,11 @@ class Plan:
     # If there is a `route`, the runner follows it and does not evaluate `call`.
     route: list[tuple[str, int, int]] = field(default_factory=list)
     borrowed: dict[str, list[str]] = field(default_factory=dict)
-    read: set[Path] = field(default_factory=set)
 
     @property
     def scripts(self) -> list[Path]:
         """The files that are run beside the Cell's own."""
-        return [*(Path(hop[0]) for hop in self.route[:1]), *map(Path, self.borrowed)]
+        return [*(Path(hop[0]) for hop in self.route), *map(Path, self.borrowed)]
 
     def take_defaults(self) -> None:
         self.route, self.is_bare = [], True
@@ -100,7 +99,6 @@ def plan_cell(checker: Checker, target: Target, name: str, inputs: Sequence[Inpu
     for each, path in lent.items():
         plan.borrowed.setdefault(path.as_posix(), []).append(each)
         plan.notes.append(BORROWED.format(name=each, file=path.name))
-    plan.read = usage.read
     plan.is_exported = any(each.is_exported for each in usage.uses)
     # Inputs that suit one Cell need not suit another of its class.
     alike = [each for each in usage.uses if each.inputs and _makes_the_same(each, plan.call)]

@@ -61,9 +61,6 @@ class Usage:
     modes: set[str] = field(default_factory=set)
     device: str | None = None
 
-    # The Python files that the scripts were seen to use.
-    read: set[Path] = field(default_factory=set)
-
     def best(self, input_count: int = 0) -> Use | None:
         """`input_count` is how many inputs the user gave."""
 
@@ -87,7 +84,6 @@ def usage_of(checker: Checker, path: Path, name: str) -> Usage:
             analysis = Analysis(source, reader, conditions_of(project))
             analysis.machine.assumes_defaults = assumes_defaults
             _Watcher(analysis, path, name, usage).run()
-            usage.read.update(each for each in analysis.machine.modules if each.suffix == ".py")
             if (best := usage.best()) and (best.call or best.route) and best.inputs:
                 return usage
             if not analysis.machine.has_defaults:
