@@ -185,3 +185,36 @@ def test_a_fix_in_a_cell_that_nothing_calls_asks_for_inputs_and_runs_that_cell(e
     command = verifying_action(editor, "library.py")
     assert editor.execute(command["command"], command["arguments"][0])["applied"]
     assert "library.py::Product: passed" in editor.messages("msls/report")[-1]["title"]
+
+
+TRAINER = IMPORTS + textwrap.dedent("""
+    import argparse
+
+    def main(epochs):
+        net = nn.Dense(2, 1)
+        step = nn.TrainOneStepCell(net, nn.SGD(net.trainable_params()))
+        for epoch in range(epochs):
+            step(Tensor(np.ones((1, 2), np.float32)))
+        if epochs < 0:
+            return
+        net.svae()
+
+    if __name__ == "__main__":
+        parser = argparse.ArgumentParser()
+        parser.add_argument("epochs", type=int)
+        main(parser.parse_args().epochs)
+""")
+
+
+def test_a_lens_rehearses_a_training_script_with_the_arguments_that_it_asks_for(editor):
+    opened(editor, "fit.py", TRAINER)
+    (lens,) = editor.lenses("fit.py")
+    assert lens["range"]["start"]["line"] == editor.position("fit.py", "if __name__")["line"]
+    editor.answers["msls/askInput"] = lambda _: "'1000000'"
+    result = editor.execute(lens["command"]["command"], lens["command"]["arguments"][0])
+    assert result["status"] == "failed"
+    (found,) = editor.diagnostics("fit.py", until=lambda found: "MS901" in codes(found))
+    assert editor.text_in("fit.py", found["range"]) == "net.svae()"
+    page = editor.messages("msls/report")[-1]["markdown"].replace("\\", "")
+    assert "Cut at fit.py:10: 3 of 1000000 steps." in page
+    assert "Never ran: fit.py, lines 13." in page

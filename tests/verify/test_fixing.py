@@ -95,3 +95,9 @@ def test_a_cell_that_the_script_never_calls_proves_its_own_fix(verify, project):
     """)
     assert [fix["applied"] for fix in verify(text, "net.py", "--fix")["fixes"]] == [True]
     assert (project / "net.py").read_text() == text.replace("LayerNorm(4)", "LayerNorm((4,))")
+
+
+def test_a_fault_behind_an_unrelated_error_was_not_reached(verify):
+    (fix,) = verify(SQUARE + "open('absent')\n" + USE.format(4), "net.py", "--fix")["fixes"]
+    assert fix["reason"].startswith("the fault was not reached")
+    assert "FileNotFoundError" in fix["reason"]

@@ -206,6 +206,23 @@ def test_progress_bars_generators_and_loaders_of_the_users_own(rehearse):
     assert said(result) == ["0 test 1", "1 test 1", "49 test 1", "1"]
 
 
+def test_weights_that_are_updated_by_hand(rehearse, release):
+    result = rehearse("""
+        w = ms.Parameter(Tensor(1.0), "w")
+        slope = ms.grad(lambda x: (w * x).sum(), None, (w,))
+        for step in range(10**6):
+            w.set_data(w - 0.1 * slope(x)[0])
+        for _ in range(10**6):
+            for weight, gradient in zip(optimizer.parameters, grad_fn(x, y)[1]):
+                ops.assign_sub(weight, 0.1 * gradient)
+        shards = []
+        for shard in range(6):
+            shards.append([row for row in data.take(1)])
+        print(">", len(shards))
+    """)
+    assert (said(result), cuts(result)) == (["6"], {("steps", 3, 10**6)})
+
+
 TRAINING = """
 losses, history, best = [], {}, None
 done = 0
@@ -227,6 +244,7 @@ for epoch in range(300):
         'ms.load_checkpoint("best.ckpt")',
         "print(losses[1000])",
         "print(late)",
+        """print([name for name in os.listdir() if name.startswith("best")][0])""",
         'print(history["late"])',
         "print(best + 1)",
         "print(1 / (done // 100))",
@@ -247,6 +265,7 @@ def test_a_failure_that_the_cuts_cause_is_not_the_users(rehearse, line):
         "print(X.shape[2])",
         'print(history["lat"])',
         "losses.apend(1)",
+        "ops.add(x, x); net(Tensor(X[:4, :3]))",
         "assert net(x).shape == (4, 2)",
         "assert np.allclose(net(x).asnumpy(), net(x + 1).asnumpy())",
         'open("results/out.txt", "w")',

@@ -31,9 +31,9 @@ def wrap(owner: Any, name: str, around: Callable[..., Any]) -> None:
 
 
 class Activity:
-    """`counts` has `runs` of a network, `updates` of weights, new `layers` and `optimizers`.
+    """`counts` has `runs` of a network, `gradients`, `updates` of weights, and new `layers`.
 
-    Others add `batches` that were drawn, and the `passes` and `trainings` that ended.
+    It also has new `optimizers`, `batches` drawn, and the `passes` and `trainings` that ended.
     """
 
     def __init__(self, compiled: set[tuple[str, int]]) -> None:
@@ -51,6 +51,7 @@ class Activity:
         wrap(ms.nn.Cell, "__call__", self._run)
         for name in ("_MindsporeFunctionExecutor", "_JitExecutor"):
             wrap(getattr(api, name, None), "__call__", self._run)
+        wrap(getattr(api, "_PyNativeExecutor", None), "grad", self._differentiate)
         parser = import_module("mindspore._extends.parse.parser")
         wrap(getattr(parser, "Parser", None), "parse", self._parse)
 
@@ -100,6 +101,11 @@ class Activity:
             return _method(*arguments, **options)
         finally:
             self._depth -= 1
+
+    def _differentiate(self, _method: Any, *arguments: Any, **options: Any) -> Any:
+        if self.is_script:
+            self.add("gradients")
+        return _method(*arguments, **options)
 
     def _watched(self) -> list[Any]:
         self._sort_new_cells()

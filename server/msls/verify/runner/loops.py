@@ -18,7 +18,7 @@ _MAX_EXTRA_TURNS = 2
 _MAX_SEARCHED_TURNS = 100_000
 # A short list holds phases or settings, each with code of its own.
 _MAX_PHASES = 8
-_LOADER = re.compile(r"loader")
+_STEPS = re.compile(r"epoch|step|iters?\b|iteration")
 _BATCHES = re.compile(r"batch|data_?set")
 
 
@@ -63,28 +63,36 @@ class Loop:
         return self.items is not None and len(self.items) > 0 and _is_number(self.items[0])
 
     def _kind_of(self, done: Counter[str]) -> str | None:
-        if done["layers"] and (done["optimizers"] or not (done["updates"] or done["trainings"])):
+        trains = done["updates"] or done["trainings"]
+        computes = done["runs"] or done["gradients"]
+        if done["layers"] and (done["optimizers"] or not trains):
             return None
-        is_listed = self.items is not None and not isinstance(self.items, (range, _Numbered))
         if (done["trainings"] or done["passes"]) and not self._draws:
+            is_listed = self.items is not None and not isinstance(self.items, (range, _Numbered))
             if is_listed and (len(self.items or ()) <= _MAX_PHASES or not done["trainings"]):
                 return None
-            is_epoch = done["trainings"] or not done["updates"]
-            return "epochs" if is_epoch else "steps"
-        if done["updates"] or done["trainings"]:
+            if not (trains or computes or "epoch" in self._words):
+                return None
+            return "epochs" if done["trainings"] or not trains else "steps"
+        # Bare Parameters that are updated by hand are not watched.
+        if trains or (done["gradients"] and _STEPS.search(self._words)):
             return "steps"
-        if done["runs"] and (done["batches"] or self._reads_batches()):
+        if computes and (done["batches"] or self._reads_batches(done)):
             return "batches"
-        return None
+        return "epochs" if computes and "epoch" in self._words else None
 
-    def _reads_batches(self) -> bool:
+    @property
+    def _words(self) -> str:
+        head = (getattr(self.node, part, None) for part in ("target", "iter", "test"))
+        return " ".join(words_of(each) for each in head if each)
+
+    def _reads_batches(self, done: Counter[str]) -> bool:
         """Before any training, a loop over arrays that runs a network may be making the data."""
-        if not isinstance(self.node, ast.For):
-            return False
-        words = words_of(self.node.iter) + " " + words_of(self.node.target)
         strides = isinstance(self.items, range) and self.items.step > 1
-        has_trained = self._counts["updates"] > 0
-        return bool(_LOADER.search(words) or (has_trained and (strides or _BATCHES.search(words))))
+        may_be_data = not (self._counts["updates"] or done["gradients"])
+        return "loader" in self._words or (
+            not may_be_data and (strides or bool(_BATCHES.search(self._words)))
+        )
 
     def later_turns(self, names: dict[str, Any]) -> list[Any]:
         """The last, and the first that meets each condition on the counter that none has met."""
