@@ -45,7 +45,8 @@ class Activity:
         self._depth = 0
         self._new_cells: list[Any] = []
         self._owners: list[Any] = []
-        self._before: list[tuple[Any, bytes]] | None = None
+        self._before: list[tuple[Any, bytes]] = []
+        self._has_run = False
         api = import_module("mindspore.common.api")
         wrap(ms.nn.Cell, "__init__", self._build)
         wrap(ms.nn.Cell, "__call__", self._run)
@@ -64,11 +65,16 @@ class Activity:
         self.counts[name] += 1
         self.total += 1
 
-    def settled(self) -> Counter[str]:
-        """A compiled step calls no Python, so only its weights show that it trained."""
-        before, self._before = self._before, None
-        if before and any(_content(weight) != content for weight, content in before):
-            self.add("updates")
+    def settled(self, ends_a_turn: bool = False) -> Counter[str]:
+        """A compiled step calls no Python, so only its weights show that it trained.
+
+        They are compared again when a turn ends, as an inner loop may have updated them.
+        """
+        if self._has_run or ends_a_turn:
+            self._has_run = False
+            if any(_content(weight) != content for weight, content in self._before):
+                self.add("updates")
+                self._before = []
         self._sort_new_cells()
         return self.counts.copy()
 
@@ -94,7 +100,9 @@ class Activity:
         is_cell = isinstance(called, ms.nn.Cell)
         if is_cell and any(_is_optimizer(each) for each in (called, *called.cells())):
             self.add("updates")
-        elif self._before is None:
+            self._before = []
+        elif not self._has_run:
+            self._has_run = True
             self._before = [(weight, _content(weight)) for weight in self._watched()]
         self._depth += 1
         try:

@@ -46,7 +46,7 @@ class Loop:
         self.turns += 1
         if self._activity.total == self._total:
             return
-        counts = self._activity.settled()
+        counts = self._activity.settled(ends_a_turn=True)
         kind = self._kind_of(counts - self._counts)
         self._counts, self._total = counts, self._activity.total
         if kind:
