@@ -217,10 +217,11 @@ def test_weights_that_are_updated_by_hand(rehearse, release):
                 ops.assign_sub(weight, 0.1 * gradient)
         shards = []
         for shard in range(6):
-            shards.append([row for row in data.take(1)])
+            shards.append([row for row in ds.NumpySlicesDataset([shard])])
         print(">", len(shards))
     """)
-    assert (said(result), cuts(result)) == (["6"], {("steps", 3, 10**6)})
+    assert (result["findings"], said(result)) == ([], ["6"])
+    assert [cut["ran"] for cut in result["rehearsal"]["cuts"]] == [3, 3]
 
 
 TRAINING = """

@@ -281,3 +281,18 @@ def test_the_script_that_makes_a_cell_is_sent_with_it(remote):
     result = remote(files, "net.py::make")
     assert result["status"] == "passed", result
     assert "`2,3:float32`" in result["notes"][1]
+
+
+def test_a_rehearsal_gets_its_arguments_and_the_data_that_they_name(remote):
+    text = code("""
+        import sys
+        data = ms.dataset.NumpySlicesDataset(np.loadtxt(sys.argv[1]))
+        for epoch in range(10**6):
+            for batch in data:
+                pass
+        print(bacth)  # here
+    """)
+    files = {"net.py": text, "rows.txt": "1\n2\n3\n4\n"}
+    result = remote(files, "net.py", "--steps", "2", "--", "rows.txt")
+    assert found(result) == [("MS901", "error", marked_line(text))]
+    assert [cut["ran"] for cut in result["rehearsal"]["cuts"]] == [2, 3]

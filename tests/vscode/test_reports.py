@@ -83,7 +83,10 @@ def test_a_second_log_gets_its_own_explanation(window):
     log = (window.project / "failure.txt").read_text()
     for line in ("15", "14"):
         window.tidy()
-        window.page.evaluate("text => navigator.clipboard.writeText(text)", log.replace("15", line))
+        (window.project / "failure.txt").write_text(log.replace("15", line))
+        window.open("failure.txt")
+        window.line(f"line {line}").click()
+        window.press("Control+A")
         window.command("MindSpore: Explain the Error Log")
         expect(window.report()).to_contain_text(f"product.py:{line}")
 
