@@ -1,5 +1,7 @@
 """The device that really runs, and the comparison with the CPU."""
 
+import os
+
 import pytest
 
 from msls.verify.results.record import Record
@@ -103,24 +105,34 @@ def test_a_misspelt_backend_is_the_fault_of_the_code(verify):
     assert verify(code("ms.communication.init('hcl')"))["status"] == "failed"
 
 
-def test_a_shared_host_with_a_slow_import(verify, tmp_path):
-    """Only card 3 of the stand-in is free, and the job's time is shorter than the import."""
-    hook = (
-        (DATA / "stand_in_accelerator/sitecustomize.py").read_text()
-        + """
+def accelerator(folder, is_refused):
+    """A `python` whose stand-in for a card computes nothing while `is_refused` holds."""
+    hook = f"""
 import os
-_tensor = mindspore.Tensor.asnumpy
+_asnumpy = mindspore.Tensor.asnumpy
 
 def asnumpy(tensor):
-    if _chosen["device_target"] != "CPU" and _get_context("device_id") != 3:
+    if _chosen["device_target"] != "CPU" and {is_refused}:
         raise RuntimeError("the card is busy")
-    return _tensor(tensor)
+    return _asnumpy(tensor)
 
 mindspore.Tensor.asnumpy = asnumpy
 """
-    )
-    write_files(tmp_path, {"site/sitecustomize.py": hook})
-    python = launcher(tmp_path, f"env PYTHONPATH={tmp_path}/site")
+    stand_in = (DATA / "stand_in_accelerator/sitecustomize.py").read_text()
+    write_files(folder, {"site/sitecustomize.py": stand_in + hook})
+    return launcher(folder, f"env PYTHONPATH={folder}/site")
+
+
+def test_a_card_that_refuses_a_mount_namespace_gets_no_overlay(verify, tmp_path):
+    own = os.readlink("/proc/self/ns/mnt")
+    python = accelerator(tmp_path, f"os.readlink('/proc/self/ns/mnt') != {own!r}")
+    result = verify(code("Tensor(1.0).asnumpy()"), python=python)
+    assert (result["status"], result["device"], result["notes"]) == ("passed", "GPU", [])
+
+
+def test_the_card_of_the_code_is_the_one_that_counts(verify, tmp_path):
+    """Only card 3 is free. The first job also has less time than the import takes."""
+    python = accelerator(tmp_path, "_get_context('device_id') != 3")
     text = code("ms.set_context(device_id={})\nTensor(1.0).asnumpy()\n")
     result = verify(text.format(3), "net.py", "--timeout", "2", python=python)
     assert (result["status"], result["device"], result["notes"]) == ("passed", "GPU", [])

@@ -15,7 +15,7 @@ from msls.text.language import Text
 from msls.verify.host.session import Session
 from msls.verify.outcome import Outcome, UnavailableError
 from msls.verify.planning.bundle import bundle_for
-from msls.verify.results.failures import first_sentences
+from msls.verify.results.failures import first_sentences, lacks_device
 from msls.verify.results.judge import Judge
 from msls.verify.results.record import Record
 from msls.verify.results.shortfalls import Shortfalls
@@ -89,6 +89,7 @@ class Execution:
 
     def run(self, *jobs: dict[str, Any]) -> list[Record]:
         """Each job has the whole time limit. Raises UnavailableError."""
+        avoided = self._session.avoids_overlay
         records = self._records(jobs, self.bundle.files, self._limit)
         for record in records:
             has_failed = record.unfinished or any("error" in end for end in record.ends.values())
@@ -98,13 +99,15 @@ class Execution:
                 raise self._unusable(device, record.card, trouble)
             if self._is_cpu_by_default and (note := self._shortfalls.of_default_cpu()):
                 self.outcome.note(note)
-        return records
+        return records if avoided == self._session.avoids_overlay else self.run(*jobs)
 
     def _records(
         self, jobs: Sequence[dict[str, Any]], files: dict[str, Any], limit: float
     ) -> list[Record]:
         """Jobs on the CPU run side by side. On a card each wants all of its memory."""
         together = all(job["device"] == "CPU" for job in jobs)
+        if self._session.avoids_overlay and not together and files["way"] is None:
+            files = {**files, "way": "landlock"}
         request = {"jobs": jobs, "together": together, "files": files, "timeout": limit}
         results = self._session.run(request, self._cancel)
         records = [
@@ -112,7 +115,8 @@ class Execution:
         ]
         for record in records:
             record.excuse = partial(self._shortfalls.of_error, record)
-            if note := self.bundle.protection.note_on(record.isolation):
+            note = self.bundle.protection.note_on(record.isolation)
+            if note and record.job["kind"] != "probe":
                 self.outcome.note(note)
             if not record.has_started:
                 why = record.log.strip().rpartition("\n")[2] or record.signal or "?"
@@ -123,9 +127,15 @@ class Execution:
         """The probe, if it could not compute there."""
         if device == "CPU" or (device, card) in self._session.working_devices:
             return None
-        files = {**self.bundle.files, "sent": {}, "folders": [], "protected": []}
+        files = {**self.bundle.files, "sent": {}, "folders": []}
+        files.update(has_other_writers=False, copied=(0, 0))
         job = self.job("probe", device, "pynative", device_id=card)
         (probe,) = self._records([job], files, DEFAULT_TIMEOUT)
+        if probe.data("probe") is None and probe.isolation["way"] == "overlay":
+            is_absent = any(lacks_device(e["error"]) for e in probe.ends.values() if "error" in e)
+            if not is_absent and files["way"] is None:
+                (probe,) = self._records([job], {**files, "protected": []}, DEFAULT_TIMEOUT)
+                self._session.avoids_overlay = probe.data("probe") is not None
         if probe.data("probe") is None:
             return probe
         self._session.working_devices.add((device, card))

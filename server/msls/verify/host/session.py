@@ -56,6 +56,8 @@ class Session:
         self.place = place
         # The accelerators that have computed something, each with its card.
         self.working_devices: set[tuple[str, int | None]] = set()
+        # A driver may take a mount namespace for another container, and refuse it the card.
+        self.avoids_overlay = False
         self._replies: queue.Queue[dict[str, Any] | None] = queue.Queue()
         self._requests: queue.Queue[object] = queue.Queue()
         self._noise: deque[str] = deque(maxlen=200)
