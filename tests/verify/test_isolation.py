@@ -15,8 +15,8 @@ from verify.helpers import code, found, launcher, marked_line
 NOT_ROOT = "unshare --user --map-user=1000 --map-group=1000"
 
 
-@pytest.fixture(autouse=True)
-def _small_budgets(monkeypatch):
+@pytest.fixture
+def small_budgets(monkeypatch):
     """A folder of a few files then stands for a data set."""
     for name in ("_COPIED_FOR_A_SCRIPT", "_COPIED_FOR_A_CELL", "_COPIED_FOR_OTHER_WRITERS"):
         monkeypatch.setattr(protection, name, (8, 1 << 20))
@@ -60,7 +60,7 @@ def lay_out(top):
 
 
 @pytest.fixture
-def unharmed(verify, project, tmp_path):
+def unharmed(verify, project, tmp_path, small_budgets):
     """Runs a script in a project with data, which must be the same afterwards."""
     lay_out(tmp_path)
 
@@ -124,6 +124,22 @@ PYTHON_WRITES = """
 def test_what_python_writes_stays_in_the_run(unharmed, project, way, release):
     notes = unharmed(PYTHON_WRITES.format(root=str(project)))["notes"]
     assert any("`data`" in note and "linked" in note for note in notes) == (way == "mirror")
+
+
+def test_a_data_set_beyond_the_real_budget(verify, project, way):
+    for label in range(25):
+        (project / f"data/{label}").mkdir(parents=True)
+        for number in range(1000):
+            (project / f"data/{label}/{number}").touch()
+    text = """
+        import os, shutil
+        assert sum(len(files) for _, _, files in os.walk("data")) == 25_000
+        shutil.rmtree("data/24")
+        os.rename("data/23", "data/24")
+        assert len(os.listdir("data")) == 24 and len(os.listdir("data/24")) == 1000
+    """
+    assert verify(text)["status"] == "passed"
+    assert [len(os.listdir(folder)) for folder in (project / "data").iterdir()] == [1000] * 25
 
 
 MINDSPORE_WRITES = """

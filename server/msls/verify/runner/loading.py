@@ -21,6 +21,9 @@ def enter(job: dict[str, Any], as_script: bool) -> tuple[str, ast.Module, str]:
     os.environ["PWD"] = folder
     os.environ.pop("OLDPWD", None)
     sys.argv = [path]
+    # For its compile cache, MindSpore 2.0 reads `sys.argv` when it is imported.
+    api = importlib.import_module("mindspore.common.api")
+    vars(api).update(entry_script_path=path, entry_script_path_dir=folder)
     with open(path, "rb") as file:
         module = ast.parse(file.read(), path)
     while os.path.isfile(os.path.join(top, "__init__.py")):

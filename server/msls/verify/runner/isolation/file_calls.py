@@ -40,13 +40,13 @@ class Place:
         self.path = ""
         self._text = text = os.fsdecode(given) if is_path(given) else ""
         if text:
-            start = "/" if text[0] == "/" else _folder(view, folder)
+            start = "/" if text[0] == "/" else _seen(view, folder)
             self.path = view.locate(text, start, follow, to_change)
         elif to_change and isinstance(given, int):
             # A file that is open for reading is still the original.
             with suppress(OSError):
-                real = path_of_descriptor(given)
-                self.path = view.base + real if view.protects(real) else ""
+                if not view.holds(path_of_descriptor(given)):
+                    self.path = _seen(view, given)
         self.is_inside = view.holds(self.path)
 
     @property
@@ -65,9 +65,16 @@ class Place:
                 setattr(error, field, os.fspath(self.given))
 
 
-def _folder(view: View, descriptor: int | None) -> str:
-    folder = os.getcwd() if descriptor is None else path_of_descriptor(descriptor)
-    return view.base + folder if not view.holds(folder) and view.protects(folder) else folder
+def _seen(view: View, descriptor: int | None) -> str:
+    """Where the working folder, or what is open as `descriptor`, lies in the view."""
+    real = os.getcwd() if descriptor is None else path_of_descriptor(descriptor)
+    if view.holds(real):
+        return real
+    if descriptor in view.opened:
+        inode, path = view.opened[descriptor]
+        if view.holds(path) and inode == os.fstat(descriptor).st_ino:
+            return path
+    return view.base + real if view.protects(real) else real
 
 
 class FileCalls:
@@ -141,7 +148,9 @@ class FileCalls:
         # Names are removed through the descriptor of their folder.
         if flags & WRITING or flags & os.O_NOFOLLOW or os.path.isdir(place.path):
             self._view.own(place.path, bool(flags & os.O_EXCL) or not flags & os.O_TRUNC)
-        return call(place.argument, flags, *rest, **options)
+        descriptor = call(place.argument, flags, *rest, **options)
+        self._view.opened[descriptor] = (os.fstat(descriptor).st_ino, place.path)
+        return descriptor
 
     def change(self, call: Function, path: Any, *rest: Any, **options: Any) -> Any:
         return call(self._content(path, options).argument, *rest, **options)

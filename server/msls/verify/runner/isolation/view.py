@@ -49,6 +49,8 @@ class View:
         self.scratch = scratch
         self.regions = regions
         self._protected = set(regions)
+        # By descriptor, the inode and where the view showed it, as a rename may have moved it.
+        self.opened: dict[int, tuple[int, str]] = {}
         # The device and inode of each folder that replaced a stub, and those of its original.
         self._originals: dict[tuple[int, int], tuple[int, int]] = {}
         os.makedirs(base)
