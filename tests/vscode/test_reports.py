@@ -91,15 +91,19 @@ def test_a_second_log_gets_its_own_explanation(window):
         expect(window.report()).to_contain_text(f"product.py:{line}")
 
 
-def test_a_notebook_runs_with_its_magics_and_the_page_names_the_cell(window):
-    window.open("magic.ipynb")
-    window.page.locator(".notebookOverlay .view-line", has_text="zero").first.click()
-    window.command("MindSpore: Verify This File")
-    expect(window.report()).to_contain_text("magic.ipynb:cell 3:2 MS901 ZeroDivisionError")
-
-
 def test_a_lens_rehearses_with_the_arguments_of_the_setting(window):
     window.open("long_run.py")
     window.lens("Rehearse training").click()
     expect(window.report()).to_contain_text("rehearsal of long_run.py: passed")
     expect(window.report()).to_contain_text("3 of 500000 steps")
+
+
+def test_a_notebook_runs_with_its_magics_and_the_page_names_the_cell(window):
+    window.open("magic.ipynb")
+    window.page.locator(".notebookOverlay .view-line", has_text="zero").first.click()
+    window.command("MindSpore: Verify This File")
+    expect(window.page.locator(".tab", has_text="magic.ipynb: failed")).to_be_visible()
+    # A notebook has a webview of its own.
+    window.page.locator(".tab .codicon-close").first.click()
+    expect(window.page.locator("iframe.webview:visible")).to_have_count(1)
+    expect(window.report()).to_contain_text("magic.ipynb:cell 3:2 MS901 ZeroDivisionError")

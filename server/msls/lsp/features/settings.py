@@ -14,6 +14,7 @@ from msls.lsp.documents import path_of
 from msls.lsp.server import Server
 
 _SECTION = "msls"
+_TABLES = ("scriptArguments",)
 
 
 def register(server: Server) -> None:
@@ -29,7 +30,7 @@ def _section(settings: object) -> dict[str, object]:
     """Clients send the section itself, or an object of sections, which may lack ours."""
     section = settings.get(_SECTION, settings) if isinstance(settings, dict) else None
     items = section.items() if isinstance(section, dict) else ()
-    return {name: value for name, value in items if not isinstance(value, dict)}
+    return {n: value for n, value in items if n in _TABLES or not isinstance(value, dict)}
 
 
 class _Settings:
