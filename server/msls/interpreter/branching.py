@@ -19,7 +19,7 @@ from msls.values.plain import Role, Tensor, TupleValue, marked
 if TYPE_CHECKING:
     from msls.interpreter.machine import Machine
 
-_MAX_UNROLLING = 256
+MAX_UNROLLING = 256
 
 
 def decide(machine: Machine, value: Value) -> bool | None:
@@ -53,7 +53,7 @@ def is_tensor_loop(machine: Machine, test: Value) -> bool:
 
 def unrolled(machine: Machine, content: TupleValue) -> Sequence[Value] | None:
     """The elements, if a loop over them is worth following one by one."""
-    limit = _MAX_UNROLLING if machine.steps_left > 0 else 0
+    limit = MAX_UNROLLING if machine.steps_left > 0 else 0
     return content.items if content.items is not None and len(content.items) <= limit else None
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
 from enum import Enum
 from typing import NamedTuple
 
@@ -60,10 +59,6 @@ class Returned(NamedTuple):
 
     site: Site | None
     value: Value
-
-
-# Sets up each round of a loop, and says if it is exactly one or stands for any number.
-Rounds = Generator[bool, None, None]
 
 
 class Loop(NamedTuple):

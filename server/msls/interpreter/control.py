@@ -1,27 +1,20 @@
-"""Compound statements: branches, loops, `with` and `try`."""
+"""Compound statements: branches, `with` and `try`."""
 
 from __future__ import annotations
 
-from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING
 
-from msls.interpreter import containers, expressions, names, targets, tensor_control
+from msls.interpreter import expressions, names, targets, tensor_control
 from msls.interpreter.api_use import import_works
-from msls.interpreter.branching import explore, is_tensor_loop, is_tensor_test, unrolled
-from msls.interpreter.context import Loop, Rounds
-from msls.interpreter.facts import LoopedOverDynamicSize
+from msls.interpreter.branching import explore, is_tensor_test
 from msls.interpreter.records import OpenFile
 from msls.syntax import tree
 from msls.values.base import UNKNOWN, Mark
-from msls.values.dimensions import Polynomial
-from msls.values.heap import Junction
-from msls.values.plain import Lazy
 
 if TYPE_CHECKING:
     from msls.interpreter.machine import Machine
 
-_MAX_WHILE_ROUNDS = 64
 _EXPECTS_AN_EXCEPTION = ("raises", "assertRaises", "assertRaisesRegex", "suppress")
 _WHAT_MINDSPORE_RAISES = frozenset(
     "BaseException Exception TypeError ValueError RuntimeError AttributeError IndexError".split()
@@ -52,73 +45,6 @@ def execute_match(machine: Machine, node: tree.Match) -> bool:
 
     subject = machine.evaluate(node.subject)
     return explore(machine, subject, [*(partial(run, case) for case in node.cases), lambda: True])
-
-
-def execute_for(machine: Machine, node: tree.For) -> bool:
-    iterable = machine.evaluate(node.iterable)
-    if isinstance(iterable, Lazy) and isinstance(iterable.count, Polynomial):
-        machine.notice(LoopedOverDynamicSize(machine.site(node), iterable.count))
-    content = containers.elements(iterable)
-
-    def rounds() -> Rounds:
-        known = unrolled(machine, content)
-        for element in known or ():
-            if machine.steps_left < 0:
-                break
-            targets.assign(machine, node.target, element)
-            yield True
-        else:
-            if known is not None:
-                return
-        targets.forget_assigned(machine, node.body)
-        targets.assign(machine, node.target, containers.any_element(content))
-        yield False
-
-    return _loop(machine, node, rounds())
-
-
-def execute_while(machine: Machine, node: tree.While) -> bool:
-    def rounds() -> Rounds:
-        # `while True` ends by a `break`, and one round stands for all.
-        for _ in range(0 if isinstance(node.test, tree.Constant) else _MAX_WHILE_ROUNDS):
-            holds, test = expressions.truth(machine, node.test)
-            if holds is False:
-                return
-            if is_tensor_loop(machine, test):
-                yield from tensor_control.rounds_of_while(machine, node)
-                return
-            if holds is None or machine.steps_left < 0:
-                break
-            yield True
-        targets.forget_assigned(machine, node.body)
-        yield False
-
-    return _loop(machine, node, rounds())
-
-
-def _loop(machine: Machine, node: tree.For | tree.While, rounds: Rounds) -> bool:
-    frame = machine.frame
-    frame.forks += 1
-    exits = Junction(machine.heap)
-
-    def run_body() -> bool:
-        repeats = Junction(machine.heap)
-        frame.loops.append(Loop(exits, repeats))
-        reaches_end = machine.execute(node.body)
-        frame.loops.pop()
-        return repeats.close(reaches_end)
-
-    goes_on = True
-    with closing(rounds):
-        for is_exact in rounds:
-            goes_on = (
-                run_body() if is_exact else explore(machine, UNKNOWN, [run_body, lambda: True])
-            )
-            if not goes_on:
-                break
-    goes_on = goes_on and machine.execute(node.otherwise)
-    frame.forks -= 1
-    return exits.close(goes_on)
 
 
 def execute_with(machine: Machine, node: tree.With) -> bool:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -126,6 +127,16 @@ class Machine:
     call = calls.call_value
     attribute = attributes.read_attribute
 
+    @contextmanager
+    def silenced(self) -> Iterator[None]:
+        """For a trial, whose facts need not hold of any real run."""
+        notice, self.notice = self.notice, _ignore
+        try:
+            with self.under(self.context):
+                yield
+        finally:
+            self.notice = notice
+
     def under(self, context: Context) -> _Restoring:
         """For a `with`."""
         restoring = _Restoring(self, None)
@@ -138,6 +149,10 @@ class Machine:
         self.frames.append(frame)
         self.frame = frame
         return restoring
+
+
+def _ignore(_: Fact) -> None:
+    pass
 
 
 class _Restoring:

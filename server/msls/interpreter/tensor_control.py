@@ -5,10 +5,9 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from msls.interpreter import targets
 from msls.interpreter.branching import explore
-from msls.interpreter.context import Rounds
 from msls.interpreter.graph_facts import BranchesJoined, LoopRepeated
+from msls.interpreter.rounds import Rounds
 from msls.syntax import tree
 from msls.values.base import Value
 
@@ -35,21 +34,18 @@ def execute_if(machine: Machine, node: tree.If, test: Value) -> bool:
     return goes_on
 
 
-def rounds_of_while(machine: Machine, node: tree.While) -> Rounds:
+def follow_while(machine: Machine, node: tree.While, rounds: Rounds) -> None:
     """Two exact rounds show what changes; then one stands for all the rest."""
     frame, site = machine.frame, machine.site(node.test)
     frame.tensor_tests.append(site)
     frame.tensor_loops.append(site)
-    try:
-        before = dict(frame.scope.slots)
-        yield True
-        once = dict(frame.scope.slots)
-        yield True
-        for name, value in before.items():
-            values = (value, once.get(name, value), frame.scope.slots.get(name, value))
-            if values[1] is not value:
-                machine.notice(LoopRepeated(site, machine.site(node), name, values))
-        targets.forget_assigned(machine, node.body)
-        yield False
-    finally:
-        frame.tensor_loops.pop()
+    states = [dict(frame.scope.slots)]
+    while rounds.goes_on and len(states) < 3:
+        rounds.run()
+        states.append(dict(frame.scope.slots))
+    for name, value in states[0].items() if rounds.goes_on else ():
+        values = (value, states[1].get(name, value), states[2].get(name, value))
+        if values[1] is not value:
+            machine.notice(LoopRepeated(site, machine.site(node), name, values))
+    rounds.run_any()
+    frame.tensor_loops.pop()

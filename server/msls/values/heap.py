@@ -17,6 +17,13 @@ class _Arrival(NamedTuple):
     changed: dict[_Slot, Value | None]
 
 
+class Change(NamedTuple):
+    target: Object
+    name: str
+    old: Value | None
+    new: Value | None
+
+
 class Heap:
     def __init__(self) -> None:
         self.trail: list[tuple[Object, str, Value | None]] = []
@@ -64,6 +71,15 @@ class Junction:
                 self._initial.setdefault((target, name), old)
                 changed[target, name] = target.slots.get(name)
         self._arrivals.append(_Arrival(next(clock), changed))
+
+    def changes(self) -> list[Change]:
+        """What the current path has made of the objects that are older than the junction."""
+        initial: dict[_Slot, Value | None] = {}
+        for target, name, old in self._heap.trail[self._mark :]:
+            if target.born < self._opened:
+                initial.setdefault((target, name), old)
+        found = (Change(t, name, old, t.slots.get(name)) for (t, name), old in initial.items())
+        return [change for change in found if change.new is not change.old]
 
     def rewind(self) -> None:
         """Objects born on the abandoned path keep their state: only that path can see them."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
 from msls.text.language import Text
@@ -79,6 +80,21 @@ class Lazy(Value):
         self.kind = kind
         self.count = count
         self.marks = content.marks
+
+
+class Range(Lazy):
+    """One whose bounds are known. A loop can then be followed, however long it is."""
+
+    def __init__(self, numbers: range, max_items: int) -> None:
+        self.numbers = numbers
+        self.kind = "range"
+        self.count = numbers.stop
+        self._max_items = max_items
+
+    @cached_property
+    def content(self) -> TupleValue:  # type: ignore[override]
+        fits = len(self.numbers) <= self._max_items
+        return TupleValue(tuple(map(Const, self.numbers)) if fits else None, element=Scalar("int"))
 
 
 class SliceValue(Value):
@@ -161,6 +177,10 @@ class Tensor(Markable):
     @property
     def last_size(self) -> Dim:
         return self.shape[-1] if self.shape else self.last
+
+    @property
+    def is_state(self) -> bool:
+        return self.role is Role.PARAMETER
 
     @property
     def is_trainable(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import math
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -30,6 +31,7 @@ from msls.values.plain import (
     NONE,
     Const,
     Lazy,
+    Range,
     Scalar,
     SliceValue,
     Tensor,
@@ -116,12 +118,11 @@ def _len(machine: Machine, call: Call) -> Value:
 @model("builtins.range")
 def _range(_: Machine, call: Call) -> Value:
     bounds = [bound for bound in map(as_int, call.positional) if bound is not None]
-    items = None
     if call.is_complete and 0 < len(bounds) == len(call.positional) < 4 and bounds[2:] != [0]:
-        numbers = range(*bounds)[: MAX_ITEMS + 1]
-        items = tuple(map(Const, numbers)) if len(numbers) <= MAX_ITEMS else None
+        # Python itself cannot take the length of a longer one.
+        return Range(range(*bounds)[: sys.maxsize], MAX_ITEMS)
     stop = as_dim(call.get(1) or call.get(0))
-    return Lazy(TupleValue(items, element=Scalar("int")), "range", stop)
+    return Lazy(TupleValue(None, element=Scalar("int")), "range", stop)
 
 
 def _content(call: Call) -> TupleValue:
