@@ -55,6 +55,7 @@ class Analysis:
         return list(self._findings.values())
 
     def watch(self, kind: type[Fact], observe: Callable[[Any], None]) -> None:
+        self.machine.memo.is_on = False
         self._watchers.setdefault(kind, []).append(observe)
 
     def run(self) -> RunResult:

@@ -57,7 +57,7 @@ def given_call(machine: Machine, target: Target, lent: dict[str, Path], site: Si
 def _value_of(machine: Machine, name: str, lender: Path | None) -> Value | None:
     if lender is None:
         own = machine.main
-        return names.slot(own, name) or names.star_imported(machine, own, name, set())
+        return names.slot(machine, own, name) or names.star_imported(machine, own, name, set())
     module = modules.load_module(machine, lender)
     if isinstance(module, Module) and name not in module.slots:
         # It is set under the `__main__` guard.

@@ -174,7 +174,7 @@ def _load(analysis: Analysis, target: Target, as_script: bool) -> Value:
     else:
         machine.steps_left = _STEPS
         as_module(machine, module, target.path.stem)
-    found = names.slot(module, name) or names.star_imported(machine, module, name, set())
+    found = names.slot(machine, module, name) or names.star_imported(machine, module, name, set())
     if found is None:
         raise UserError(_NOT_FOUND.format(path=target.path.name, name=name))
     return found

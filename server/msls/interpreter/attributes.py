@@ -62,7 +62,7 @@ def class_attribute(machine: Machine, lineage: tuple[Value, ...], name: str) -> 
     """An attribute as the first class that is known to have it holds it, unbound."""
     for base in lineage:
         if isinstance(base, Class):
-            if (found := names.slot(base, name)) is not None:
+            if (found := names.slot(machine, base, name)) is not None:
                 return found
         elif isinstance(base, External):
             member = f"{base.name}.{name}"

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from msls.interpreter import attributes, containers, externals
 from msls.interpreter.barriers import follow_detours
-from msls.interpreter.blueprints import built
 from msls.interpreter.context import Frame, Returned
 from msls.interpreter.facts import CellCreated, FunctionCompiled
 from msls.interpreter.graph_facts import GeneratorCalled, LibraryCalled, ListAppended, RecursionCut
@@ -52,7 +51,9 @@ def call_value(machine: Machine, callee: Value, call: Call) -> Value:
     machine.depth += 1
     try:
         if isinstance(callee, Function):
-            return join_all([returned.value for returned in run_function(machine, callee, call)])
+            if callee.name == "__init__":
+                return _result(machine, callee, call)
+            return machine.memo.call(machine, callee, call, partial(_result, machine, callee, call))
         if isinstance(callee, Native):
             return callee.run(call)
         if isinstance(callee, Class):
@@ -64,6 +65,10 @@ def call_value(machine: Machine, callee: Value, call: Call) -> Value:
     finally:
         machine.depth -= 1
     return marked(call_unknown(machine, call), callee.marks)
+
+
+def _result(machine: Machine, function: Function, call: Call) -> Value:
+    return join_all([returned.value for returned in run_function(machine, function, call)])
 
 
 def _call_external(machine: Machine, callee: External, call: Call) -> Value:
@@ -85,10 +90,10 @@ def call_unknown(machine: Machine, call: Call) -> Value:
 def instantiate(machine: Machine, lineage: tuple[Value, ...], call: Call) -> Value:
     if isinstance(attributes.class_attribute(machine, lineage, "__new__"), Function):
         return call_unknown(machine, call)
-    is_cell = derives_from(lineage, CELL)
     build = partial(_initialised, machine, lineage, call)
-    instance = built(machine, lineage[0], call, build) if is_cell else build()
-    if is_cell:
+    is_own = isinstance(lineage[0], Class)
+    instance = machine.memo.call(machine, lineage[0], call, build) if is_own else build()
+    if isinstance(instance, Instance) and derives_from(lineage, CELL):
         machine.notice(CellCreated(instance, call))
     return instance
 

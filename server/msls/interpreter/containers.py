@@ -149,6 +149,7 @@ def forget_numbers(values: Iterable[Value]) -> None:
     for value in values:
         if isinstance(value, Tensor) and value.numbers is not None:
             value.numbers = None
+            value.note_change()
 
 
 def with_entry(entries: Entries, key: Value, value: Value) -> Entries:

@@ -18,7 +18,7 @@ from msls.syntax import tree
 from msls.values.arguments import Native
 from msls.values.base import UNKNOWN, Site
 from msls.values.heap import Junction
-from msls.values.objects import OPEN, Bound, Class, Descriptor, Function, Instance, clock
+from msls.values.objects import OPEN, Bound, Class, Descriptor, Function, Instance
 from msls.values.plain import NONE, Const
 
 # A step is a statement or a call. Once they are spent, calls are no longer followed.
@@ -46,7 +46,6 @@ def run_script(machine: Machine) -> None:
 def run_definitions_alone(machine: Machine) -> None:
     """Library code has no caller here, and a script may leave some of its own unused."""
     modules.forget_what_callers_may_change(machine, machine.main)
-    machine.heap.shared_until = next(clock)
     _run_defined(machine, set(), set(), 0)
     if machine.focus is None:
         machine.notice(ModuleEvaluated(machine.main))

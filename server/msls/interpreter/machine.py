@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Protocol
 
 from msls.interpreter import attributes, calls, expressions, models, names, statements
-from msls.interpreter.blueprints import Blueprint
 from msls.interpreter.context import Context, Frame
 from msls.interpreter.facts import BarrierCause, WeightUse
+from msls.interpreter.memo import Memo
 from msls.knowledge.api import Api
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Release
@@ -99,8 +99,32 @@ class Machine:
         # in a configuration file.
         self.has_defaults = False
         self.assumes_defaults = False
-        self.blueprints: dict[Hashable, Blueprint] = {}
+        self.memo = Memo()
         self.bprop_getters: dict[str, Value] = {}
+
+    @property
+    def is_heard(self) -> bool:
+        return self.notice is not _ignore
+
+    def circumstances(self) -> Hashable:
+        """What rules make of a call depends on these. None if it must be evaluated each time."""
+        if self.weight_uses is not None:
+            return None
+        context, frames = self.context, self.frames
+        is_undecided = any(each.function and each.forks > len(each.loops) for each in frames)
+        nesting = context.compilation and min(len(frames) - context.compilation.depth, 3)
+        return (
+            context[:3],
+            context.alone is None,
+            context[4:],
+            is_undecided,
+            nesting,
+            context.gradient and self.detours,
+        )
+
+    def effects(self) -> Hashable:
+        """Changes when a call leaves something behind that is not on the heap."""
+        return len(self.defined), len(self.postponed), len(self.barriers), len(self.bprop_getters)
 
     def is_in_focus(self, node: tree.Node) -> bool:
         return self.focus is None or (node.start < self.focus.end and self.focus.start < node.end)

@@ -85,7 +85,7 @@ def _member(machine: Machine, source: Value, alias: tree.Alias) -> Value:
 
 
 def module_member(machine: Machine, module: Module, name: str) -> Value:
-    found = names.slot(module, name) or names.star_imported(machine, module, name, set())
+    found = names.slot(machine, module, name) or names.star_imported(machine, module, name, set())
     return found or _submodule(machine, module, name) or UNKNOWN
 
 
@@ -127,6 +127,7 @@ def load_module(machine: Machine, path: Path) -> Value:
     if machine.process.slots != configured and not machine.reader.configures_mindspore(path):
         # It is loaded later than Python would load it, and must not override what ran since.
         machine.process.slots = configured
+        machine.process.note_change()
     forget_what_callers_may_change(machine, module)
     return module
 

@@ -31,8 +31,11 @@ _CONSTANTS: dict[str, Value] = {
 }  # fmt: skip
 
 
-def slot(scope: Scope, name: str) -> Value | None:
+def slot(machine: Machine, scope: Scope, name: str) -> Value | None:
     value = scope.slots.get(name)
+    if value is None:
+        return None
+    machine.memo.reads[scope, name] = value
     return value.force() if isinstance(value, Pending) else value
 
 
@@ -41,6 +44,8 @@ def lookup(machine: Machine, name: str) -> Value:
     while scope is not None:
         if name in scope.slots:
             value = scope.slots[name]
+            if scope is not machine.frame.scope:
+                machine.memo.reads[scope, name] = value
             if machine.context.release_guarded and isinstance(value, Function):
                 machine.called_under_guard.add(value.site)
             return value.force() if isinstance(value, Pending) else value
@@ -81,7 +86,7 @@ def star_imported(machine: Machine, module: Module, name: str, seen: set[Module]
         if isinstance(source, External) and machine.api.has_member(source.name, name):
             return external_member(machine, source.name, name)
         if isinstance(source, Module) and _exports(source, name):
-            found = slot(source, name) or star_imported(machine, source, name, seen)
+            found = slot(machine, source, name) or star_imported(machine, source, name, seen)
             if found is not None:
                 return found
     return None

@@ -23,7 +23,7 @@ from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.constants import from_python
 from msls.values.dimensions import Dim, Polynomial, Shape, surely_differ
-from msls.values.objects import External, items_of
+from msls.values.objects import External, Object, items_of
 from msls.values.plain import (
     Const,
     DType,
@@ -46,6 +46,7 @@ class Construction(Value):
     def __init__(self, call: Call, symbol: Symbol | None) -> None:
         self.call = call
         self._symbol = symbol
+        self.held = tuple([value for value in call.values if isinstance(value, Object)])
         self._settings: dict[str, Value] | None = None
 
     @property

@@ -130,6 +130,9 @@ class Native(Value):
     If it `wraps` a function, it has that function's signature and binds `self` like it.
     """
 
-    def __init__(self, run: Callable[[Call], Value], wraps: Value | None = None) -> None:
+    def __init__(
+        self, run: Callable[[Call], Value], wraps: Value | None = None, held: Iterable[Value] = ()
+    ) -> None:
+        self.held = tuple(held) if wraps is None else (wraps, *held)
         self.run = run
         self.wraps = wraps

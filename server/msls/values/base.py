@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from typing import NamedTuple, TypeVar
 
 from msls.project.source import Source
@@ -46,6 +47,16 @@ class Value:
     marks: int = 0
     # How many values this one holds, itself included.
     weight: int = 1
+    # For a kind of value that a model defines: what it keeps that can change.
+    held: tuple[Value, ...] = ()
+    # Of a value that can change: its fingerprint, and the objects whose own rest on it.
+    fingerprint: Hashable = None
+    holders: tuple[Value, ...] = ()
+
+    def note_change(self) -> None:
+        holders, self.holders, self.fingerprint = self.holders, (), None
+        for holder in holders:
+            holder.note_change()
 
     def with_marks(self: SomeValue, marks: int) -> SomeValue:
         """This value with exactly these marks, if it is of a kind that carries any."""

@@ -29,9 +29,8 @@ class Heap:
         self.trail: list[tuple[Object, str, Value | None]] = []
         # A scope born after the innermost junction opened is never rewound, so needs no trail.
         self.floor = 0
-        # Goes up whenever an object changes that was born before `shared_until`.
-        self.revision = 0
-        self.shared_until = 0
+        # When the oldest object was born that has changed since this was last set.
+        self.oldest_changed = 0
 
     def write(self, target: Object, name: str, value: Value | None) -> None:
         """Set a slot, or clear it with None."""
@@ -41,8 +40,12 @@ class Heap:
 
     def store(self, target: Object, name: str, value: Value | None) -> None:
         """As `write`, but for good."""
-        if target.born < self.shared_until:
-            self.revision += 1
+        if target.slots.get(name) is value:
+            return
+        if target.born < self.oldest_changed:
+            self.oldest_changed = target.born
+        if target.fingerprint is not None:
+            target.note_change()
         if value is None:
             target.slots.pop(name, None)
         else:

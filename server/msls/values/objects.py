@@ -92,6 +92,7 @@ class Pending(Value):
         compute, self._compute = self._compute, None
         if compute is not None:
             self._value = compute()
+            self.held = (self._value,)
         return self._value
 
 

@@ -155,6 +155,7 @@ class Tensor(Markable):
     def forget_layout(self) -> None:
         """It was changed in place, which every alias sees."""
         self.shape = self.last = self.dtype = self.numbers = None
+        self.note_change()
 
     def derived(self, shape: Shape, dtype: str | None = "same") -> Tensor:
         """The result of an operation on this tensor."""

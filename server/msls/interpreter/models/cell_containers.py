@@ -50,10 +50,14 @@ def _run_in_sequence(machine: Machine, container: Instance, call: Call) -> Value
     cells = containers.elements(container).items
     if cells is None or machine.steps_left < 0:
         return UNKNOWN.with_marks(call.marks)
-    value = call.get(0, "input_data") or UNKNOWN
-    for cell in cells:
-        value = machine.call(cell, Call(call.site, [value]))
-    return value
+
+    def run() -> Value:
+        value = call.get(0, "input_data") or UNKNOWN
+        for cell in cells:
+            value = machine.call(cell, Call(call.site, [value]))
+        return value
+
+    return machine.memo.call(machine, container, call, run)
 
 
 @method(f"{CELL_DICT}.__init__")

@@ -178,7 +178,7 @@ def _inner_primitive(machine: Machine, layer: Instance, name: str) -> Value:
         )
         return output if name == "conv2d" else TupleValue((output, UNKNOWN, UNKNOWN))
 
-    return Native(run)
+    return Native(run, held=[layer])
 
 
 @attribute(f"{CELL}.__setattr__", f"{CELL}.__getattr__")

@@ -43,7 +43,7 @@ def _set(machine: Machine, name: str, value: Value, site: Site) -> None:
     setting = Const(value.value, site) if isinstance(value, Const) else UNKNOWN
     if name == "mode" and "mode" not in machine.process.slots:
         # So that a branch that sets it joins with the default.
-        machine.process.slots["mode"] = Const(1)
+        machine.heap.store(machine.process, "mode", Const(1))
     machine.heap.write(machine.process, name, setting)
 
 
@@ -194,7 +194,7 @@ def _run_transformed(machine: Machine, transform: Call, call: Call) -> Value:
 
 @model("mindspore.vmap", "mindspore.jacrev", "mindspore.jacfwd")
 def _transform(machine: Machine, transform: Call) -> Value:
-    return Native(partial(_run_transformed, machine, transform))
+    return Native(partial(_run_transformed, machine, transform), held=transform.values)
 
 
 @model("mindspore.jvp")

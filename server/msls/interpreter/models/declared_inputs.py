@@ -38,7 +38,7 @@ def apply_to_cell(
     declaration = cell.slots.get(DECLARED)
     if not isinstance(declaration, Declaration):
         return call
-    cell.slots[_USED] = NONE
+    machine.heap.store(cell, _USED, NONE)
     return apply(machine, declaration, construct, call, checked)
 
 

@@ -38,7 +38,7 @@ def _request(api: str, machine: Machine, call: Call) -> Value:
         truth_of(call.get(3, "has_aux") or FALSE),
         bool(truth_of(call.get(5, "sens_param") or FALSE)),
     )
-    return Native(partial(_differentiate, machine, request))
+    return Native(partial(_differentiate, machine, request), held=[request.function])
 
 
 for _api in ("grad", "value_and_grad"):
@@ -68,7 +68,7 @@ def _call_operation(machine: Machine, operation: Instance, made: Call) -> Value:
         request = GradientRequest("GradOperation", made, function, positions, weights, False, sens)
         return _differentiate(machine, request, call)
 
-    return Native(run)
+    return Native(run, held=made.values)
 
 
 def _differentiate(machine: Machine, request: GradientRequest, call: Call) -> Value:

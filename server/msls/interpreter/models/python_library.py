@@ -13,6 +13,7 @@ from msls.interpreter.models import model
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Value
 from msls.values.constants import MAX_ITEMS
+from msls.values.copying import Copier
 from msls.values.objects import (
     Bound,
     Class,
@@ -20,10 +21,9 @@ from msls.values.objects import (
     Entries,
     External,
     Instance,
-    ListValue,
     Object,
 )
-from msls.values.plain import Const, Lazy, Tensor, TupleValue, as_int, as_str
+from msls.values.plain import Const, Lazy, TupleValue, as_int, as_str
 
 _OPERATORS = {"add": "+", "sub": "-", "mul": "*", "floordiv": "//", "truediv": "/"}
 _MAX_COPIED_DEPTH = 24
@@ -86,41 +86,22 @@ for _name, _symbol in _OPERATORS.items():
     model(f"operator.{_name}")(partial(_operator, _symbol))
 
 
-class _Copier:
+class _Copier(Copier):
     def __init__(self, machine: Machine, levels: int) -> None:
+        super().__init__()
         self._machine = machine
         self._levels = levels
-        self._copies: dict[Object, Value] = {}
 
-    def copy(self, value: Value, depth: int = 0) -> Value:
+    def in_place_of(self, value: Value, depth: int) -> Value | None:
         if depth >= self._levels:
             return value
         self._machine.steps_left -= isinstance(value, Object)
-        if depth > _MAX_COPIED_DEPTH or self._machine.steps_left < 0:
-            return UNKNOWN
-        inner = partial(self.copy, depth=depth + 1)
-        if isinstance(value, TupleValue):
-            return value.mapped(partial(self.copy, depth=depth + 1))
-        if isinstance(value, Entries):
-            return Entries({k: (key, inner(v)) for k, (key, v) in value.pairs.items()}, value.open)
-        if isinstance(value, Tensor):
-            return value.copied()
-        if isinstance(value, Bound):
-            return Bound(value.function, inner(value.receiver))
-        if not isinstance(value, (ListValue, DictValue, Instance)):
-            return value
-        return self._copies.get(value) or self._copy_object(value, depth)
-
-    def _copy_object(self, value: Object, depth: int) -> Value:
         lineage = value.lineage if isinstance(value, Instance) else ()
-        if any(
+        is_customised = any(
             isinstance(c, Class) and c.slots.keys() & {"__copy__", "__deepcopy__"} for c in lineage
-        ):
-            return UNKNOWN
-        copy = self._copies[value] = value.copied()
-        Object.__init__(copy, value.origin)
-        copy.slots.update({name: self.copy(held, depth + 1) for name, held in value.slots.items()})
-        return copy
+        )
+        is_too_much = depth > _MAX_COPIED_DEPTH or self._machine.steps_left < 0
+        return UNKNOWN if is_customised or is_too_much else None
 
 
 @model("copy.copy")

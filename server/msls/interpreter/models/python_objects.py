@@ -239,4 +239,4 @@ def _partial(machine: Machine, made: Call) -> Value:
         call.more_keywords |= fixed.more_keywords
         return machine.call(function, call)
 
-    return Native(run)
+    return Native(run, held=made.values)

@@ -58,7 +58,7 @@ def _fill_fields(machine: Machine, definition: Class, call: Call) -> Value:
     if not isinstance(instance, Instance) or not attributes.is_fully_known(lineage):
         return machine.call(UNKNOWN, call)
     fields = {
-        target.id: names.slot(base, target.id)
+        target.id: names.slot(machine, base, target.id)
         for base in reversed(lineage)
         if isinstance(base, Class)
         for statement in base.node.body

@@ -115,6 +115,7 @@ def _changed_in_place(_: Machine, call: Call) -> Value:
     """Every alias sees the change, so what it may alter is forgotten for good."""
     tensor, given = call.get(0), call.get(1)
     if isinstance(tensor, Tensor):
+        tensor.note_change()
         tensor.numbers = None
         if not isinstance(given, Tensor) or given.dtype != tensor.dtype:
             tensor.dtype = None
