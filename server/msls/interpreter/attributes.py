@@ -14,7 +14,7 @@ from msls.interpreter.facts import (
     WeightUse,
 )
 from msls.interpreter.graph_facts import AssignedBeforeInit, AttributeRead
-from msls.interpreter.records import AUTO_PREFIX, WAS_COMPILED, Extremes, GradientResult, OpenFile
+from msls.interpreter.records import AUTO_PREFIX, Extremes, GradientResult, OpenFile
 from msls.interpreter.tensor_attributes import METADATA, read_tensor_attribute
 from msls.knowledge.api import CELL, PRIMITIVE
 from msls.knowledge.effects import Mode
@@ -282,11 +282,7 @@ def _write_to_instance(
         old = inherited if isinstance(old, (Unknown, Bound)) else old
     if needs_cell_init(owner) and _is_registered(value):
         machine.notice(AssignedBeforeInit(site, owner))
-    if (
-        machine.context.mode is not Mode.PYNATIVE
-        or is_parameter(old)
-        or WAS_COMPILED in owner.slots
-    ):
+    if machine.context.mode is not Mode.PYNATIVE or is_parameter(old) or name in owner.slots:
         fact = AttributeAssigned(site, owner, name, old, value)
         machine.notice(fact)
         if (

@@ -10,7 +10,6 @@ from msls.interpreter.barriers import follow_detours
 from msls.interpreter.context import Frame, Returned
 from msls.interpreter.facts import CellCreated, FunctionCompiled
 from msls.interpreter.graph_facts import GeneratorCalled, LibraryCalled, ListAppended, RecursionCut
-from msls.interpreter.records import WAS_COMPILED
 from msls.knowledge.api import CELL
 from msls.knowledge.effects import Mode
 from msls.syntax import tree
@@ -157,8 +156,6 @@ def run_function(
             frame.returns.append(Returned(None, NONE))
         if machine.context.mode is not Mode.PYNATIVE:
             machine.notice(FunctionCompiled(function))
-            if machine.context.compilation and isinstance(frame.receiver, Instance):
-                machine.heap.write(frame.receiver, WAS_COMPILED, NONE)
     junction.close(reaches_end or frame.returned_directly)
     if machine.release_tests != release_tests:
         return _depending_on_release(frame.returns)

@@ -18,6 +18,8 @@ class Trigger(Enum):
     EXPORT = "export"
     TRANSFORM = "transform"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python
+
 
 class Compilation(NamedTuple):
     """Why code is compiled. `site` is None where a setting of msls says so."""
@@ -87,13 +89,23 @@ class Frame:
         # How many branches and loops are open. With none, `return` need not record its state.
         self.forks = 0
         self.returned_directly = False
-        self.statement: Site | None = None
+        self.is_called_undecided = False
+        self.running: tree.Stmt | None = None
         self.executed: set[tree.Stmt] = set()
         # How each `if` came out, each time. None is both ways.
         self.decisions: dict[tree.If, set[bool | None]] = {}
         # The conditions on a tensor's value that were met, and the open loops among them.
         self.tensor_tests: list[Site] = []
         self.tensor_loops: list[Site] = []
+
+    @property
+    def statement(self) -> Site | None:
+        return self.running and self.module.sites[self.running]
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether a test in this function, or in a caller, could not be decided."""
+        return self.is_called_undecided or bool(self.function and self.forks > len(self.loops))
 
     @property
     def defining_class(self) -> Class | None:

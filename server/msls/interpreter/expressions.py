@@ -36,7 +36,11 @@ if TYPE_CHECKING:
 
 
 def _constant(machine: Machine, node: tree.Constant) -> Value:
-    return Const(node.value, machine.site(node))
+    module = machine.frame.module
+    value = module.constants.get(node)
+    if value is None:
+        value = module.constants[node] = Const(node.value, module.sites[node])
+    return value
 
 
 def _formatted(machine: Machine, node: tree.FormattedString) -> Value:
@@ -52,7 +56,8 @@ def _opaque(machine: Machine, node: tree.Opaque) -> Value:
 
 
 def _attribute(machine: Machine, node: tree.Attribute) -> Value:
-    return machine.attribute(machine.evaluate(node.value), node.name, machine.site(node))
+    owner = machine.evaluate(node.value)
+    return machine.attribute(owner, node.name, machine.frame.module.sites[node])
 
 
 def _subscript(machine: Machine, node: tree.Subscript) -> Value:
@@ -73,7 +78,26 @@ def _slice(machine: Machine, node: tree.Slice) -> Value:
 
 
 def _call(machine: Machine, node: tree.Call) -> Value:
-    callee = machine.evaluate(node.function)
+    evaluate, module = machine.evaluate, machine.frame.module
+    callee = evaluate(node.function)
+    sites = module.argument_sites.get(node)
+    if sites is None:
+        if any(argument.star for argument in node.arguments):
+            return machine.call(callee, _unpacked_arguments(machine, node))
+        sites = module.argument_sites[node] = {
+            argument.keyword or place: module.sites[argument.value]
+            for place, argument in enumerate(node.arguments)
+        }
+    positional, keywords = [], {}
+    for argument in node.arguments:
+        if argument.keyword is None:
+            positional.append(evaluate(argument.value))
+        else:
+            keywords[argument.keyword] = evaluate(argument.value)
+    return machine.call(callee, Call(module.sites[node], positional, keywords, sites))
+
+
+def _unpacked_arguments(machine: Machine, node: tree.Call) -> Call:
     positional: list[Value] = []
     keywords: dict[str, Value] = {}
     sites: dict[int | str, Site] = {}
@@ -96,10 +120,7 @@ def _call(machine: Machine, node: tree.Call) -> Value:
         else:
             sites[len(positional)] = machine.site(argument.value)
             positional.append(value)
-    site = machine.site(node)
-    return machine.call(
-        callee, Call(site, positional, keywords, sites, more_positional, more_keywords)
-    )
+    return Call(machine.site(node), positional, keywords, sites, more_positional, more_keywords)
 
 
 def _unary(machine: Machine, node: tree.Unary) -> Value:
@@ -220,7 +241,7 @@ def _dict(machine: Machine, node: tree.DictDisplay) -> Value:
 def _comprehension(machine: Machine, node: tree.Comprehension) -> Value:
     outer = machine.frame
     frame = Frame(outer.module, Scope(outer.scope), outer.function, outer.call_site)
-    frame.receiver, frame.statement = outer.receiver, outer.statement
+    frame.receiver, frame.running = outer.receiver, outer.running
     items: list[Value] = []
     with machine.inside(frame):
         is_known = _generate(machine, node, 0, items)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -21,10 +20,19 @@ from msls.project.source import Source
 from msls.syntax import tree
 from msls.values.base import Site, Value
 from msls.values.heap import Heap
-from msls.values.objects import UNKNOWN_ENTRIES, Class, DictValue, Function, Module, Object, Scope
+from msls.values.objects import (
+    UNKNOWN_ENTRIES,
+    Class,
+    DictValue,
+    Function,
+    Module,
+    Object,
+    Pending,
+    Scope,
+)
 
-# As `Site(...)`, without a call of Python code.
-_new_site: Callable[[tuple[Source, tree.Node]], Site] = partial(tuple.__new__, Site)
+_EVALUATORS = expressions.EVALUATORS
+_NOT_DATA = (Pending, Function)
 
 
 class Reader(Protocol):
@@ -111,7 +119,7 @@ class Machine:
         if self.weight_uses is not None:
             return None
         context, frames = self.context, self.frames
-        is_undecided = any(each.function and each.forks > len(each.loops) for each in frames)
+        is_undecided = self.frame.is_undecided
         nesting = context.compilation and min(len(frames) - context.compilation.depth, 3)
         return (
             context[:3],
@@ -130,12 +138,16 @@ class Machine:
         return self.focus is None or (node.start < self.focus.end and self.focus.start < node.end)
 
     def site(self, node: tree.Node) -> Site:
-        return _new_site((self.frame.module.source, node))
+        return self.frame.module.sites[node]
 
     def evaluate(self, node: tree.Expr) -> Value:
-        if type(node) is tree.Name:
+        if type(node) is not tree.Name:
+            return _EVALUATORS[type(node)](self, node)
+        # The commonest case of all is a local variable that holds data.
+        value = self.frame.scope.slots.get(node.id)
+        if value is None or type(value) in _NOT_DATA:
             return names.lookup(self, node.id)
-        return expressions.EVALUATORS[type(node)](self, node)
+        return value
 
     def execute(self, block: tree.Block) -> bool:
         """Whether the block can reach its end."""
@@ -143,7 +155,7 @@ class Machine:
         for statement in block:
             self.steps_left -= 1
             frame.executed.add(statement)
-            frame.statement = _new_site((frame.module.source, statement))
+            frame.running = statement
             if not statements.EXECUTORS[type(statement)](self, statement):
                 return False
         return True
@@ -170,6 +182,7 @@ class Machine:
     def inside(self, frame: Frame) -> _Restoring:
         """For a `with`."""
         restoring = _Restoring(self, self.frame)
+        frame.is_called_undecided = self.frame.is_undecided
         self.frames.append(frame)
         self.frame = frame
         return restoring

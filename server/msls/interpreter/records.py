@@ -13,7 +13,6 @@ from msls.values.plain import TupleValue, as_str, is_none
 
 # Slots of an instance. `Cell.__init__` sets the first, so it also shows that this has run.
 AUTO_PREFIX = "<auto prefix>"
-WAS_COMPILED = "<was compiled>"
 # The slot of a class that `jit_class` sets.
 JIT_CLASS = "<jit class>"
 

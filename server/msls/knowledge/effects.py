@@ -19,6 +19,8 @@ class Mode(Enum):
     PYNATIVE = "pynative"
     UNKNOWN = "unknown"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python
+
     @property
     def possibilities(self) -> tuple[Mode, ...]:
         return (Mode.GRAPH, Mode.PYNATIVE) if self is Mode.UNKNOWN else (self,)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Mapping
 
 from msls.syntax import tree
 from msls.values.base import UNKNOWN, Site, Value
-from msls.values.plain import marks_of
 
 
 class Call:
@@ -61,7 +60,7 @@ class Call:
 
     @property
     def values(self) -> tuple[Value, ...]:
-        return (*self.positional, *self.keywords.values())
+        return (*self.positional, *self.keywords.values()) if self.keywords else self.positional
 
     @property
     def by_place(self) -> dict[int | str, Value]:
@@ -70,7 +69,10 @@ class Call:
 
     @property
     def marks(self) -> int:
-        return marks_of(self.values)
+        marks = 0
+        for value in self.values:
+            marks |= value.marks
+        return marks
 
     def place(self, position: int | None, *names: str) -> int | str | None:
         if position is not None and position < len(self.positional):
@@ -114,8 +116,10 @@ class Call:
         return self.replacing(self.positional[count:], shift=-count)
 
     def mapped(self, change: Callable[[Value], Value]) -> Call:
-        keywords = {name: change(value) for name, value in self.keywords.items()}
-        return self.replacing(map(change, self.positional), keywords)
+        positional = tuple(map(change, self.positional))
+        if not self.keywords:
+            return self if positional == self.positional else self.replacing(positional)
+        return self.replacing(positional, {n: change(value) for n, value in self.keywords.items()})
 
 
 def made_up_call(site: Site, *positional: Value, complete: bool = False) -> Call:

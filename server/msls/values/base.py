@@ -31,6 +31,17 @@ class Site(NamedTuple):
         return self.source is other.source and within
 
 
+class Sites(dict[tree.Node, Site]):
+    """Those of one file, each made on first use."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    def __missing__(self, node: tree.Node) -> Site:
+        site = self[node] = tuple.__new__(Site, (self._source, node))
+        return site
+
+
 class Mark:
     """Bits that say what a value was computed from. They follow it even where it is Unknown."""
 
@@ -64,7 +75,7 @@ class Value:
 
     def copied(self: SomeValue, **changes: object) -> SomeValue:
         copy = object.__new__(type(self))
-        vars(copy).update(vars(self), **changes)
+        copy.__dict__ = {**self.__dict__, **changes}
         return copy
 
 

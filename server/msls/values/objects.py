@@ -7,7 +7,7 @@ from itertools import count
 
 from msls.project.source import Source
 from msls.syntax import tree
-from msls.values.base import UNKNOWN, Site, Value
+from msls.values.base import UNKNOWN, Site, Sites, Value
 from msls.values.plain import TupleValue
 
 clock = count()
@@ -78,6 +78,10 @@ class Module(Scope):
         super().__init__(None)
         self.source = source
         self.star_imports: list[Value] = []
+        self.sites = Sites(source)
+        # The values of its literals, and where the arguments of its calls stand.
+        self.constants: dict[tree.Node, Value] = {}
+        self.argument_sites: dict[tree.Node, dict[int | str, Site]] = {}
 
 
 class Pending(Value):

@@ -116,6 +116,8 @@ class Role(Enum):
     # Data or a Parameter.
     ANY_TENSOR = "any tensor"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python
+
 
 class Derivation(NamedTuple):
     """How a tensor was computed. `site` is a layer's construction, or else the call.
@@ -197,11 +199,9 @@ def marks_of(values: Iterable[Value]) -> int:
 
 def marked(value: Value, marks: int) -> Value:
     """`value` with `marks` added."""
-    if not marks:
-        return value
-    if isinstance(value, TupleValue):
+    if marks and isinstance(value, TupleValue):
         return value.mapped(lambda item: marked(item, marks))
-    return value.with_marks(value.marks | marks)
+    return value.with_marks(value.marks | marks) if marks & ~value.marks else value
 
 
 def is_none(value: Value | None) -> bool:
