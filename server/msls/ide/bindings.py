@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from msls.interpreter.targets import targets_of
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 
 
 def reaching_binding(function: tree.FunctionDef, name: str, offset: int) -> tree.Node | None:

@@ -100,7 +100,7 @@ class Frame:
 
     @property
     def statement(self) -> Site | None:
-        return self.running and self.module.sites[self.running]
+        return None if self.running is None else self.module.sites[self.running]
 
     @property
     def is_undecided(self) -> bool:

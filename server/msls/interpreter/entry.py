@@ -12,9 +12,9 @@ from msls.interpreter.context import Context
 from msls.interpreter.facts import ClassEvaluated, ModuleEvaluated
 from msls.interpreter.machine import Machine
 from msls.interpreter.records import Signature, signature_of
-from msls.interpreter.targets import targets_of
 from msls.knowledge.api import CELL, PRIMITIVE
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.values.arguments import Native
 from msls.values.base import UNKNOWN, Site
 from msls.values.heap import Junction

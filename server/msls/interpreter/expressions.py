@@ -37,9 +37,9 @@ if TYPE_CHECKING:
 
 def _constant(machine: Machine, node: tree.Constant) -> Value:
     module = machine.frame.module
-    value = module.constants.get(node)
+    value = module.sites.constants.get(node)
     if value is None:
-        value = module.constants[node] = Const(node.value, module.sites[node])
+        value = module.sites.constants[node] = Const(node.value, module.sites[node])
     return value
 
 
@@ -80,11 +80,11 @@ def _slice(machine: Machine, node: tree.Slice) -> Value:
 def _call(machine: Machine, node: tree.Call) -> Value:
     evaluate, module = machine.evaluate, machine.frame.module
     callee = evaluate(node.function)
-    sites = module.argument_sites.get(node)
+    sites = module.sites.arguments.get(node)
     if sites is None:
         if any(argument.star for argument in node.arguments):
             return machine.call(callee, _unpacked_arguments(machine, node))
-        sites = module.argument_sites[node] = {
+        sites = module.sites.arguments[node] = {
             argument.keyword or place: module.sites[argument.value]
             for place, argument in enumerate(node.arguments)
         }

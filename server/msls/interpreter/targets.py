@@ -10,6 +10,7 @@ from msls.interpreter.graph_facts import GlobalRebound
 from msls.interpreter.records import GradientResult
 from msls.knowledge.effects import Mode
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
 from msls.values.objects import CONTENT, Instance, ListValue, Module
@@ -84,26 +85,6 @@ def _unpack(machine: Machine, target: tree.Display, value: Value) -> None:
             values[star] = ListValue(TupleValue(None, element=values[star]))
     for part, item in zip(parts, values):
         assign(machine, part.value if isinstance(part, tree.Starred) else part, item)
-
-
-def targets_of(node: tree.Node) -> list[tree.Expr]:
-    """What a statement assigns to, with patterns taken apart."""
-    if isinstance(node, tree.Assign):
-        pending = list(node.targets) if node.value is not None else []
-    elif isinstance(node, (tree.AugmentedAssign, tree.For, tree.Walrus)):
-        pending = [node.target]
-    else:
-        return []
-    found = []
-    while pending:
-        target = pending.pop(0)
-        if isinstance(target, tree.Display):
-            pending += target.items
-        elif isinstance(target, tree.Starred):
-            pending.append(target.value)
-        else:
-            found.append(target)
-    return found
 
 
 def forget_assigned(machine: Machine, block: tree.Block) -> None:

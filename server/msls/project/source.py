@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeVar
 
+from msls.syntax.bindings import FileIndex
 from msls.syntax.parser import ParsedModule
 from msls.text.cells import SEPARATOR, Cell, as_python, edit_in_cell, laid_out
 from msls.text.edits import Edit, apply_edits
 from msls.text.lines import LineIndex
+
+Derived = TypeVar("Derived")
 
 
 def digest_of(text: str) -> str:
@@ -25,6 +29,7 @@ class Source:
         self.path = path
         self.text = text
         self.encoding = encoding
+        self._derived: dict[object, Any] = {}
 
     @cached_property
     def digest(self) -> str:
@@ -37,6 +42,17 @@ class Source:
     @cached_property
     def module(self) -> ParsedModule:
         return ParsedModule(self.text)
+
+    @cached_property
+    def index(self) -> FileIndex:
+        return FileIndex(self.module.body)
+
+    def derived(self, make: Callable[[Source], Derived]) -> Derived:
+        """What `make` gives for this text. It is kept for as long as the text is."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        found: Derived = self._derived[make]
+        return found
 
     def accepts(self, edits: Iterable[Edit]) -> bool:
         return True

@@ -356,15 +356,16 @@ def loaded(statement: Stmt) -> Stmt:
     return statement.load() if isinstance(statement, Deferred) else statement
 
 
-def children(node: Node) -> Iterator[Node]:
+def children(node: Node) -> list[Node]:
     if isinstance(node, Deferred):
-        yield node.load()
-        return
+        return [node.load()]
+    found = []
     for field in vars(node).values():
-        if isinstance(field, Node):
-            yield field
-        elif type(field) is tuple:
-            yield from (item for item in field if isinstance(item, Node))
+        if type(field) is tuple:
+            found += [item for item in field if isinstance(item, Node)]
+        elif isinstance(field, Node):
+            found.append(field)
+    return found
 
 
 def walk(node: Node, *, enter_definitions: bool = True) -> Iterator[Node]:
@@ -375,7 +376,7 @@ def walk(node: Node, *, enter_definitions: bool = True) -> Iterator[Node]:
         yield current
         nested = isinstance(current, (FunctionDef, ClassDef, Lambda, Deferred))
         if enter_definitions or current is node or not nested:
-            pending.extend(reversed(list(children(current))))
+            pending.extend(reversed(children(current)))
 
 
 def walk_statements(statement: Node) -> Iterator[Node]:

@@ -36,6 +36,9 @@ class Sites(dict[tree.Node, Site]):
 
     def __init__(self, source: Source) -> None:
         self._source = source
+        # The values of its literals, and where the arguments of each call stand.
+        self.constants: dict[tree.Node, Value] = {}
+        self.arguments: dict[tree.Node, dict[int | str, Site]] = {}
 
     def __missing__(self, node: tree.Node) -> Site:
         site = self[node] = tuple.__new__(Site, (self._source, node))

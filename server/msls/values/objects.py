@@ -7,6 +7,7 @@ from itertools import count
 
 from msls.project.source import Source
 from msls.syntax import tree
+from msls.syntax.bindings import ScopeIndex
 from msls.values.base import UNKNOWN, Site, Sites, Value
 from msls.values.plain import TupleValue
 
@@ -78,10 +79,7 @@ class Module(Scope):
         super().__init__(None)
         self.source = source
         self.star_imports: list[Value] = []
-        self.sites = Sites(source)
-        # The values of its literals, and where the arguments of its calls stand.
-        self.constants: dict[tree.Node, Value] = {}
-        self.argument_sites: dict[tree.Node, dict[int | str, Site]] = {}
+        self.sites = source.derived(Sites)
 
 
 class Pending(Value):
@@ -140,6 +138,10 @@ class Function(Object):
     @property
     def body(self) -> tree.Block:
         return self.node.body if isinstance(self.node, tree.FunctionDef) else ()
+
+    @property
+    def index(self) -> ScopeIndex:
+        return self.module.source.index.scope(self.node)
 
     @property
     def positional(self) -> list[tree.Parameter]:

@@ -38,13 +38,13 @@ from msls.fixes.expressions import list_as_tuple, returned_in_tuple
 from msls.fixes.fix import Fix, surround
 from msls.fixes.statements import add_after
 from msls.interpreter.facts import BackwardEvaluated
-from msls.interpreter.targets import targets_of
 from msls.knowledge import behaviours
 from msls.rules.bprop._shared import is_bare
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import listed
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.text.language import Text
 from msls.values.objects import ListValue
 from msls.values.plain import is_none

@@ -55,7 +55,6 @@ from msls.fixes.fix import Fix, transform
 from msls.fixes.statements import add_after, statement_at
 from msls.interpreter.context import Returned
 from msls.interpreter.facts import BackwardEvaluated, OperatorKind, WeightUse
-from msls.interpreter.targets import targets_of
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Behaviour
 from msls.rules.bprop._shared import has_weight_part, item_sites
@@ -64,6 +63,7 @@ from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import listed, quoted
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.text.language import Text
 from msls.values.base import Mark, Site, Value
 from msls.values.objects import OPEN, items_of

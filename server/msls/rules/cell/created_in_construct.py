@@ -31,7 +31,6 @@ import re
 
 from msls.interpreter.externals import settings_of
 from msls.interpreter.facts import BuiltinCalled, CellCreated
-from msls.interpreter.targets import targets_of
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
 from msls.rules.cell._shared import has_weights
@@ -39,6 +38,7 @@ from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.text.language import Text
 from msls.values.objects import Instance
 from msls.values.plain import as_str, is_none

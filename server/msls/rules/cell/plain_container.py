@@ -32,7 +32,6 @@ from msls.fixes.fix import Fix, combine, surround
 from msls.interpreter.attributes import class_attribute
 from msls.interpreter.facts import CellCreated
 from msls.interpreter.graph_facts import ListAppended
-from msls.interpreter.targets import targets_of
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
 from msls.rules.cell._shared import has_weights, with_descendants
@@ -41,6 +40,7 @@ from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import kind_of
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.objects import OPEN, DictValue, Function, Instance, ListValue, content_of, items_of

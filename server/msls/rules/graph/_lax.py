@@ -6,9 +6,9 @@ from msls.fixes.statements import enclosing, statement_at
 from msls.interpreter.context import Frame
 from msls.interpreter.facts import AttributeAssigned
 from msls.interpreter.machine import Machine
-from msls.interpreter.targets import targets_of
 from msls.rules.graph._parsing import own_nodes
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.text.language import Text
 from msls.values.base import Mark
 from msls.values.objects import Function

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from msls.interpreter.targets import targets_of
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.values.objects import Function
 
 _DECIDABLE_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "is", "is not")

@@ -7,10 +7,10 @@ import re
 from msls.fixes.fix import Fix, MaybeChange, combine, replace, surround
 from msls.fixes.statements import enclosing
 from msls.interpreter.facts import AttributeAssigned
-from msls.interpreter.targets import targets_of
 from msls.knowledge.dtypes import FLOATS
 from msls.rules.report import Report
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.plain import Role, Tensor, scalar_kind

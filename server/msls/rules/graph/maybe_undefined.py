@@ -32,12 +32,12 @@ from collections.abc import Callable
 from typing import NamedTuple, Optional
 
 from msls.interpreter.facts import FunctionCompiled
-from msls.interpreter.targets import targets_of
 from msls.knowledge import behaviours
 from msls.rules.graph._parsing import may_be_decided_while_parsing
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.text.language import Text
 from msls.values.objects import Function
 

@@ -63,7 +63,6 @@ from msls.interpreter.facts import (
     FunctionCompiled,
     GradientBlocked,
 )
-from msls.interpreter.targets import targets_of
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
 from msls.knowledge.effects import Mode
@@ -74,6 +73,7 @@ from msls.rules.report import Note, Report
 from msls.rules.rule import Rule
 from msls.rules.wording import quoted
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.text.language import Text
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import OPEN, Bound, Class, External, Instance
