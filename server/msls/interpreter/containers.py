@@ -11,6 +11,7 @@ from msls.operators.indexing import python_slice, subscript
 from msls.operators.numbers import element_of
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import MAX_ITEMS, key_of
+from msls.values.join import join_all
 from msls.values.objects import (
     CONTENT,
     OPEN,
@@ -68,6 +69,8 @@ def any_element(content: TupleValue) -> Value:
 
 
 def concatenated(left: TupleValue, right: TupleValue) -> TupleValue:
+    if left.items is None and right.items is not None:
+        return TupleValue(None, element=join_all((left.element, *right.items)))
     if left.items is None or right.items is None or len(left.items + right.items) > MAX_ITEMS:
         return TupleValue(None, element=UNKNOWN.with_marks(left.marks | right.marks))
     return TupleValue(left.items + right.items)
@@ -209,6 +212,16 @@ def _escape_object(machine: Machine, value: ListValue | DictValue | Instance) ->
         reached = list(value.content.items or ())
     forget_content(machine, value)
     return reached
+
+
+def cells_within(*cells: Instance) -> set[Instance]:
+    """These Cells, and their children at any depth."""
+    pending, found = list(cells), set(cells)
+    while pending:
+        children = [child for child in child_cells(pending.pop()) if child not in found]
+        found.update(children)
+        pending += children
+    return found
 
 
 def child_cells(cell: Instance) -> list[Instance]:

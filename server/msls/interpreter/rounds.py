@@ -104,10 +104,13 @@ class Rounds:
     ) -> None:
         for target, name, old, new in self._last.changes if count and not branches else ():
             # The length of a list of outputs is a size once they are stacked.
-            added = added_items(old, new)
-            if added and isinstance(new, TupleValue) and len(added) * (count or 0) < MAX_ITEMS:
-                more = tuple(join(each, state[target, name].element) for each in added)  # type: ignore[attr-defined]
-                state[target, name] = TupleValue((*(new.items or ()), *more * (count or 0)))
+            grown, longer = len(added_items(old, new)) * (count or 0), state[target, name]
+            if (
+                0 < grown < MAX_ITEMS
+                and isinstance(new, TupleValue)
+                and isinstance(longer, TupleValue)
+            ):
+                state[target, name] = TupleValue((*(new.items or ()), *[longer.element] * grown))
         self._write(state)
         if branches:
             # Those branches have yet to be checked, and must not be held against the state that

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from msls.interpreter import attributes, containers
-from msls.interpreter.containers import TRAINING
+from msls.interpreter import attributes
+from msls.interpreter.containers import TRAINING, cells_within
 from msls.interpreter.externals import (
     PRECISION,
     apply_builtin,
@@ -92,13 +92,8 @@ def _set_precision(machine: Machine, cell: Instance, _: Call) -> Value:
 
 
 def _write_throughout(machine: Machine, cell: Instance, slot: str, value: Value) -> None:
-    pending, seen = [cell], {cell}
-    while pending:
-        current = pending.pop()
-        machine.heap.write(current, slot, value)
-        children = [child for child in containers.child_cells(current) if child not in seen]
-        seen.update(children)
-        pending += children
+    for each in cells_within(cell):
+        machine.heap.write(each, slot, value)
 
 
 def _of_any_float(value: Value) -> Value:

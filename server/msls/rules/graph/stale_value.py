@@ -44,6 +44,7 @@ from typing import Any
 
 from msls.interpreter.arithmetic import is_equal
 from msls.interpreter.attributes import is_parameter
+from msls.interpreter.containers import cells_within
 from msls.interpreter.context import Trigger
 from msls.interpreter.facts import AttributeAssigned, BuiltinCalled, CellCalled, FunctionCompiled
 from msls.interpreter.graph_facts import AttributeRead, GlobalRebound
@@ -77,7 +78,7 @@ MESSAGE = Text(
 READ = Text("it was read here, while compiling", "编译时在此处读取了它")
 
 # The keys of `report.memory`.
-_READ, _CHANGED, _SHAPES, _GLOBALS = range(4)
+_READ, _READ_BY_MAKER, _CHANGED, _SHAPES, _GLOBALS, _COMPILED = range(6)
 
 
 def _table(report: Report, kind: int) -> dict[Any, Any]:
@@ -96,10 +97,20 @@ def _report(change: Site, read: Site, report: Report) -> None:
     report.add(Severity.WARNING, change, message, [(read, READ)], depends_on_mode=True)
 
 
+def _where_read(key: tuple[Value, str], report: Report) -> Site | None:
+    """Of Cells that are made alike and called alike, only the first is seen to read."""
+    owner, name = key
+    read: Site | None = _table(report, _READ).get(key)
+    alike: Site | None = _table(report, _READ_BY_MAKER).get((owner.origin, name))
+    if read or not alike:
+        return read
+    return alike if owner in cells_within(*_table(report, _COMPILED)) else None
+
+
 def _changed(
     key: tuple[Value, str], site: Site, old: Value | None, new: Value, report: Report
 ) -> None:
-    if report.context.mode is not Mode.PYNATIVE or key not in _table(report, _READ):
+    if report.context.mode is not Mode.PYNATIVE or (read := _where_read(key, report)) is None:
         return
     if (
         old is None
@@ -112,12 +123,13 @@ def _changed(
     _table(report, _CHANGED)[key] = site
     # A loop of unknown length is followed for one round only, and the next would read it again.
     if any(frame.loops for frame in report.machine.frames) and not isinstance(new, Const):
-        _report(site, _table(report, _READ)[key], report)
+        _report(site, read, report)
 
 
 @RULE.on(AttributeRead)
 def note_attribute_read(fact: AttributeRead, report: Report) -> None:
     if report.context.compilation is not None:
+        _table(report, _READ_BY_MAKER)[fact.owner.origin, fact.name] = fact.site
         _read((fact.owner, fact.name), fact.site, report)
 
 
@@ -156,6 +168,8 @@ def note_global_changed(fact: GlobalRebound, report: Report) -> None:
 def note_new_shapes(fact: CellCalled, report: Report) -> None:
     """Other shapes, or another Cell, compile a new graph."""
     compilation = report.context.compilation
+    if compilation is not None:
+        _table(report, _COMPILED)[fact.cell] = None
     if compilation is None or compilation.depth != len(report.machine.frames):
         return
     shapes = [value.shape if isinstance(value, Tensor) else None for value in fact.call.values]
