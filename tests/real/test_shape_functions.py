@@ -9,13 +9,13 @@ import pytest
 
 from msls.engine.analysis import Analysis
 from msls.engine.run import RecordingReader, conditions_of
-from msls.interpreter.facts import VariableAssigned
+from msls.interpreter.facts.python import VariableAssigned
 from msls.operators import OPERATORS
 from msls.project.settings import parse_settings
 from msls.project.workspace import Workspace
 from msls.rules.finding import Severity
 from msls.values.objects import items_of
-from msls.values.plain import Tensor
+from msls.values.tensors import Tensor
 from support import ROOT
 
 SEED = int(os.environ.get("MSLS_TEST_SEED", "0"))

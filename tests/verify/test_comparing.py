@@ -5,7 +5,7 @@ import math
 import pytest
 
 from msls.rules import find_rule
-from msls.verify import confirming
+from msls.verify.results import static_matches
 from msls.verify.results.outputs import ACROSS_DEVICES, difference
 
 
@@ -32,4 +32,4 @@ def test_difference(one, other, words):
 
 
 def test_the_rules_that_a_difference_can_confirm_exist():
-    assert all(find_rule(name) for names in confirming._CAUSES.values() for name in names)
+    assert all(find_rule(name) for names in static_matches._CAUSES.values() for name in names)

@@ -50,7 +50,7 @@ def check(
     projects = {workspace.project_of(path) for path in paths} or {
         workspace.project_in(workspace.folders[0])
     }
-    summary = text_format.Summary(
+    summary = text_format.Totals(
         files=len(paths),
         assumptions=sorted({project.assumption for project in projects}),
         fixed=sum(

@@ -15,9 +15,10 @@ from msls.engine.analysis import Analysis
 from msls.engine.garbage import collect_garbage_rarely
 from msls.engine.layer_tree import Layer
 from msls.engine.run import RecordingReader, conditions_of
-from msls.engine.summary import Summary, reportable, summarise
+from msls.engine.summary import NetworkSummary, reportable, summarise
 from msls.engine.target import parse_input, parse_target
 from msls.ide.layer_table import layer_table
+from msls.interpreter.python.machine import Options
 from msls.project.settings import Settings
 from msls.project.workspace import Overview, Workspace
 from msls.rules.finding import Severity
@@ -46,7 +47,12 @@ def shapes(
     reader = RecordingReader(
         project.files, project.resolver, Overview(project.root, frozenset(), frozenset(), {})
     )
-    start = partial(Analysis, reader=reader, conditions=conditions_of(project))
+    start = partial(
+        Analysis,
+        reader=reader,
+        conditions=conditions_of(project),
+        options=Options(assumes_defaults=True),
+    )
     summary = summarise(project, start, source, target, specs)
     listing = Listing(reportable(summary.findings, project), workspace.files, language)
     if settings.format == "json":
@@ -58,7 +64,7 @@ def shapes(
     return int(any(finding.severity > Severity.INFORMATION for finding in listing.findings))
 
 
-def _print_text(summary: Summary, listing: Listing) -> None:
+def _print_text(summary: NetworkSummary, listing: Listing) -> None:
     paint = Painter(sys.stdout)
     heading, *rows = map(as_text, layer_table(summary, listing.language, width_of))
     blocks = ["\n".join([paint("bold", heading), *rows])]
@@ -83,7 +89,7 @@ def _layer_as_json(layer: Layer) -> dict[str, Any]:
     }
 
 
-def _as_json(summary: Summary, listing: Listing) -> dict[str, Any]:
+def _as_json(summary: NetworkSummary, listing: Listing) -> dict[str, Any]:
     layers = summary.network.descendants()
     return {
         "layers": [{"name": layer.name, **_layer_as_json(layer)} for layer in layers],

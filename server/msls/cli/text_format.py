@@ -42,7 +42,7 @@ _MAX_SHOWN_COLUMNS = 160
 _INTERNAL_ERROR = "MS004"
 
 
-class Summary(NamedTuple):
+class Totals(NamedTuple):
     files: int
     assumptions: list[Assumption]
     fixed: int
@@ -50,7 +50,7 @@ class Summary(NamedTuple):
     lists_information: bool
 
 
-def _is_listed(finding: Finding, summary: Summary) -> bool:
+def _is_listed(finding: Finding, summary: Totals) -> bool:
     return (
         finding.severity > Severity.INFORMATION
         or summary.lists_information
@@ -58,7 +58,7 @@ def _is_listed(finding: Finding, summary: Summary) -> bool:
     )
 
 
-def render(listing: Listing, summary: Summary, paint: Painter) -> str:
+def render(listing: Listing, summary: Totals, paint: Painter) -> str:
     blocks = [
         render_finding(listing, finding, paint)
         for finding in listing.findings
@@ -105,7 +105,7 @@ def _excerpt(at: Location) -> list[str]:
     return [as_text(part.replace("\t", "    ")) for part in (before, marked, after)]
 
 
-def summary_line(listing: Listing, summary: Summary) -> str:
+def summary_line(listing: Listing, summary: Totals) -> str:
     totals = Counter(finding.severity for finding in listing.findings)
     serious = (Severity.ERROR, Severity.WARNING)
     counts = [

@@ -14,8 +14,10 @@ from msls.engine.dispatch import checks_for, key_of
 from msls.engine.run import Conditions, RecordingReader, RunResult
 from msls.engine.stack import allow_deep_recursion, with_deep_stack
 from msls.interpreter import entry
-from msls.interpreter.machine import Machine
-from msls.operators.facts import Fact
+from msls.interpreter.models.hooks import Interpreter
+from msls.interpreter.models.machine import Platform
+from msls.interpreter.python.machine import Options
+from msls.interpreter.query import Query
 from msls.project.source import Source
 from msls.rules import all_rules
 from msls.rules.finding import Finding, Severity, Span
@@ -23,7 +25,9 @@ from msls.rules.report import Report, span_of
 from msls.rules.source import internal_error, not_analysed, syntax_error
 from msls.text.language import Text
 from msls.values.base import Site
+from msls.values.fact import Fact
 
+_PLAIN = Options()
 _CRASH = Text(
     "msls failed in {part}, so findings may be missing: {error}",
     "msls 在 {part} 中出错，可能漏报：{error}",
@@ -33,39 +37,58 @@ _CRASH = Text(
 class Analysis:
     """One run. `watch` lets a feature other than the rules see the facts too."""
 
-    def __init__(self, source: Source, reader: RecordingReader, conditions: Conditions) -> None:
+    def __init__(
+        self,
+        source: Source,
+        reader: RecordingReader,
+        conditions: Conditions,
+        options: Options = _PLAIN,
+    ) -> None:
         allow_deep_recursion()
         self._source = source
+        self.options = options
+        # Called at each fact. It may raise, to abandon the run.
+        self.checkpoint: Callable[[], None] | None = None
         self._conditions = conditions
         self._reader = reader
         self._findings: dict[tuple[Span, str, bool], Finding] = {}
-        self._watchers: dict[type[Fact], list[Callable[[Any], None]]] = {}
+        self.watched: dict[type[Fact], list[Callable[[Any], None]]] = {}
         self._unless_guarded: list[tuple[Finding, list[Site]]] = []
         release, mode, device, installed = conditions
         api = api_of(release, installed)
-        self.machine = Machine(reader, source, release, api, mode, device, self._dispatch)
+        self.machine = Interpreter(
+            reader, source, options, self, Platform(release, api, mode, device)
+        )
+        self.query = Query(self.machine)
         self._checks = checks_for(api)
-        self._reports = {code: Report(code, self.machine, self._keep) for code in all_rules()}
+        self._reports = {code: Report(code, self.query, self._keep) for code in all_rules()}
 
     @property
     def findings(self) -> list[Finding]:
         for finding, entrances in self._unless_guarded:
-            if self.machine.called_under_guard.isdisjoint(entrances):
+            if self.machine.coverage.called_under_guard.isdisjoint(entrances):
                 self._keep(finding)
         return list(self._findings.values())
 
     def watch(self, kind: type[Fact], observe: Callable[[Any], None]) -> None:
+        """A call that repeats an earlier one gives no facts, unless `follow_every_call` asks."""
+        self.watched.setdefault(kind, []).append(observe)
+
+    def follow_every_call(self) -> None:
         self.machine.memo.is_on = False
-        self._watchers.setdefault(kind, []).append(observe)
+
+    def run_script(self) -> None:
+        """Only the file's top level, and what that calls."""
+        with self._surviving("the interpreter"):
+            entry.run_script(self.machine)
 
     def run(self) -> RunResult:
         return with_deep_stack(self._run)
 
     def _run(self) -> RunResult:
-        with self._surviving("the interpreter"):
-            entry.run_script(self.machine)
-        called = set(map(span_of, self.machine.called))
-        if self.machine.has_defaults:
+        self.run_script()
+        called = set(map(span_of, self.machine.coverage.called))
+        if self.machine.coverage.met_defaults:
             called |= self._run_with_defaults()
         with self._surviving("the interpreter"):
             entry.run_definitions_alone(self.machine)
@@ -73,7 +96,7 @@ class Analysis:
         return RunResult(self.findings, sorted(called), self._reader.dependencies)
 
     def _report_syntax(self) -> None:
-        for problem in self._source.module.problems(self.machine.focus):
+        for problem in self._source.module.problems(self.options.focus):
             rule, severity = (
                 (not_analysed.RULE, Severity.INFORMATION)
                 if problem.is_valid_python
@@ -84,21 +107,22 @@ class Analysis:
 
     def _run_with_defaults(self) -> set[Span]:
         """The script once more, as it runs with no arguments. Gives the functions that it calls."""
-        again = Analysis(self._source, self._reader, self._conditions)
-        again.machine.assumes_defaults, again.machine.focus = True, self.machine.focus
-        with again._surviving("the interpreter"):
-            entry.run_script(again.machine)
+        options = self.options._replace(assumes_defaults=True)
+        again = Analysis(self._source, self._reader, self._conditions, options)
+        again.run_script()
         for finding in again.findings:
             self._keep(finding)
-        return set(map(span_of, again.machine.called))
+        return set(map(span_of, again.machine.coverage.called))
 
-    def _dispatch(self, fact: Fact) -> None:
+    def emit(self, fact: Fact) -> None:
+        if self.checkpoint is not None:
+            self.checkpoint()
         for code, check in self._checks[key_of(fact)]:
             try:
                 check(fact, self._reports[code])
             except Exception as error:
                 self._report_crash(code, error)
-        for observe in self._watchers.get(type(fact), ()):
+        for observe in self.watched.get(type(fact), ()):
             observe(fact)
 
     @contextmanager

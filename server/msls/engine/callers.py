@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msls.engine.target import Target
-from msls.interpreter.targets import targets_of
 from msls.project.workspace import Project
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.text.language import Text, UserError
 
 _MAX_CALLERS = 8

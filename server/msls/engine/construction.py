@@ -8,10 +8,11 @@ from pathlib import Path
 from msls.engine.analysis import Analysis
 from msls.engine.callers import free_names
 from msls.engine.target import Target
-from msls.interpreter import entry, modules, names
-from msls.interpreter.context import Frame
-from msls.interpreter.facts import CellCreated
-from msls.interpreter.machine import Machine
+from msls.interpreter import entry
+from msls.interpreter.facts.cells import CellCreated
+from msls.interpreter.python import modules, names
+from msls.interpreter.python.frames import Frame
+from msls.interpreter.python.machine import Machine
 from msls.project.source import Source
 from msls.values.arguments import Call, Native, made_up_call
 from msls.values.base import Site, Value
@@ -26,7 +27,7 @@ class _Made(Exception):
 
 
 def as_module(machine: Machine, module: Module, name: str) -> None:
-    machine.modules[module.source.path] = module
+    machine.process.modules[module.source.path] = module
     module.slots.update(__name__=Const(name), __file__=Const(str(module.source.path)))
     with machine.inside(Frame(module, module)):
         for statement in module.source.module.body:
@@ -69,7 +70,6 @@ def _value_of(machine: Machine, name: str, lender: Path | None) -> Value | None:
 def made_by_script(analysis: Analysis, target: Target, stops: bool) -> tuple[Instance, Site] | None:
     """The first such Cell, and the call that makes it. If `stops`, the script ends there."""
     machine = analysis.machine
-    machine.assumes_defaults = True
     made: list[tuple[Instance, Site]] = []
     factories: list[Frame] = []
 
@@ -79,7 +79,7 @@ def made_by_script(analysis: Analysis, target: Target, stops: bool) -> tuple[Ins
         )
 
     def created(fact: CellCreated) -> None:
-        if not made and is_target(fact.cell.lineage[0]):
+        if not made and is_target(fact.cell.mro[0]):
             made.append((fact.cell, fact.call.site))
             if stops:
                 raise _Made
@@ -87,6 +87,7 @@ def made_by_script(analysis: Analysis, target: Target, stops: bool) -> tuple[Ins
         if frame and not factories:
             factories.append(frame)
 
+    analysis.follow_every_call()
     analysis.watch(CellCreated, created)
     with suppress(_Made):
         entry.run_script(machine)

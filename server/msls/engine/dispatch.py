@@ -6,12 +6,12 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Api
-from msls.operators.facts import Fact
 from msls.rules import all_rules
 from msls.rules.report import Report
 from msls.rules.rule import Subject
+from msls.values.fact import Fact
 
 
 class Check(NamedTuple):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from msls.interpreter.containers import named_children
-from msls.interpreter.externals import builtin_name, settings_of
+from msls.interpreter.state.cells import named_children
+from msls.interpreter.state.layers import builtin_name, settings_of
 from msls.knowledge.api import CELL
 from msls.operators import OPERATORS
 from msls.operators.weights import trainable_shapes
@@ -15,7 +15,7 @@ from msls.values.dimensions import Shape, product
 from msls.values.join import join_all
 from msls.values.notation import notation_of
 from msls.values.objects import CONTENT, Instance, content_of
-from msls.values.plain import Tensor
+from msls.values.tensors import Tensor
 
 _MAX_DEPTH = 64
 

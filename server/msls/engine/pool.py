@@ -101,11 +101,11 @@ def _run_in_pool(job: Job, paths: Sequence[Path], jobs: int) -> Iterator[tuple[P
     # Loaded before the fork, these are shared and not loaded again by each worker.
     import msls.syntax.lowering.statements  # noqa: F401
     from msls.engine.analysis import crash_finding
-    from msls.interpreter import models
+    from msls.interpreter.models.registry import all_models
     from msls.rules import all_rules
 
     all_rules()
-    models.load()
+    all_models()
     gc.freeze()
     left = dict.fromkeys(paths)
     while left:

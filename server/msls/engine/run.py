@@ -66,7 +66,7 @@ class RecordingReader:
         found = self.dependencies.imports[folder, module] = self._resolver.resolve(folder, module)
         return found
 
-    def configures_mindspore(self, path: Path) -> bool:
+    def configures(self, path: Path) -> bool:
         answer = self.dependencies.configuring[path] = path in self._overview.configuring
         return answer
 

@@ -14,13 +14,13 @@ from msls.engine.checker import wanted
 from msls.engine.construction import as_module, given_call, made_by_script
 from msls.engine.layer_tree import Layer, layer_tree
 from msls.engine.target import InputSpec, Target
-from msls.interpreter import attributes, entry, names
-from msls.interpreter.assumed_inputs import cell_inputs
-from msls.interpreter.context import Context
-from msls.interpreter.facts import CellReturned
-from msls.interpreter.input_comment import input_comment
-from msls.interpreter.machine import Machine
-from msls.interpreter.records import Signature, signature_of
+from msls.interpreter import entry
+from msls.interpreter.facts.cells import CellReturned
+from msls.interpreter.facts.context import Context
+from msls.interpreter.models.assumed_inputs import cell_inputs
+from msls.interpreter.models.input_comment import input_comment
+from msls.interpreter.python import attributes, names
+from msls.interpreter.python.machine import Machine
 from msls.knowledge.api import CELL
 from msls.project.source import Source
 from msls.project.workspace import Project
@@ -31,7 +31,8 @@ from msls.values.arguments import Call, made_up_call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.notation import declared_tensors
 from msls.values.objects import Class, Instance
-from msls.values.plain import Tensor
+from msls.values.signatures import Signature, signature_of
+from msls.values.tensors import Tensor
 
 # One network is asked for, so it may take far more than a file that is being checked.
 _STEPS = 2_000_000
@@ -55,7 +56,7 @@ _INPUT_COUNT = Text(
 )
 
 
-class Summary(NamedTuple):
+class NetworkSummary(NamedTuple):
     """`knows_inputs` is False where layers were only held against each other."""
 
     network: Layer
@@ -76,10 +77,11 @@ def summarise(
     target: Target,
     specs: Sequence[InputSpec],
     lenient: bool = False,
-) -> Summary:
+) -> NetworkSummary:
     """Without `specs`, the inputs are those of a script's call, or of `construct`'s comment.
 
-    If `lenient`, constructor arguments that nothing gives are unknown. Raises UserError.
+    `start` makes a run that assumes the defaults. If `lenient`, constructor arguments that nothing
+    gives are unknown. Raises UserError.
     """
     if target.name is None:
         raise UserError(_NO_NAME.format(path=target.path.name))
@@ -102,14 +104,14 @@ def _from_its_file(
     specs: Sequence[InputSpec],
     lent: dict[str, Path],
     lenient: bool,
-) -> Summary:
+) -> NetworkSummary:
     machine = analysis.machine
-    machine.assumes_defaults = True
     returns: list[CellReturned] = []
+    analysis.follow_every_call()
     analysis.watch(CellReturned, returns.append)
     with machine.inside(machine.frame):
         factory = _load(analysis, target, as_script=not specs and target.call is None)
-        own = [each for each in returns if each.cell.lineage[0] is factory]
+        own = [each for each in returns if each.cell.mro[0] is factory]
         if not (own and any(isinstance(value, Tensor) for value in own[-1].call.values)):
             network = _build(analysis, factory, target, lent, lenient)
             returns.clear()
@@ -121,7 +123,7 @@ def _from_its_file(
 
 def _from_a_script(
     start: Callable[[Source], Analysis], script: Source, target: Target, specs: Sequence[InputSpec]
-) -> Summary | None:
+) -> NetworkSummary | None:
     returns: list[CellReturned] = []
     own: list[CellReturned] = []
     # The script's own call of the Cell serves, if no inputs are given and it has known ones.
@@ -156,14 +158,16 @@ def _summary(
     returns: list[CellReturned],
     findings: list[Finding],
     notes: list[Text],
-) -> Summary:
+) -> NetworkSummary:
     if not own:
         raise UserError(_NO_CELL.format(name=target.name))
     outputs: dict[Instance, list[Value]] = {}
     for each in returns:
         outputs.setdefault(each.cell, []).append(each.output)
     inputs = own[-1].call.values
-    return Summary(layer_tree(own[-1].cell, outputs), inputs, _are_known(inputs), findings, notes)
+    return NetworkSummary(
+        layer_tree(own[-1].cell, outputs), inputs, _are_known(inputs), findings, notes
+    )
 
 
 def _load(analysis: Analysis, target: Target, as_script: bool) -> Value:
@@ -172,7 +176,7 @@ def _load(analysis: Analysis, target: Target, as_script: bool) -> Value:
     if as_script:
         entry.run_script(machine)
     else:
-        machine.steps_left = _STEPS
+        machine.budget.steps = _STEPS
         as_module(machine, module, target.path.stem)
     found = names.slot(machine, module, name) or names.star_imported(machine, module, name, set())
     if found is None:
@@ -186,25 +190,25 @@ def _build(
     if isinstance(factory, Instance):
         return factory
     machine = analysis.machine
-    machine.steps_left = _STEPS
+    machine.budget.steps = _STEPS
     signature = signature_of(factory)
     if isinstance(factory, Class):
-        initialiser = attributes.class_attribute(machine, (factory, *factory.lineage), "__init__")
+        initialiser = attributes.class_attribute(machine, (factory, *factory.mro), "__init__")
         signature = signature_of(initialiser, (UNKNOWN,))
     site = signature.function.header if signature else factory.origin
     call = given_call(machine, target, lent, site or Site(machine.main.source, tree.Node(0, 0)))
-    machine.steps_left = _STEPS
+    machine.budget.steps = _STEPS
     with _assuming(machine):
         return machine.call(factory, _fitted(call, target, signature, lenient))
 
 
 def _assuming(machine: Machine) -> AbstractContextManager[None]:
-    return machine.under(Context(assumed=machine.has_defaults))
+    return machine.under(Context(assumed=machine.coverage.met_defaults))
 
 
 def _run(analysis: Analysis, network: Value, target: Target, specs: Sequence[InputSpec]) -> None:
     machine = analysis.machine
-    machine.steps_left = _STEPS
+    machine.budget.steps = _STEPS
     if not isinstance(network, Instance) or not network.is_a(CELL):
         raise UserError(_NO_CELL.format(name=target.name))
     construct = signature_of(attributes.method_of(machine, network, "construct"))

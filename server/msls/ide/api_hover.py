@@ -5,8 +5,7 @@ from __future__ import annotations
 from msls.ide.annotations import Hover
 from msls.ide.markdown import code_block
 from msls.ide.session import Session
-from msls.interpreter.api_facts import ApiNamed
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import ApiNamed, BuiltinCalled
 from msls.knowledge.api import Api, Symbol
 from msls.knowledge.api.tables import releases_where
 from msls.knowledge.pytorch import DIFFERENCES
@@ -36,11 +35,10 @@ class FileApis:
         self._api: Api | None = None
         if session.uses_mindspore(source.path):
             analysis = session.analysis_of(source)
-            analysis.machine.notices_names = True
             analysis.watch(ApiNamed, lambda fact: self._note(fact.site, fact.name))
             analysis.watch(BuiltinCalled, self._called)
             analysis.run()
-            self._api = analysis.machine.api
+            self._api = analysis.query.api
 
     def _note(self, site: Site, name: str) -> None:
         if site.source is self.source and not isinstance(site.node, tree.Call):

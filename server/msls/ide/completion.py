@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from msls.ide.session import Session
-from msls.interpreter.facts import BuiltinCalled
-from msls.interpreter.machine import Machine
-from msls.interpreter.models.custom_operators import REG_OP
-from msls.interpreter.records import CUSTOM_PARAMETERS, STEP_PARAMETERS
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.query import Query
+from msls.interpreter.state.custom_operators import CUSTOM_PARAMETERS, REG_OP, STEP_PARAMETERS
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Mode
 from msls.project.source import Source
@@ -55,30 +54,30 @@ def choices_at(session: Session, source: Source, offset: int) -> Choices | None:
         return None
     analysis = session.analysis_of(min(probes, key=lambda each: len(each.module.problems())))
     found: list[tuple[str, Sequence[str]]] = []
-    analysis.watch(BuiltinCalled, lambda fact: found.extend(_allowed(analysis.machine, fact)))
+    analysis.watch(BuiltinCalled, lambda fact: found.extend(_allowed(analysis.query, fact)))
     analysis.run()
     return Choices(start, end, *found[0]) if found else None
 
 
-def _allowed(machine: Machine, fact: BuiltinCalled) -> list[tuple[str, Sequence[str]]]:
+def _allowed(query: Query, fact: BuiltinCalled) -> list[tuple[str, Sequence[str]]]:
     places = [place for place, value in fact.call.by_place.items() if as_str(value) == _PROBE]
     if not places:
         return []
-    names, strings = _parameters(machine, fact.name)
+    names, strings = _parameters(query, fact.name)
     given = (p if isinstance(p, str) else names[p] if p < len(names) else "" for p in places)
     return [(name, strings[name]) for name in given if name in strings]
 
 
-def _parameters(machine: Machine, api: str) -> tuple[Sequence[str], dict[str, Sequence[str]]]:
+def _parameters(query: Query, api: str) -> tuple[Sequence[str], dict[str, Sequence[str]]]:
     """The names of the positional parameters, and the strings that each parameter takes."""
     owner, _, method = api.rpartition(".")
     if owner == REG_OP:
         return STEP_PARAMETERS.get(method, ()), {**_OF_STEPS}
     if api == _CUSTOM:
-        lacks_julia = behaviours.FUNC_TYPE_JULIA.holds(machine.release, Mode.UNKNOWN)
+        lacks_julia = behaviours.FUNC_TYPE_JULIA.holds(query.release, Mode.UNKNOWN)
         func_types = [each for each in behaviours.FUNC_TYPES if each != "julia" or not lacks_julia]
         return CUSTOM_PARAMETERS, {"func_type": func_types}
-    symbol = machine.api.witnesses[0].symbol(api)
+    symbol = query.api.witnesses[0].symbol(api)
     if symbol is None:
         return (), {}
     return list(symbol.positions), {name: each.spellings for name, each in symbol.strings.items()}

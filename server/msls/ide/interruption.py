@@ -11,6 +11,7 @@ from msls.engine.pool import Job, Runner
 from msls.engine.run import RunResult, conditions_of
 from msls.project.source import Source
 from msls.project.workspace import Project, Workspace
+from msls.syntax import tree
 
 if TYPE_CHECKING:
     from msls.engine.analysis import Analysis
@@ -25,17 +26,18 @@ class InterruptibleRunner(Runner):
         super().__init__(job, project.files, project.resolver)
         self._checkpoint = checkpoint
 
-    def analysis(self, source: Source) -> Analysis:
+    def analysis(
+        self, source: Source, focus: tree.Node | None = None, assumes_defaults: bool = False
+    ) -> Analysis:
         # Imported late, so that the server answers `initialize` without the interpreter.
         from msls.engine.analysis import Analysis
-        from msls.operators.facts import Fact
+        from msls.interpreter.python.machine import Options
 
         self._checkpoint()
         reader = self.reader()
         reader.source(source.path)
-        analysis = Analysis(source, reader, self._job.conditions)
-        for kind in Fact.__subclasses__():
-            analysis.watch(kind, lambda _: self._checkpoint())
+        analysis = Analysis(source, reader, self._job.conditions, Options(assumes_defaults, focus))
+        analysis.checkpoint = self._checkpoint
         return analysis
 
     def run(self, path: Path) -> RunResult:

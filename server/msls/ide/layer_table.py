@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from msls.engine.layer_tree import Layer
-from msls.engine.summary import Summary
+from msls.engine.summary import NetworkSummary
 from msls.text.language import Text
 from msls.values.notation import notation_of
 
@@ -38,7 +38,9 @@ def _rows(layer: Layer, label: str, indent: str) -> Iterator[Row]:
         yield from _rows(child, indent + branch + name, indent + below)
 
 
-def layer_table(summary: Summary, language: str, width_of: Callable[[str], int] = len) -> list[str]:
+def layer_table(
+    summary: NetworkSummary, language: str, width_of: Callable[[str], int] = len
+) -> list[str]:
     inputs = ", ".join(notation_of(value) or "?" for value in summary.inputs)
     rows = [
         tuple(heading.render(language) for heading in _HEADINGS),

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from msls.fixes.registration import rewritten, with_registration
 from msls.ide.session import Session
-from msls.interpreter.ascend import ascend_name, definition_of, site_in
-from msls.interpreter.facts import CustomCalled, CustomCreated, RegistrationNamed
+from msls.interpreter.facts.custom_operators import CustomCalled, CustomCreated, RegistrationNamed
+from msls.interpreter.state.custom_operators import site_in
 from msls.project.operators import DefinedOperator
 from msls.project.source import Source
 from msls.rules.ascend.registration import REWRITE
@@ -33,7 +33,7 @@ class OperatorLinks:
         if not session.uses_mindspore(source.path):
             return
         analysis = session.analysis_of(source)
-        self._machine = analysis.machine
+        self._query = analysis.query
         analysis.watch(RegistrationNamed, self._registered)
         analysis.watch(CustomCreated, self._created)
         analysis.watch(CustomCalled, self._called)
@@ -52,7 +52,7 @@ class OperatorLinks:
 
     def _registered(self, fact: RegistrationNamed) -> None:
         info = fact.info
-        defined, name = definition_of(self._machine, fact.by), ascend_name(self._machine, fact.by)
+        defined, name = self._query.definition_of(fact.by), self._query.ascend_name(fact.by)
         if defined is None or name is None:
             return
         self._link(info.name.origin if info.name else None, defined)
@@ -60,22 +60,22 @@ class OperatorLinks:
             for step in info.of(port.method):
                 if step.text("name") == port.name:
                     self._link(argument_site(step, "name"), defined, port)
-        change = rewritten(self._machine.api, info.call.site, name, defined.definition)
+        change = rewritten(self._query.api, info.call.site, name, defined.definition)
         self._offer(info.call.site, change.edits if change else (), defined)
 
     def _created(self, fact: CustomCreated) -> None:
-        operator, machine = fact.operator, self._machine
-        defined, name = definition_of(machine, operator), ascend_name(machine, operator)
+        operator, query = fact.operator, self._query
+        defined, name = query.definition_of(operator), query.ascend_name(operator)
         if defined is None or name is None:
             return
         self._link(operator.call.site_of(*operator.place("func")), defined)
         if not operator.registrations:
-            change = with_registration(machine.api, operator.call, name, defined.definition)
+            change = with_registration(query.api, operator.call, name, defined.definition)
             self._offer(operator.call.site, change.edits if change else (), defined)
 
     def _called(self, fact: CustomCalled) -> None:
         site = fact.call.site
-        defined = definition_of(self._machine, fact.operator)
+        defined = self._query.definition_of(fact.operator)
         if defined and isinstance(site.node, tree.Call):
             callee = site.at(site.node.function)
             self._link(None if isinstance(callee.node, tree.Call) else last_name(callee), defined)

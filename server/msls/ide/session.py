@@ -18,6 +18,7 @@ from msls.project.source import Source
 from msls.project.workspace import Project
 from msls.rules import all_rules
 from msls.rules.finding import Finding, Span
+from msls.syntax import tree
 from msls.text.cells import cell_at
 from msls.text.language import Text
 
@@ -144,9 +145,15 @@ class Session:
             return False
         return project.index.uses_mindspore(path, summary.outline)
 
-    def analysis_of(self, source: Source) -> Analysis:
+    def analysis_of(
+        self, source: Source, focus: tree.Node | None = None, assumes_defaults: bool = False
+    ) -> Analysis:
         """A run that has not started, for a feature that watches facts."""
-        return self.checker_of(source.path).runner(self.project_of(source.path)).analysis(source)
+        return (
+            self.checker_of(source.path)
+            .runner(self.project_of(source.path))
+            .analysis(source, focus, assumes_defaults)
+        )
 
     def check(self, path: Path, alone: bool = False) -> Checked:
         """`alone` leaves out the entry points that reach the file."""
@@ -169,8 +176,7 @@ class Session:
         focus = source.module.function_at(start) if is_open else None
         if focus is None or start < focus.start or end > focus.end:
             return None
-        analysis, inside = self.analysis_of(source), Span(path, focus.start, focus.end)
-        analysis.machine.focus = focus
+        analysis, inside = self.analysis_of(source, focus), Span(path, focus.start, focus.end)
         fresh = [f for f in findings_of(project, path, analysis.run()) if inside.contains(f.span)]
         moved = carried_over(earlier.findings, before.text, source.text)
         findings = [*fresh, *(each for each in moved if not inside.contains(each.span))]

@@ -13,10 +13,9 @@ from msls.ide.bindings import reaching_binding
 from msls.ide.layer_table import alternatives
 from msls.ide.markdown import code_block
 from msls.ide.session import Session
-from msls.interpreter import attributes, entry
-from msls.interpreter.facts import CellCalled, CellReturned, ClassEvaluated, VariableAssigned
-from msls.interpreter.machine import Machine
-from msls.interpreter.records import signature_of
+from msls.interpreter.facts.cells import CellCalled, CellReturned
+from msls.interpreter.facts.python import ClassEvaluated, VariableAssigned
+from msls.interpreter.query import Query
 from msls.knowledge.api import CELL
 from msls.project.source import Source
 from msls.syntax import tree
@@ -24,6 +23,7 @@ from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.notation import notation_of
 from msls.values.objects import Instance, derives_from
+from msls.values.signatures import signature_of
 
 _MAX_ENTRY_POINTS = 8
 _MAX_LISTED = 24
@@ -80,19 +80,18 @@ class FileShapes:
             )
         )
 
-    def note_what_was_read(self, machine: Machine) -> None:
-        self._read += [module.source for module in machine.modules.values() if module.source.text]
+    def note_what_was_read(self, query: Query) -> None:
+        self._read += [module.source for module in query.modules.values() if module.source.text]
 
     def watch(self, analysis: Analysis) -> None:
-        analysis.machine.notices_variables = True
-        analysis.watch(VariableAssigned, partial(self._assigned, analysis.machine))
-        analysis.watch(CellCalled, partial(self._called, analysis.machine))
-        analysis.watch(CellReturned, partial(self._returned, analysis.machine))
-        analysis.watch(ClassEvaluated, partial(self._defined, analysis.machine))
+        analysis.watch(VariableAssigned, partial(self._assigned, analysis.query))
+        analysis.watch(CellCalled, partial(self._called, analysis.query))
+        analysis.watch(CellReturned, partial(self._returned, analysis.query))
+        analysis.watch(ClassEvaluated, partial(self._defined, analysis.query))
 
     def _record(
         self,
-        machine: Machine,
+        query: Query,
         site: Site,
         text: str,
         function: tree.Node | None,
@@ -100,44 +99,44 @@ class FileShapes:
     ) -> None:
         if site.source.path == self.source.path:
             place = _Place(site.node.start, site.node.end, is_assignment)
-            basis = _Basis.ALONE if machine.context.alone else _Basis.REAL_CALL
+            basis = _Basis.ALONE if query.context.alone else _Basis.REAL_CALL
             self._seen.setdefault(place, {}).setdefault(basis, {})[text] = None
             if function is not None:
                 self._functions[place] = function
 
-    def _assigned(self, machine: Machine, fact: VariableAssigned) -> None:
-        function = machine.frame.function
+    def _assigned(self, query: Query, fact: VariableAssigned) -> None:
+        function = query.frame.function
         is_running = any(
             frame.function
             and frame.function.name == "construct"
             and isinstance(frame.receiver, Instance)
-            for frame in machine.frames
+            for frame in query.frames
         )
-        gets_hint = is_running or machine.context.compilation is not None
+        gets_hint = is_running or query.context.compilation is not None
         self._record(
-            machine, fact.target, _text(fact.value), function.node if function else None, gets_hint
+            query, fact.target, _text(fact.value), function.node if function else None, gets_hint
         )
 
-    def _called(self, machine: Machine, fact: CellCalled) -> None:
-        construct = signature_of(attributes.method_of(machine, fact.cell, "construct"))
+    def _called(self, query: Query, fact: CellCalled) -> None:
+        construct = signature_of(query.method_of(fact.cell, "construct"))
         for position, parameter in enumerate(construct.parameters if construct else ()):
             value = fact.call.get(position, parameter.name)
             if construct is not None and value is not None:
                 name = tree.Node(parameter.start, parameter.start + len(parameter.name))
                 function = construct.function
-                self._record(machine, function.site.at(name), _text(value), function.node)
+                self._record(query, function.site.at(name), _text(value), function.node)
 
-    def _returned(self, machine: Machine, fact: CellReturned) -> None:
+    def _returned(self, query: Query, fact: CellReturned) -> None:
         node = fact.call.site.node
         if isinstance(node, tree.Call) and fact.call.sites:
             text = f"{', '.join(map(_text, fact.call.values))} → {_text(fact.output)}"
-            self._record(machine, fact.call.site.at(node.function), text, None)
+            self._record(query, fact.call.site.at(node.function), text, None)
 
-    def _defined(self, machine: Machine, fact: ClassEvaluated) -> None:
+    def _defined(self, query: Query, fact: ClassEvaluated) -> None:
         definition = fact.definition
         is_own = definition.module.source.path == self.source.path
-        is_named = machine.main.slots.get(definition.name) is definition
-        if is_own and is_named and derives_from(definition.lineage, CELL):
+        is_named = query.main.slots.get(definition.name) is definition
+        if is_own and is_named and derives_from(definition.mro, CELL):
             self.cells[definition.name] = definition.node.name.start
 
     def _shown(self, place: _Place) -> list[str]:
@@ -225,11 +224,11 @@ def shapes_in(session: Session, source: Source) -> FileShapes:
     own = session.analysis_of(source)
     shapes.watch(own)
     own.run()
-    shapes.note_what_was_read(own.machine)
+    shapes.note_what_was_read(own.query)
     for path in shapes.callers[:_MAX_ENTRY_POINTS] if shapes.has_places else ():
         if path != source.path and (script := session.files.source(path)):
             analysis = session.analysis_of(script)
             shapes.watch(analysis)
-            entry.run_script(analysis.machine)
-            shapes.note_what_was_read(analysis.machine)
+            analysis.run_script()
+            shapes.note_what_was_read(analysis.query)
     return shapes

@@ -41,13 +41,6 @@ def status_of(session: Session, path: Path) -> Status:
 
 def _selected(session: Session, script: Source) -> tuple[Mode, str | None]:
     """What holds when the script has run. Leaving the mode alone selects none."""
-    from msls.interpreter import entry
-    from msls.interpreter.models.compilation import device_target, global_mode
-
-    machine = session.analysis_of(script).machine
-    try:
-        entry.run_script(machine)
-    except Exception:  # The script's diagnostics report it.
-        return machine.forced_mode, machine.forced_device
-    is_selected = "mode" in machine.process.slots
-    return global_mode(machine) if is_selected else machine.forced_mode, device_target(machine)
+    analysis = session.analysis_of(script)
+    analysis.run_script()
+    return analysis.query.selected_mode, analysis.query.device

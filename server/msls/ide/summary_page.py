@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from msls.engine.locations import locate
 from msls.engine.summary import reportable, summarise
@@ -18,7 +19,8 @@ def summary_page(
 ) -> tuple[str, bool]:
     """The page, and whether the inputs were known. Raises UserError."""
     project = session.project_of(source.path)
-    summary = summarise(project, session.analysis_of, source, target, specs, lenient=True)
+    start = partial(session.analysis_of, assumes_defaults=True)
+    summary = summarise(project, start, source, target, specs, lenient=True)
     blocks = [code_block("\n".join(layer_table(summary, language)))]
     blocks += [escaped(note.render(language)) for note in summary.notes]
     for finding in reportable(summary.findings, project):

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from msls.engine.checker import Checker
 from msls.ide.session import Session
-from msls.interpreter import entry
 from msls.knowledge.api import CELL
 from msls.project.settings import Settings
 from msls.project.source import Source
@@ -42,13 +41,13 @@ def cell_classes(session: Session, source: Source) -> list[CellClass]:
     """Those at the top of the file, which can be named in `FILE::NAME`."""
     if "class" not in source.text or not session.uses_mindspore(source.path):
         return []
-    machine = session.analysis_of(source).machine
-    entry.run_script(machine)
+    analysis = session.analysis_of(source)
+    analysis.run_script()
     found = {
         CellClass(each.name, each.node.name.start, each.node.start, each.node.end)
-        for each in machine.defined
-        if isinstance(each, Class) and each.parent is machine.main
-        if derives_from(each.lineage, CELL)
+        for each in analysis.query.definitions
+        if isinstance(each, Class) and each.parent is analysis.query.main
+        if derives_from(each.mro, CELL)
     }
     return sorted(found, key=lambda cell: cell.start)
 
@@ -81,7 +80,7 @@ def snapshot(session: Session, path: Path, has_consent: bool = False) -> Checker
     return Checker(workspace, jobs=1)
 
 
-class Marks:
+class RunResults:
     """The last outcome of each target, for as long as the code that ran stays the same."""
 
     def __init__(self) -> None:

@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from msls.interpreter import attributes, calls, modules
-from msls.interpreter.assumed_inputs import arguments_for, cell_inputs, has_hints
-from msls.interpreter.context import Context
-from msls.interpreter.facts import ClassEvaluated, ModuleEvaluated
-from msls.interpreter.machine import Machine
-from msls.interpreter.records import Signature, signature_of
+from msls.interpreter.facts.context import Context
+from msls.interpreter.facts.python import ClassEvaluated, ModuleEvaluated
+from msls.interpreter.models.assumed_inputs import arguments_for, cell_inputs, has_hints
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.python import attributes, calls, modules
+from msls.interpreter.state.cells import is_parameter
 from msls.knowledge.api import CELL, PRIMITIVE
 from msls.syntax import tree
 from msls.syntax.bindings import targets_of
@@ -20,6 +20,7 @@ from msls.values.base import UNKNOWN, Site
 from msls.values.heap import Junction
 from msls.values.objects import OPEN, Bound, Class, Descriptor, Function, Instance
 from msls.values.plain import NONE, Const
+from msls.values.signatures import Signature, signature_of
 
 # A step is a statement or a call. Once they are spent, calls are no longer followed.
 _STEPS_FOR_A_SCRIPT = 100_000
@@ -30,47 +31,54 @@ _STEPS_FOR_A_VARIANT = 60
 _MAX_NESTED_DEFINITIONS = 8
 
 
-def run_script(machine: Machine) -> None:
+def run_script(machine: MindSporeMachine) -> None:
     module = machine.main
-    machine.modules[module.source.path] = module
+    machine.process.modules[module.source.path] = module
     module.slots["__name__"] = Const("__main__")
     module.slots["__file__"] = Const(str(module.source.path))
-    machine.steps_left = _STEPS_ALONE if machine.focus else _STEPS_FOR_A_SCRIPT
-    with machine.inside(machine.frame), machine.under(Context(assumed=machine.assumes_defaults)):
+    machine.budget.steps = _STEPS_ALONE if machine.options.focus else _STEPS_FOR_A_SCRIPT
+    with (
+        machine.inside(machine.frame),
+        machine.under(Context(assumed=machine.options.assumes_defaults)),
+    ):
         for statement in module.source.module.body:
-            machine.steps_left = max(machine.steps_left, _STEPS_FOR_A_STATEMENT_AFTER_THAT)
+            machine.budget.steps = max(machine.budget.steps, _STEPS_FOR_A_STATEMENT_AFTER_THAT)
             machine.execute((statement,))
         _run_postponed(machine)
 
 
-def run_definitions_alone(machine: Machine) -> None:
+def run_definitions_alone(machine: MindSporeMachine) -> None:
     """Library code has no caller here, and a script may leave some of its own unused."""
     modules.forget_what_callers_may_change(machine, machine.main)
     _run_defined(machine, set(), set(), 0)
-    if machine.focus is None:
-        machine.notice(ModuleEvaluated(machine.main))
+    if machine.options.focus is None:
+        machine.emit(ModuleEvaluated(machine.main))
 
 
-def _run_postponed(machine: Machine) -> None:
-    postponed, machine.postponed = machine.postponed, []
+def _run_postponed(machine: MindSporeMachine) -> None:
+    postponed, machine.coverage.postponed = machine.coverage.postponed, []
     for work in postponed:
-        machine.steps_left = max(machine.steps_left, _STEPS_ALONE)
+        machine.budget.steps = max(machine.budget.steps, _STEPS_ALONE)
         work()
 
 
-def _run_defined(machine: Machine, seen: set[int], costly: set[frozenset[str]], depth: int) -> None:
-    defined, machine.defined = machine.defined, []
+def _run_defined(
+    machine: MindSporeMachine, seen: set[int], costly: set[frozenset[str]], depth: int
+) -> None:
+    defined, machine.coverage.defined = machine.coverage.defined, []
     for definition in defined:
-        is_wanted = depth <= _MAX_NESTED_DEFINITIONS and machine.is_in_focus(definition.node)
+        is_wanted = depth <= _MAX_NESTED_DEFINITIONS and machine.options.is_in_focus(
+            definition.node
+        )
         if definition.node.start in seen or not is_wanted:
             continue
         seen.add(definition.node.start)
         run: Callable[[bool], object]
         if isinstance(definition, Class):
-            machine.notice(ClassEvaluated(definition))
+            machine.emit(ClassEvaluated(definition))
             run = partial(_run_class, machine, definition)
             entries = [signature_of(definition.slots.get(n)) for n in ("__init__", "construct")]
-        elif depth and definition.site in machine.called:
+        elif depth and definition.site in machine.coverage.called:
             continue
         else:
             run = partial(_run_function, machine, Signature(definition, ()), costly)
@@ -82,10 +90,10 @@ def _run_defined(machine: Machine, seen: set[int], costly: set[frozenset[str]], 
             context = Context(
                 alone=site,
                 assumed=assumed or machine.context.assumed or depth > 0,
-                release_guarded=definition in machine.defined_under_guard,
+                release_guarded=definition in machine.coverage.defined_under_guard,
             )
             junction = Junction(machine.heap)
-            machine.barriers.clear()
+            machine.gradients.barriers.clear()
             with machine.under(context):
                 run(assumed)
                 _run_postponed(machine)
@@ -94,14 +102,14 @@ def _run_defined(machine: Machine, seen: set[int], costly: set[frozenset[str]], 
 
 
 def _run_function(
-    machine: Machine, signature: Signature, costly: set[frozenset[str]], assumed: bool
+    machine: MindSporeMachine, signature: Signature, costly: set[frozenset[str]], assumed: bool
 ) -> None:
     """A model zoo has many factories that call the same things. One of them is followed fully."""
     function = signature.function
     callees = frozenset(re.findall(r"([\w.]+)\(", function.site.text.partition("(")[2]))
     if assumed and callees in costly:
         return
-    budget = machine.steps_left = _STEPS_FOR_A_VARIANT if callees in costly else _STEPS_ALONE
+    budget = machine.budget.steps = _STEPS_FOR_A_VARIANT if callees in costly else _STEPS_ALONE
     call = arguments_for(signature, function.site, assumed)
     named = function.module.slots.get(function.name)
     decorated = signature_of(named)
@@ -116,34 +124,34 @@ def _run_function(
         calls.run_function(
             machine, function, call.with_first(*signature.bound), even_if_it_suspends=True
         )
-    if budget - machine.steps_left > _STEPS_ALONE // 4:
+    if budget - machine.budget.steps > _STEPS_ALONE // 4:
         costly.add(callees)
 
 
-def _run_class(machine: Machine, definition: Class, assumed: bool) -> None:
-    steps = machine.steps_left = _STEPS_IN_FOCUS if machine.focus else _STEPS_ALONE
+def _run_class(machine: MindSporeMachine, definition: Class, assumed: bool) -> None:
+    steps = machine.budget.steps = _STEPS_IN_FOCUS if machine.options.focus else _STEPS_ALONE
     site = Site(machine.main.source, definition.node.name)
-    lineage = (definition, *definition.lineage)
-    initialiser = signature_of(attributes.class_attribute(machine, lineage, "__init__"), (UNKNOWN,))
+    mro = (definition, *definition.mro)
+    initialiser = signature_of(attributes.class_attribute(machine, mro, "__init__"), (UNKNOWN,))
     called: set[Site] = set()
-    machine.called = called
-    instance = calls.instantiate(machine, lineage, arguments_for(initialiser, site, assumed))
+    machine.coverage.called = called
+    instance = calls.instantiate(machine, mro, arguments_for(initialiser, site, assumed))
     if not isinstance(instance, Instance):
-        instance = Instance(lineage, site)
+        instance = Instance(mro, site)
         instance.slots[OPEN] = NONE
-    methods = machine.methods.get(definition, [])
+    methods = machine.coverage.methods.get(definition, [])
     _forget_what_other_methods_set(machine, instance, methods, called)
     if instance.is_a(CELL) or instance.is_a(PRIMITIVE):
-        machine.steps_left = steps
+        machine.budget.steps = steps
         construct = signature_of(attributes.method_of(machine, instance, "construct"))
         machine.call(instance, cell_inputs(machine, instance, construct, site, assumed))
     for method in methods if not assumed else ():
-        if method.site not in called and machine.is_in_focus(method.node):
+        if method.site not in called and machine.options.is_in_focus(method.node):
             _run_method(machine, instance, method)
 
 
-def _run_method(machine: Machine, instance: Instance, method: Function) -> None:
-    machine.steps_left = _STEPS_ALONE // 4
+def _run_method(machine: MindSporeMachine, instance: Instance, method: Function) -> None:
+    machine.budget.steps = _STEPS_ALONE // 4
     held = method.owner.slots.get(method.name) if method.owner else None
     junction = Junction(machine.heap)
     call = arguments_for(None, method.site, assumed=False)
@@ -157,7 +165,7 @@ def _run_method(machine: Machine, instance: Instance, method: Function) -> None:
 
 
 def _forget_what_other_methods_set(
-    machine: Machine, instance: Instance, methods: list[Function], ran: set[Site]
+    machine: MindSporeMachine, instance: Instance, methods: list[Function], ran: set[Site]
 ) -> None:
     """A user may call a setter at any time. What `construct` itself reaches is no setter."""
     by_name = {method.name: method for method in methods}
@@ -176,7 +184,7 @@ def _forget_what_other_methods_set(
             continue
         for statement in (s for top in method.body for s in tree.walk_statements(top)):
             for target in targets_of(statement):
-                if isinstance(target, tree.Attribute) and not attributes.is_parameter(
+                if isinstance(target, tree.Attribute) and not is_parameter(
                     instance.slots.get(target.name)
                 ):
                     machine.heap.write(instance, target.name, UNKNOWN)

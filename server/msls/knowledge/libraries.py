@@ -17,20 +17,3 @@ PATCH_MINDSPORE = frozenset({"mindnlp", "mindtorch", "msadapter", "ms_adapter", 
 PATCHED_BY_LIBRARIES = tuple(
     f"mindspore.{owner}*" for owner in ("", "Tensor.", "Parameter.", "nn.", "nn.Cell.", "ops.")
 )
-
-# Base classes that add nothing to an instance.
-EMPTY_BASES = frozenset({"builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol"})
-
-# Decorators, and factories of decorators, that leave a definition's behaviour as it is.
-TRANSPARENT_DECORATORS = (
-    "abc.abstractmethod",
-    "functools.cache",
-    "functools.lru_cache",
-    "typing.final",
-    "typing.no_type_check",
-    "mindspore.lazy_inline",
-    "mindspore.no_inline",
-    "mindspore._extends.cell_attr_register",
-    "mindspore.ops.prim_attr_register",
-    "mindspore.ops.primitive.prim_arg_register",
-)

@@ -6,22 +6,13 @@ from collections.abc import Iterable
 
 from msls.knowledge.dtypes import FLOATS
 from msls.operators.facts import Sized
-from msls.operators.numbers import MAX_NUMBERS, as_number, vector_of
+from msls.operators.numbers import MAX_NUMBERS, vector_of
 from msls.operators.registry import Operation, dims_of, dtype_of, operator, within
 from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import Dim, Shape, ceil_divide, product, subtract
 from msls.values.objects import items_of
-from msls.values.plain import (
-    Const,
-    Lazy,
-    Role,
-    Scalar,
-    Tensor,
-    TupleValue,
-    as_dim,
-    as_str,
-    scalar_kind,
-)
+from msls.values.plain import Const, Lazy, Scalar, TupleValue, as_dim, as_str, scalar_kind
+from msls.values.tensors import Role, Tensor, as_number
 
 _MAX_RANK = 8
 _MAX_ELEMENTS = 1024
@@ -33,7 +24,7 @@ def _made(op: Operation, position: int, dtype: str | None) -> Tensor:
     if op.name.endswith(("rand", "randn")) and (spread or op.call.more_positional):
         sizes = op.call.positional if op.call.is_complete else None
     if sizes is not None:
-        op.notice(Sized(op.call.site, sizes, op.by_numpy))
+        op.emit(Sized(op.call.site, sizes, op.by_numpy))
     shape = None if sizes is None else dims_of(sizes)
     role = Role.NUMPY if op.by_numpy else Role.DATA
     return Tensor(shape, dtype, role=role, sized_by=op.call.site_of(position, "size", "shape"))

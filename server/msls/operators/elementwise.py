@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from msls.knowledge.dtypes import FLOATS, INTEGERS, promoted
 from msls.operators.facts import AxesDiffer, Meeting, Use
-from msls.operators.numbers import array_of, as_list, as_number
+from msls.operators.numbers import array_of, as_list
 from msls.operators.registry import Operation, dtype_of, operator, within
 from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import Dim, Shape
-from msls.values.plain import Const, DType, Role, Tensor, TupleValue, scalar_kind
+from msls.values.plain import Const, DType, TupleValue, scalar_kind
+from msls.values.tensors import Role, Tensor, as_number
 
 _KEEP_TYPE = "abs neg negative sign square copy contiguous triu tril flip roll nan_to_num"
 _FLOAT_ONLY = (
@@ -177,7 +178,7 @@ def _of_two(op: Operation, left: Tensor, right: Tensor) -> Tensor:
     if result.shape is None:
         wide = {t.last_size for t in (left, right) if _is_wide(t.last_size)}
         if len(wide) > 1:
-            op.notice(AxesDiffer(op, Meeting.BROADCAST, left, -1, right, -1))
+            op.emit(AxesDiffer(op, Meeting.BROADCAST, left, -1, right, -1))
         result.last = wide.pop() if len(wide) == 1 else None
     return result
 

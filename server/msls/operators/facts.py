@@ -9,14 +9,11 @@ from msls.text.records import record
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.dimensions import Dim, Polynomial
-from msls.values.plain import Tensor
+from msls.values.fact import Fact
+from msls.values.tensors import Tensor
 
 if TYPE_CHECKING:
     from msls.operators.registry import Operation
-
-
-class Fact:
-    pass
 
 
 @record

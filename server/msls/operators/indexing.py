@@ -4,23 +4,14 @@ from __future__ import annotations
 
 from msls.knowledge.dtypes import INTEGERS
 from msls.operators.facts import Use
-from msls.operators.numbers import element_of
 from msls.operators.registry import Operation, dims_of, operator, replaced, within
 from msls.values import dimensions
 from msls.values.base import Value
 from msls.values.dimensions import Dim, Polynomial
 from msls.values.objects import items_of
-from msls.values.plain import (
-    Const,
-    Role,
-    SliceValue,
-    Tensor,
-    TupleValue,
-    as_dim,
-    as_int,
-    is_none,
-    scalar_kind,
-)
+from msls.values.plain import Const, SliceValue, TupleValue, as_dim, as_int, is_none, scalar_kind
+from msls.values.sequences import python_slice
+from msls.values.tensors import Role, Tensor, element_of
 
 INDEX_TYPES = ("int32", "int64")
 
@@ -34,13 +25,6 @@ def subscript(x: Tensor, index: Value) -> Value:
         if isinstance(index, SliceValue) and (part := python_slice(index)) is not None:
             result.numbers = x.numbers[part]
     return result
-
-
-def python_slice(index: SliceValue) -> slice | None:
-    if all(is_none(bound) or as_int(bound) is not None for bound in index.bounds):
-        lower, upper, step = map(as_int, index.bounds)
-        return None if step == 0 else slice(lower, upper, step)
-    return None
 
 
 def _subscripted(x: Tensor, index: Value) -> dimensions.Shape:

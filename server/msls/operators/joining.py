@@ -12,7 +12,8 @@ from msls.values.base import UNKNOWN, Value
 from msls.values.constants import MAX_ITEMS
 from msls.values.dimensions import Dim, Polynomial
 from msls.values.objects import ListValue, items_of
-from msls.values.plain import Lazy, Tensor, TupleValue, as_int, is_none
+from msls.values.plain import Lazy, TupleValue, as_int, is_none
+from msls.values.tensors import Tensor
 
 
 def _given(op: Operation) -> list[Tensor]:
@@ -30,7 +31,7 @@ def _have_one_rank(op: Operation, parts: list[Tensor]) -> bool:
         return False
     odd = [part for part in parts if len(part.shape or ()) != len(parts[0].shape or ())]
     if odd:
-        op.notice(AxesDiffer(op, Meeting.JOIN, parts[0], None, odd[0], None))
+        op.emit(AxesDiffer(op, Meeting.JOIN, parts[0], None, odd[0], None))
     return not odd
 
 
@@ -84,7 +85,7 @@ def unstack(op: Operation) -> Value:
         return UNKNOWN
     count = x.shape[axis]
     if isinstance(count, Polynomial):
-        op.notice(Unstacked(op.call.site, count))
+        op.emit(Unstacked(op.call.site, count))
     piece = x.derived(replaced(x.shape, axis))
     known = isinstance(count, int) and count <= MAX_ITEMS
     return TupleValue((piece,) * count if known and isinstance(count, int) else None, element=piece)

@@ -10,7 +10,8 @@ from msls.operators.windows import is_channels_first, spatial_rank
 from msls.values.base import Value
 from msls.values.dimensions import floor_divide
 from msls.values.objects import items_of
-from msls.values.plain import Const, Tensor, as_dim, as_int
+from msls.values.plain import Const, as_dim, as_int
+from msls.values.tensors import Tensor
 
 
 @operator("nn.Dense", "nn.Linear", "mint.nn.Linear")

@@ -8,7 +8,8 @@ from msls.operators.facts import LabelsRefused, LossBroadcast, Use
 from msls.operators.registry import Operation, operator, replaced, within
 from msls.values.base import Value
 from msls.values.dimensions import Dim, Shape, product, surely_differ
-from msls.values.plain import Const, Tensor, as_str
+from msls.values.plain import Const, as_str
+from msls.values.tensors import Tensor
 
 
 def _inputs(op: Operation) -> tuple[Tensor, Tensor]:
@@ -31,7 +32,7 @@ def _differ(shape: tuple[Dim, ...], needed: tuple[Dim, ...]) -> bool:
 
 def _require_labels(op: Operation, logits: Tensor, labels: Tensor, needed: Shape) -> None:
     if labels.shape is not None and needed is not None and _differ(labels.shape, needed):
-        op.notice(LabelsRefused(op, logits, labels, needed))
+        op.emit(LabelsRefused(op, logits, labels, needed))
 
 
 def _without_classes(logits: Tensor) -> Shape:
@@ -48,7 +49,7 @@ def distance(op: Operation) -> Value:
     if grid and logits.shape and labels.shape and len(logits.shape) != len(labels.shape):
         sizes = [product(shape) for shape in (logits.shape, labels.shape, grid)]
         if None not in sizes and sizes[0] == sizes[1] != sizes[2]:
-            op.notice(LossBroadcast(op, logits, labels, grid))
+            op.emit(LossBroadcast(op, logits, labels, grid))
     return _reduced(op, logits, grid)
 
 
@@ -89,7 +90,7 @@ def cross_entropy(op: Operation) -> Value:
         elif not (may_be_probabilities or may_broadcast):
             _require_labels(op, logits, labels, classes)
     elif labels.shape is None and logits.shape is not None and logits.shape[2:] == (1, 1):
-        op.notice(LabelsRefused(op, logits, labels, None))
+        op.emit(LabelsRefused(op, logits, labels, None))
     return _reduced(op, logits, classes)
 
 
@@ -109,7 +110,7 @@ def softmax_cross_entropy(op: Operation) -> Value:
     if is_sparse:
         op.require_dtype(labels, Use.LABELS, "int32", *INTEGERS)
     if logits.shape is not None and len(logits.shape) != 2:
-        op.notice(LabelsRefused(op, logits, labels, None))
+        op.emit(LabelsRefused(op, logits, labels, None))
     elif is_sparse is not None:
         rows, classes = logits.shape or (None, logits.last)
         _require_labels(op, logits, labels, (rows,) if is_sparse else (rows, classes))

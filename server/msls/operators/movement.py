@@ -15,17 +15,8 @@ from msls.values import dimensions
 from msls.values.base import Value
 from msls.values.dimensions import Dim, Polynomial
 from msls.values.objects import items_of
-from msls.values.plain import (
-    Const,
-    Scalar,
-    Tensor,
-    TupleValue,
-    as_dim,
-    as_int,
-    as_str,
-    of_dim,
-    shape_of,
-)
+from msls.values.plain import Const, Scalar, TupleValue, as_dim, as_int, as_str, of_dim
+from msls.values.tensors import Tensor, shape_of
 
 
 @operator(*within("ops Tensor mint np ndarray ms.numpy", "reshape"), "ops.Reshape", "Tensor.view")
@@ -35,11 +26,11 @@ def reshape(op: Operation) -> Value:
     if sizes is None:
         return x.derived(None)
     one_by_one = len(op.call.positional) > 2
-    op.notice(Reshaped(op.call, x, sizes, None if one_by_one else op.call.site_of(1, "shape")))
+    op.emit(Reshaped(op.call, x, sizes, None if one_by_one else op.call.site_of(1, "shape")))
     dims = [as_dim(size) for size in sizes]
     total, rest = _elements(x, sizes)
     if _cannot_fit(total, rest, dims.count(-1)):
-        op.notice(ElementsDoNotFit(op, x, tuple(dims)))
+        op.emit(ElementsDoNotFit(op, x, tuple(dims)))
         return x.derived((None,) * len(dims))
     if -1 in dims:
         dims[dims.index(-1)] = dimensions.floor_divide(total, rest)
@@ -140,7 +131,7 @@ def permute(op: Operation) -> Value:
     sizes = x.shape if x.shape is not None else (*[None] * (len(order) - 1), x.last)
     axes = axes_of(TupleValue(given), len(sizes))
     if axes is None or sorted(axes) != list(range(len(sizes))):
-        op.notice(NotAPermutation(op, x, order))
+        op.emit(NotAPermutation(op, x, order))
         return x.derived(None)
     return x.derived(tuple(sizes[axis] for axis in order))
 
@@ -192,7 +183,7 @@ def squeeze(op: Operation) -> Value:
     named = op.get(1, "axis", "dim")
     if named is None or items_of(named) == ():
         if not op.by_numpy:
-            op.notice(SqueezedWithoutAxis(op.call, x, op.made))
+            op.emit(SqueezedWithoutAxis(op.call, x, op.made))
         is_static = all(isinstance(dim, int) for dim in x.shape)
         return x.derived(tuple(dim for dim in x.shape if dim != 1) if is_static else None)
     axes = [op.checked_axis(item, x) for item in items_of(named) or (named,)]
@@ -226,7 +217,7 @@ def broadcast_to(op: Operation) -> Value:
     result = x.derived(tuple(dims))
     for axis in range(-min(len(dims), len(x.shape or ())), 0):
         if x.shape and x.shape[axis] != 1 and dimensions.surely_differ(x.shape[axis], dims[axis]):
-            op.notice(AxesDiffer(op, Meeting.BROADCAST, x, axis, result, axis))
+            op.emit(AxesDiffer(op, Meeting.BROADCAST, x, axis, result, axis))
     result.sized_by = op.call.site_of(1, "shape")
     return result
 

@@ -11,7 +11,8 @@ from typing import Any
 from msls.values.arguments import Call
 from msls.values.base import Value
 from msls.values.objects import ListValue, items_of
-from msls.values.plain import Const, Role, Tensor, TupleValue
+from msls.values.plain import Const, TupleValue
+from msls.values.tensors import Role, Tensor, as_number
 
 MAX_NUMBERS = 256
 _LARGEST = 2**62
@@ -32,27 +33,11 @@ _REDUCTIONS: dict[str, Callable[[Any], Any]] = {
 }  # fmt: skip
 
 
-def as_number(value: Value | None) -> float | None:
-    """A constant, or a tensor without axes that holds one."""
-    if isinstance(value, Tensor):
-        return value.numbers[0] if value.numbers and value.shape == () else None
-    number = value.value if isinstance(value, Const) else None
-    return number if isinstance(number, (int, float)) and not isinstance(number, bool) else None
-
-
 def vector_of(items: Sequence[Value]) -> tuple[float, ...] | None:
     numbers = [number for number in map(as_number, items) if number is not None]
     if not 0 < len(numbers) == len(items) <= MAX_NUMBERS:
         return None
     return tuple(numbers if all(isinstance(n, int) for n in numbers) else map(float, numbers))
-
-
-def element_of(vector: Tensor, number: float) -> Value:
-    if vector.role is Role.NUMPY:
-        return Const(number)
-    element = vector.derived(())
-    element.numbers = (number,)
-    return element
 
 
 def _numbers_in(value: Value) -> tuple[float, ...] | None:

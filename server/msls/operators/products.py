@@ -8,7 +8,8 @@ from msls.operators.registry import Operation, operator, within
 from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import Dim, product, surely_differ
 from msls.values.objects import items_of
-from msls.values.plain import Tensor, as_str
+from msls.values.plain import as_str
+from msls.values.tensors import Tensor
 
 
 @operator(*within("ops Tensor mint np ms.numpy", "matmul bmm mm"), "ops.MatMul", "ops.BatchMatMul")
@@ -29,7 +30,7 @@ def matmul(op: Operation) -> Value:
     columns = (right.shape[-1 - bool(turned[1])],) if len(right.shape) > 1 else ()
     if not left.shape or (len(left.shape) < 2 and turned[0]):
         if not turned[0] and surely_differ(left.last, right.shape[inner]):
-            op.notice(AxesDiffer(op, Meeting.PRODUCT, left, -1, right, inner))
+            op.emit(AxesDiffer(op, Meeting.PRODUCT, left, -1, right, inner))
         return left.derived(None, dtype).with_last(columns[0] if columns else None)
     op.unify(Meeting.PRODUCT, left, len(left.shape) - 1 - bool(turned[0]), right, inner)
     rows = left.shape[-1:] if turned[0] else left.shape[-2:-1]
@@ -49,7 +50,7 @@ def linear(op: Operation) -> Value:
     if weight.shape is None or len(weight.shape) != 2:
         return x.derived(None)
     if surely_differ(x.last_size, weight.shape[1]):
-        op.notice(AxesDiffer(op, Meeting.PRODUCT, x, -1, weight, 1))
+        op.emit(AxesDiffer(op, Meeting.PRODUCT, x, -1, weight, 1))
     return x.with_last(weight.shape[0])
 
 

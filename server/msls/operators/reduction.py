@@ -6,7 +6,8 @@ from msls.operators.elementwise import float_only
 from msls.operators.registry import Operation, operator, within
 from msls.values.base import UNKNOWN, Value
 from msls.values.objects import items_of
-from msls.values.plain import Const, Tensor, TupleValue
+from msls.values.plain import Const, TupleValue
+from msls.values.tensors import Tensor
 
 _KEEP = ("keep_dims", "keepdims", "keepdim")
 

@@ -11,7 +11,6 @@ from msls.operators.facts import (
     AxesDiffer,
     AxisMissing,
     DTypeRefused,
-    Fact,
     FixedMeetsDynamic,
     Meeting,
     RankRefused,
@@ -23,18 +22,10 @@ from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.constants import from_python
 from msls.values.dimensions import Dim, Polynomial, Shape, surely_differ
+from msls.values.fact import Fact
 from msls.values.objects import External, Object, items_of
-from msls.values.plain import (
-    Const,
-    DType,
-    Role,
-    Tensor,
-    as_dim,
-    as_int,
-    as_str,
-    is_none,
-    scalar_kind,
-)
+from msls.values.plain import Const, DType, as_dim, as_int, as_str, is_none, scalar_kind
+from msls.values.tensors import Role, Tensor
 
 _PYTHON_TYPES = {"builtins.float": "float64", "builtins.int": "int64", "builtins.bool": "bool"}
 _PREFIXES = {"np.": "numpy.", "ndarray.": "numpy.ndarray.", "ms.": "mindspore."}
@@ -95,14 +86,14 @@ class Operation:
         name: str,
         call: Call,
         settings: Mapping[str, Value],
-        notice: Callable[[Fact], None],
+        emit: Callable[[Fact], None],
         made: Site | None = None,
         construction: Construction | None = None,
     ) -> None:
         self.name = name
         self.call = call
         self.settings = settings
-        self.notice = notice
+        self.emit = emit
         self.made = made
         self.construction = construction
         self.surprise: Text | None = None
@@ -146,7 +137,7 @@ class Operation:
         number, axis = as_int(value), axis_of(value, len(x.shape) + added)
         # A tensor without axes accepts 0 and -1 in some operators.
         if number is not None and axis is None and x.shape:
-            self.notice(AxisMissing(self, x, number))
+            self.emit(AxisMissing(self, x, number))
         return axis
 
     def require_rank(self, x: Tensor, *ranks: int) -> Shape:
@@ -155,7 +146,7 @@ class Operation:
             return (*[None] * (ranks[0] - 1), x.last) if len(ranks) == 1 else None
         if len(x.shape) in ranks:
             return x.shape
-        self.notice(RankRefused(self, x, ranks))
+        self.emit(RankRefused(self, x, ranks))
         return None
 
     def require_size(self, x: Tensor, axis: int, *names: str) -> None:
@@ -167,12 +158,12 @@ class Operation:
         has_axis = x.shape is not None and -len(x.shape) <= axis < len(x.shape)
         size = x.shape[axis] if x.shape and has_axis else x.last if axis == -1 else None
         if needed is not None and size is not None and size != needed:
-            self.notice(SizeRefused(self, x, axis, size, needed, setting))
+            self.emit(SizeRefused(self, x, axis, size, needed, setting))
 
     def require_dtype(self, x: Tensor, use: Use, *dtypes: str | None) -> None:
         """The first of `dtypes` is the one to suggest."""
         if x.dtype is not None and None not in dtypes and x.dtype not in dtypes:
-            self.notice(DTypeRefused(self, x, use, dtypes[0] or ""))
+            self.emit(DTypeRefused(self, x, use, dtypes[0] or ""))
 
     def tensor(self, position: int = 0, *names: str) -> Tensor:
         value = self.get(position, *(names or ("input", "x", "input_x", "a")))
@@ -212,7 +203,7 @@ class Operation:
         if first is None or second is None or first == second:
             return second if first is None else first
         if surely_differ(first, second):
-            self.notice(AxesDiffer(self, meeting, left, left_axis, right, right_axis))
+            self.emit(AxesDiffer(self, meeting, left, left_axis, right, right_axis))
             return None
         if isinstance(first, Polynomial) and isinstance(second, Polynomial):
             return first
@@ -221,7 +212,7 @@ class Operation:
             (right, right_axis, second, first),
         ):
             if isinstance(size, int) and isinstance(other, Polynomial):
-                self.notice(FixedMeetsDynamic(self.call.site, tensor, axis, size, other))
+                self.emit(FixedMeetsDynamic(self.call.site, tensor, axis, size, other))
         return None
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from msls.operators.numbers import as_number
 from msls.operators.registry import Operation, dims_of, operator, replaced, within
 from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import Dim, add, divide_exactly, floor_divide, multiply
 from msls.values.objects import items_of
-from msls.values.plain import Tensor, as_dim, as_int, scalar_kind
+from msls.values.plain import as_dim, as_int, scalar_kind
+from msls.values.tensors import Tensor, as_number
 
 
 def _grown(x: Tensor, amounts: Sequence[Dim] | None) -> Tensor:

@@ -7,7 +7,8 @@ from msls.operators.registry import Operation, operator, within
 from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import Dim, multiply, surely_differ
 from msls.values.objects import items_of
-from msls.values.plain import TRUE, Const, Tensor, TupleValue, as_dim
+from msls.values.plain import TRUE, Const, TupleValue, as_dim
+from msls.values.tensors import Tensor
 
 
 def _state(op: Operation, x: Tensor, needed: tuple[Dim, ...]) -> Value:
@@ -18,7 +19,7 @@ def _state(op: Operation, x: Tensor, needed: tuple[Dim, ...]) -> Value:
             continue
         differs = any(surely_differ(a, b) for a, b in zip(state.shape, needed))
         if differs or len(state.shape) != len(needed):
-            op.notice(StateRefused(op, state, needed))
+            op.emit(StateRefused(op, state, needed))
     following = x.derived(needed)
     return TupleValue((following,) * 2) if op.short_name.startswith("LSTM") else following
 

@@ -12,7 +12,8 @@ from msls.values import dimensions
 from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import Dim
 from msls.values.objects import items_of
-from msls.values.plain import Const, Tensor, as_dim, as_int, as_str, is_none
+from msls.values.plain import Const, as_dim, as_int, as_str, is_none
+from msls.values.tensors import Tensor
 
 _STRIDES_BY_ONE = Text("strides by 1 unless told otherwise", "未指定 stride 时步长为 1")
 _PADS = Text("pads its input unless told otherwise", "未指定 pad_mode 时会填充输入")
@@ -94,7 +95,7 @@ def _positions(op: Operation, x: Tensor, size: Dim, window: Window, rounds_up: b
     if isinstance(room, int) and room < 0:
         if not rounds_up:
             raises = span == kernel and spatial_rank(op) < 3
-            op.notice(WindowTooLarge(op, x, span, room + span, raises))
+            op.emit(WindowTooLarge(op, x, span, room + span, raises))
         return None
     if not rounds_up:
         return dimensions.add(dimensions.floor_divide(room, stride), 1)
@@ -203,7 +204,7 @@ def _pooled(op: Operation, windows: list[Window], rounds_up: bool | None) -> Val
         isinstance(size, int) and 1 < (window.span or 0) < size
         for size, window in zip(x.shape[-rank:], windows)
     ):
-        op.notice(StridedByOne(op, x))
+        op.emit(StridedByOne(op, x))
     return x.derived((*x.shape[:-rank], *_slid(op, x, windows, rounds_up)))
 
 

@@ -34,7 +34,7 @@ class TooLargeError(UserError):
     pass
 
 
-class Summary(NamedTuple):
+class FileSummary(NamedTuple):
     digest: str
     outline: Outline
 
@@ -82,7 +82,7 @@ class Files:
         self.buffers: dict[Path, Source] = {}
         self._sources: OrderedDict[Path, tuple[str | None, Source]] = OrderedDict()
         self._kept = 0
-        self._summaries: dict[Path, tuple[str | None, Summary]] = {}
+        self._summaries: dict[Path, tuple[str | None, FileSummary]] = {}
         self._entries: dict[Path, frozenset[str]] = {}
         self.catalogs: dict[Path, OperatorCatalog] = {}
         self.has_new_summaries = False
@@ -124,7 +124,7 @@ class Files:
     def recently_read(self) -> Iterable[Path]:
         return self._sources.keys()
 
-    def summary(self, path: Path) -> Summary | None:
+    def summary(self, path: Path) -> FileSummary | None:
         stamp = None if path in self.buffers else _stamp(path)
         known_stamp, known = self._summaries.get(path, (None, None))
         if stamp and stamp == known_stamp:
@@ -133,7 +133,7 @@ class Files:
         if source is None:
             return None
         if known is None or known.digest != source.digest:
-            known = Summary(source.digest, outline_of(source.text))
+            known = FileSummary(source.digest, outline_of(source.text))
         self._summaries[path] = (stamp, known)
         self.has_new_summaries |= stamp is not None
         return known
@@ -179,4 +179,4 @@ class Files:
 
     def load_summaries(self, dumped: dict[str, Any]) -> None:
         for path, (stamp, (digest, outline)) in dumped.items():
-            self._summaries.setdefault(Path(path), (stamp, Summary(digest, Outline(*outline))))
+            self._summaries.setdefault(Path(path), (stamp, FileSummary(digest, Outline(*outline))))

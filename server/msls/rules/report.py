@@ -7,8 +7,8 @@ from typing import Any, Optional
 
 from msls.fixes.fix import Fix
 from msls.fixes.imports import Spelling, spell
-from msls.interpreter.context import Context, Trigger
-from msls.interpreter.machine import Machine
+from msls.interpreter.facts.context import Context, Trigger
+from msls.interpreter.query import Query
 from msls.knowledge.effects import Behaviour, Effect, Mode
 from msls.knowledge.release import Release, label_of
 from msls.rules.finding import Finding, OfferedFix, Related, Severity, Span
@@ -66,34 +66,34 @@ class Report:
     """One rule's view of one run."""
 
     def __init__(
-        self, code: str, machine: Machine, keep: Callable[[Finding, list[Site]], None]
+        self, code: str, query: Query, keep: Callable[[Finding, list[Site]], None]
     ) -> None:
         self._code = code
         self._keep = keep
-        self.machine = machine
-        self._named_release = Release(*machine.release[:2])
+        self.query = query
+        self._named_release = Release(*query.release[:2])
         # For a rule that relates several facts.
         self.memory: dict[Any, Any] = {}
 
     @property
     def context(self) -> Context:
-        return self.machine.context
+        return self.query.context
 
     @property
     def is_on_undecided_branch(self) -> bool:
         """A test in a function that msls could not decide may be what keeps this input away."""
-        return any(each.function and each.forks > len(each.loops) for each in self.machine.frames)
+        return self.query.frame.is_undecided
 
     def holds(self, behaviour: Behaviour) -> bool:
         """Whether code with this behaviour surely misbehaves here."""
-        return behaviour.holds(self.machine.release, self.context.mode)
+        return behaviour.holds(self.query.release, self.context.mode)
 
     def may_happen(self, behaviour: Behaviour) -> bool:
         """Whether `fault` would report it, so that a rule can skip costly work."""
         return behaviour.possible(self._named_release, self.context.mode) != _FINE
 
     def spell(self, use: Site, canonical: str) -> Spelling:
-        return spell(self.machine.api, use, canonical)
+        return spell(self.query.api, use, canonical)
 
     def fault(
         self,
@@ -105,7 +105,7 @@ class Report:
         at_most: Severity = Severity.ERROR,
     ) -> None:
         """Report code with this behaviour, unless it is fine on this release and in this mode."""
-        context, release = self.context, self.machine.release
+        context, release = self.context, self.query.release
         if not self.may_happen(behaviour) or (
             context.release_guarded and behaviour.depends_on_release
         ):
@@ -170,7 +170,7 @@ class Report:
 
     def _entrances(self) -> list[Site]:
         """The function that is being evaluated alone, and the constructor of its class."""
-        function = next(filter(None, (frame.function for frame in self.machine.frames)), None)
+        function = next(filter(None, (frame.function for frame in self.query.frames)), None)
         constructor = function and function.owner and function.owner.slots.get("__init__")
         return [each.site for each in (function, constructor) if isinstance(each, Function)]
 

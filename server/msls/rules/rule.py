@@ -10,8 +10,8 @@ from msls.text.language import Text
 
 if TYPE_CHECKING:
     from msls.knowledge.api import Api
-    from msls.operators.facts import Fact
     from msls.rules.report import Report
+    from msls.values.fact import Fact
 
 SomeFact = TypeVar("SomeFact", bound="Fact")
 # Canonical names, or a test of a name in a release. Its answer is remembered.

@@ -8,7 +8,8 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.objects import DictValue, ListValue
-from msls.values.plain import Role, Tensor, TupleValue, is_none, scalar_kind
+from msls.values.plain import TupleValue, is_none, scalar_kind
+from msls.values.tensors import Role, Tensor
 
 VALUE_COMES_FROM = Text("the value comes from here", "该值来自此处")
 WRITE = Text("write `{text}`", "改为 `{text}`")

@@ -164,7 +164,8 @@ class FileIndex:
     def references(self, name: str, within: ScopeIndex | None = None) -> list[tree.Name]:
         """The places that read a variable of `within`, or of the top level."""
         home = within or self.top
-        found, pending = [], [home]
+        found: list[tree.Name] = []
+        pending = [home]
         while pending:
             scope = pending.pop()
             is_hidden = scope is not home and scope.is_local(name)

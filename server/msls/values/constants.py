@@ -7,7 +7,8 @@ from itertools import count
 
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.objects import DictValue, External, ListValue, Object, content_of, items_of
-from msls.values.plain import Const, DType, Role, Scalar, Tensor, TupleValue
+from msls.values.plain import Const, DType, Scalar, TupleValue
+from msls.values.tensors import Role, Tensor
 
 # Longer sequences and strings and larger numbers are not kept exactly.
 MAX_ITEMS = 1024

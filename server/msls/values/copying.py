@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from msls.values.base import Value
 from msls.values.objects import Bound, DictValue, Entries, Instance, ListValue, Object, clock
-from msls.values.plain import Const, Tensor, TupleValue
+from msls.values.plain import Const, TupleValue
+from msls.values.tensors import Tensor
 
 
 class Copier:

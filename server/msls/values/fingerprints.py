@@ -15,7 +15,8 @@ from msls.values.objects import (
     ListValue,
     Object,
 )
-from msls.values.plain import Const, DType, Lazy, Range, Scalar, SliceValue, Tensor, TupleValue
+from msls.values.plain import Const, DType, Lazy, Range, Scalar, SliceValue, TupleValue
+from msls.values.tensors import Tensor
 
 
 class Fingerprints:
@@ -38,7 +39,7 @@ class Fingerprints:
             value.fingerprint = value
             parts: list[object] = [type(value), value.origin, *value.slots]
             if isinstance(value, Instance):
-                parts.append(self.of(value.lineage[0]))
+                parts.append(self.of(value.mro[0]))
             for held in value.slots.values():
                 parts.append(_MAKERS.get(type(held), _of_another)(self, held, value))
             value.fingerprint = self._numbers.setdefault(tuple(parts), len(self._numbers))

@@ -6,39 +6,39 @@ from typing import NamedTuple
 
 from msls.values.base import Unknown, Value
 from msls.values.join import join_all
-from msls.values.objects import Object, Scope, clock
+from msls.values.objects import Object, Scope, Slot, clock
 from msls.values.plain import Scalar
 
-_Slot = tuple[Object, str]
+_Place = tuple[Object, Slot]
 
 
 class _Arrival(NamedTuple):
     time: int
-    changed: dict[_Slot, Value | None]
+    changed: dict[_Place, Value | None]
 
 
 class Change(NamedTuple):
     target: Object
-    name: str
+    name: Slot
     old: Value | None
     new: Value | None
 
 
 class Heap:
     def __init__(self) -> None:
-        self.trail: list[tuple[Object, str, Value | None]] = []
+        self.trail: list[tuple[Object, Slot, Value | None]] = []
         # A scope born after the innermost junction opened is never rewound, so needs no trail.
         self.floor = 0
         # When the oldest object was born that has changed since this was last set.
         self.oldest_changed = 0
 
-    def write(self, target: Object, name: str, value: Value | None) -> None:
+    def write(self, target: Object, name: Slot, value: Value | None) -> None:
         """Set a slot, or clear it with None."""
         if target.born < self.floor or not isinstance(target, Scope):
             self.trail.append((target, name, target.slots.get(name)))
         self.store(target, name, value)
 
-    def store(self, target: Object, name: str, value: Value | None) -> None:
+    def store(self, target: Object, name: Slot, value: Value | None) -> None:
         """As `write`, but for good."""
         if target.slots.get(name) is value:
             return
@@ -65,7 +65,7 @@ class Junction:
         self._outer_floor = heap.floor
         self._opened = heap.floor = next(clock)
         self._arrivals: list[_Arrival] = []
-        self._initial: dict[_Slot, Value | None] = {}
+        self._initial: dict[_Place, Value | None] = {}
 
     def arrive(self) -> None:
         changed = {}
@@ -77,7 +77,7 @@ class Junction:
 
     def changes(self) -> list[Change]:
         """What the current path has made of the objects that are older than the junction."""
-        initial: dict[_Slot, Value | None] = {}
+        initial: dict[_Place, Value | None] = {}
         for target, name, old in self._heap.trail[self._mark :]:
             if target.born < self._opened:
                 initial.setdefault((target, name), old)

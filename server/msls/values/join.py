@@ -7,7 +7,8 @@ from functools import reduce
 
 from msls.values.base import UNKNOWN, Value
 from msls.values.objects import Entries, External, ListValue
-from msls.values.plain import Const, DType, Role, Scalar, Tensor, TupleValue, as_dim, scalar_kind
+from msls.values.plain import Const, DType, Scalar, TupleValue, as_dim, scalar_kind
+from msls.values.tensors import Role, Tensor
 
 
 def join(left: Value, right: Value) -> Value:

@@ -9,7 +9,7 @@ from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.values.base import Site, Value
 from msls.values.dimensions import Dim, Symbol, of_symbol
 from msls.values.objects import ListValue, items_of
-from msls.values.plain import Role, Tensor
+from msls.values.tensors import Role, Tensor
 
 _MAX_LISTED = 4
 

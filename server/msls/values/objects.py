@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
 from itertools import count
+from typing import Any, Generic, TypeVar, Union
 
 from msls.project.source import Source
 from msls.syntax import tree
@@ -13,17 +14,51 @@ from msls.values.plain import TupleValue
 
 clock = count()
 
-# The slot of a list or a dict.
-CONTENT = "<content>"
-# Present where an object may have attributes that were not seen.
-OPEN = "<open>"
+# Base classes that add nothing to an instance.
+EMPTY_BASES = frozenset({"builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol"})
+
+Held = TypeVar("Held", bound=Value)
+
+
+class State(Generic[Held]):
+    """The key of a slot that no attribute of the analysed code can name."""
+
+    def __init__(self, kind: type[Held]) -> None:
+        self._kind = kind
+
+    def of(self, holder: Object) -> Held | None:
+        """None also where paths that disagree on it have been joined."""
+        value = holder.slots.get(self)
+        return value if isinstance(value, self._kind) else None
+
+
+class Flag(State[Value]):
+    """All that counts is whether an object has the slot."""
+
+    def __init__(self) -> None:
+        super().__init__(Value)
+
+
+Slot = Union[str, State[Any]]
+# A class and its bases, in method resolution order.
+Mro = tuple[Value, ...]
+
+# Of a list, a dict or another container.
+CONTENT = State(Value)
+# It may have attributes that were not seen.
+OPEN = Flag()
 
 
 class Object(Value):
     def __init__(self, origin: Site | None = None) -> None:
-        self.slots: dict[str, Value] = {}
+        self.slots: dict[Slot, Value] = {}
         self.born = next(clock)
         self.origin = origin
+
+    @property
+    def attributes(self) -> dict[str, Value]:
+        """For a scope, its variables."""
+        return {name: value for name, value in self.slots.items() if isinstance(name, str)}
 
 
 class ListValue(Object):
@@ -104,6 +139,11 @@ class External(Value):
     def __init__(self, name: str) -> None:
         self.name = name
 
+    @property
+    def is_definition(self) -> bool:
+        """A name such as `nn.ReLU` is never None; one such as `os.altsep` may be."""
+        return self.name.startswith(("mindspore.", "builtins."))
+
 
 class Function(Object):
     def __init__(
@@ -153,15 +193,13 @@ class Function(Object):
 
 
 class Class(Scope):
-    """`lineage` is the method resolution order after the class itself."""
+    """`mro` is the method resolution order after the class itself."""
 
-    def __init__(
-        self, node: tree.ClassDef, module: Module, parent: Scope, lineage: tuple[Value, ...]
-    ) -> None:
+    def __init__(self, node: tree.ClassDef, module: Module, parent: Scope, mro: Mro) -> None:
         super().__init__(parent)
         self.node = node
         self.module = module
-        self.lineage = lineage
+        self.mro = mro
         self.origin = Site(module.source, node.name)
 
     @property
@@ -170,17 +208,17 @@ class Class(Scope):
 
 
 class Instance(Object):
-    def __init__(self, lineage: tuple[Value, ...], origin: Site | None) -> None:
+    def __init__(self, mro: Mro, origin: Site | None) -> None:
         super().__init__(origin)
-        self.lineage = lineage
+        self.mro = mro
 
     @property
     def class_name(self) -> str:
-        first = self.lineage[0]
+        first = self.mro[0]
         return first.name.rpartition(".")[2] if isinstance(first, (Class, External)) else "?"
 
     def is_a(self, external: str) -> bool:
-        return derives_from(self.lineage, external)
+        return derives_from(self.mro, external)
 
 
 class Bound(Value):
@@ -203,8 +241,8 @@ class Super(Value):
         self.receiver = receiver
 
 
-def derives_from(lineage: tuple[Value, ...], external: str) -> bool:
-    for base in lineage:  # noqa: SIM110 (a generator costs three times as much)
+def derives_from(mro: Mro, external: str) -> bool:
+    for base in mro:  # noqa: SIM110 (a generator costs three times as much)
         if isinstance(base, External) and base.name == external:
             return True
     return False
@@ -220,3 +258,20 @@ def content_of(value: Value | None) -> TupleValue | None:
 def items_of(value: Value | None) -> tuple[Value, ...] | None:
     content = content_of(value)
     return content.items if content else None
+
+
+class OpenFile(Value):
+    """A file that the script opens by a known name, or its text."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+def is_fully_known(mro: Mro) -> bool:
+    """Whether every base class is the project's own, or adds nothing."""
+    return all(
+        OPEN not in base.slots
+        if isinstance(base, Class)
+        else isinstance(base, External) and base.name in EMPTY_BASES
+        for base in mro
+    )

@@ -1,14 +1,11 @@
-"""Values that never change: constants, numbers, tuples, slices and tensors."""
+"""Values that never change: constants, numbers, tuples and slices."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from enum import Enum
 from functools import cached_property
-from typing import NamedTuple
 
-from msls.text.language import Text
-from msls.values.base import UNKNOWN, Mark, Markable, Site, Value
+from msls.values.base import UNKNOWN, Markable, Site, Value
 from msls.values.dimensions import Dim, Shape
 
 # Sharing lets a short program nest tuples to an astronomical size.
@@ -30,7 +27,7 @@ class Scalar(Markable):
     """An int, float, bool or str of unknown value. An int may have a symbolic `size`."""
 
     # The tensor and axis whose size this is, where nothing else is known of it.
-    measures: tuple[Tensor, int] | None = None
+    measures: tuple[Array, int] | None = None
 
     def __init__(
         self, kind: str, size: Dim = None, origin: Site | None = None, is_axis: bool = False
@@ -42,6 +39,27 @@ class Scalar(Markable):
 
 
 AXIS_SIZE = Scalar("int", is_axis=True)
+
+
+class Array(Markable):
+    """A value on which a library defines Python's operators. See `Tensor`."""
+
+    @property
+    def length(self) -> Dim:
+        raise NotImplementedError
+
+    @property
+    def number(self) -> float | None:
+        """If it has no axes, and its one element is known."""
+        raise NotImplementedError
+
+    @property
+    def rows(self) -> TupleValue:
+        raise NotImplementedError
+
+    def forget_numbers(self) -> None:
+        """It may be changed in place."""
+        raise NotImplementedError
 
 
 class TupleValue(Value):
@@ -108,88 +126,6 @@ class DType(Value):
         self.from_numpy = from_numpy
 
 
-class Role(Enum):
-    DATA = "data"
-    PARAMETER = "parameter"
-    PLACEHOLDER = "placeholder"
-    NUMPY = "numpy"
-    # Data or a Parameter.
-    ANY_TENSOR = "any tensor"
-
-    __hash__ = object.__hash__  # Enum's own is written in Python
-
-
-class Derivation(NamedTuple):
-    """How a tensor was computed. `site` is a layer's construction, or else the call.
-
-    `surprise` explains a default that gives another shape than users expect.
-    """
-
-    operator: str
-    site: Site
-    inputs: tuple[Tensor, ...]
-    surprise: Text | None = None
-
-
-class Tensor(Markable):
-    """A MindSpore tensor or a NumPy array. `sized_by` is the shape argument that made it."""
-
-    # The size of the last axis where the rank is not known, as after a Dense.
-    last: Dim = None
-    # The elements of a short constant vector, from which networks take widths and rates.
-    numbers: tuple[float, ...] | None = None
-    derivation: Derivation | None = None
-
-    def __init__(
-        self,
-        shape: Shape,
-        dtype: str | None,
-        origin: Site | None = None,
-        role: Role = Role.DATA,
-        sized_by: Site | None = None,
-    ) -> None:
-        self.shape = shape
-        self.dtype = dtype
-        self.origin = origin
-        self.role = role
-        self.sized_by = sized_by
-
-    def forget_layout(self) -> None:
-        """It was changed in place, which every alias sees."""
-        self.shape = self.last = self.dtype = self.numbers = None
-        self.note_change()
-
-    def derived(self, shape: Shape, dtype: str | None = "same") -> Tensor:
-        """The result of an operation on this tensor."""
-        role = Role.NUMPY if self.role is Role.NUMPY else Role.DATA
-        sized_by = self.sized_by if shape == self.shape else None
-        return Tensor(shape, self.dtype if dtype == "same" else dtype, None, role, sized_by)
-
-    def alike(self, dtype: str | None = "same") -> Tensor:
-        """The result of an operation that keeps the shape."""
-        result = self.derived(self.shape, dtype)
-        result.last = self.last
-        return result
-
-    def with_last(self, size: Dim, dtype: str | None = "same") -> Tensor:
-        """The result of an operation that changes only the last axis."""
-        result = self.derived((*self.shape[:-1], size) if self.shape else None, dtype)
-        result.last = None if self.shape else size
-        return result
-
-    @property
-    def last_size(self) -> Dim:
-        return self.shape[-1] if self.shape else self.last
-
-    @property
-    def is_state(self) -> bool:
-        return self.role is Role.PARAMETER
-
-    @property
-    def is_trainable(self) -> bool:
-        return self.role is Role.PARAMETER and bool(self.marks & Mark.WEIGHT)
-
-
 def marks_of(values: Iterable[Value]) -> int:
     marks = 0
     for value in values:
@@ -227,14 +163,6 @@ def of_dim(dim: Dim, is_axis: bool = False) -> Value:
 def of_shape(shape: Shape) -> TupleValue:
     items = None if shape is None else tuple(of_dim(dim, is_axis=True) for dim in shape)
     return TupleValue(items, element=AXIS_SIZE)
-
-
-def shape_of(tensor: Tensor) -> TupleValue:
-    sizes = of_shape(tensor.shape)
-    for axis, size in enumerate(sizes.items or ()):
-        if isinstance(size, Scalar) and size.size is None:
-            size.measures = (tensor, axis)
-    return sizes
 
 
 def scalar_kind(value: Value | None) -> str | None:

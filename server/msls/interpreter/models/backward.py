@@ -5,30 +5,35 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from msls.interpreter import attributes, calls
-from msls.interpreter.barriers import behind_barrier
-from msls.interpreter.context import Returned
-from msls.interpreter.facts import BackwardEvaluated, BackwardMissing, OperatorKind, WeightUse
-from msls.interpreter.machine import Machine
-from msls.interpreter.records import Signature, signature_of
+from msls.interpreter.facts.context import Returned
+from msls.interpreter.facts.gradients import (
+    BackwardEvaluated,
+    BackwardMissing,
+    OperatorKind,
+    WeightUse,
+)
+from msls.interpreter.models.barriers import behind_barrier
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.python import attributes, calls
 from msls.values.arguments import Call, made_up_call
 from msls.values.base import UNKNOWN, Value
 from msls.values.heap import Junction
 from msls.values.objects import Instance
 from msls.values.plain import marked
+from msls.values.signatures import Signature, signature_of
 
 
 @contextmanager
-def _watching_weights(machine: Machine) -> Iterator[list[WeightUse]]:
-    outer = machine.weight_uses
-    uses = machine.weight_uses = []
+def _watching_weights(machine: MindSporeMachine) -> Iterator[list[WeightUse]]:
+    outer = machine.gradients.weight_uses
+    uses = machine.gradients.weight_uses = []
     try:
         yield uses
     finally:
-        machine.weight_uses = outer
+        machine.gradients.weight_uses = outer
 
 
-def run_cell(machine: Machine, cell: Instance, construct: Value, call: Call) -> Value:
+def run_cell(machine: MindSporeMachine, cell: Instance, construct: Value, call: Call) -> Value:
     backward = signature_of(attributes.method_of(machine, cell, "bprop"))
     if backward is None:
         return machine.call(construct, call)
@@ -43,7 +48,7 @@ def run_cell(machine: Machine, cell: Instance, construct: Value, call: Call) -> 
     with _watching_weights(machine) as backward_uses:
         returns = run_backward(machine, backward, call, inputs, output)
     written = call if call.is_written and call.is_complete else None
-    machine.notice(
+    machine.emit(
         BackwardEvaluated(
             OperatorKind.CELL, cell, backward, forward, written, inputs, output, returns,
             forward_uses, backward_uses,
@@ -66,7 +71,7 @@ def _inputs_in_order(forward: Signature | None, call: Call) -> tuple[Value, ...]
 
 
 def run_backward(
-    machine: Machine,
+    machine: MindSporeMachine,
     backward: Signature,
     call: Call,
     inputs: tuple[Value, ...] | None,
@@ -85,7 +90,7 @@ def run_backward(
 
 
 def finish_operator(
-    machine: Machine,
+    machine: MindSporeMachine,
     kind: OperatorKind,
     owner: Instance,
     bprop: Value | None,
@@ -101,7 +106,7 @@ def finish_operator(
         written = call if call.is_written and call.is_complete and not call.keywords else None
         inputs = written.positional if written else None
         returns = run_backward(machine, backward, call, inputs, output)
-        machine.notice(
+        machine.emit(
             BackwardEvaluated(kind, owner, backward, None, written, inputs, output, returns)
         )
     return output

@@ -2,53 +2,76 @@
 
 from __future__ import annotations
 
-from msls.interpreter import containers
-from msls.interpreter.containers import CHILD_NAMES
-from msls.interpreter.machine import Machine
-from msls.interpreter.models import method
-from msls.interpreter.models.python_builtins import make_dict
-from msls.interpreter.models.python_containers import CELL_DICT
+from collections.abc import Sequence
+from functools import partial
+
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.models.registry import method, model
+from msls.interpreter.python import containers
+from msls.interpreter.python.registry import STDLIB
+from msls.interpreter.python.stdlib.functions import make_dict
+from msls.interpreter.state.cells import CHILD_NAMES
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
 from msls.values.objects import CONTENT, DictValue, Instance
 from msls.values.plain import NONE, SliceValue, TupleValue
+from msls.values.sequences import elements, held_dict, sequence_item
 
 _SEQUENTIAL = "mindspore.nn.SequentialCell"
 _CELL_LIST = "mindspore.nn.CellList"
+_CELL_DICT = "mindspore.nn.CellDict"
+# The methods that they share with a list, and their parameters.
+_AS_OF_A_LIST = {"append": ("cell",), "extend": ("cells",), "insert": ("index", "cell")}
+
+
+def _as_in_python(
+    name: str, parameters: Sequence[str], machine: MindSporeMachine, call: Call
+) -> Value:
+    named = (call.get(place, each) or UNKNOWN for place, each in enumerate(parameters, 1))
+    given = call.replacing([*call.positional[:1], *named], {}) if parameters else call
+    return STDLIB.functions[name](machine, given)
+
+
+for _name, _parameters in _AS_OF_A_LIST.items():
+    model(f"{_SEQUENTIAL}.{_name}", f"{_CELL_LIST}.{_name}")(
+        partial(_as_in_python, f"builtins.list.{_name}", _parameters)
+    )
+for _name in ("update", "keys", "values", "items"):
+    model(f"{_CELL_DICT}.{_name}")(partial(_as_in_python, f"builtins.dict.{_name}", ()))
 
 
 @method(f"{_SEQUENTIAL}.__init__", f"{_CELL_LIST}.__init__")
-def _init_container(machine: Machine, container: Instance, call: Call) -> Value:
+def _init_container(machine: MindSporeMachine, container: Instance, call: Call) -> Value:
     only = call.positional[0] if len(call.positional) == 1 else None
     if call.more_positional:
         cells = TupleValue(None)
     elif isinstance(only, DictValue):
         entries = only.content
         cells = TupleValue(None if entries.open else tuple(v for _, v in entries.pairs.values()))
-        machine.heap.write(container, CHILD_NAMES, containers.elements(only))
+        machine.heap.write(container, CHILD_NAMES, elements(only))
     elif only is None or (isinstance(only, Instance) and container.is_a(_SEQUENTIAL)):
         cells = TupleValue(call.positional)
     else:
-        cells = containers.elements(only)
+        cells = elements(only)
     machine.heap.write(container, CONTENT, cells)
     return NONE
 
 
 @method(f"{_SEQUENTIAL}.__getitem__", f"{_CELL_LIST}.__getitem__")
-def _child(_: Machine, container: Instance, call: Call) -> Value:
+def _child(_: MindSporeMachine, container: Instance, call: Call) -> Value:
     index = call.get(0) or UNKNOWN
-    item = containers.sequence_item(containers.elements(container), index)
+    item = sequence_item(elements(container), index)
     if not isinstance(index, SliceValue):
         return item
-    part = Instance(container.lineage, call.site)
+    part = Instance(container.mro, call.site)
     part.slots[CONTENT] = item
     return part
 
 
 @method(f"{_SEQUENTIAL}.construct")
-def _run_in_sequence(machine: Machine, container: Instance, call: Call) -> Value:
-    cells = containers.elements(container).items
-    if cells is None or machine.steps_left < 0:
+def _run_in_sequence(machine: MindSporeMachine, container: Instance, call: Call) -> Value:
+    cells = elements(container).items
+    if cells is None or machine.budget.steps < 0:
         return UNKNOWN.with_marks(call.marks)
 
     def run() -> Value:
@@ -60,12 +83,12 @@ def _run_in_sequence(machine: Machine, container: Instance, call: Call) -> Value
     return machine.memo.call(machine, container, call, run)
 
 
-@method(f"{CELL_DICT}.__init__")
-def _init_dict(machine: Machine, container: Instance, call: Call) -> Value:
+@method(f"{_CELL_DICT}.__init__")
+def _init_dict(machine: MindSporeMachine, container: Instance, call: Call) -> Value:
     machine.heap.write(container, CONTENT, make_dict(machine, call.replacing(call.positional, {})))
     return NONE
 
 
-@method(f"{CELL_DICT}.__getitem__")
-def _named_child(_: Machine, container: Instance, call: Call) -> Value:
-    return containers.read_item(containers.held_dict(container), call.get(0) or UNKNOWN)
+@method(f"{_CELL_DICT}.__getitem__")
+def _named_child(_: MindSporeMachine, container: Instance, call: Call) -> Value:
+    return containers.read_item(held_dict(container), call.get(0) or UNKNOWN)

@@ -2,38 +2,29 @@
 
 from __future__ import annotations
 
-from msls.interpreter import attributes
-from msls.interpreter.containers import TRAINING, cells_within
-from msls.interpreter.externals import (
-    PRECISION,
-    apply_builtin,
-    builtin_name,
-    current_settings,
-    notice_placeholders,
-)
-from msls.interpreter.facts import CellCalled, CellReturned
-from msls.interpreter.machine import Machine
-from msls.interpreter.models import attribute, backward, compilation, declared_inputs, method, model
-from msls.interpreter.records import AUTO_PREFIX
-from msls.knowledge.api import CELL
+from functools import lru_cache
+
+from msls.interpreter.facts.cells import CellCalled, CellReturned
+from msls.interpreter.models import backward, compilation, declared_inputs
+from msls.interpreter.models.barriers import follow_through_numpy
+from msls.interpreter.models.externals import apply_builtin, notice_placeholders
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.models.registry import all_models, attribute, method, model
+from msls.interpreter.python import attributes
+from msls.interpreter.state.cells import AUTO_PREFIX, CASTS, TRAINING, cells_within, is_parameter
+from msls.interpreter.state.inputs import DECLARED, as_data
+from msls.interpreter.state.layers import builtin_name, current_settings
+from msls.knowledge.api import CELL, Api
+from msls.knowledge.api.symbols import PRIMITIVE
 from msls.knowledge.dtypes import FLOATS
 from msls.knowledge.layers import ACTIVATIONS
 from msls.operators.registry import dtype_of
 from msls.operators.weights import LAYER_WEIGHTS, has_bias, weight_shapes
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Mark, Value
-from msls.values.objects import OPEN, Bound, External, Instance, ListValue
-from msls.values.plain import (
-    FALSE,
-    NONE,
-    TRUE,
-    Lazy,
-    Role,
-    Tensor,
-    TupleValue,
-    as_str,
-    is_none,
-)
+from msls.values.objects import OPEN, Bound, External, Instance, ListValue, Slot
+from msls.values.plain import FALSE, NONE, TRUE, Lazy, TupleValue, as_str, is_none
+from msls.values.tensors import Role, Tensor
 
 # Settings that a layer keeps, unchanged, as attributes of the same name.
 _KEPT_AS_GIVEN = (
@@ -43,55 +34,88 @@ _KEPT_AS_GIVEN = (
 
 
 @method(f"{CELL}.__init__")
-def _init(machine: Machine, cell: Instance, call: Call) -> Value:
+def _init(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
     machine.heap.write(cell, AUTO_PREFIX, call.get(0, "auto_prefix") or TRUE)
     return NONE
 
 
 @method(f"{CELL}.__call__")
-def _call(machine: Machine, cell: Instance, call: Call) -> Value:
+def _call(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
     construct = attributes.method_of(machine, cell, "construct") or UNKNOWN
     is_outermost = machine.context.compilation is None
     context = compilation.by_global_mode(machine, cell)
     if is_outermost:
         notice_placeholders(machine, call)
-    call = compilation.as_graph_inputs(machine, call.mapped(declared_inputs.as_data))
-    if PRECISION in cell.slots:
+    call = compilation.as_graph_inputs(machine, call.mapped(as_data))
+    if CASTS in cell.slots:
         call = call.mapped(_of_any_float)
     with machine.under(context):
         if is_outermost:
             call = declared_inputs.apply_to_cell(machine, cell, construct, call)
-        machine.notice(CellCalled(cell, call))
+        machine.emit(CellCalled(cell, call))
         output = backward.run_cell(machine, cell, construct, call)
-        machine.notice(CellReturned(cell, call, output))
+        machine.emit(CellReturned(cell, call, output))
     return output
 
 
+def call_built_in(machine: MindSporeMachine, instance: Instance, call: Call) -> Value | None:
+    """A short cut for the commonest call of all. It does what `__call__` would."""
+    context, slots = machine.context, instance.slots
+    kind = _plain_kind(machine.api, builtin_name(instance))
+    if kind is None or machine.process.patches.slots or CASTS in slots or DECLARED in slots:
+        return None
+    if kind == "primitive":
+        machine.budget.steps -= 2
+        output = apply_builtin(machine, instance, call)
+    else:
+        is_settled = context.compilation or context.mode is compilation.global_mode(machine)
+        if not is_settled or CellCalled in machine.watched or CellReturned in machine.watched:
+            return None
+        if context.compilation is None:
+            notice_placeholders(machine, call)
+        machine.budget.steps -= 4
+        call = compilation.as_graph_inputs(machine, call.mapped(as_data))
+        output = apply_builtin(machine, instance, call)
+    return follow_through_numpy(machine, "", call, output) if context.gradient else output
+
+
+@lru_cache(maxsize=4096)
+def _plain_kind(api: Api, name: str) -> str | None:
+    """Of a built-in layer or Primitive whose call has no model of its own."""
+    symbol, modelled = api.symbol(name), all_models().functions
+    if symbol is None or symbol.kind not in ("cell", "primitive") or name == CELL:
+        return None
+    own = [each for each in (name, *symbol.bases) if each not in (CELL, PRIMITIVE)]
+    has_model = any(f"{each}.{m}" in modelled for each in own for m in ("__call__", "construct"))
+    is_callable = CELL in symbol.bases or PRIMITIVE in symbol.bases
+    return symbol.kind if is_callable and not has_model else None
+
+
 @method(f"{CELL}.set_inputs")
-def _set_inputs(machine: Machine, cell: Instance, call: Call) -> Value:
+def _set_inputs(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
     with machine.under(compilation.by_global_mode(machine, cell)):
         declared_inputs.declare_for_cell(machine, cell, call)
     return NONE
 
 
 @attribute(f"{CELL}.{TRAINING}")
-def _training(machine: Machine, _: Instance, __: str) -> Value:
+def _training(machine: MindSporeMachine, _: Instance, __: str) -> Value:
     return UNKNOWN if machine.context.alone else FALSE
 
 
 @method(f"{CELL}.set_train")
-def set_train(machine: Machine, cell: Instance, call: Call) -> Value:
+def set_train(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
     _write_throughout(machine, cell, TRAINING, call.get(0, "mode") or TRUE)
     return cell
 
 
 @method(*(f"{CELL}.{name}" for name in ("to_float", "to", "half", "float", "double", "bfloat16")))
-def _set_precision(machine: Machine, cell: Instance, _: Call) -> Value:
-    _write_throughout(machine, cell, PRECISION, NONE)
+def _set_precision(machine: MindSporeMachine, cell: Instance, _: Call) -> Value:
+    _write_throughout(machine, cell, CASTS, NONE)
     return cell
 
 
-def _write_throughout(machine: Machine, cell: Instance, slot: str, value: Value) -> None:
+def _write_throughout(machine: MindSporeMachine, cell: Instance, slot: Slot, value: Value) -> None:
     for each in cells_within(cell):
         machine.heap.write(each, slot, value)
 
@@ -106,18 +130,18 @@ def _of_any_float(value: Value) -> Value:
 
 
 @method(*(f"{CELL}.{name}" for name in ("set_grad", "add_flags", "add_flags_recursive")))
-def _returns_itself(_: Machine, cell: Instance, __: Call) -> Value:
+def _returns_itself(_: MindSporeMachine, cell: Instance, __: Call) -> Value:
     return cell
 
 
 @method(f"{CELL}.insert_child_to_cell", f"{CELL}.insert_param_to_cell", f"{CELL}.register_buffer")
-def _adds_an_attribute(machine: Machine, cell: Instance, call: Call) -> Value:
+def _adds_an_attribute(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
     name = as_str(call.get(0, "name", "child_name", "param_name"))
     if name is None:
         machine.heap.write(cell, OPEN, NONE)
     else:
         value = call.get(1, "child_cell", "param")
-        is_kept = isinstance(value, Instance) or attributes.is_parameter(value)
+        is_kept = isinstance(value, Instance) or is_parameter(value)
         machine.heap.write(cell, name, value if value and is_kept else UNKNOWN)
     return NONE
 
@@ -127,22 +151,22 @@ def any_weights() -> TupleValue:
 
 
 @method(f"{CELL}.trainable_params")
-def _trainable_params(_: Machine, __: Instance, call: Call) -> Value:
+def _trainable_params(_: MindSporeMachine, __: Instance, call: Call) -> Value:
     return ListValue(any_weights(), call.site)
 
 
 @method(f"{CELL}.get_parameters")
-def _get_parameters(_: Machine, __: Instance, ___: Call) -> Value:
+def _get_parameters(_: MindSporeMachine, __: Instance, ___: Call) -> Value:
     return Lazy(any_weights(), "generator")
 
 
 @attribute("mindspore.nn.Optimizer.parameters")
-def _optimised(_: Machine, __: Instance, ___: str) -> Value:
+def _optimised(_: MindSporeMachine, __: Instance, ___: str) -> Value:
     return any_weights()
 
 
 @attribute(*(f"{layer}.{name}" for layer, names in LAYER_WEIGHTS.items() for name in names))
-def _layer_weight(_: Machine, layer: Instance, name: str) -> Value:
+def _layer_weight(_: MindSporeMachine, layer: Instance, name: str) -> Value:
     settings = current_settings(layer) or {}
     if name == "bias" and not (settings and has_bias(settings)):
         return UNKNOWN
@@ -153,12 +177,12 @@ def _layer_weight(_: Machine, layer: Instance, name: str) -> Value:
 
 
 @attribute(*(f"{layer}.{name}" for layer in LAYER_WEIGHTS for name in _KEPT_AS_GIVEN))
-def _layer_size(_: Machine, layer: Instance, name: str) -> Value:
+def _layer_size(_: MindSporeMachine, layer: Instance, name: str) -> Value:
     return (current_settings(layer) or {}).get(name, UNKNOWN)
 
 
 @attribute("mindspore.nn.Conv2d.conv2d", "mindspore.nn.LayerNorm.layer_norm")
-def _inner_primitive(machine: Machine, layer: Instance, name: str) -> Value:
+def _inner_primitive(machine: MindSporeMachine, layer: Instance, name: str) -> Value:
     """A subclass that prepares its own weights calls this in place of the layer's `construct`."""
 
     def run(call: Call) -> Value:
@@ -177,13 +201,13 @@ def _inner_primitive(machine: Machine, layer: Instance, name: str) -> Value:
 
 
 @attribute(f"{CELL}.__setattr__", f"{CELL}.__getattr__")
-def _by_name(machine: Machine, cell: Instance, name: str) -> Value:
+def _by_name(machine: MindSporeMachine, cell: Instance, name: str) -> Value:
     """No methods, since a class that has these is taken to customise its attributes."""
     return Bound(External(f"builtins.{name.strip('_')}"), cell)
 
 
 @model("mindspore.nn.get_activation")
-def _get_activation(machine: Machine, call: Call) -> Value:
+def _get_activation(machine: MindSporeMachine, call: Call) -> Value:
     layer = ACTIVATIONS.get(as_str(call.get(0, "activation")) or "")
     return (
         machine.call(External(f"mindspore.nn.{layer}"), call.replacing((), {}))

@@ -4,51 +4,54 @@ from __future__ import annotations
 
 from functools import partial
 
-from msls.interpreter import containers
-from msls.interpreter.context import Compilation, Context, Trigger
-from msls.interpreter.externals import keep_settings, settings_of
-from msls.interpreter.facts import ConstexprCalled
-from msls.interpreter.machine import Machine
-from msls.interpreter.models import declared_inputs, method, model
-from msls.interpreter.records import JIT_CLASS
+from msls.interpreter.facts.context import Compilation, Context, Trigger
+from msls.interpreter.facts.graph import ConstexprCalled
+from msls.interpreter.models import declared_inputs
+from msls.interpreter.models.externals import keep_settings
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.models.registry import method, model
+from msls.interpreter.state.cells import JIT_CLASS, JIT_CONFIG
+from msls.interpreter.state.inputs import as_data
+from msls.interpreter.state.layers import settings_of
+from msls.interpreter.state.process import DEVICE, MODE, SYNTAX_LEVEL
 from msls.knowledge.behaviours import NO_SYNTAX_LEVELS
 from msls.knowledge.effects import Effect, Mode
 from msls.syntax import tree
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Mark, Site, Value
 from msls.values.constants import truth_of
-from msls.values.objects import Class, Instance
+from msls.values.objects import Class, Instance, Slot
 from msls.values.plain import NONE, Const, Scalar, TupleValue, as_int, as_str, is_none, marked
 
-JIT_CONFIG = "<jit config>"
 _MODES = {0: Mode.GRAPH, 1: Mode.PYNATIVE}
 _LAX = 2
+_SETTINGS = {"mode": MODE, "jit_syntax_level": SYNTAX_LEVEL, "device_target": DEVICE}
 
 
 @model("mindspore.set_context")
-def _set_context(machine: Machine, call: Call) -> Value:
-    for name in ("mode", "jit_syntax_level", "device_target"):
+def _set_context(machine: MindSporeMachine, call: Call) -> Value:
+    for name, slot in _SETTINGS.items():
         if (value := call.get(None, name)) is not None:
-            _set(machine, name, value, call.site_of(None, name) or call.site)
+            _set(machine, slot, value, call.site_of(None, name) or call.site)
     return NONE
 
 
 @model("mindspore.set_device")
-def _set_device(machine: Machine, call: Call) -> Value:
-    _set(machine, "device_target", call.get(0, "device_target") or UNKNOWN, call.site)
+def _set_device(machine: MindSporeMachine, call: Call) -> Value:
+    _set(machine, DEVICE, call.get(0, "device_target") or UNKNOWN, call.site)
     return NONE
 
 
-def _set(machine: Machine, name: str, value: Value, site: Site) -> None:
+def _set(machine: MindSporeMachine, slot: Slot, value: Value, site: Site) -> None:
     setting = Const(value.value, site) if isinstance(value, Const) else UNKNOWN
-    if name == "mode" and "mode" not in machine.process.slots:
+    if slot is MODE and MODE not in machine.process.settings.slots:
         # So that a branch that sets it joins with the default.
-        machine.heap.store(machine.process, "mode", Const(1))
-    machine.heap.write(machine.process, name, setting)
+        machine.heap.store(machine.process.settings, MODE, Const(1))
+    machine.heap.write(machine.process.settings, slot, setting)
 
 
 @model("mindspore.get_context")
-def _get_context(machine: Machine, call: Call) -> Value:
+def _get_context(machine: MindSporeMachine, call: Call) -> Value:
     mode = global_mode(machine) if as_str(call.get(0, "attr_key")) == "mode" else Mode.UNKNOWN
     return (
         UNKNOWN.with_marks(Mark.RELEASE)
@@ -57,16 +60,17 @@ def _get_context(machine: Machine, call: Call) -> Value:
     )
 
 
-def _variable(machine: Machine, name: str) -> str | None:
-    return as_str(containers.read_item(machine.environment, Const(name)))
+def _variable(machine: MindSporeMachine, name: str) -> str | None:
+    pair = machine.process.environment.content.pairs.get((name,))
+    return None if pair is None else as_str(pair[1])
 
 
-def global_mode(machine: Machine) -> Mode:
+def global_mode(machine: MindSporeMachine) -> Mode:
     if _variable(machine, "MS_JIT") == "0":
         return Mode.PYNATIVE
-    if machine.forced_mode is not Mode.UNKNOWN:
-        return machine.forced_mode
-    setting = machine.process.slots.get("mode")
+    if machine.platform.mode is not Mode.UNKNOWN:
+        return machine.platform.mode
+    setting = MODE.of(machine.process.settings)
     if setting is None or (isinstance(setting, Const) and setting.origin is None):
         # A script that sets no mode is PyNative; a library's users may set any.
         return Mode.UNKNOWN if machine.context.alone else Mode.PYNATIVE
@@ -74,27 +78,29 @@ def global_mode(machine: Machine) -> Mode:
     return Mode.UNKNOWN if number is None else _MODES.get(number, Mode.UNKNOWN)
 
 
-def device_target(machine: Machine) -> str | None:
-    return machine.forced_device or as_str(machine.process.slots.get("device_target"))
+def device_target(machine: MindSporeMachine) -> str | None:
+    return machine.platform.device or as_str(DEVICE.of(machine.process.settings))
 
 
-def _is_strict_by_default(machine: Machine, cell: Value | None) -> bool:
+def _is_strict_by_default(machine: MindSporeMachine, cell: Value | None) -> bool:
     config = cell.slots.get(JIT_CONFIG) if isinstance(cell, Instance) else None
     if config is not None:
         settings = settings_of(config) if isinstance(config, Instance) else None
         level = as_str((settings or {}).get("jit_syntax_level"))
         if level != "":
             return level in ("STRICT", "COMPATIBLE")
-    return as_int(machine.process.slots.get("jit_syntax_level")) not in (None, _LAX)
+    return as_int(SYNTAX_LEVEL.of(machine.process.settings)) not in (None, _LAX)
 
 
-def compiled(machine: Machine, trigger: Trigger, site: Site | None, strict: bool) -> Context:
+def compiled(
+    machine: MindSporeMachine, trigger: Trigger, site: Site | None, strict: bool
+) -> Context:
     """The context inside a compiled call. The outermost compilation decides."""
     context = machine.context
     if context.compilation is not None:
         return context
     strict = strict or _variable(machine, "MS_DEV_JIT_SYNTAX_LEVEL") in ("0", "1")
-    has_levels = Effect.FINE in NO_SYNTAX_LEVELS.possible(machine.release, Mode.GRAPH)
+    has_levels = Effect.FINE in NO_SYNTAX_LEVELS.possible(machine.platform.release, Mode.GRAPH)
     strict = trigger is Trigger.EXPORT or (strict and has_levels)
     is_certain = trigger is not Trigger.GRAPH_MODE or site is None or _is_written_out(site.node)
     compilation = Compilation(trigger, site, strict, len(machine.frames), is_certain)
@@ -110,41 +116,41 @@ def _is_written_out(mode: tree.Node) -> bool:
     )
 
 
-def by_global_mode(machine: Machine, cell: Value | None) -> Context:
+def by_global_mode(machine: MindSporeMachine, cell: Value | None) -> Context:
     """The context inside a Cell or a gradient function, which graph mode compiles."""
     mode = global_mode(machine)
     if mode is not Mode.GRAPH:
         return (
             machine.context if machine.context.compilation else machine.context._replace(mode=mode)
         )
-    setting = machine.process.slots.get("mode")
-    is_set_here = setting and as_int(setting) == 0 and machine.forced_mode is Mode.UNKNOWN
+    setting = MODE.of(machine.process.settings)
+    is_set_here = setting and as_int(setting) == 0 and machine.platform.mode is Mode.UNKNOWN
     site = setting.origin if setting and is_set_here else None
     return compiled(machine, Trigger.GRAPH_MODE, site, _is_strict_by_default(machine, cell))
 
 
-def as_graph_inputs(machine: Machine, call: Call) -> Call:
+def as_graph_inputs(machine: MindSporeMachine, call: Call) -> Call:
     """Mark what changes from one call of a compiled function to the next."""
-    if machine.context.mode is not Mode.PYNATIVE:
+    if machine.context.may_be_compiled:
         return call
     return call.mapped(lambda value: marked(value, Mark.GRAPH_INPUT))
 
 
-def run_compiled(machine: Machine, function: Value, call: Call, context: Context) -> Value:
+def run_compiled(machine: MindSporeMachine, function: Value, call: Call, context: Context) -> Value:
     call = as_graph_inputs(machine, call)
     with machine.under(context):
         return machine.call(function, call)
 
 
 @model("mindspore.jit", "mindspore.ms_function")
-def _jit(machine: Machine, options: Call) -> Value:
+def _jit(machine: MindSporeMachine, options: Call) -> Value:
     function = options.get(0, "fn", "function")
     if function is None or is_none(function):
         return Native(lambda call: _jitted(machine, options, call.get(0) or UNKNOWN))
     return _jitted(machine, options, function)
 
 
-def _jitted(machine: Machine, options: Call, function: Value) -> Value:
+def _jitted(machine: MindSporeMachine, options: Call, function: Value) -> Value:
     capture = options.get(None, "capture_mode", "mode")
     strict = bool(truth_of(options.get(None, "fullgraph") or NONE))
     signature = declared_inputs.input_signature(options)
@@ -164,9 +170,9 @@ def _jitted(machine: Machine, options: Call, function: Value) -> Value:
 
 
 @model("mindspore.export")
-def _export(machine: Machine, call: Call) -> Value:
+def _export(machine: MindSporeMachine, call: Call) -> Value:
     inputs = call.without_first() if call.positional else call
-    inputs = inputs.replacing(map(declared_inputs.as_data, inputs.positional), {})
+    inputs = inputs.replacing(map(as_data, inputs.positional), {})
     inputs.more_keywords = False
     context = compiled(machine, Trigger.EXPORT, call.site, strict=True)
     run_compiled(machine, call.get(0, "net") or UNKNOWN, inputs, context)
@@ -174,13 +180,13 @@ def _export(machine: Machine, call: Call) -> Value:
 
 
 @method("mindspore.nn.Cell.compile", "mindspore.nn.Cell.compile_and_run")
-def _compile(machine: Machine, cell: Instance, call: Call) -> Value:
+def _compile(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
     context = compiled(machine, Trigger.TRANSFORM, call.site, _is_strict_by_default(machine, cell))
-    run_compiled(machine, cell, call.mapped(declared_inputs.as_data), context)
+    run_compiled(machine, cell, call.mapped(as_data), context)
     return UNKNOWN
 
 
-def _run_transformed(machine: Machine, transform: Call, call: Call) -> Value:
+def _run_transformed(machine: MindSporeMachine, transform: Call, call: Call) -> Value:
     """The function sees other shapes than its caller gives, so its arguments are Unknown."""
     context = compiled(machine, Trigger.TRANSFORM, transform.site, strict=False)
     run_compiled(
@@ -193,24 +199,24 @@ def _run_transformed(machine: Machine, transform: Call, call: Call) -> Value:
 
 
 @model("mindspore.vmap", "mindspore.jacrev", "mindspore.jacfwd")
-def _transform(machine: Machine, transform: Call) -> Value:
+def _transform(machine: MindSporeMachine, transform: Call) -> Value:
     return Native(partial(_run_transformed, machine, transform), held=transform.values)
 
 
 @model("mindspore.jvp")
-def _jvp(machine: Machine, call: Call) -> Value:
+def _jvp(machine: MindSporeMachine, call: Call) -> Value:
     return _run_transformed(machine, call, Call(call.site, more_positional=True))
 
 
 @model("mindspore.constexpr", "mindspore.ops.constexpr")
-def _constexpr(machine: Machine, options: Call) -> Value:
+def _constexpr(machine: MindSporeMachine, options: Call) -> Value:
     function = options.get(0, "fn")
     if function is None:
         return Native(partial(_constexpr, machine))
 
     def run(call: Call) -> Value:
-        machine.notice(ConstexprCalled(function, call))
-        if machine.context.mode is not Mode.PYNATIVE:
+        machine.emit(ConstexprCalled(function, call))
+        if machine.context.may_be_compiled:
             call = call.mapped(_without_sizes)
         with machine.under(machine.context.eager()):
             return machine.call(function, call)
@@ -226,7 +232,7 @@ def _without_sizes(value: Value) -> Value:
 
 
 @model("mindspore.jit_class", "mindspore.ms_class")
-def _jit_class(_: Machine, call: Call) -> Value:
+def _jit_class(_: MindSporeMachine, call: Call) -> Value:
     definition = call.get(0, "cls") or UNKNOWN
     if isinstance(definition, Class):
         definition.slots[JIT_CLASS] = NONE
@@ -234,12 +240,12 @@ def _jit_class(_: Machine, call: Call) -> Value:
 
 
 @method("mindspore.JitConfig.__init__")
-def _jit_config(machine: Machine, config: Instance, call: Call) -> Value:
+def _jit_config(machine: MindSporeMachine, config: Instance, call: Call) -> Value:
     keep_settings(machine, "mindspore.JitConfig", config, call)
     return NONE
 
 
 @method("mindspore.nn.Cell.set_jit_config")
-def _set_jit_config(machine: Machine, cell: Instance, call: Call) -> Value:
+def _set_jit_config(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
     machine.heap.write(cell, JIT_CONFIG, call.get(0, "jit_config") or UNKNOWN)
     return NONE

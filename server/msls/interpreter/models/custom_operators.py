@@ -4,28 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from msls.interpreter import attributes, calls, externals
-from msls.interpreter.context import Returned
-from msls.interpreter.facts import (
-    BackwardEvaluated,
-    BpropGetterCalled,
+from msls.interpreter.facts.context import Returned
+from msls.interpreter.facts.custom_operators import (
     CustomCalled,
     CustomCreated,
     Inferred,
-    OperatorKind,
     RegistrationExtended,
     RegistrationNamed,
 )
-from msls.interpreter.machine import Machine
-from msls.interpreter.models import backward, method, model
-from msls.interpreter.records import (
+from msls.interpreter.facts.gradients import BackwardEvaluated, BpropGetterCalled, OperatorKind
+from msls.interpreter.models import backward, externals
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.models.registry import method, model
+from msls.interpreter.python import attributes, calls
+from msls.interpreter.state.custom_operators import (
     CUSTOM,
+    IS_KERNEL,
+    PRIMITIVE_ATTRIBUTES,
+    PYTHON_BASES,
+    REG_OP,
     STEP_PARAMETERS,
     CustomOperator,
     RegInfo,
     Step,
-    custom_of,
-    signature_of,
+    is_python_primitive,
 )
 from msls.knowledge.api import PRIMITIVE
 from msls.values.arguments import Call, Native, made_up_call
@@ -35,22 +37,21 @@ from msls.values.objects import (
     CONTENT,
     OPEN,
     Class,
-    External,
+    Entries,
     Function,
     Instance,
     ListValue,
+    Mro,
     items_of,
 )
-from msls.values.plain import NONE, TRUE, DType, Role, Tensor, TupleValue, as_dim, as_str, of_shape
-
-REG_OP = "mindspore.ops.CustomRegOp"
-_PYTHON_BASES = (PRIMITIVE, f"{PRIMITIVE}WithInfer", f"{PRIMITIVE}WithCheck")
-IS_KERNEL = "ms_kernel_flag"
-PRIM_ATTRIBUTE = "<prim attr> "
+from msls.values.plain import NONE, TRUE, Const, DType, TupleValue, as_dim, as_str, of_shape
+from msls.values.sequences import with_entry
+from msls.values.signatures import signature_of
+from msls.values.tensors import Role, Tensor
 
 
 @method(f"{REG_OP}.__init__")
-def _start_chain(machine: Machine, builder: Instance, call: Call) -> Value:
+def _start_chain(machine: MindSporeMachine, builder: Instance, call: Call) -> Value:
     machine.heap.write(builder, "op_name", call.get(0, "op_name"))
     machine.heap.write(builder, CONTENT, TupleValue(()))
     return NONE
@@ -64,9 +65,9 @@ def _steps(builder: Instance) -> tuple[Step, ...] | None:
 
 def _register_step(name: str) -> None:
     @method(f"{REG_OP}.{name}")
-    def extend(machine: Machine, builder: Instance, call: Call) -> Value:
+    def extend(machine: MindSporeMachine, builder: Instance, call: Call) -> Value:
         step, earlier = Step(name, call), _steps(builder)
-        machine.notice(RegistrationExtended(step, earlier))
+        machine.emit(RegistrationExtended(step, earlier))
         machine.heap.write(
             builder, CONTENT, TupleValue(None if earlier is None else (*earlier, step))
         )
@@ -78,13 +79,13 @@ for _name in STEP_PARAMETERS:
 
 
 @method(f"{REG_OP}.get_op_info")
-def _finish_chain(machine: Machine, builder: Instance, call: Call) -> Value:
+def _finish_chain(machine: MindSporeMachine, builder: Instance, call: Call) -> Value:
     info = RegInfo(_steps(builder), call, builder.slots.get("op_name"))
-    machine.notice(RegistrationNamed(info, info))
+    machine.emit(RegistrationNamed(info, info))
     return info
 
 
-def _sets_on_function(machine: Machine, name: str, value: Value) -> Native:
+def _sets_on_function(machine: MindSporeMachine, name: str, value: Value) -> Native:
     def decorate(call: Call) -> Value:
         function = call.get(0) or UNKNOWN
         if isinstance(function, Function):
@@ -95,36 +96,38 @@ def _sets_on_function(machine: Machine, name: str, value: Value) -> Native:
 
 
 @model("mindspore.ops.custom_info_register")
-def _custom_info_register(machine: Machine, call: Call) -> Value:
+def _custom_info_register(machine: MindSporeMachine, call: Call) -> Value:
     infos = TupleValue(call.positional if call.is_complete else None)
     return _sets_on_function(machine, "reg_info", infos)
 
 
 @model("mindspore.ops.kernel", "mindspore.ops.ms_kernel")
-def _kernel(machine: Machine, call: Call) -> Value:
+def _kernel(machine: MindSporeMachine, call: Call) -> Value:
     decorate = _sets_on_function(machine, IS_KERNEL, TRUE)
     function = call.get(0, "fn")
     return decorate if function is None else decorate.run(Call(call.site, [function]))
 
 
 @method("mindspore.ops.Custom.__init__")
-def _init_custom(machine: Machine, owner: Instance, call: Call) -> Value:
+def _init_custom(machine: MindSporeMachine, owner: Instance, call: Call) -> Value:
     operator = CustomOperator(call, ())
     function, given = operator.get("func"), operator.get("reg_info")
     if given is None and isinstance(function, Function):
         given = function.slots.get("reg_info")
     operator = CustomOperator(call, () if given is None else items_of(given) or (given,))
     machine.heap.write(owner, CUSTOM, operator)
-    machine.notice(CustomCreated(operator, owner))
+    machine.emit(CustomCreated(operator, owner))
     if info := operator.reg_info:
-        machine.notice(RegistrationNamed(info, operator))
+        machine.emit(RegistrationNamed(info, operator))
     for role in ("shape", "dtype"):
         _infer(machine, role, owner, operator.get(f"out_{role}"), None)
     _check_backward_alone(machine, operator, owner)
     return NONE
 
 
-def _check_backward_alone(machine: Machine, operator: CustomOperator, owner: Instance) -> None:
+def _check_backward_alone(
+    machine: MindSporeMachine, operator: CustomOperator, owner: Instance
+) -> None:
     bprop, forward = signature_of(operator.get("bprop")), signature_of(operator.get("func"))
     if bprop is None:
         return
@@ -133,7 +136,7 @@ def _check_backward_alone(machine: Machine, operator: CustomOperator, owner: Ins
     forward = forward if plain and forward and not forward.function.takes_any_number else None
     inputs = forward and (UNKNOWN,) * len(forward.names)
     returns = backward.run_backward(machine, bprop, operator.call, inputs, UNKNOWN)
-    machine.notice(
+    machine.emit(
         BackwardEvaluated(
             OperatorKind.CUSTOM, owner, bprop, forward, None, inputs, UNKNOWN, returns
         )
@@ -141,11 +144,11 @@ def _check_backward_alone(machine: Machine, operator: CustomOperator, owner: Ins
 
 
 @method("mindspore.ops.Custom.__call__")
-def _call_custom(machine: Machine, owner: Instance, call: Call) -> Value:
-    operator = custom_of(owner)
+def _call_custom(machine: MindSporeMachine, owner: Instance, call: Call) -> Value:
+    operator = CUSTOM.of(owner)
     if operator is None:
         return UNKNOWN.with_marks(call.marks)
-    machine.notice(CustomCalled(operator, owner, call))
+    machine.emit(CustomCalled(operator, owner, call))
     shape = _infer(
         machine, "shape", owner, operator.get("out_shape"), call, _computed(machine, operator, call)
     )
@@ -157,7 +160,7 @@ def _call_custom(machine: Machine, owner: Instance, call: Call) -> Value:
     return backward.finish_operator(machine, OperatorKind.CUSTOM, owner, bprop, call, output)
 
 
-def _computed(machine: Machine, operator: CustomOperator, call: Call) -> Value | None:
+def _computed(machine: MindSporeMachine, operator: CustomOperator, call: Call) -> Value | None:
     """What a pyfunc returns for these inputs, which it gets as NumPy arrays."""
     function = operator.get("func")
     if operator.func_type not in (None, "pyfunc") or not isinstance(function, Function):
@@ -178,7 +181,7 @@ def _as_inferred(role: str, value: Value) -> Value:
 
 
 def _infer(
-    machine: Machine,
+    machine: MindSporeMachine,
     role: str,
     owner: Instance,
     given: Value | None,
@@ -197,7 +200,7 @@ def _infer(
         arguments = made_up_call(signature.function.site, *signature.bound, *shapes, complete=True)
         with machine.under(machine.context.eager()._replace(inferring=True, gradient=0)):
             returns = calls.run_function(machine, signature.function, arguments)
-    machine.notice(Inferred(role, owner, signature, call, returns, computed))
+    machine.emit(Inferred(role, owner, signature, call, returns, computed))
     return join_all([returned.value for returned in returns])
 
 
@@ -212,21 +215,9 @@ def _output(shape: Value, dtype: Value) -> Value:
     return Tensor(known or None, dtype.name)
 
 
-def is_python_primitive(lineage: tuple[Value, ...]) -> bool:
-    """Whether a class is the project's own Primitive, not a subclass of a built-in operator."""
-    foreign = [
-        base.name if isinstance(base, External) else "?"
-        for base in lineage
-        if not isinstance(base, Class)
-    ]
-    return (
-        isinstance(lineage[0], Class) and PRIMITIVE in foreign and set(foreign) <= {*_PYTHON_BASES}
-    )
-
-
 @method(f"{PRIMITIVE}.__call__")
-def _call_primitive(machine: Machine, owner: Instance, call: Call) -> Value:
-    if not is_python_primitive(owner.lineage):
+def _call_primitive(machine: MindSporeMachine, owner: Instance, call: Call) -> Value:
+    if not is_python_primitive(owner.mro):
         return externals.apply_builtin(machine, owner, call)
     written = call if call.is_written else None
     shape, dtype = (
@@ -243,57 +234,60 @@ def _call_primitive(machine: Machine, owner: Instance, call: Call) -> Value:
     return backward.finish_operator(machine, OperatorKind.PRIMITIVE, owner, bprop, call, output)
 
 
-@method(*(f"{base}.__init__" for base in _PYTHON_BASES))
-def _init_primitive(machine: Machine, owner: Instance, call: Call) -> Value:
+@method(*(f"{base}.__init__" for base in PYTHON_BASES))
+def _init_primitive(machine: MindSporeMachine, owner: Instance, call: Call) -> Value:
     name = as_str(call.get(0, "name"))
     if name is None or machine.api.symbol(f"mindspore.ops.{name}"):
         machine.heap.write(owner, OPEN, NONE)
     return NONE
 
 
-def bprop_getter(machine: Machine, lineage: tuple[Value, ...]) -> Value | None:
+def bprop_getter(machine: MindSporeMachine, mro: Mro) -> Value | None:
     """`get_bprop`, or what `bprop_getters.register` was given for this class."""
-    own = attributes.class_attribute(machine, lineage, "get_bprop")
-    name = lineage[0].name if isinstance(lineage[0], Class) else ""
-    return own or machine.bprop_getters.get(name)
+    own = attributes.class_attribute(machine, mro, "get_bprop")
+    name = mro[0].name if isinstance(mro[0], Class) else ""
+    return own or machine.gradients.bprop_getters.get(name)
 
 
-def _own_bprop(machine: Machine, owner: Instance, call: Call) -> Value | None:
-    getter = bprop_getter(machine, owner.lineage)
+def _own_bprop(machine: MindSporeMachine, owner: Instance, call: Call) -> Value | None:
+    getter = bprop_getter(machine, owner.mro)
     if getter is None:
         return None
     with machine.under(machine.context.eager()):
         result = machine.call(getter, made_up_call(call.site, owner, complete=True))
     if signature := signature_of(getter, (owner,)):
-        machine.notice(BpropGetterCalled(signature, result))
+        machine.emit(BpropGetterCalled(signature, result))
     return result
 
 
 @model("*.bprop_getters.register")
-def _register_bprop(machine: Machine, registration: Call) -> Value:
+def _register_bprop(machine: MindSporeMachine, registration: Call) -> Value:
     primitive = registration.get(0)
     name = primitive.name if isinstance(primitive, Class) else as_str(primitive)
 
     def decorate(call: Call) -> Value:
         getter = call.get(0) or UNKNOWN
         if name:
-            machine.bprop_getters[name] = getter
+            machine.gradients.bprop_getters[name] = getter
         return getter
 
     return Native(decorate)
 
 
 @method(f"{PRIMITIVE}.add_prim_attr")
-def _add_prim_attr(machine: Machine, owner: Instance, call: Call) -> Value:
+def _add_prim_attr(machine: MindSporeMachine, owner: Instance, call: Call) -> Value:
     name = as_str(call.get(0, "name"))
-    machine.heap.write(
-        owner, OPEN if name is None else PRIM_ATTRIBUTE + name, call.get(1, "value") or NONE
-    )
+    if name is None:
+        machine.heap.write(owner, OPEN, NONE)
+    else:
+        added = PRIMITIVE_ATTRIBUTES.of(owner) or Entries({})
+        value = call.get(1, "value") or NONE
+        machine.heap.write(owner, PRIMITIVE_ATTRIBUTES, with_entry(added, Const(name), value))
     return owner
 
 
 @method(
     *(f"{PRIMITIVE}.{name}" for name in ("shard", "set_device", "recompute", "init_prim_io_names"))
 )
-def _returns_itself(_: Machine, owner: Instance, __: Call) -> Value:
+def _returns_itself(_: MindSporeMachine, owner: Instance, __: Call) -> Value:
     return owner

@@ -4,51 +4,50 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from msls.interpreter import attributes
-from msls.interpreter.facts import InputsDeclared, InputsGiven
-from msls.interpreter.machine import Machine
-from msls.interpreter.models import model
-from msls.interpreter.records import Declaration, signature_of
+from msls.interpreter.facts.inputs import InputsDeclared, InputsGiven
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.models.registry import model
+from msls.interpreter.python import attributes
+from msls.interpreter.state.inputs import DECLARED, DECLARED_WAS_USED, Declaration, as_data
 from msls.values.arguments import Call, Native, made_up_call
 from msls.values.base import UNKNOWN, Unknown, Value
 from msls.values.dimensions import Dim, Polynomial, Symbol, example_of, of_symbol
 from msls.values.objects import Instance, items_of
-from msls.values.plain import NONE, Role, Tensor, is_none
+from msls.values.plain import NONE, is_none
+from msls.values.signatures import signature_of
+from msls.values.tensors import Role, Tensor
 
-DECLARED = "<declared inputs>"
-_USED = "<declared inputs were used>"
 
-
-def declare_for_cell(machine: Machine, cell: Instance, call: Call) -> None:
+def declare_for_cell(machine: MindSporeMachine, cell: Instance, call: Call) -> None:
     declaration = Declaration("set_inputs", call)
     machine.heap.write(cell, DECLARED, declaration)
     construct = signature_of(attributes.method_of(machine, cell, "construct"))
-    machine.notice(InputsDeclared(declaration, construct))
+    machine.emit(InputsDeclared(declaration, construct))
 
     def call_as_declared() -> None:
-        if _USED not in cell.slots:
+        if DECLARED_WAS_USED not in cell.slots:
             machine.call(cell, made_up_call(call.site))
 
-    machine.postponed.append(call_as_declared)
+    machine.coverage.postponed.append(call_as_declared)
 
 
 def apply_to_cell(
-    machine: Machine, cell: Instance, construct: Value, call: Call, checked: bool = True
+    machine: MindSporeMachine, cell: Instance, construct: Value, call: Call, checked: bool = True
 ) -> Call:
     declaration = cell.slots.get(DECLARED)
     if not isinstance(declaration, Declaration):
         return call
-    machine.heap.store(cell, _USED, NONE)
+    machine.heap.store(cell, DECLARED_WAS_USED, NONE)
     return apply(machine, declaration, construct, call, checked)
 
 
 @model("mindspore.enable_dynamic")
-def _enable_dynamic(machine: Machine, specs: Call) -> Value:
+def _enable_dynamic(machine: MindSporeMachine, specs: Call) -> Value:
     declaration = Declaration("enable_dynamic", specs)
 
     def decorate(decoration: Call) -> Value:
         function = decoration.get(0) or UNKNOWN
-        machine.notice(InputsDeclared(declaration, signature_of(function)))
+        machine.emit(InputsDeclared(declaration, signature_of(function)))
 
         def run(call: Call) -> Value:
             if machine.context.compilation is not None:
@@ -70,7 +69,11 @@ def input_signature(options: Call) -> Declaration | None:
 
 
 def apply(
-    machine: Machine, declaration: Declaration, function: Value, call: Call, checked: bool = True
+    machine: MindSporeMachine,
+    declaration: Declaration,
+    function: Value,
+    call: Call,
+    checked: bool = True,
 ) -> Call:
     """The call as its callee sees it: each declared dynamic axis is a symbol."""
     signature = signature_of(function)
@@ -85,18 +88,11 @@ def apply(
     if call.more_positional and not call.values and declared.is_complete and not declared.keywords:
         return Call(call.site, map(as_data, declared.positional))
     if checked:
-        machine.notice(InputsGiven(declaration, specs, call))
+        machine.emit(InputsGiven(declaration, specs, call))
     batches: dict[int | None, Symbol] = {}
     positional = [_as_declared(v, specs.get(n), batches) for n, v in enumerate(call.positional)]
     keywords = {n: _as_declared(v, specs.get(n), batches) for n, v in call.keywords.items()}
     return call.replacing(positional, keywords)
-
-
-def as_data(spec: Value) -> Value:
-    """A placeholder stands for any tensor of its shape."""
-    if isinstance(spec, Tensor) and spec.role is Role.PLACEHOLDER:
-        return Tensor(spec.shape, spec.dtype, spec.origin)
-    return spec
 
 
 def _as_declared(given: Value, spec: Value | None, batches: dict[int | None, Symbol]) -> Value:

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from functools import partial
 
-from msls.interpreter import attributes
-from msls.interpreter.externals import keep_settings, notice_placeholders, settings_of
-from msls.interpreter.facts import Differentiated, GradientBlocked
-from msls.interpreter.machine import Machine
-from msls.interpreter.models import compilation, declared_inputs, method, model
-from msls.interpreter.records import GradientRequest, GradientResult, signature_of
+from msls.interpreter.facts.gradients import Differentiated, GradientBlocked
+from msls.interpreter.models import compilation, declared_inputs
+from msls.interpreter.models.externals import keep_settings, notice_placeholders
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.models.registry import method, model
+from msls.interpreter.python import attributes
+from msls.interpreter.state.inputs import as_data
+from msls.interpreter.state.layers import settings_of
+from msls.interpreter.state.results import GradientRequest, GradientResult
 from msls.values.arguments import Call, Native, made_up_call
 from msls.values.base import UNKNOWN, Mark, Site, Unknown, Value
 from msls.values.constants import truth_of
 from msls.values.objects import Instance, items_of
-from msls.values.plain import FALSE, NONE, Const, Tensor, TupleValue, as_int, is_none, marked
+from msls.values.plain import FALSE, NONE, Const, TupleValue, as_int, is_none, marked
+from msls.values.signatures import signature_of
+from msls.values.tensors import Tensor
 
 _GRAD_OPERATION = "mindspore.ops.GradOperation"
 
@@ -27,7 +32,7 @@ def _positions(value: Value) -> tuple[int, ...] | None:
     return None if None in numbers else tuple(n for n in numbers if n is not None)
 
 
-def _request(api: str, machine: Machine, call: Call) -> Value:
+def _request(api: str, machine: MindSporeMachine, call: Call) -> Value:
     weights = call.get(2, "weights")
     request = GradientRequest(
         api,
@@ -46,13 +51,13 @@ for _api in ("grad", "value_and_grad"):
 
 
 @method(f"{_GRAD_OPERATION}.__init__")
-def _init_operation(machine: Machine, operation: Instance, call: Call) -> Value:
+def _init_operation(machine: MindSporeMachine, operation: Instance, call: Call) -> Value:
     keep_settings(machine, _GRAD_OPERATION, operation, call)
     return NONE
 
 
 @method(f"{_GRAD_OPERATION}.__call__")
-def _call_operation(machine: Machine, operation: Instance, made: Call) -> Value:
+def _call_operation(machine: MindSporeMachine, operation: Instance, made: Call) -> Value:
     settings = settings_of(operation) or {}
     get_all, by_list, sens = (
         truth_of(settings.get(name, UNKNOWN)) for name in ("get_all", "get_by_list", "sens_param")
@@ -71,7 +76,7 @@ def _call_operation(machine: Machine, operation: Instance, made: Call) -> Value:
     return Native(run, held=made.values)
 
 
-def _differentiate(machine: Machine, request: GradientRequest, call: Call) -> Value:
+def _differentiate(machine: MindSporeMachine, request: GradientRequest, call: Call) -> Value:
     inputs = call
     if request.takes_sens:
         inputs = call.replacing(
@@ -89,24 +94,24 @@ def _differentiate(machine: Machine, request: GradientRequest, call: Call) -> Va
     ]
     marks = Mark.DIFFERENTIATED_INPUT | (Mark.WEIGHT if request.weights else 0)
     notice_placeholders(machine, inputs)
-    inputs = inputs.replacing(map(declared_inputs.as_data, arguments))
+    inputs = inputs.replacing(map(as_data, arguments))
     output = trace_gradient(
         machine, request.function, inputs, marks, request.call.site, request.has_aux
     )
     with machine.under(compilation.by_global_mode(machine, request.function)):
-        machine.notice(Differentiated(request, call, output))
+        machine.emit(Differentiated(request, call, output))
     return _result(request, call, output.with_marks(0))
 
 
 @model("mindspore.vjp")
-def _vjp(machine: Machine, call: Call) -> Value:
+def _vjp(machine: MindSporeMachine, call: Call) -> Value:
     inputs = call.replacing(call.positional[1:], {}, shift=-1)
     context = compilation.by_global_mode(machine, None)
     compilation.run_compiled(machine, call.get(0, "fn") or UNKNOWN, inputs, context)
     return UNKNOWN
 
 
-def lacks_sens(machine: Machine, request: GradientRequest, call: Call) -> bool:
+def lacks_sens(machine: MindSporeMachine, request: GradientRequest, call: Call) -> bool:
     """Whether the function takes every argument of the call, so that none is left for `sens`."""
     function = request.function
     if isinstance(function, Instance):
@@ -118,19 +123,24 @@ def lacks_sens(machine: Machine, request: GradientRequest, call: Call) -> bool:
 
 
 def trace_gradient(
-    machine: Machine, function: Value, call: Call, marks: int, request: Site, has_aux: bool | None
+    machine: MindSporeMachine,
+    function: Value,
+    call: Call,
+    marks: int,
+    request: Site,
+    has_aux: bool | None,
 ) -> Value:
     """Call `function` while a gradient is taken for the values with `marks`."""
     context = compilation.by_global_mode(machine, function)._replace(gradient=marks)
     if isinstance(function, Instance) and machine.context.compilation is None:
         call = declared_inputs.apply_to_cell(machine, function, UNKNOWN, call, checked=False)
-    first_barrier = len(machine.barriers)
+    first_barrier = len(machine.gradients.barriers)
     output = compilation.run_compiled(machine, function, call, context)
     loss = (items_of(output) or [UNKNOWN])[0] if has_aux is not False else output
     with machine.under(context):
-        for number, cause in enumerate(machine.barriers[first_barrier:], first_barrier):
+        for number, cause in enumerate(machine.gradients.barriers[first_barrier:], first_barrier):
             if loss.marks & Mark.FIRST_BARRIER << number:
-                machine.notice(GradientBlocked(cause, request))
+                machine.emit(GradientBlocked(cause, request))
     return output
 
 

@@ -4,54 +4,35 @@ from __future__ import annotations
 
 from functools import partial
 
-from msls.interpreter import containers
-from msls.interpreter.externals import apply_operator
-from msls.interpreter.machine import Machine
-from msls.interpreter.models import model
-from msls.interpreter.records import Extremes
+from msls.interpreter.models.externals import apply_operator
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.models.registry import model
+from msls.interpreter.state.inputs import is_dynamic_axis
+from msls.interpreter.state.results import Extremes
 from msls.knowledge.api.symbols import TENSOR
 from msls.knowledge.behaviours import MAX_GIVES_A_PAIR_SINCE
 from msls.operators.creation import layout_of
-from msls.operators.numbers import as_number
 from msls.operators.registry import Operation, dtype_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Site, Value
 from msls.values.constants import truth_of
 from msls.values.dimensions import Dim, Symbol, of_symbol
-from msls.values.objects import Instance, items_of
-from msls.values.plain import (
-    NONE,
-    TRUE,
-    Derivation,
-    Role,
-    Tensor,
-    TupleValue,
-    as_dim,
-    as_int,
-    is_none,
-    marked,
-    scalar_kind,
-)
+from msls.values.objects import items_of
+from msls.values.plain import NONE, TRUE, TupleValue, as_dim, is_none, marked, scalar_kind
+from msls.values.sequences import elements
+from msls.values.tensors import Derivation, Role, Tensor, as_number
 
 _DTYPE_OF_PYTHON = {"float": "float32", "int": "int64", "bool": "bool"}
 _OF_INPUT = Mark.GRAPH_INPUT | Mark.RELEASE
 
 
-def is_dynamic_axis(size: Value) -> bool:
-    return (
-        is_none(size)
-        or as_int(size) == -1
-        or (isinstance(size, Instance) and size.is_a("mindspore.Symbol"))
-    )
-
-
 @model("mindspore.Symbol.__init__")
-def _symbol(_: Machine, __: Call) -> Value:
+def _symbol(_: MindSporeMachine, __: Call) -> Value:
     return NONE
 
 
 @model("mindspore.Tensor", "mindspore.tensor")
-def _tensor(_: Machine, call: Call) -> Value:
+def _tensor(_: MindSporeMachine, call: Call) -> Value:
     data, given = call.get(0, "input_data"), call.get(1, "dtype")
     has_dtype = given is not None and not is_none(given)
     dtype = dtype_of(given)
@@ -92,12 +73,12 @@ def _axis(size: Value, axis: int, site: Site) -> Dim:
 
 
 @model("mindspore.Tensor.from_numpy", "mindspore.from_numpy")
-def _from_numpy(machine: Machine, call: Call) -> Value:
+def _from_numpy(machine: MindSporeMachine, call: Call) -> Value:
     return _tensor(machine, call.replacing(call.positional[-1:]))
 
 
 @model("mindspore.Parameter")
-def _parameter(_: Machine, call: Call) -> Value:
+def _parameter(_: MindSporeMachine, call: Call) -> Value:
     data = call.get(0, "default_input") or UNKNOWN
     shape, dtype = (
         (data.shape, data.dtype) if isinstance(data, Tensor) else (layout_of(data)[0], None)
@@ -111,7 +92,7 @@ def _parameter(_: Machine, call: Call) -> Value:
 
 
 @model("mindspore.Tensor.set_dtype", "mindspore.Tensor.set_data", "mindspore.Tensor.assign_value")
-def _changed_in_place(_: Machine, call: Call) -> Value:
+def _changed_in_place(_: MindSporeMachine, call: Call) -> Value:
     """Every alias sees the change, so what it may alter is forgotten for good."""
     tensor, given = call.get(0), call.get(1)
     if isinstance(tensor, Tensor):
@@ -126,14 +107,14 @@ def _changed_in_place(_: Machine, call: Call) -> Value:
     return UNKNOWN
 
 
-def _extreme(api: str, machine: Machine, call: Call) -> Value:
+def _extreme(api: str, machine: MindSporeMachine, call: Call) -> Value:
     """With an axis by position, the methods give the indices too from some release on."""
     is_paired = api.startswith(TENSOR) and scalar_kind(call.get(1)) == "int"
-    if is_paired and machine.release.neighbours[-1] >= MAX_GIVES_A_PAIR_SINCE:
+    if is_paired and machine.platform.release.neighbours[-1] >= MAX_GIVES_A_PAIR_SINCE:
         api_with_pair = api.replace(TENSOR, "mindspore.ops")
-        result = apply_operator(machine, Operation(api_with_pair, call, {}, machine.notice))
+        result = apply_operator(machine, Operation(api_with_pair, call, {}, machine.emit))
     else:
-        result = apply_operator(machine, Operation(api, call, {}, machine.notice))
+        result = apply_operator(machine, Operation(api, call, {}, machine.emit))
     items = items_of(result)
     return Extremes(items, call, api) if items else result
 
@@ -143,14 +124,14 @@ for _api in (f"mindspore.{o}.{n}" for o in ("Tensor", "ops", "mint") for n in ("
 
 
 @model("numpy.ndarray.resize")
-def _resized_in_place(_: Machine, call: Call) -> Value:
+def _resized_in_place(_: MindSporeMachine, call: Call) -> Value:
     if isinstance(array := call.get(0), Tensor):
         array.forget_layout()
     return UNKNOWN
 
 
 @model("mindspore.Tensor.clone")
-def _clone(_: Machine, call: Call) -> Value:
+def _clone(_: MindSporeMachine, call: Call) -> Value:
     original = call.get(0)
     if not isinstance(original, Tensor):
         return UNKNOWN
@@ -158,12 +139,12 @@ def _clone(_: Machine, call: Call) -> Value:
 
 
 @model("mindspore.ParameterTuple")
-def _parameter_tuple(_: Machine, call: Call) -> Value:
-    content = containers.elements(call.get(0, "iterable") or UNKNOWN)
+def _parameter_tuple(_: MindSporeMachine, call: Call) -> Value:
+    content = elements(call.get(0, "iterable") or UNKNOWN)
     return TupleValue(content.items, call.site, content.element)
 
 
 @model("mindspore.mutable")
-def _mutable(_: Machine, call: Call) -> Value:
+def _mutable(_: MindSporeMachine, call: Call) -> Value:
     data = call.get(0, "input_data")
     return data if isinstance(data, Tensor) else UNKNOWN.with_marks(call.marks)

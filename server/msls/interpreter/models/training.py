@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from msls.interpreter.context import Trigger
-from msls.interpreter.externals import apply_builtin, keep_settings, settings_of
-from msls.interpreter.machine import Machine
-from msls.interpreter.models import (
-    attribute,
-    cells,
-    compilation,
-    declared_inputs,
-    gradients,
-    method,
-    model,
-)
+from msls.interpreter.facts.context import Trigger
+from msls.interpreter.models import cells, compilation, declared_inputs, gradients
+from msls.interpreter.models.externals import apply_builtin, keep_settings
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.models.registry import attribute, method, model
+from msls.interpreter.state.layers import settings_of
 from msls.knowledge.behaviours import COMPILED_OPTIMIZERS
 from msls.values.arguments import Call, Native, made_up_call
 from msls.values.base import UNKNOWN, Mark, Site, Value
 from msls.values.objects import External, Instance
-from msls.values.plain import FALSE, NONE, TRUE, Tensor, is_none
+from msls.values.plain import FALSE, NONE, TRUE, is_none
+from msls.values.tensors import Tensor
 
 _MODEL = "mindspore.Model"
 
@@ -28,7 +23,7 @@ def _wrapped(wrapper: Instance, *names: str) -> Value:
     return next((settings[name] for name in names if name in settings), UNKNOWN)
 
 
-def _with_loss(machine: Machine, network: Value, loss: Value, call: Call) -> Value:
+def _with_loss(machine: MindSporeMachine, network: Value, loss: Value, call: Call) -> Value:
     """A data set's columns are not known, so a made-up call passes on as it is."""
     data = call.replacing(call.positional[:1], {}) if call.positional else call
     data.more_positional = not data.positional
@@ -39,14 +34,14 @@ def _with_loss(machine: Machine, network: Value, loss: Value, call: Call) -> Val
 
 
 @method("mindspore.nn.WithLossCell.construct", "mindspore.nn.WithEvalCell.construct")
-def _run_with_loss(machine: Machine, wrapper: Instance, call: Call) -> Value:
+def _run_with_loss(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
     network = _wrapped(wrapper, "backbone", "network")
     loss = _with_loss(machine, network, _wrapped(wrapper, "loss_fn"), call)
     return loss if wrapper.is_a("mindspore.nn.WithLossCell") else UNKNOWN
 
 
 @method(*(f"mindspore.nn.{name}.construct" for name in COMPILED_OPTIMIZERS))
-def _step(machine: Machine, optimizer: Instance, call: Call) -> Value:
+def _step(machine: MindSporeMachine, optimizer: Instance, call: Call) -> Value:
     schedule = _wrapped(optimizer, "learning_rate")
     if isinstance(schedule, Instance):
         context = compilation.compiled(machine, Trigger.TRANSFORM, call.site, strict=False)
@@ -55,7 +50,7 @@ def _step(machine: Machine, optimizer: Instance, call: Call) -> Value:
     return apply_builtin(machine, optimizer, call)
 
 
-def _train(machine: Machine, wrapper: Instance, network: Value, call: Call) -> Value:
+def _train(machine: MindSporeMachine, wrapper: Instance, network: Value, call: Call) -> Value:
     gradients.trace_gradient(machine, network, call, Mark.WEIGHT, call.site, has_aux=False)
     machine.call(_wrapped(wrapper, "optimizer"), made_up_call(call.site, UNKNOWN, complete=True))
     return UNKNOWN
@@ -65,17 +60,19 @@ def _train(machine: Machine, wrapper: Instance, network: Value, call: Call) -> V
     "mindspore.nn.TrainOneStepCell.construct",
     "mindspore.nn.TrainOneStepWithLossScaleCell.construct",
 )
-def _train_one_step(machine: Machine, wrapper: Instance, call: Call) -> Value:
+def _train_one_step(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
     return _train(machine, wrapper, _wrapped(wrapper, "network"), call)
 
 
 @method(f"{_MODEL}.__init__")
-def _init_model(machine: Machine, wrapper: Instance, call: Call) -> Value:
+def _init_model(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
     keep_settings(machine, _MODEL, wrapper, call)
     return NONE
 
 
-def _network_in_phase(machine: Machine, wrapper: Instance, training: Value, site: Site) -> Value:
+def _network_in_phase(
+    machine: MindSporeMachine, wrapper: Instance, training: Value, site: Site
+) -> Value:
     network = _wrapped(wrapper, "network")
     if isinstance(network, Instance):
         cells.set_train(machine, network, Call(site, [training]))
@@ -83,7 +80,7 @@ def _network_in_phase(machine: Machine, wrapper: Instance, training: Value, site
 
 
 @method(f"{_MODEL}.train", f"{_MODEL}.fit")
-def _train_model(machine: Machine, wrapper: Instance, call: Call) -> Value:
+def _train_model(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
     network, loss = (
         _network_in_phase(machine, wrapper, TRUE, call.site),
         _wrapped(wrapper, "loss_fn"),
@@ -101,24 +98,24 @@ def _train_model(machine: Machine, wrapper: Instance, call: Call) -> Value:
 
 
 @method(f"{_MODEL}.eval")
-def _evaluate_model(machine: Machine, wrapper: Instance, call: Call) -> Value:
+def _evaluate_model(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
     machine.call(_network_in_phase(machine, wrapper, FALSE, call.site), made_up_call(call.site))
     return UNKNOWN
 
 
 @method(f"{_MODEL}.predict")
-def _predict(machine: Machine, wrapper: Instance, call: Call) -> Value:
+def _predict(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
     network = _network_in_phase(machine, wrapper, FALSE, call.site)
     return machine.call(network, call.replacing(call.positional, {}))
 
 
 @model("mindspore.amp.auto_mixed_precision")
-def _auto_mixed_precision(_: Machine, call: Call) -> Value:
+def _auto_mixed_precision(_: MindSporeMachine, call: Call) -> Value:
     return call.get(0, "network") or UNKNOWN
 
 
 @model("mindspore.build_train_network", "mindspore.amp.build_train_network")
-def _build_train_network(machine: Machine, made: Call) -> Value:
+def _build_train_network(machine: MindSporeMachine, made: Call) -> Value:
     network, loss = made.get(0, "network") or UNKNOWN, made.get(2, "loss_fn") or NONE
     if not is_none(loss):
         with_loss = made_up_call(made.site, network, loss, complete=True)
@@ -128,11 +125,11 @@ def _build_train_network(machine: Machine, made: Call) -> Value:
 
 
 @attribute("mindspore.nn.TrainOneStepCell.network", "mindspore.nn.TrainOneStepCell.optimizer")
-def _wrapped_part(_: Machine, wrapper: Instance, name: str) -> Value:
+def _wrapped_part(_: MindSporeMachine, wrapper: Instance, name: str) -> Value:
     """A subclass with a `construct` of its own reads these."""
     return _wrapped(wrapper, name)
 
 
 @attribute("mindspore.nn.WithLossCell._backbone", "mindspore.nn.WithLossCell._loss_fn")
-def _private_part(_: Machine, wrapper: Instance, name: str) -> Value:
+def _private_part(_: MindSporeMachine, wrapper: Instance, name: str) -> Value:
     return _wrapped(wrapper, name.removeprefix("_"))

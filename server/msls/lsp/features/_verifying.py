@@ -16,7 +16,7 @@ from lsprotocol import types
 from msls.engine.checker import Checker
 from msls.engine.target import InputSpec, Target, parse_input, target_in
 from msls.ide.run_report import outcome_page, proof_page, proof_title
-from msls.ide.verification import Marks, cell_classes, snapshot
+from msls.ide.verification import RunResults, cell_classes, snapshot
 from msls.lsp.documents import Document, path_of
 from msls.lsp.features._questions import Questions, Wish
 from msls.lsp.server import Server
@@ -63,7 +63,7 @@ class Verifying:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._sessions = Sessions()
-        self._marks = Marks()
+        self._marks = RunResults()
         self._watcher: asyncio.Task[None] | None = None
         self._is_check_due = False
         self._questions = Questions(server.client)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from msls.fixes.arguments import argument_at
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Symbol
 from msls.rules.report import Report
 from msls.syntax import tree
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.objects import External, Instance, content_of, items_of
-from msls.values.plain import Const, Role, Scalar, Tensor
+from msls.values.plain import Const, Scalar
+from msls.values.tensors import Role, Tensor
 
 
 def argument(fact: BuiltinCalled, symbol: Symbol, name: str) -> tuple[Value | None, Site | None]:
@@ -32,8 +33,8 @@ def _is_data(value: Value) -> bool:
 def is_used_as_function(fact: BuiltinCalled, report: Report) -> bool:
     """Whether a built-in Primitive or layer is made with what its instance should be given."""
     made, call = fact.receiver, fact.call
-    is_built_in = isinstance(made, Instance) and isinstance(made.lineage[0], External)
-    symbol = report.machine.api.symbol(fact.name) if is_built_in and call.positional else None
+    is_built_in = isinstance(made, Instance) and isinstance(made.mro[0], External)
+    symbol = report.query.api.symbol(fact.name) if is_built_in and call.positional else None
     if symbol is None or symbol.kind not in ("primitive", "cell") or not symbol.overloads:
         return False
     first = call.positional[0]

@@ -17,7 +17,7 @@ def takes_the_same(report: Report, old: str, new: str) -> bool:
     """Whether both need as many arguments, to be made and to be called."""
 
     def needs(name: str) -> object:
-        tables = (*report.machine.api.neighbours, *reversed(shipped().values()))
+        tables = (*report.query.api.neighbours, *reversed(shipped().values()))
         table = next((table for table in tables if table.symbol(name)), None)
         symbols = [table.symbol(each) for each in (name, f"{name}.__call__")] if table else []
         return [s and (s.kind, sum(p.required for p in s.parameters)) for s in symbols]
@@ -27,7 +27,7 @@ def takes_the_same(report: Report, old: str, new: str) -> bool:
 
 def renamed(report: Report, site: Site, module: str, target: str) -> MaybeChange:
     """`site` reads a name from `module`, and is to read the dotted name `target`."""
-    api, node = report.machine.api, site.node
+    api, node = report.query.api, site.node
     home, _, new = target.rpartition(".")
     is_here = not api.lacks(module, new) and api.member(module, new) == api.canonical(target)
     if isinstance(node, tree.Attribute):
@@ -62,7 +62,7 @@ def _with_its_uses(site: Site, alias: tree.Alias, new: str) -> MaybeChange:
 
 def substitute_of(old: str, report: Report) -> str | None:
     """What any release's deprecation names, if this release has it."""
-    api = report.machine.api
+    api = report.query.api
     for table in (*api.witnesses, *reversed(shipped().values())):
         symbol = table.symbol(old)
         if written := symbol and symbol.deprecation and symbol.deprecation.substitute:

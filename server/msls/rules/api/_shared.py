@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from msls.fixes.fix import Fix
-from msls.interpreter.api_use import is_patched
 from msls.knowledge.api import Basis, Symbol
 from msls.knowledge.api.tables import Table, releases_where, shipped
 from msls.knowledge.release import label_of
@@ -47,24 +46,24 @@ class Verdict(NamedTuple):
 
 def judge(report: Report, is_faulty: IsFaulty, is_right: IsFaulty) -> Verdict | None:
     """None unless all that is known of the release says that the code is faulty."""
-    api = report.machine.api
+    api = report.query.api
     if report.context.release_guarded or not all(map(is_faulty, api.witnesses)):
         return None
     elsewhere = releases_where(is_right)
-    if report.machine.release.guessed and not all(map(is_faulty, shipped().values())):
+    if report.query.release.guessed and not all(map(is_faulty, shipped().values())):
         return Verdict(Severity.INFORMATION if elsewhere else Severity.WARNING, elsewhere)
     return Verdict(_AT_MOST.get(api.basis, Severity.ERROR), elsewhere)
 
 
 def judge_symbol(report: Report, name: str, is_faulty: Callable[[Symbol], bool]) -> Verdict | None:
     """As `judge`, of a function, class or method that the project leaves as it is."""
-    machine = report.machine
+    query = report.query
     # This runs for every call, so the usual case comes first.
-    own = machine.api.witnesses[0].symbol(name)
+    own = query.api.witnesses[0].symbol(name)
     owner, _, member = name.rpartition(".")
-    if own is None or not is_faulty(own) or is_patched(machine, owner, member):
+    if own is None or not is_faulty(own) or query.is_patched(owner, member):
         return None
-    if any(is_patched(machine, c, m) for c, m in ((name, "__init__"), (owner, "construct"))):
+    if any(query.is_patched(c, m) for c, m in ((name, "__init__"), (owner, "construct"))):
         return None
 
     def answer(table: Table) -> bool | None:
@@ -81,7 +80,7 @@ def whose(has_trait: Callable[[Symbol], object]) -> Subject:
 
 def own_symbol(report: Report, name: str) -> Symbol:
     """Of a name that `whose` picked."""
-    symbol = report.machine.api.witnesses[0].symbol(name)
+    symbol = report.query.api.witnesses[0].symbol(name)
     assert symbol is not None
     return symbol
 
@@ -95,7 +94,7 @@ def tell(
     fixes: Iterable[Fix | None] = (),
     related: Iterable[Note] = (),
 ) -> None:
-    api, release = report.machine.api, report.machine.release
+    api, release = report.query.api, report.query.release
     if api.basis in _AT_MOST:
         known = ", ".join(label_of(table.version) for table in reversed(api.neighbours))
         claim = _IN_NEIGHBOURS.format(claim=claim, known=known, release=release.label)

@@ -11,7 +11,7 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Symbol
 from msls.knowledge.behaviours import SEPARATE_TENSORS, TAKE_ONE_SHAPE
 from msls.rules.api._calls import is_used_as_function

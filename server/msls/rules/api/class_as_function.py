@@ -17,7 +17,7 @@ Fix: Adds `()` where the class is named, if its constructor needs no arguments. 
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, surround
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_RAISES, RAISES_ON_2_0_THEN_WRONG
 from msls.rules.api._calls import is_used_as_function
 from msls.rules.api._shared import whose
@@ -53,9 +53,9 @@ INSTANTIATE = Text("add `()`", "补上 `()`")
 def check(fact: BuiltinCalled, report: Report) -> None:
     if not is_used_as_function(fact, report):
         return
-    symbol, call = report.machine.api.symbol(fact.name), fact.call
+    symbol, call = report.query.api.symbol(fact.name), fact.call
     assert symbol is not None and isinstance(fact.receiver, Instance)
-    named = fact.receiver.lineage[0].origin
+    named = fact.receiver.mro[0].origin
     if named and isinstance(named.node, tree.Alias):
         node = call.site.node
         is_direct = isinstance(node, tree.Call) and isinstance(node.function, tree.Name)

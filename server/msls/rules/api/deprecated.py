@@ -16,7 +16,7 @@ Fix: Writes the substitute that MindSpore names, if it takes as many arguments. 
 from __future__ import annotations
 
 from msls.fixes.fix import Fix
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api.tables import releases_where, shipped
 from msls.rules.api._renaming import renamed, substitute_of, takes_the_same
 from msls.rules.api._shared import USE, judge_symbol, own_symbol, whose
@@ -48,12 +48,12 @@ GONE = Text("it is gone from {releases}", "在 {releases} 中已被移除")
 def check(fact: BuiltinCalled, report: Report) -> None:
     name, node = fact.name, fact.call.site.node
     verdict = judge_symbol(report, name, lambda symbol: symbol.deprecation is not None)
-    if verdict is None or report.machine.release.guessed or not isinstance(node, tree.Call):
+    if verdict is None or report.query.release.guessed or not isinstance(node, tree.Call):
         return
     deprecation = own_symbol(report, name).deprecation
     since = deprecation and deprecation.since
     parts = [(SINCE if since else DEPRECATED).format(api=short_name(name), since=since)]
-    later = [table for v, table in shipped().items() if v > report.machine.release.version]
+    later = [table for v, table in shipped().items() if v > report.query.release.version]
     if gone := releases_where(lambda table: table in later and table.symbol(name) is None):
         parts.append(GONE.format(releases=gone))
     site, fix = fact.call.site.at(node.function), None

@@ -22,9 +22,8 @@ is unsafe, as their defaults differ.
 from __future__ import annotations
 
 from msls.fixes.fix import Fix
-from msls.interpreter.externals import construction_of
-from msls.interpreter.facts import BuiltinCalled
-from msls.interpreter.models.compilation import device_target
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.state.layers import construction_of
 from msls.knowledge.api import Api, Basis, Symbol
 from msls.knowledge.api.corrections import NHWC_ONLY_ON_GPU, needs_kernel_only_in_training
 from msls.knowledge.behaviours import ALWAYS_RAISES, DEVICE_TARGETS
@@ -78,7 +77,7 @@ def _may_lack_a_kernel(name: str, api: Api) -> bool:
 
 @RULE.on(BuiltinCalled, _may_lack_a_kernel)
 def check(fact: BuiltinCalled, report: Report) -> None:
-    device, api = device_target(report.machine), report.machine.api
+    device, api = report.query.device, report.query.api
     name = fact.name.removesuffix(".__call__")
     described = api.described(name) if device in DEVICE_TARGETS else None
     if device is None or described is None or needs_kernel_only_in_training(name):
@@ -126,7 +125,7 @@ def check(fact: BuiltinCalled, report: Report) -> None:
 def _namesake(name: str, device: str, call: Call, report: Report) -> tuple[Text | None, Fix | None]:
     module, _, last = name.rpartition(".")
     other = f"mindspore.{'nn' if last[0].isupper() else 'ops'}.{last}"
-    symbol = report.machine.api.symbol(other) if module.startswith("mindspore.mint") else None
+    symbol = report.query.api.symbol(other) if module.startswith("mindspore.mint") else None
     if symbol is None or device not in symbol.devices:
         return None, None
     node = call.site.node

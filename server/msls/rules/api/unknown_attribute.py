@@ -23,7 +23,7 @@ import re
 
 from msls.fixes.fix import Fix, combine, replace, surround
 from msls.fixes.statements import call_of
-from msls.interpreter.api_facts import MemberMissing
+from msls.interpreter.facts.api import MemberMissing
 from msls.knowledge.api import lacks_attribute
 from msls.knowledge.api.symbols import TENSOR
 from msls.knowledge.renames import CELL_METHODS, NEEDLESS_METHODS, TENSOR_METHODS
@@ -37,7 +37,7 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
 from msls.values.objects import Instance
-from msls.values.plain import Role, Tensor
+from msls.values.tensors import Role, Tensor
 
 RULE = Rule(
     "MS702",
@@ -72,7 +72,7 @@ def check(fact: MemberMissing, report: Report) -> None:
     cell = fact.receiver if isinstance(fact.receiver, Instance) else None
     known = (CELL_METHODS if cell else TENSOR_METHODS).get(name)
     is_foreign = known or verdict.elsewhere or name in NEEDLESS_METHODS
-    members = report.machine.api.witnesses[0].attributes_of(owner) or ()
+    members = report.query.api.witnesses[0].attributes_of(owner) or ()
     # The namesake of an in-place method, such as `triu` for `triu_`, does something else.
     close = None if is_foreign or name.endswith("_") else nearest(name, members)
     if not (is_foreign or (close and cell) or (site.is_called and not cell)):

@@ -23,8 +23,8 @@ from functools import lru_cache
 from msls.fixes import arguments
 from msls.fixes.expressions import is_literal
 from msls.fixes.fix import Fix, combine, replace
-from msls.interpreter.externals import construction_of
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.state.layers import construction_of
 from msls.knowledge.api import Api, Symbol
 from msls.knowledge.api.corrections import OTHER_KEYWORDS_IN_GRAPH
 from msls.knowledge.effects import Mode
@@ -80,7 +80,7 @@ def _accepts(api: Api, name: str, *keywords: str) -> bool:
 
 @RULE.on(BuiltinCalled, whose(lambda symbol: symbol.overloads))
 def check(fact: BuiltinCalled, report: Report) -> None:
-    if not fact.call.keywords or _accepts(report.machine.api, fact.name, *fact.call.keywords):
+    if not fact.call.keywords or _accepts(report.query.api, fact.name, *fact.call.keywords):
         return
     given = set(filter(None, fact.call.keywords))
     verdict = judge_symbol(report, fact.name, lambda s: _refuses(s, given))
@@ -111,7 +111,7 @@ def _report(fact: BuiltinCalled, name: str, symbol: Symbol, report: Report) -> N
         if each not in call.keywords
     ]
     meant = next((each for each in free for group in SYNONYMS if {name, each} <= group), None)
-    made = report.machine.api.symbol(fact.name.removesuffix(".__call__"))
+    made = report.query.api.symbol(fact.name.removesuffix(".__call__"))
     is_call = fact.name.endswith(".__call__")
     advice, fix = None, None
     if is_call and made and not meant and not _refuses(made, {name}):

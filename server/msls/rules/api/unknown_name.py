@@ -22,7 +22,7 @@ Fix: Writes the substitute or the nearest name. It is unsafe, as defaults may di
 from __future__ import annotations
 
 from msls.fixes.fix import Fix
-from msls.interpreter.api_facts import NameMissing
+from msls.interpreter.facts.api import NameMissing
 from msls.knowledge.api import lacks, lacks_submodule
 from msls.knowledge.api.tables import Table, shipped
 from msls.knowledge.renames import NAMES
@@ -77,7 +77,7 @@ def _way_out(
     fact: NameMissing, report: Report, is_misspelt: bool
 ) -> tuple[Text | None, str | None]:
     """What to say, and the name that can take its place, if one can."""
-    api, module, name = report.machine.api, fact.module, fact.name
+    api, module, name = report.query.api, fact.module, fact.name
     homes = (table.homes_in(module).get(name) for table in shipped().values())
     old = f"{next(filter(None, homes), module)}.{name}"
     if (known := NAMES.get(old)) and (known.name is None or api.surely_has(known.name)):

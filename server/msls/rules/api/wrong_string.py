@@ -19,7 +19,7 @@ from __future__ import annotations
 
 from msls.fixes.expressions import with_string
 from msls.fixes.fix import Fix
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Symbol
 from msls.knowledge.renames import STRINGS
 from msls.rules.api._calls import argument

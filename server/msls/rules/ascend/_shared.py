@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from msls.interpreter.ascend import site_in
+from msls.interpreter.state.custom_operators import site_in
 from msls.project.operators import DefinedOperator
 from msls.rules.report import Note
 from msls.syntax.ascend.definition import Port

@@ -21,9 +21,8 @@ Fix: Converts the value to the declared type. It is unsafe.
 
 from __future__ import annotations
 
-from msls.interpreter.ascend import definition_of
-from msls.interpreter.facts import CustomCalled
-from msls.interpreter.models.custom_operators import PRIM_ATTRIBUTE
+from msls.interpreter.facts.custom_operators import CustomCalled
+from msls.interpreter.state.custom_operators import added_attribute
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.project.operators import DefinedOperator
 from msls.rules.ascend._shared import defined_at
@@ -35,7 +34,8 @@ from msls.syntax.ascend.definition import Port
 from msls.text.language import Text
 from msls.values.base import Value
 from msls.values.objects import OPEN, content_of
-from msls.values.plain import Tensor, scalar_kind
+from msls.values.plain import scalar_kind
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS802",
@@ -73,7 +73,7 @@ TENSORS = Text("a list or tuple of Tensors", "由 Tensor 组成的列表或元�
 
 @RULE.on(CustomCalled)
 def check(fact: CustomCalled, report: Report) -> None:
-    operator, call = definition_of(report.machine, fact.operator), fact.call
+    operator, call = report.query.definition_of(fact.operator), fact.call
     if operator is None or operator.definition.ports is None:
         return
     if call.keywords or not call.is_complete or not call.is_written:
@@ -98,7 +98,8 @@ def _is_needed(fact: CustomCalled, port: Port) -> bool:
     """What a registration lists is checked against that, by MS206."""
     if (
         port.param_type != "required"
-        or {OPEN, PRIM_ATTRIBUTE + port.name} & fact.owner.slots.keys()
+        or OPEN in fact.owner.slots
+        or added_attribute(fact.owner, port.name)
     ):
         return False
     info = fact.operator.reg_info

@@ -18,8 +18,7 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.ascend import ascend_name, definition_of
-from msls.interpreter.facts import CustomCalled
+from msls.interpreter.facts.custom_operators import CustomCalled
 from msls.knowledge.ascend import CUSTOM_OP_BUILDER_SINCE
 from msls.knowledge.effects import Mode
 from msls.rules.finding import Severity
@@ -58,10 +57,10 @@ GRAPH_MODE = Text(
 
 @RULE.on(CustomCalled)
 def check(fact: CustomCalled, report: Report) -> None:
-    machine, call, mode = report.machine, fact.call, report.context.mode
-    if mode is Mode.GRAPH or not call.is_written or not ascend_name(machine, fact.operator):
+    query, call, mode = report.query, fact.call, report.context.mode
+    if mode is Mode.GRAPH or not call.is_written or not query.ascend_name(fact.operator):
         return
-    defined, info = definition_of(machine, fact.operator), fact.operator.reg_info
+    defined, info = query.definition_of(fact.operator), fact.operator.reg_info
     if defined and defined.definition.of("attr"):
         has_attribute = len(call.positional) > len(defined.definition.of("input"))
     elif info and info.of("attr"):
@@ -70,6 +69,6 @@ def check(fact: CustomCalled, report: Report) -> None:
         given = (item for value in call.positional for item in items_of(value) or (value,))
         has_attribute = not (defined or info) and any(map(scalar_kind, given))
     if has_attribute:
-        way_out = EITHER if machine.release.version >= CUSTOM_OP_BUILDER_SINCE else GRAPH_MODE
+        way_out = EITHER if query.release.version >= CUSTOM_OP_BUILDER_SINCE else GRAPH_MODE
         severity = Severity.WARNING if mode is Mode.PYNATIVE else Severity.INFORMATION
         report.add(severity, call.site, MESSAGE.format(way_out=way_out), depends_on_mode=True)

@@ -25,9 +25,8 @@ from __future__ import annotations
 from msls.fixes.expressions import with_string
 from msls.fixes.fix import Fix
 from msls.fixes.registration import rewritten
-from msls.interpreter.ascend import ascend_name, definition_of
-from msls.interpreter.facts import RegistrationNamed
-from msls.interpreter.records import RegInfo, Step
+from msls.interpreter.facts.custom_operators import RegistrationNamed
+from msls.interpreter.state.custom_operators import RegInfo, Step
 from msls.knowledge.ascend import ACLNN, ACLNN_COUNT_DIFFERS
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.project.operators import DefinedOperator
@@ -75,12 +74,12 @@ _PORTS = ("input", "attr", "output")
 @RULE.on(RegistrationNamed)
 def check(fact: RegistrationNamed, report: Report) -> None:
     info = fact.info
-    operator, name = definition_of(report.machine, fact.by), ascend_name(report.machine, fact.by)
+    operator, name = report.query.definition_of(fact.by), report.query.ascend_name(fact.by)
     if name is None or operator is None or operator.definition.ports is None:
         return
     if info.steps is None or any(s.text("name") is None for s in info.steps if s.method in _PORTS):
         return
-    change = rewritten(report.machine.api, info.call.site, name, operator.definition)
+    change = rewritten(report.query.api, info.call.site, name, operator.definition)
     rewrite = Fix(REWRITE.format(file=operator.source.path.name), change)
     for method in _PORTS:
         steps, ports = info.of(method), operator.definition.of(method)

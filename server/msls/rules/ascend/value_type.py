@@ -17,8 +17,7 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.ascend import ascend_name
-from msls.interpreter.facts import RegistrationNamed
+from msls.interpreter.facts.custom_operators import RegistrationNamed
 from msls.knowledge.ascend import ACLNN, ACLNN_REFUSES_STR, ACLNN_REFUSES_TYPE, ACLNN_VALUE_TYPES
 from msls.knowledge.behaviours import PARAM_TYPES
 from msls.rules.attributes._shared import argument_site, intended_value_type
@@ -47,7 +46,7 @@ MESSAGE = Text(
 
 @RULE.on(RegistrationNamed)
 def check(fact: RegistrationNamed, report: Report) -> None:
-    if not (ascend_name(report.machine, fact.by) or "").startswith(ACLNN):
+    if not (report.query.ascend_name(fact.by) or "").startswith(ACLNN):
         return
     refuses_str = report.may_happen(ACLNN_REFUSES_STR)
     allowed = [each for each in ACLNN_VALUE_TYPES if each != "str" or not refuses_str]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from msls.interpreter.records import CustomOperator, Step
+from msls.interpreter.state.custom_operators import CustomOperator, Step
 from msls.knowledge.behaviours import LIST_VALUE_TYPES, SCALAR_VALUE_TYPES
 from msls.syntax import tree
 from msls.text.language import Text

@@ -12,7 +12,8 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.objects import content_of, items_of
-from msls.values.plain import Tensor, scalar_kind
+from msls.values.plain import scalar_kind
+from msls.values.tensors import Tensor
 
 SCALAR = Text("a Python {kind}", " Python 的 {kind}")
 SEQUENCE = Text("a Python list or tuple of {kind}", "由 {kind} 组成的 Python 列表或元组")

@@ -23,7 +23,7 @@ from itertools import takewhile
 
 from msls.fixes.expressions import in_tuple, is_literal, list_as_tuple, only_item
 from msls.fixes.fix import Fix, MaybeChange, surround, transform
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Api
 from msls.knowledge.argument_forms import ArgumentForms, argument_forms
 from msls.knowledge.behaviours import ALWAYS_RAISES, SEPARATE_TENSORS, TAKE_ONE_SHAPE
@@ -35,7 +35,8 @@ from msls.text.language import Text, joined
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.objects import ListValue, content_of, items_of
-from msls.values.plain import Tensor, scalar_kind
+from msls.values.plain import scalar_kind
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS209",
@@ -100,7 +101,7 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     if fact.name in TAKE_ONE_SHAPE and _check_separate_sizes(fact, report):
         return
     for measured in argument_forms(fact.name):
-        position, name = _place(fact.name, measured.place, report.machine.api)
+        position, name = _place(fact.name, measured.place, report.query.api)
         place = fact.call.place(position, name or "")
         if place is None:
             continue

@@ -27,10 +27,8 @@ is wrong.
 
 from __future__ import annotations
 
-from msls.interpreter.ascend import definition_of
-from msls.interpreter.facts import CustomCalled, CustomCreated
-from msls.interpreter.models.custom_operators import PRIM_ATTRIBUTE
-from msls.interpreter.records import CustomOperator, Step
+from msls.interpreter.facts.custom_operators import CustomCalled, CustomCreated
+from msls.interpreter.state.custom_operators import CustomOperator, Step, added_attribute
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.rules.attributes._shared import intended_value_type, is_compiled_kernel, step_site
 from msls.rules.attributes._values import mismatch
@@ -78,7 +76,7 @@ def check_registered_values(fact: CustomCreated, report: Report) -> None:
 @RULE.on(CustomCalled)
 def check_passed_values(fact: CustomCalled, report: Report) -> None:
     info, call = fact.operator.reg_info, fact.call
-    defined = definition_of(report.machine, fact.operator)
+    defined = report.query.definition_of(fact.operator)
     # The definition is the better witness, and MS802 asks it.
     if info is None or (defined and defined.definition.ports):
         return
@@ -87,7 +85,7 @@ def check_passed_values(fact: CustomCalled, report: Report) -> None:
     if has_optional_input and len(call.positional) != len(inputs) + len(attributes):
         return
     for position, step in enumerate(attributes, len(inputs)):
-        added = fact.owner.slots.get(f"{PRIM_ATTRIBUTE}{step.text('name')}")
+        added = added_attribute(fact.owner, step.text("name"))
         if position < len(call.positional):
             _check(
                 fact.operator,

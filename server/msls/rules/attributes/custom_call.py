@@ -26,15 +26,15 @@ from __future__ import annotations
 
 from msls.fixes import arguments
 from msls.fixes.fix import Fix
-from msls.interpreter.facts import CustomCalled
-from msls.interpreter.models.custom_operators import PRIM_ATTRIBUTE
-from msls.interpreter.records import RegInfo, signature_of
+from msls.interpreter.facts.custom_operators import CustomCalled
+from msls.interpreter.state.custom_operators import RegInfo, added_attribute
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.rules.attributes._shared import is_compiled_kernel, step_site
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text
 from msls.values.objects import OPEN
+from msls.values.signatures import signature_of
 
 RULE = Rule(
     "MS206",
@@ -93,9 +93,7 @@ def _check_required(fact: CustomCalled, info: RegInfo, report: Report) -> None:
     for step in [*inputs, *info.of("attr")][len(fact.call.positional) :]:
         name = step.text("name")
         has_value = (
-            step.get("value")
-            or step.get("default_value")
-            or f"{PRIM_ATTRIBUTE}{name}" in fact.owner.slots
+            step.get("value") or step.get("default_value") or added_attribute(fact.owner, name)
         )
         if (
             name

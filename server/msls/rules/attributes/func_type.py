@@ -27,8 +27,8 @@ from __future__ import annotations
 
 from msls.fixes import arguments
 from msls.fixes.fix import Fix
-from msls.interpreter.facts import CustomCreated
-from msls.interpreter.models.custom_operators import IS_KERNEL
+from msls.interpreter.facts.custom_operators import CustomCreated
+from msls.interpreter.state.custom_operators import IS_KERNEL
 from msls.knowledge import behaviours
 from msls.rules.report import Report
 from msls.rules.rule import Rule

@@ -28,8 +28,9 @@ from __future__ import annotations
 from msls.fixes.expressions import returned_in_tuple
 from msls.fixes.fix import Fix, combine, replace, surround
 from msls.fixes.parameters import append_parameter
-from msls.interpreter.facts import AttributeMissing, CustomCalled, Inferred, ListAddedToTuple
-from msls.interpreter.records import Signature, custom_of, signature_of
+from msls.interpreter.facts.custom_operators import CustomCalled, Inferred
+from msls.interpreter.facts.python import AttributeMissing, ListAddedToTuple
+from msls.interpreter.state.custom_operators import CUSTOM
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -39,6 +40,7 @@ from msls.text.language import Text, counted
 from msls.values.base import Site
 from msls.values.objects import ListValue
 from msls.values.plain import DType, TupleValue, is_none, scalar_kind
+from msls.values.signatures import Signature, signature_of
 
 RULE = Rule(
     "MS208",
@@ -107,7 +109,7 @@ def check_result(fact: Inferred, report: Report) -> None:
                 ALWAYS_RAISES, written, NO_SEQUENCE.format(kind=kind_of(value)), fixes=[fix]
             )
     returns_nothing = fact.returns and all(is_none(value) for _, value in fact.returns)
-    operator = custom_of(fact.owner)
+    operator = CUSTOM.of(fact.owner)
     if (
         returns_nothing
         and fact.function
@@ -120,7 +122,7 @@ def check_result(fact: Inferred, report: Report) -> None:
 
 
 def _argument_site(fact: Inferred) -> Site | None:
-    operator = custom_of(fact.owner)
+    operator = CUSTOM.of(fact.owner)
     return operator.call.site_of(*operator.place(f"out_{fact.role}")) if operator else None
 
 
@@ -140,7 +142,7 @@ def _argument_count(fact: Inferred) -> int | None:
         return (
             len(fact.call.positional) if fact.call.is_complete and not fact.call.keywords else None
         )
-    operator = custom_of(fact.owner)
+    operator = CUSTOM.of(fact.owner)
     forward = (
         signature_of(operator.get("func")) if operator and operator.func_type == "pyfunc" else None
     )

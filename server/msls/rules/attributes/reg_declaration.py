@@ -23,8 +23,8 @@ from __future__ import annotations
 
 from msls.fixes import arguments
 from msls.fixes.fix import Fix, replace, surround
-from msls.interpreter.facts import CustomCreated, RegistrationExtended
-from msls.interpreter.records import STEP_PARAMETERS, Step
+from msls.interpreter.facts.custom_operators import CustomCreated, RegistrationExtended
+from msls.interpreter.state.custom_operators import STEP_PARAMETERS, Step
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG, DEVICE_TARGETS, PARAM_TYPES
 from msls.rules.attributes._shared import (
     OPERATOR_MADE,
@@ -38,7 +38,8 @@ from msls.rules.rule import Rule
 from msls.text.language import Text
 from msls.values.base import Value
 from msls.values.objects import External, content_of
-from msls.values.plain import DType, Tensor, scalar_kind
+from msls.values.plain import DType, scalar_kind
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS203",

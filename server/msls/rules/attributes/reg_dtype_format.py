@@ -23,8 +23,8 @@ from __future__ import annotations
 from msls.fixes import arguments
 from msls.fixes.fix import Fix, transform
 from msls.fixes.statements import enclosing
-from msls.interpreter.facts import CustomCreated, RegistrationExtended
-from msls.interpreter.records import Step
+from msls.interpreter.facts.custom_operators import CustomCreated, RegistrationExtended
+from msls.interpreter.state.custom_operators import Step
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.rules.attributes._shared import OPERATOR_MADE, step_site
 from msls.rules.report import Report

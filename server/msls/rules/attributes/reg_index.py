@@ -21,8 +21,8 @@ from __future__ import annotations
 
 from msls.fixes import arguments
 from msls.fixes.fix import Fix, replace
-from msls.interpreter.facts import CustomCreated, RegistrationExtended
-from msls.interpreter.records import Step
+from msls.interpreter.facts.custom_operators import CustomCreated, RegistrationExtended
+from msls.interpreter.state.custom_operators import Step
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
 from msls.rules.attributes._shared import OPERATOR_MADE, argument_site, step_site
 from msls.rules.finding import Severity

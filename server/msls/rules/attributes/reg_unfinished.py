@@ -31,9 +31,9 @@ import re
 from msls.fixes import arguments
 from msls.fixes.expressions import with_suffix
 from msls.fixes.fix import Fix
-from msls.interpreter.facts import BuiltinCalled, CustomCreated
-from msls.interpreter.models.custom_operators import REG_OP
-from msls.interpreter.records import RegInfo
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.facts.custom_operators import CustomCreated
+from msls.interpreter.state.custom_operators import REG_OP, RegInfo
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Behaviour
 from msls.rules.attributes._shared import is_compiled_kernel
@@ -98,8 +98,8 @@ def check_operator(fact: CustomCreated, report: Report) -> None:
     )
     if operator.registrations or not is_compiled_kernel(operator):
         return
-    frame = report.machine.frame
-    variables: dict[str, Value] = {**frame.module.slots, **frame.scope.slots}
+    frame = report.query.frame
+    variables: dict[str, Value] = {**frame.module.attributes, **frame.scope.attributes}
     code = re.sub(r"#.*", "", call.site.source.text)
     unused = [
         (name, value)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 
-from msls.interpreter.context import Returned
-from msls.interpreter.facts import BackwardEvaluated
-from msls.interpreter.records import Signature
+from msls.interpreter.facts.context import Returned
+from msls.interpreter.facts.gradients import BackwardEvaluated
 from msls.rules.report import Report
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site, Unknown, Value
 from msls.values.objects import DictValue, Function, items_of
-from msls.values.plain import Role, Tensor, TupleValue, scalar_kind
+from msls.values.plain import TupleValue, scalar_kind
+from msls.values.signatures import Signature
+from msls.values.tensors import Role, Tensor
 
 GRADIENT_TAKEN = Text("the gradient is taken here", "在此处求梯度")
 

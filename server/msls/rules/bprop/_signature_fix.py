@@ -5,11 +5,11 @@ from __future__ import annotations
 from msls.fixes.fix import Fix, combine
 from msls.fixes.parameters import set_parameters
 from msls.fixes.statements import add_at_top_of
-from msls.interpreter.records import Signature
 from msls.rules.bprop._shared import is_used, names_forward_result, names_upstream_gradient
 from msls.rules.wording import listed
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.values.signatures import Signature
 
 TITLE = Text("change the parameters to ({names})", "把参数改为 ({names})")
 

@@ -33,14 +33,15 @@ from __future__ import annotations
 
 from msls.fixes.fix import Fix
 from msls.fixes.parameters import set_parameters
-from msls.interpreter.facts import BackwardEvaluated
-from msls.interpreter.records import custom_of, signature_of
+from msls.interpreter.facts.gradients import BackwardEvaluated
+from msls.interpreter.state.custom_operators import CUSTOM
 from msls.knowledge import behaviours
 from msls.rules.bprop._shared import intended_order, signature_fits
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import listed
 from msls.text.language import Text
+from msls.values.signatures import signature_of
 
 RULE = Rule(
     "MS102",
@@ -66,7 +67,7 @@ REORDER = Text("reorder the parameters to ({order})", "把参数顺序改为 ({o
 
 @RULE.on(BackwardEvaluated)
 def check(fact: BackwardEvaluated, report: Report) -> None:
-    backward, operator = fact.backward, custom_of(fact.owner)
+    backward, operator = fact.backward, CUSTOM.of(fact.owner)
     forward = fact.forward or signature_of(operator and operator.get("func"))
     order = intended_order(backward, forward)
     if order is None or (fact.inputs is not None and not signature_fits(fact)):

@@ -24,9 +24,9 @@ from __future__ import annotations
 from msls.fixes import arguments
 from msls.fixes.expressions import list_as_tuple, with_suffix
 from msls.fixes.fix import Fix, replace, surround
-from msls.interpreter.attributes import is_parameter
-from msls.interpreter.containers import elements
-from msls.interpreter.facts import BuiltinCalled, Differentiated
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.facts.gradients import Differentiated
+from msls.interpreter.state.cells import is_parameter
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -35,7 +35,9 @@ from msls.text.language import Text, counted
 from msls.values.arguments import Call
 from msls.values.base import Value
 from msls.values.objects import Bound, External, ListValue, items_of
-from msls.values.plain import Lazy, Tensor, TupleValue, as_int, is_none
+from msls.values.plain import Lazy, TupleValue, as_int, is_none
+from msls.values.sequences import elements
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS109",

@@ -26,8 +26,9 @@ from __future__ import annotations
 
 from msls.fixes import arguments
 from msls.fixes.fix import Fix, surround
-from msls.interpreter.facts import AttributeMissing, BuiltinCalled, Unpacked
-from msls.interpreter.records import GradientResult
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.facts.python import AttributeMissing, Unpacked
+from msls.interpreter.state.results import GradientResult
 from msls.knowledge.api import Api
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.rules.bprop._shared import GRADIENT_TAKEN
@@ -84,7 +85,8 @@ ONLY_WEIGHTS = Text("pass None as `grad_position`", "把 None 传给 `grad_posit
 @RULE.on(Unpacked)
 def check_unpacking(fact: Unpacked, report: Report) -> None:
     result, target = fact.value, fact.target.node
-    assert isinstance(result, GradientResult) and isinstance(target, tree.Display)
+    if not isinstance(result, GradientResult) or not isinstance(target, tree.Display):
+        return
     items = result.items or ()
     if len(items) == len(target.items) or any(isinstance(t, tree.Starred) for t in target.items):
         return

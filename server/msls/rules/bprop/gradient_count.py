@@ -34,8 +34,8 @@ from __future__ import annotations
 
 from msls.fixes.expressions import with_items_added
 from msls.fixes.fix import Fix, MaybeChange, combine, replace, surround
-from msls.interpreter.context import Returned
-from msls.interpreter.facts import BackwardEvaluated, OperatorKind
+from msls.interpreter.facts.context import Returned
+from msls.interpreter.facts.gradients import BackwardEvaluated, OperatorKind
 from msls.knowledge import behaviours
 from msls.rules.bprop._shared import input_gradients, is_bare, is_wanted, item_sites, signature_fits
 from msls.rules.report import Report

@@ -39,8 +39,8 @@ from __future__ import annotations
 
 from msls.fixes.expressions import reordered, with_suffix
 from msls.fixes.fix import Fix
-from msls.interpreter.context import Returned
-from msls.interpreter.facts import BackwardEvaluated, OperatorKind
+from msls.interpreter.facts.context import Returned
+from msls.interpreter.facts.gradients import BackwardEvaluated, OperatorKind
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Behaviour
 from msls.rules.bprop._shared import input_gradients, intended_order, is_wanted, item_sites
@@ -50,7 +50,7 @@ from msls.rules.wording import CALLED_HERE
 from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.dimensions import batch_symbol, describe, example_of, product
-from msls.values.plain import Tensor
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS105",

@@ -31,7 +31,7 @@ import re
 
 from msls.fixes import arguments
 from msls.fixes.fix import Fix, replace
-from msls.interpreter.facts import Differentiated
+from msls.interpreter.facts.gradients import Differentiated
 from msls.knowledge import behaviours
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -39,7 +39,8 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Mark, Unknown, Value
 from msls.values.objects import ListValue
-from msls.values.plain import Tensor, TupleValue
+from msls.values.plain import TupleValue
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS110",

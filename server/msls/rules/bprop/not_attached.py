@@ -37,17 +37,11 @@ import re
 from msls.fixes import arguments
 from msls.fixes.fix import Fix, replace
 from msls.fixes.statements import enclosing
-from msls.interpreter.attributes import class_attribute
-from msls.interpreter.facts import (
-    BackwardMissing,
-    ClassEvaluated,
-    ConstructCalledDirectly,
-    CustomCreated,
-    Differentiated,
-    GradientBlocked,
-    ModuleEvaluated,
-)
-from msls.interpreter.records import CustomOperator, custom_of, signature_of
+from msls.interpreter.facts.cells import ConstructCalledDirectly
+from msls.interpreter.facts.custom_operators import CustomCreated
+from msls.interpreter.facts.gradients import BackwardMissing, Differentiated, GradientBlocked
+from msls.interpreter.facts.python import ClassEvaluated, ModuleEvaluated
+from msls.interpreter.state.custom_operators import CUSTOM, CustomOperator
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
 from msls.rules.bprop._shared import GRADIENT_TAKEN, names_upstream_gradient
@@ -58,6 +52,7 @@ from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.objects import Bound, Function, Instance, derives_from
 from msls.values.plain import as_str
+from msls.values.signatures import signature_of
 
 RULE = Rule(
     "MS107",
@@ -111,7 +106,7 @@ def _stem(name: str) -> str:
 
 def _candidate(operator: CustomOperator, report: Report, by_shape_too: bool) -> Function | None:
     """An unused function of the operator's file that is named, or shaped, like its backward."""
-    module = report.machine.modules.get(operator.call.site.source.path)
+    module = report.query.modules.get(operator.call.site.source.path)
     forward = operator.get("func")
     name = (
         forward.name
@@ -142,7 +137,7 @@ def _is_at_top_level(site: Site) -> bool:
 @RULE.on(GradientBlocked)
 def check_gradient_path(fact: GradientBlocked, report: Report) -> None:
     cause = fact.cause
-    operator = custom_of(cause.owner) if isinstance(cause, BackwardMissing) else None
+    operator = CUSTOM.of(cause.owner) if isinstance(cause, BackwardMissing) else None
     if operator is None or not isinstance(cause, BackwardMissing):
         return
     behaviour = (
@@ -177,13 +172,9 @@ def check_unused_functions(_: ModuleEvaluated, report: Report) -> None:
 @RULE.on(ClassEvaluated)
 def check_backward_method(fact: ClassEvaluated, report: Report) -> None:
     definition = fact.definition
-    lineage = (definition, *definition.lineage)
+    mro = (definition, *definition.mro)
     method = signature_of(definition.slots.get("backward"))
-    if (
-        method is None
-        or not derives_from(lineage, CELL)
-        or class_attribute(report.machine, lineage, "bprop")
-    ):
+    if method is None or not derives_from(mro, CELL) or report.query.class_attribute(mro, "bprop"):
         return
     function = method.function
     takes_gradient = any(names_upstream_gradient(p.name) for p in function.positional)
@@ -196,10 +187,7 @@ def check_backward_method(fact: ClassEvaluated, report: Report) -> None:
 def _report_direct(cell: Value, site: Site | None, report: Report) -> None:
     if not isinstance(cell, Instance) or site is None or not isinstance(site.node, tree.Attribute):
         return
-    if (
-        class_attribute(report.machine, cell.lineage, "bprop")
-        and report.machine.frame.receiver is not cell
-    ):
+    if report.query.class_attribute(cell.mro, "bprop") and report.query.frame.receiver is not cell:
         fix = Fix(USE_CELL, replace(site, site.at(site.node.value).text))
         report.fault(
             behaviours.ALWAYS_WRONG, site, DIRECT.format(cell=cell.class_name), fixes=[fix]

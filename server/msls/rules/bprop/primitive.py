@@ -63,15 +63,14 @@ from __future__ import annotations
 
 from msls.fixes.fix import Fix
 from msls.fixes.statements import add_after, nest_method
-from msls.interpreter.attributes import class_attribute
-from msls.interpreter.facts import (
+from msls.interpreter.facts.gradients import (
     BackwardMissing,
     BpropGetterCalled,
-    ClassEvaluated,
     GradientBlocked,
     OperatorKind,
 )
-from msls.interpreter.models.custom_operators import bprop_getter, is_python_primitive
+from msls.interpreter.facts.python import ClassEvaluated
+from msls.interpreter.state.custom_operators import is_python_primitive
 from msls.knowledge import behaviours
 from msls.rules.bprop._shared import GRADIENT_TAKEN
 from msls.rules.finding import Severity
@@ -129,7 +128,7 @@ def check_gradient_path(fact: GradientBlocked, report: Report) -> None:
         or not cause.needs_gradient
     ):
         return
-    method = class_attribute(report.machine, cause.owner.lineage, "bprop")
+    method = report.query.class_attribute(cause.owner.mro, "bprop")
     related = [(fact.request, GRADIENT_TAKEN)]
     if isinstance(method, Function):
         report.fault(behaviours.ALWAYS_RAISES, method.header, METHOD, related, [_move(method)])
@@ -166,11 +165,11 @@ def check_getter(fact: BpropGetterCalled, report: Report) -> None:
 @RULE.on(ClassEvaluated)
 def check_class(fact: ClassEvaluated, report: Report) -> None:
     definition = fact.definition
-    lineage = (definition, *definition.lineage)
+    mro = (definition, *definition.mro)
     method = definition.slots.get("bprop")
     if (
         isinstance(method, Function)
-        and is_python_primitive(lineage)
-        and not bprop_getter(report.machine, lineage)
+        and is_python_primitive(mro)
+        and not report.query.bprop_getter(mro)
     ):
         report.fault(behaviours.ALWAYS_WRONG, method.header, METHOD, fixes=[_move(method)])

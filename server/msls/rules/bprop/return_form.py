@@ -37,7 +37,7 @@ from __future__ import annotations
 from msls.fixes.expressions import list_as_tuple, returned_in_tuple
 from msls.fixes.fix import Fix, surround
 from msls.fixes.statements import add_after
-from msls.interpreter.facts import BackwardEvaluated
+from msls.interpreter.facts.gradients import BackwardEvaluated
 from msls.knowledge import behaviours
 from msls.rules.bprop._shared import is_bare
 from msls.rules.report import Report

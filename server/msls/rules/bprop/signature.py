@@ -38,8 +38,8 @@ from __future__ import annotations
 from msls.fixes import arguments
 from msls.fixes.expressions import with_suffix
 from msls.fixes.fix import Fix
-from msls.interpreter.facts import BackwardEvaluated, OperatorKind
-from msls.interpreter.records import custom_of, signature_of
+from msls.interpreter.facts.gradients import BackwardEvaluated, OperatorKind
+from msls.interpreter.state.custom_operators import CUSTOM
 from msls.knowledge import behaviours
 from msls.rules.bprop._signature_fix import complete_signature
 from msls.rules.report import Note, Report
@@ -48,6 +48,7 @@ from msls.rules.wording import CALLED_HERE, INPUT, PARAMETER, listed
 from msls.syntax import tree
 from msls.text.language import Text, counted
 from msls.values.base import Site
+from msls.values.signatures import signature_of
 
 RULE = Rule(
     "MS101",
@@ -114,13 +115,13 @@ def check(fact: BackwardEvaluated, report: Report) -> None:
 
 
 def _may_leave_out_attributes(fact: BackwardEvaluated, listed_inputs: int) -> bool:
-    operator = custom_of(fact.owner)
+    operator = CUSTOM.of(fact.owner)
     info = operator and operator.reg_info
     return bool(info and info.of("attr") and listed_inputs == len(info.of("input")))
 
 
 def _report_mismatch(fact: BackwardEvaluated, report: Report, passed: int) -> None:
-    backward, operator = fact.backward, custom_of(fact.owner)
+    backward, operator = fact.backward, CUSTOM.of(fact.owner)
     forward = fact.forward or signature_of(operator and operator.get("func"))
     names = forward.names[:passed] if forward and len(forward.names) >= passed else []
     inputs = counted(passed, INPUT)
@@ -146,9 +147,9 @@ def _report_mismatch(fact: BackwardEvaluated, report: Report, passed: int) -> No
 
 def _overrides_only_construct(fact: BackwardEvaluated) -> bool:
     """Then `bprop` may be right for the class that defines it, and is not the one to change."""
-    lineage = fact.owner.lineage
+    mro = fact.owner.mro
     owners = [signature.function.owner for signature in (fact.forward, fact.backward) if signature]
-    places = [lineage.index(owner) for owner in owners if owner is not None and owner in lineage]
+    places = [mro.index(owner) for owner in owners if owner is not None and owner in mro]
     return fact.kind is OperatorKind.CELL and len(places) == 2 and places[0] < places[1]
 
 
@@ -188,7 +189,7 @@ def _check_defaults(
 
 
 def _check_factory(fact: BackwardEvaluated, report: Report) -> bool:
-    operator = custom_of(fact.owner)
+    operator = CUSTOM.of(fact.owner)
     returns_function = fact.returns and all(signature_of(r.value) for r in fact.returns)
     site: Site | None = operator.call.site_of(*operator.place("bprop")) if operator else None
     if site is None or not returns_function or len(fact.backward.names) > 2:

@@ -53,8 +53,8 @@ from __future__ import annotations
 
 from msls.fixes.fix import Fix, transform
 from msls.fixes.statements import add_after, statement_at
-from msls.interpreter.context import Returned
-from msls.interpreter.facts import BackwardEvaluated, OperatorKind, WeightUse
+from msls.interpreter.facts.context import Returned
+from msls.interpreter.facts.gradients import BackwardEvaluated, OperatorKind, WeightUse
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Behaviour
 from msls.rules.bprop._shared import has_weight_part, item_sites

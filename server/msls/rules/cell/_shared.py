@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from msls.interpreter.containers import child_cells, elements
+from msls.interpreter.state.cells import child_cells
 from msls.operators.weights import LAYER_WEIGHTS
 from msls.syntax import tree
 from msls.values.objects import External, Instance
-from msls.values.plain import Tensor
+from msls.values.sequences import elements
+from msls.values.tensors import Tensor
 
 
 def is_really_made(cell: Instance) -> bool:
@@ -27,7 +28,7 @@ def with_descendants(cell: Instance) -> list[Instance]:
 def has_weights(cell: Instance) -> bool:
     """Only of its own: not those of Cells that were made before it and handed to it."""
     return any(
-        any(isinstance(base, External) and base.name in LAYER_WEIGHTS for base in part.lineage)
+        any(isinstance(base, External) and base.name in LAYER_WEIGHTS for base in part.mro)
         or any(isinstance(value, Tensor) and value.is_trainable for value in part.slots.values())
         for part in with_descendants(cell)
         if part.born >= cell.born or part in (elements(cell).items or ())

@@ -27,9 +27,7 @@ import difflib
 
 from msls.fixes import arguments
 from msls.fixes.fix import Fix, replace
-from msls.interpreter.attributes import method_of
-from msls.interpreter.facts import CellCalled
-from msls.interpreter.records import signature_of
+from msls.interpreter.facts.cells import CellCalled
 from msls.knowledge import behaviours
 from msls.rules.finding import Severity
 from msls.rules.report import Report
@@ -38,6 +36,7 @@ from msls.rules.wording import listed
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.arguments import Call
+from msls.values.signatures import signature_of
 
 RULE = Rule(
     "MS351",
@@ -67,7 +66,7 @@ RENAME = Text("write `{name}`", "改为 `{name}`")
 @RULE.on(CellCalled)
 def check(fact: CellCalled, report: Report) -> None:
     call, cell = fact.call, fact.cell.class_name
-    construct = signature_of(method_of(report.machine, fact.cell, "construct"))
+    construct = signature_of(report.query.method_of(fact.cell, "construct"))
     if construct is None or not call.is_written:
         return
     kinds, function = tree.ParameterKind, construct.function

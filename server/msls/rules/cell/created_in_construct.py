@@ -29,8 +29,9 @@ from __future__ import annotations
 
 import re
 
-from msls.interpreter.externals import settings_of
-from msls.interpreter.facts import BuiltinCalled, CellCreated
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.facts.cells import CellCreated
+from msls.interpreter.state.layers import settings_of
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
 from msls.rules.cell._shared import has_weights
@@ -69,7 +70,7 @@ _NORMALISATION = re.compile(r"Norm")
 
 @RULE.on(CellCreated)
 def check_layer(fact: CellCreated, report: Report) -> None:
-    frame, layer = report.machine.frame, fact.cell
+    frame, layer = report.query.frame, fact.cell
     function, statement = frame.function, frame.statement
     if (
         function is None

@@ -20,8 +20,9 @@ from collections.abc import Iterable
 
 from msls.fixes.fix import Fix, replace
 from msls.fixes.statements import enclosing
-from msls.interpreter.attributes import is_parameter
-from msls.interpreter.facts import BuiltinCalled, CellCreated
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.facts.cells import CellCreated
+from msls.interpreter.state.cells import is_parameter
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Behaviour
 from msls.rules.report import Report
@@ -54,7 +55,7 @@ NUMBER = Text("add `{variable}` to the name", "把 `{variable}` 加到名字里"
 
 @RULE.on(BuiltinCalled, ["mindspore.Parameter", "mindspore.ParameterTuple"])
 def check_call(fact: BuiltinCalled, report: Report) -> None:
-    call, function = fact.call, report.machine.frame.function
+    call, function = fact.call, report.query.frame.function
     if fact.name == "mindspore.Parameter":
         name = call.site_of(1, "name")
         if (
@@ -72,11 +73,11 @@ def check_call(fact: BuiltinCalled, report: Report) -> None:
 
 @RULE.on(CellCreated)
 def check_cell(fact: CellCreated, report: Report) -> None:
-    slots = [value for name, value in fact.cell.slots.items() if name.isidentifier()]
+    slots = list(fact.cell.attributes.values())
     for value in slots:
         _check(items_of(value) or (), behaviours.ALWAYS_RAISES, report)
     # A parent Cell renames its child's Parameters after their attributes.
-    is_child = any(f.function and f.function.name == "__init__" for f in report.machine.frames)
+    is_child = any(f.function and f.function.name == "__init__" for f in report.query.frames)
     if not is_child and not report.context.alone:
         _check(slots, behaviours.ATTRIBUTES_WITH_ONE_PARAMETER_NAME, report)
 

@@ -35,9 +35,8 @@ import re
 
 from msls.fixes.fix import Fix
 from msls.fixes.statements import add_at_top_of
-from msls.interpreter.attributes import class_attribute, needs_cell_init
-from msls.interpreter.facts import CellCreated
-from msls.interpreter.graph_facts import AssignedBeforeInit
+from msls.interpreter.facts.cells import AssignedBeforeInit, CellCreated
+from msls.interpreter.state.cells import needs_cell_init
 from msls.knowledge import behaviours
 from msls.rules.cell._shared import is_really_made
 from msls.rules.finding import Severity
@@ -73,7 +72,7 @@ ADD = Text("call `super().__init__()` first", "先调用 `super().__init__()`")
 def _add_call(initialiser: Function | None) -> Fix | None:
     if initialiser is None or initialiser.name != "__init__" or initialiser.owner is None:
         return None
-    is_direct = not any(isinstance(base, Class) for base in initialiser.owner.lineage)
+    is_direct = not any(isinstance(base, Class) for base in initialiser.owner.mro)
     has_call = ".__init__(" in initialiser.site.text
     return Fix(
         ADD,
@@ -98,7 +97,7 @@ def check_assignment(fact: AssignedBeforeInit, report: Report) -> None:
         report.memory[fact.cell] = True
         message, fix = (
             TOO_EARLY.format(target=quoted(fact.target)),
-            _add_call(report.machine.frame.function),
+            _add_call(report.query.frame.function),
         )
         report.fault(
             behaviours.ALWAYS_RAISES,
@@ -114,7 +113,7 @@ def check_cell(fact: CellCreated, report: Report) -> None:
     cell = fact.cell
     if cell in report.memory or not needs_cell_init(cell):
         return
-    initialiser = class_attribute(report.machine, cell.lineage, "__init__")
+    initialiser = report.query.class_attribute(cell.mro, "__init__")
     if isinstance(initialiser, Function):
         # Later releases raise only once the Cell is used as one.
         certainty = min(_certainty(cell, report), Severity.WARNING)

@@ -25,8 +25,8 @@ Fix: Renames `forward`, if nothing in the file calls it by that name. It is unsa
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, replace
-from msls.interpreter.attributes import class_attribute, is_plain_cell
-from msls.interpreter.facts import CellCalled
+from msls.interpreter.facts.cells import CellCalled
+from msls.interpreter.state.cells import is_plain_cell
 from msls.knowledge import behaviours
 from msls.rules.cell._shared import is_really_made
 from msls.rules.finding import Severity
@@ -60,18 +60,18 @@ RENAME = Text("rename it to `construct`", "重命名为 `construct`")
 
 @RULE.on(CellCalled)
 def check(fact: CellCalled, report: Report) -> None:
-    cell, call, machine = fact.cell, fact.call, report.machine
+    cell, call, query = fact.cell, fact.call, report.query
     if (
-        not is_plain_cell(cell.lineage)
+        not is_plain_cell(cell.mro)
         or "construct" in cell.slots
-        or class_attribute(machine, cell.lineage, "construct")
+        or query.class_attribute(cell.mro, "construct")
     ):
         return
     compilation = report.context.compilation
-    is_child = compilation is not None and compilation.depth < len(machine.frames)
+    is_child = compilation is not None and compilation.depth < len(query.frames)
     behaviour = behaviours.CHILD_WITHOUT_CONSTRUCT if is_child else behaviours.ALWAYS_RAISES
     is_real = call.is_written and is_really_made(cell)
-    forward = class_attribute(machine, cell.lineage, "forward")
+    forward = query.class_attribute(cell.mro, "forward")
     if isinstance(forward, Function) and isinstance(forward.node, tree.FunctionDef):
         is_called_by_name = ".forward" in forward.module.source.text
         fix = Fix(

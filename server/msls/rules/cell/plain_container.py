@@ -29,9 +29,8 @@ from __future__ import annotations
 import re
 
 from msls.fixes.fix import Fix, combine, surround
-from msls.interpreter.attributes import class_attribute
-from msls.interpreter.facts import CellCreated
-from msls.interpreter.graph_facts import ListAppended
+from msls.interpreter.facts.cells import CellCreated
+from msls.interpreter.facts.python import ListAppended
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
 from msls.rules.cell._shared import has_weights, with_descendants
@@ -76,16 +75,14 @@ def note_appended(fact: ListAppended, report: Report) -> None:
 
 @RULE.on(CellCreated)
 def check(fact: CellCreated, report: Report) -> None:
-    cell, frame = fact.cell, report.machine.frame
+    cell, frame = fact.cell, report.query.frame
     if frame.statement is not None and isinstance(frame.statement.node, tree.Assign):
         # So does a comprehension of unknown length.
         report.memory.setdefault(frame.statement.node.value, [cell])[0] = cell
     containers = {
-        n: v
-        for n, v in cell.slots.items()
-        if n.isidentifier() and (content_of(v) or isinstance(v, DictValue))
+        n: v for n, v in cell.attributes.items() if content_of(v) or isinstance(v, DictValue)
     }
-    initialiser = class_attribute(report.machine, cell.lineage, "__init__") if containers else None
+    initialiser = report.query.class_attribute(cell.mro, "__init__") if containers else None
     if not isinstance(initialiser, Function) or OPEN in cell.slots:
         return
     for name, container in containers.items():

@@ -5,9 +5,8 @@ from __future__ import annotations
 from msls.fixes.arguments import append_argument
 from msls.fixes.expressions import with_suffix
 from msls.fixes.fix import Fix, combine
-from msls.interpreter.externals import PRECISION
-from msls.interpreter.facts import BuiltinCalled
-from msls.interpreter.models.compilation import device_target
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.state.cells import CASTS
 from msls.knowledge import behaviours
 from msls.knowledge.api import Api
 from msls.knowledge.dtypes import FLOATS, HALF_PRECISION
@@ -21,7 +20,8 @@ from msls.rules.shape._shared import refuse, written
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.objects import Instance
-from msls.values.plain import Role, Tensor, as_str
+from msls.values.plain import as_str
+from msls.values.tensors import Role, Tensor
 
 _MAX_STEPS = 64
 _MIXED_PRECISION = "mixed precision"
@@ -108,8 +108,8 @@ def refuse_dtype(
     """Ascend and GPU have kernels of their own, which may take what `only_on_cpu` refuses."""
     dtypes = {fact.tensor.dtype, fact.needed}
     if dtypes <= set(FLOATS):
-        receivers = (frame.receiver for frame in report.machine.frames)
-        is_cast = any(isinstance(cell, Instance) and PRECISION in cell.slots for cell in receivers)
+        receivers = (frame.receiver for frame in report.query.frames)
+        is_cast = any(isinstance(cell, Instance) and CASTS in cell.slots for cell in receivers)
         is_half = not dtypes.isdisjoint(HALF_PRECISION)
         # Whoever uses a library's Cell may choose its precision.
         if is_cast or report.memory.get(_MIXED_PRECISION) or (is_half and report.context.alone):
@@ -117,7 +117,7 @@ def refuse_dtype(
         only_on_cpu |= is_half
     at_most = Severity.ERROR
     if only_on_cpu:
-        device = device_target(report.machine)
+        device = report.query.device
         at_most = (
             Severity.ERROR
             if device == "CPU"

@@ -20,7 +20,7 @@ lose digits.
 
 from __future__ import annotations
 
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.operators.facts import (
     DTypeRefused,
     Use,

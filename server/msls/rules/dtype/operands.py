@@ -19,7 +19,7 @@ lose digits.
 
 from __future__ import annotations
 
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.operators.facts import (
     DTypeRefused,
     Use,
@@ -30,7 +30,7 @@ from msls.rules.rule import Rule
 from msls.rules.shape._shared import subject
 from msls.text.language import Text
 from msls.values.objects import items_of
-from msls.values.plain import Tensor
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS602",

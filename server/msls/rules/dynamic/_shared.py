@@ -9,7 +9,8 @@ from msls.rules.wording import DECLARED_DYNAMIC
 from msls.values.base import Site, Value
 from msls.values.dimensions import Dim, Polynomial
 from msls.values.objects import items_of
-from msls.values.plain import Tensor, as_dim
+from msls.values.plain import as_dim
+from msls.values.tensors import Tensor
 
 
 def dynamic_size_in(values: Iterable[Value]) -> Polynomial | None:
@@ -26,7 +27,7 @@ def dynamic_axis_in(values: Iterable[Value]) -> Polynomial | None:
 
 def batches_seen(site: Site, shape: tuple[Dim, ...], report: Report) -> set[Dim]:
     """The sizes of axis 0 with which this place has met samples of this shape."""
-    key = (site, shape[1:], report.machine.frame.receiver)
+    key = (site, shape[1:], report.query.frame.receiver)
     seen: set[Dim] = report.memory.setdefault(key, set())
     if isinstance(shape[0], int) and None not in shape:
         seen.add(shape[0])

@@ -28,8 +28,8 @@ from __future__ import annotations
 
 from msls.fixes import arguments
 from msls.fixes.fix import Fix
-from msls.interpreter.facts import CustomCalled, CustomCreated
-from msls.interpreter.records import CUSTOM_PARAMETERS
+from msls.interpreter.facts.custom_operators import CustomCalled, CustomCreated
+from msls.interpreter.state.custom_operators import CUSTOM_PARAMETERS
 from msls.knowledge import behaviours
 from msls.rules.dynamic._shared import declared_at, dynamic_axis_in
 from msls.rules.report import Report

@@ -28,7 +28,8 @@ from __future__ import annotations
 from msls.fixes import arguments
 from msls.fixes.expressions import with_suffix
 from msls.fixes.fix import Fix, combine, replace
-from msls.interpreter.facts import BuiltinCalled, InputsDeclared, InputsGiven
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.facts.inputs import InputsDeclared, InputsGiven
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Effect
 from msls.rules.finding import Severity
@@ -40,7 +41,8 @@ from msls.text.language import Text, counted
 from msls.values.base import Site
 from msls.values.dimensions import describe
 from msls.values.objects import items_of
-from msls.values.plain import Role, Tensor, is_none, scalar_kind
+from msls.values.plain import is_none, scalar_kind
+from msls.values.tensors import Role, Tensor
 
 RULE = Rule(
     "MS405",
@@ -201,7 +203,7 @@ def _cast(site: Site, dtype: str, report: Report) -> Fix:
 @RULE.on(BuiltinCalled, ["mindspore.jit"])
 def check_dropped_signature(fact: BuiltinCalled, report: Report) -> None:
     site = arguments.argument_at(fact.call, "input_signature")
-    release = report.machine.release
+    release = report.query.release
     enforced = behaviours.INPUT_SIGNATURE_DIFFERS.possible(
         release._replace(guessed=False), report.context.mode
     )

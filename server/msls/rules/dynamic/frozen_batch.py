@@ -36,7 +36,7 @@ Fix: Frees the axis. Writing -1 in a reshape that has none is safe; the other fo
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, replace
-from msls.interpreter.facts import BackwardEvaluated
+from msls.interpreter.facts.gradients import BackwardEvaluated
 from msls.knowledge import behaviours
 from msls.operators.facts import FixedMeetsDynamic, Reshaped
 from msls.rules.bprop._shared import input_gradients
@@ -48,7 +48,8 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
 from msls.values.dimensions import Dim, Polynomial, batch_symbol, describe, example_of, product
-from msls.values.plain import Tensor, as_dim
+from msls.values.plain import as_dim
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS404",
@@ -100,7 +101,7 @@ def _item(shape: Site | None, axis: int) -> Site | None:
 
 def _size_from_input(report: Report, size: Dim, site: Site | None) -> Fix | None:
     """Write the size as `x.shape[0]`, for a parameter `x` of the function that `site` is in."""
-    frame = report.machine.frame
+    frame = report.query.frame
     if site is None or frame.function is None or not frame.function.site.contains(site):
         return None
     for parameter in frame.function.positional:

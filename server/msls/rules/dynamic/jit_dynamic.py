@@ -25,14 +25,15 @@ Fix: Writes 0 or 1, which is safe.
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, replace
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge import behaviours
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text
 from msls.values.constants import truth_of
 from msls.values.objects import DictValue, content_of
-from msls.values.plain import Const, Tensor, as_int
+from msls.values.plain import Const, as_int
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS410",

@@ -19,7 +19,7 @@ from __future__ import annotations
 
 from msls.fixes.expressions import is_literal
 from msls.fixes.fix import Fix, replace
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge import behaviours
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -28,7 +28,8 @@ from msls.text.language import Text
 from msls.values.base import Value
 from msls.values.constants import truth_of
 from msls.values.objects import DictValue, items_of
-from msls.values.plain import FALSE, Role, Tensor, is_none, scalar_kind
+from msls.values.plain import FALSE, is_none, scalar_kind
+from msls.values.tensors import Role, Tensor
 
 RULE = Rule(
     "MS411",

@@ -25,8 +25,8 @@ Fix: Takes the size from the same axis of the first input. It is unsafe, as anot
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, combine, replace, surround
-from msls.interpreter.facts import Inferred
-from msls.interpreter.records import custom_of
+from msls.interpreter.facts.custom_operators import Inferred
+from msls.interpreter.state.custom_operators import CUSTOM
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
 from msls.rules.finding import Severity
 from msls.rules.report import Report
@@ -37,7 +37,8 @@ from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.dimensions import Dim, batch_symbol, example_of
 from msls.values.objects import content_of, items_of
-from msls.values.plain import Const, Tensor, as_int, is_none
+from msls.values.plain import Const, as_int, is_none
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS401",
@@ -74,7 +75,7 @@ def _shapes(value: Value) -> list[tuple[Value, ...]]:
 def check(fact: Inferred, report: Report) -> None:
     if fact.role != "shape":
         return
-    operator = custom_of(fact.owner)
+    operator = CUSTOM.of(fact.owner)
     is_pyfunc = operator is not None and operator.func_type == "pyfunc"
     # Under a test for None, which is never true, a wrong shape is never returned.
     is_guarded = (
@@ -142,7 +143,7 @@ def _follow_named(fact: Inferred, shape: Site | None, axis: int) -> Fix | None:
 
 
 def _follow(fact: Inferred, size: Site, axis: int) -> Fix | None:
-    infer, operator = fact.function, custom_of(fact.owner)
+    infer, operator = fact.function, CUSTOM.of(fact.owner)
     if infer is not None:
         is_inside = infer.names and infer.function.site.contains(size)
         return Fix(FOLLOW, replace(size, f"{infer.names[0]}[{axis}]")) if is_inside else None

@@ -22,8 +22,9 @@ from __future__ import annotations
 
 from msls.fixes import arguments
 from msls.fixes.fix import Fix, combine, replace, surround
-from msls.interpreter.facts import BuiltinCalled, PlaceholderComputed
-from msls.interpreter.models.tensors import is_dynamic_axis
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.facts.inputs import PlaceholderComputed
+from msls.interpreter.state.inputs import is_dynamic_axis
 from msls.knowledge import behaviours
 from msls.operators.facts import Reshaped, Sized
 from msls.rules.report import Report

@@ -31,8 +31,8 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.facts import ConstexprCalled, LoopedOverDynamicSize
-from msls.interpreter.records import signature_of
+from msls.interpreter.facts.graph import ConstexprCalled
+from msls.interpreter.facts.python import LoopedOverDynamicSize
 from msls.knowledge import behaviours
 from msls.operators.facts import Sized, Unstacked
 from msls.rules.dynamic._shared import declared_at, dynamic_size_in
@@ -43,6 +43,7 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.objects import Function
 from msls.values.plain import as_dim
+from msls.values.signatures import signature_of
 
 RULE = Rule(
     "MS408",

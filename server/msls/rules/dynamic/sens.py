@@ -38,7 +38,7 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.facts import Differentiated
+from msls.interpreter.facts.gradients import Differentiated
 from msls.knowledge import behaviours
 from msls.rules.dynamic._shared import declared_at, dynamic_axis_in
 from msls.rules.report import Report
@@ -46,7 +46,7 @@ from msls.rules.rule import Rule
 from msls.text.language import Text
 from msls.values.dimensions import Polynomial, example_of
 from msls.values.objects import items_of
-from msls.values.plain import Tensor
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS407",

@@ -68,7 +68,7 @@ from __future__ import annotations
 import re
 
 from msls.fixes.fix import Fix, replace
-from msls.interpreter.facts import SizeComparedWithNone
+from msls.interpreter.facts.inputs import SizeComparedWithNone
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -111,7 +111,7 @@ _ALSO_TESTS_SIGN = re.compile(
 
 @RULE.on(SizeComparedWithNone)
 def check(fact: SizeComparedWithNone, report: Report) -> None:
-    function = report.machine.frame.function
+    function = report.query.frame.function
     if function is not None and _ALSO_TESTS_SIGN.search(function.site.text):
         return
     if isinstance(fact.size, ListValue):

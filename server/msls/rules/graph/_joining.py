@@ -13,7 +13,8 @@ from msls.rules.wording import kind_of
 from msls.text.language import Text
 from msls.values.base import Value
 from msls.values.objects import content_of, items_of
-from msls.values.plain import Const, Role, Tensor, is_none, scalar_kind
+from msls.values.plain import Const, is_none, scalar_kind
+from msls.values.tensors import Role, Tensor
 
 TYPED = Text("a {dtype} Tensor", " {dtype} 的 Tensor")
 AS_TENSOR = Text("make the number a Tensor", "把该数字改为 Tensor")
@@ -73,7 +74,7 @@ def clash_of(first: Value, second: Value, report: Report, depth: int = 0) -> Cla
 
 
 def number_as_tensor(clash: Clash, report: Report) -> Fix | None:
-    function = report.machine.frame.function
+    function = report.query.frame.function
     for number, tensor in (clash[:2], clash[1::-1]):
         site = number.origin if isinstance(number, Const) and not is_none(number) else None
         if (

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from msls.fixes.statements import enclosing, statement_at
-from msls.interpreter.context import Frame
-from msls.interpreter.facts import AttributeAssigned
-from msls.interpreter.machine import Machine
+from msls.interpreter.facts.context import FrameView
+from msls.interpreter.facts.python import AttributeAssigned
+from msls.interpreter.query import Query
 from msls.rules.graph._parsing import own_nodes
 from msls.syntax import tree
 from msls.syntax.bindings import targets_of
@@ -31,11 +31,11 @@ STUCK = Text(
 )
 
 
-def why_lost(fact: AttributeAssigned, machine: Machine) -> Text | None:
+def why_lost(fact: AttributeAssigned, query: Query) -> Text | None:
     """Why the assignment goes wrong; None where it works, or where that is not known."""
     if fact.by_item:
         return ITEM
-    frames = [frame for frame in machine.frames if frame.receiver is fact.owner and frame.function]
+    frames = [frame for frame in query.frames if frame.receiver is fact.owner and frame.function]
     for frame in frames[1:]:
         if frame.function and _result_is_ignored(frame):
             return DROPPED.format(name=frame.function.name)
@@ -44,17 +44,17 @@ def why_lost(fact: AttributeAssigned, machine: Machine) -> Text | None:
         return None
     if is_tested:
         return TESTED
-    function = machine.frame.function
+    function = query.frame.function
     if (
         fact.value.marks & Mark.GRAPH_INPUT
         and function
-        and not _updates_old_value(fact, function, machine)
+        and not _updates_old_value(fact, function, query)
     ):
         return STUCK
     return None
 
 
-def _result_is_ignored(frame: Frame) -> bool:
+def _result_is_ignored(frame: FrameView) -> bool:
     statement = frame.call_site and statement_at(frame.call_site)
     node = statement and statement.node
     return (
@@ -68,7 +68,7 @@ def _reads(node: tree.Node, name: str) -> bool:
     return any(isinstance(part, tree.Attribute) and part.name == name for part in tree.walk(node))
 
 
-def _tests_before(frame: Frame, name: str) -> bool:
+def _tests_before(frame: FrameView, name: str) -> bool:
     assert frame.function is not None
     now = frame.statement.node.start if frame.statement else 0
     nodes = [node for node in own_nodes(frame.function) if node.start < now]
@@ -86,7 +86,7 @@ def _tests_before(frame: Frame, name: str) -> bool:
     )
 
 
-def _updates_old_value(fact: AttributeAssigned, function: Function, machine: Machine) -> bool:
+def _updates_old_value(fact: AttributeAssigned, function: Function, query: Query) -> bool:
     """Whether the new value may come from the old: directly, or through locals or methods."""
     statement = next(
         (n for n in reversed(enclosing(fact.target)) if isinstance(n, tree.Stmt)), None
@@ -99,12 +99,12 @@ def _updates_old_value(fact: AttributeAssigned, function: Function, machine: Mac
             for target in targets_of(node):
                 if isinstance(target, tree.Name):
                     sources.setdefault(target.id, []).append(node.value)
-    for method in machine.methods.get(function.owner, ()) if function.owner else ():
+    for method in query.methods_of(function.owner) if function.owner else ():
         if method is not function:
             sources[f".{method.name}"] = list(method.body)
     # A parameter may carry the old value in from the caller.
-    caller = machine.frame.call_site
-    for parameter in function.positional[1:] if caller and len(machine.frames) > 1 else ():
+    caller = query.frame.call_site
+    for parameter in function.positional[1:] if caller and len(query.frames) > 1 else ():
         sources.setdefault(parameter.name, []).append(caller.node if caller else parameter)
     pending: list[tree.Node] = [statement.value]
     while pending:

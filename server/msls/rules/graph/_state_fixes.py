@@ -6,14 +6,15 @@ import re
 
 from msls.fixes.fix import Fix, MaybeChange, combine, replace, surround
 from msls.fixes.statements import enclosing
-from msls.interpreter.facts import AttributeAssigned
+from msls.interpreter.facts.python import AttributeAssigned
 from msls.knowledge.dtypes import FLOATS
 from msls.rules.report import Report
 from msls.syntax import tree
 from msls.syntax.bindings import targets_of
 from msls.text.language import Text
 from msls.values.base import Site, Value
-from msls.values.plain import Role, Tensor, scalar_kind
+from msls.values.plain import scalar_kind
+from msls.values.tensors import Role, Tensor
 
 PARAMETER = Text("make `{name}` a Parameter", "把 `{name}` 改为 Parameter")
 LOCAL = Text("use a local variable", "改用局部变量")

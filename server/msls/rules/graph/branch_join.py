@@ -36,8 +36,8 @@ from __future__ import annotations
 
 from itertools import combinations
 
-from msls.interpreter.facts import FunctionCompiled
-from msls.interpreter.graph_facts import BranchesJoined
+from msls.interpreter.facts.graph import BranchesJoined
+from msls.interpreter.facts.python import FunctionCompiled
 from msls.rules.graph._joining import Clash, clash_of, number_as_tensor
 from msls.rules.graph._parsing import first_use_after
 from msls.rules.report import Note, Report
@@ -89,7 +89,7 @@ def _report(
 
 @RULE.on(BranchesJoined)
 def check_values(fact: BranchesJoined, report: Report) -> None:
-    clash, function = clash_of(fact.first, fact.second, report), report.machine.frame.function
+    clash, function = clash_of(fact.first, fact.second, report), report.query.frame.function
     if clash is None or function is None:
         return
     origins = [clash.first.origin, clash.second.origin]
@@ -101,18 +101,22 @@ def check_values(fact: BranchesJoined, report: Report) -> None:
 
 @RULE.on(FunctionCompiled)
 def check_returns(_: FunctionCompiled, report: Report) -> None:
-    frame = report.machine.frame
+    frame = report.query.frame
     # Where some other condition is not known, not all of these returns may be compiled.
-    if not frame.tensor_tests or any(None in outcomes for outcomes in frame.decisions.values()):
+    if not frame.run_time_tests or any(None in outcomes for outcomes in frame.decisions.values()):
         return
     for first, second in combinations(frame.returns[:_MAX_RETURNS], 2):
         if clash := clash_of(first.value, second.value, report):
             before = [
                 t
-                for t in frame.tensor_tests
+                for t in frame.run_time_tests
                 if first.site is None or t.node.start < first.site.node.start
             ]
             _report(
-                clash, (before or frame.tensor_tests)[-1], RESULT, [first.site, second.site], report
+                clash,
+                (before or frame.run_time_tests)[-1],
+                RESULT,
+                [first.site, second.site],
+                report,
             )
             return

@@ -32,8 +32,7 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.attributes import class_attribute
-from msls.interpreter.graph_facts import AttributeRead
+from msls.interpreter.facts.python import AttributeRead
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
 from msls.rules.report import Report
@@ -68,7 +67,7 @@ def check(fact: AttributeRead, report: Report) -> None:
     ):
         return
     is_overridden = name in owner.slots or isinstance(
-        class_attribute(report.machine, owner.lineage, name), Function
+        report.query.class_attribute(owner.mro, name), Function
     )
     if owner.is_a(CELL) and not is_overridden:
         report.fault(behaviours.CELL_WALKS[name], fact.site, MESSAGE.format(name=name))

@@ -28,8 +28,7 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.facts import FunctionCompiled
-from msls.interpreter.graph_facts import RecursionCut
+from msls.interpreter.facts.python import FunctionCompiled, RecursionCut
 from msls.knowledge import behaviours
 from msls.rules.finding import Severity
 from msls.rules.report import Report
@@ -63,7 +62,7 @@ LOOP = Text("nothing ends this loop", "这个循环没有办法结束")
 
 @RULE.on(RecursionCut)
 def check_recursion(fact: RecursionCut, report: Report) -> None:
-    frames = report.machine.frames
+    frames = report.query.frames
     start = max(n for n, frame in enumerate(frames) if frame.function is fact.function)
     cycle = [frame for frame in frames[start:] if frame.function]
     # Another receiver may be of a class that does end.
@@ -79,7 +78,7 @@ def check_recursion(fact: RecursionCut, report: Report) -> None:
             behaviours.RAISES_IN_GRAPH, fact.call.site, RECURSION.format(name=fact.function.name)
         )
 
-    elif isinstance(cycle[0].receiver, Instance) and cycle[0].tensor_tests:
+    elif isinstance(cycle[0].receiver, Instance) and cycle[0].run_time_tests:
         message = METHOD.format(name=fact.function.name)
         report.fault(behaviours.RAISES_IN_GRAPH, fact.call.site, message)
 
@@ -123,7 +122,7 @@ def _surely_calls(site: Site, node: tree.Node, callees: set[str | None]) -> bool
 
 @RULE.on(FunctionCompiled)
 def check_method(fact: FunctionCompiled, report: Report) -> None:
-    *outer, frame = report.machine.frames
+    *outer, frame = report.query.frames
     is_recursive = any(f.function is fact.function and f.receiver is frame.receiver for f in outer)
     if is_recursive and isinstance(frame.receiver, Instance) and frame.call_site is not None:
         message = METHOD.format(name=fact.function.name)
@@ -134,7 +133,7 @@ def check_method(fact: FunctionCompiled, report: Report) -> None:
 
 @RULE.on(FunctionCompiled)
 def check_loops(fact: FunctionCompiled, report: Report) -> None:
-    for loop in report.machine.frame.executed:
+    for loop in report.query.frame.executed:
         if (
             isinstance(loop, tree.While)
             and isinstance(loop.test, tree.Constant)

@@ -32,14 +32,15 @@ Fix: Wraps the input in `Tensor` or `mutable`. It is unsafe, as the graph gets a
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, combine, surround
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge import behaviours
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import kind_of
 from msls.text.language import Text
 from msls.values.objects import items_of
-from msls.values.plain import Tensor, scalar_kind
+from msls.values.plain import scalar_kind
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS317",

@@ -23,7 +23,7 @@ Good:
 from __future__ import annotations
 
 from msls.fixes.statements import enclosing
-from msls.interpreter.graph_facts import LibraryCalled
+from msls.interpreter.facts.graph import LibraryCalled
 from msls.knowledge import behaviours
 from msls.rules.report import Report
 from msls.rules.rule import Rule

@@ -39,7 +39,7 @@ from __future__ import annotations
 
 from msls.fixes.fix import Fix
 from msls.fixes.statements import transform_statement
-from msls.interpreter.graph_facts import GeneratorCalled
+from msls.interpreter.facts.python import GeneratorCalled
 from msls.knowledge import behaviours
 from msls.rules.finding import Severity
 from msls.rules.graph._parsing import own_nodes

@@ -29,7 +29,7 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.graph_facts import GlobalRebound
+from msls.interpreter.facts.python import GlobalRebound
 from msls.knowledge import behaviours
 from msls.rules.report import Report
 from msls.rules.rule import Rule

@@ -34,7 +34,7 @@ from __future__ import annotations
 import re
 
 from msls.fixes.fix import Fix, replace
-from msls.interpreter.graph_facts import IdentityCompared
+from msls.interpreter.facts.python import IdentityCompared
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
 from msls.rules.report import Report
@@ -43,7 +43,8 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
 from msls.values.objects import Instance
-from msls.values.plain import DType, Role, Tensor, scalar_kind
+from msls.values.plain import DType, scalar_kind
+from msls.values.tensors import Role, Tensor
 
 RULE = Rule(
     "MS306",

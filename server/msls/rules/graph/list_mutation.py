@@ -41,8 +41,8 @@ from __future__ import annotations
 import re
 
 from msls.fixes.statements import enclosing, statement_at
-from msls.interpreter.context import Frame
-from msls.interpreter.graph_facts import ListAppended
+from msls.interpreter.facts.context import FrameView
+from msls.interpreter.facts.python import ListAppended
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Mode
 from msls.rules.graph._parsing import first_use_after
@@ -85,7 +85,7 @@ CONDITION = Text("this condition is a tensor", "此条件是张量")
 
 @RULE.on(ListAppended)
 def check(fact: ListAppended, report: Report) -> None:
-    site, frame = fact.call.site, report.machine.frame
+    site, frame = fact.call.site, report.query.frame
     node = site.node
     if report.context.mode is Mode.PYNATIVE or frame.function is None:
         return
@@ -101,7 +101,7 @@ def check(fact: ListAppended, report: Report) -> None:
         report.fault(behaviours.WRONG_IN_GRAPH, site, OUTSIDE.format(name=name))
     elif not isinstance(holder, tree.Name):
         return
-    elif frame.tensor_loops and _is_made_before(fact.target, frame.tensor_loops[-1].node.start):
+    elif frame.run_time_loops and _is_made_before(fact.target, frame.run_time_loops[-1].node.start):
         use = first_use_after(
             frame.function, name, max(n.end for n in enclosing(site) if isinstance(n, tree.While))
         )
@@ -109,13 +109,13 @@ def check(fact: ListAppended, report: Report) -> None:
         is_joined = user and re.search(rf"(?:stack|cat)\w*\(\s*{name}\b", user.text, re.IGNORECASE)
         behaviour = behaviours.RAISES_IN_GRAPH if is_joined else behaviours.WRONG_IN_GRAPH
         report.fault(
-            behaviour, site, IN_LOOP.format(name=name), [(frame.tensor_loops[-1], CONDITION)]
+            behaviour, site, IN_LOOP.format(name=name), [(frame.run_time_loops[-1], CONDITION)]
         )
     elif _is_callers(name, frame) and first_use_after(frame.function, name, node.end) is None:
         report.fault(behaviours.WRONG_IN_GRAPH, site, CALLER.format(name=name))
     else:
         aliases = (
-            n for n, value in frame.scope.slots.items() if value is fact.target and n != name
+            n for n, value in frame.scope.attributes.items() if value is fact.target and n != name
         )
         for other in aliases:
             if first_use_after(frame.function, other, node.end) and not first_use_after(
@@ -128,7 +128,7 @@ def _is_made_before(items: ListValue, offset: int) -> bool:
     return items.origin is not None and items.origin.node.start < offset
 
 
-def _is_callers(name: str, frame: Frame) -> bool:
+def _is_callers(name: str, frame: FrameView) -> bool:
     return frame.function is not None and any(
         p.name == name for p in frame.function.node.parameters
     )

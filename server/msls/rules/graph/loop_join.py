@@ -32,7 +32,7 @@ Fix: Makes a starting number a Tensor. It is unsafe.
 
 from __future__ import annotations
 
-from msls.interpreter.graph_facts import LoopRepeated
+from msls.interpreter.facts.graph import LoopRepeated
 from msls.knowledge import behaviours
 from msls.rules.graph._joining import clash_of, number_as_tensor
 from msls.rules.graph._parsing import first_use_after
@@ -40,7 +40,7 @@ from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text
 from msls.values.dimensions import describe, product
-from msls.values.plain import Tensor
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS309",
@@ -68,7 +68,7 @@ STARTS = Text("it starts here", "它的初值在此处")
 
 @RULE.on(LoopRepeated)
 def check(fact: LoopRepeated, report: Report) -> None:
-    function, loop = report.machine.frame.function, fact.whole.node
+    function, loop = report.query.frame.function, fact.whole.node
     if function is None or not any(
         first_use_after(function, fact.name, at) for at in (loop.start, loop.start + 1, loop.end)
     ):

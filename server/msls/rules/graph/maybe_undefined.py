@@ -31,7 +31,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple, Optional
 
-from msls.interpreter.facts import FunctionCompiled
+from msls.interpreter.facts.python import FunctionCompiled
 from msls.knowledge import behaviours
 from msls.rules.graph._parsing import may_be_decided_while_parsing
 from msls.rules.report import Report
@@ -152,7 +152,7 @@ def _stored(node: tree.Node) -> list[str]:
 
 @RULE.on(FunctionCompiled)
 def check(fact: FunctionCompiled, report: Report) -> None:
-    function, frame = fact.function, report.machine.frame
+    function, frame = fact.function, report.query.frame
     if function.node not in report.memory:
         report.memory[function.node] = Flow(
             function, lambda node: [node.body, node.otherwise]

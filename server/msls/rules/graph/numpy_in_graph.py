@@ -24,14 +24,16 @@ Fix: Wraps a returned array in a Tensor. It is unsafe, as callers get another ty
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, combine, surround
-from msls.interpreter.facts import BuiltinCalled, FunctionCompiled, GradientBlocked, LeftForNumpy
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.facts.gradients import GradientBlocked, LeftForNumpy
+from msls.interpreter.facts.python import FunctionCompiled
 from msls.knowledge import behaviours
 from msls.rules.bprop._shared import GRADIENT_TAKEN
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text
 from msls.values.objects import items_of
-from msls.values.plain import Role, Tensor
+from msls.values.tensors import Role, Tensor
 
 RULE = Rule(
     "MS316",
@@ -79,14 +81,10 @@ def check_call(fact: BuiltinCalled, report: Report) -> None:
 
 @RULE.on(FunctionCompiled)
 def check_result(_: FunctionCompiled, report: Report) -> None:
-    compilation, machine = report.context.compilation, report.machine
-    if (
-        compilation is None
-        or not compilation.strict
-        or len(machine.frames) != compilation.depth + 1
-    ):
+    compilation, query = report.context.compilation, report.query
+    if compilation is None or not compilation.strict or len(query.frames) != compilation.depth + 1:
         return
-    for site, result in machine.frame.returns:
+    for site, result in query.frame.returns:
         arrays = [
             v
             for v in items_of(result) or [result]

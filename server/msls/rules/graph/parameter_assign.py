@@ -23,7 +23,7 @@ from __future__ import annotations
 from msls.fixes.expressions import is_literal
 from msls.fixes.fix import Fix, combine, replace, surround
 from msls.fixes.statements import statement_at, transform_statement
-from msls.interpreter.facts import AttributeAssigned
+from msls.interpreter.facts.python import AttributeAssigned
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
 from msls.knowledge.dtypes import FLOATS, INTEGERS
@@ -36,7 +36,8 @@ from msls.text.language import Text
 from msls.values.base import Site
 from msls.values.dimensions import describe, example_of
 from msls.values.objects import Instance, ListValue, items_of
-from msls.values.plain import Role, Tensor, is_none, scalar_kind
+from msls.values.plain import is_none, scalar_kind
+from msls.values.tensors import Role, Tensor
 
 RULE = Rule(
     "MS302",

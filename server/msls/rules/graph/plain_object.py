@@ -40,10 +40,8 @@ from __future__ import annotations
 
 from msls.fixes.fix import Fix, combine
 from msls.fixes.statements import add_decorator, enclosing
-from msls.interpreter.attributes import is_fully_known
-from msls.interpreter.facts import FunctionCompiled
-from msls.interpreter.graph_facts import AttributeRead
-from msls.interpreter.records import JIT_CLASS
+from msls.interpreter.facts.python import AttributeRead, FunctionCompiled
+from msls.interpreter.state.cells import JIT_CLASS
 from msls.knowledge import behaviours
 from msls.rules.finding import Severity
 from msls.rules.graph._parsing import own_nodes
@@ -53,8 +51,8 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
 from msls.values.dimensions import product
-from msls.values.objects import Class, Instance
-from msls.values.plain import Role, Tensor
+from msls.values.objects import Class, Instance, is_fully_known
+from msls.values.tensors import Role, Tensor
 
 RULE = Rule(
     "MS315",
@@ -84,12 +82,12 @@ DECORATE = Text("decorate `{name}` with `jit_class`", "用 `jit_class` 装饰 `{
 @RULE.on(AttributeRead)
 def check_object(fact: AttributeRead, report: Report) -> None:
     owner, behaviour = fact.owner, behaviours.RAISES_IN_GRAPH_BEFORE_2_1
-    if not report.may_happen(behaviour) or owner is report.machine.frame.receiver:
+    if not report.may_happen(behaviour) or owner is report.query.frame.receiver:
         return
-    lineage = owner.lineage if isinstance(owner, Instance) else (owner, *owner.lineage)
-    definition = lineage[0]
-    is_marked = any(isinstance(base, Class) and JIT_CLASS in base.slots for base in lineage)
-    if not isinstance(definition, Class) or is_marked or not is_fully_known(lineage):
+    mro = owner.mro if isinstance(owner, Instance) else (owner, *owner.mro)
+    definition = mro[0]
+    is_marked = any(isinstance(base, Class) and JIT_CLASS in base.slots for base in mro)
+    if not isinstance(definition, Class) or is_marked or not is_fully_known(mro):
         return
     outer = enclosing(fact.site)[-3:-1]
     user = outer[0] if fact.site.is_called else outer[-1]
@@ -115,7 +113,7 @@ def check_arrays(fact: FunctionCompiled, report: Report) -> None:
     if not report.may_happen(behaviour):
         return
     for node in own_nodes(function):
-        if isinstance(node, tree.Name) and node.id not in report.machine.frame.scope.slots:
+        if isinstance(node, tree.Name) and node.id not in report.query.frame.scope.slots:
             value = function.module.slots.get(node.id)
             is_array = isinstance(value, Tensor) and value.role is Role.NUMPY
             if (

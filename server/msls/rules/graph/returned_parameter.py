@@ -42,9 +42,8 @@ from __future__ import annotations
 
 from msls.fixes.expressions import with_suffix
 from msls.fixes.fix import Fix
-from msls.interpreter.attributes import is_parameter
-from msls.interpreter.facts import FunctionCompiled
-from msls.interpreter.models.compilation import device_target
+from msls.interpreter.facts.python import FunctionCompiled
+from msls.interpreter.state.cells import is_parameter
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -73,11 +72,11 @@ VALUE = Text("return its `.value()`", "返回它的 `.value()`")
 
 @RULE.on(FunctionCompiled)
 def check(_: FunctionCompiled, report: Report) -> None:
-    frame = report.machine.frame
+    frame = report.query.frame
     if (
-        not frame.tensor_tests
+        not frame.run_time_tests
         or not report.context.compilation
-        or device_target(report.machine) != "Ascend"
+        or report.query.device != "Ascend"
     ):
         return
     for site, value in frame.returns:

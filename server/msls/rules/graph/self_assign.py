@@ -55,14 +55,11 @@ unsafe: a Parameter is saved in checkpoints and keeps its shape and dtype.
 
 from __future__ import annotations
 
-from msls.interpreter.attributes import is_parameter
-from msls.interpreter.context import Trigger
-from msls.interpreter.facts import (
-    AttributeAssigned,
-    BuiltinCalled,
-    FunctionCompiled,
-    GradientBlocked,
-)
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.facts.context import Trigger
+from msls.interpreter.facts.gradients import GradientBlocked
+from msls.interpreter.facts.python import AttributeAssigned, FunctionCompiled
+from msls.interpreter.state.cells import is_parameter
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
 from msls.knowledge.effects import Mode
@@ -77,7 +74,7 @@ from msls.syntax.bindings import targets_of
 from msls.text.language import Text
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import OPEN, Bound, Class, External, Instance
-from msls.values.plain import Role, Tensor
+from msls.values.tensors import Role, Tensor
 
 RULE = Rule(
     "MS301",
@@ -138,7 +135,7 @@ def _is_surely_no_parameter(owner: Instance, old: Value | None) -> bool:
     if old is None:
         is_known = all(
             OPEN not in base.slots if isinstance(base, Class) else isinstance(base, External)
-            for base in owner.lineage
+            for base in owner.mro
         )
         return is_known and OPEN not in owner.slots
     if isinstance(old, Tensor):
@@ -163,7 +160,7 @@ def check_assignment(fact: AttributeAssigned, report: Report) -> None:
     if _is_on_child(fact):
         report.fault(behaviours.RAISES_IN_GRAPH, fact.target, CHILD)
     elif _is_surely_no_parameter(owner, fact.old) and not is_parameter(fact.value):
-        _report(fact, why_lost(fact, report.machine), report)
+        _report(fact, why_lost(fact, report.query), report)
 
 
 @RULE.on(GradientBlocked)
@@ -193,7 +190,7 @@ def _report(fact: AttributeAssigned, why: Text | None, report: Report) -> None:
     if where := _strictness(report):
         message = REFUSED_WHEN_STRICT.format(target=target, where=where)
         report.add(Severity.ERROR, site, message, related, fixes, depends_on_mode=True)
-    elif kept.holds(report.machine.release, Mode.GRAPH):
+    elif kept.holds(report.query.release, Mode.GRAPH):
         report.fault(kept, site, REFUSED.format(target=target), related, fixes)
     elif why is not None:
         message = LOST.format(target=target, why=why)
@@ -213,7 +210,7 @@ def _report(fact: AttributeAssigned, why: Text | None, report: Report) -> None:
 def check_branches_not_taken(fact: FunctionCompiled, report: Report) -> None:
     """MindSpore 2.0 refuses the assignment while parsing, so also where it would never run."""
     kept, function = behaviours.PLAIN_ASSIGNMENT_THAT_LAX_KEEPS, fact.function
-    owner = report.machine.frame.receiver
+    owner = report.query.frame.receiver
     if not isinstance(owner, Instance) or not function.positional or not report.holds(kept):
         return
     for statement in (s for top in function.body for s in tree.walk_statements(top)):

@@ -20,15 +20,15 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.facts import Differentiated
-from msls.interpreter.models.gradients import lacks_sens
+from msls.interpreter.facts.gradients import Differentiated
 from msls.knowledge import behaviours
 from msls.rules.bprop._shared import GRADIENT_TAKEN
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text
 from msls.values.base import Value
-from msls.values.plain import Tensor, TupleValue
+from msls.values.plain import TupleValue
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS318",
@@ -66,7 +66,7 @@ def check(fact: Differentiated, report: Report) -> None:
         return
     related = [(request.call.site, GRADIENT_TAKEN)]
     given, returned = _structure(call.positional[-1]), _structure(fact.output)
-    if lacks_sens(report.machine, request, call):
+    if report.query.lacks_sens(request, call):
         report.fault(behaviours.ALWAYS_RAISES, call.site, MISSING, related)
     elif given and returned and given != returned and request.has_aux is False:
         site = call.sites.get(len(call.positional) - 1, call.site)

@@ -42,12 +42,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from msls.interpreter.arithmetic import is_equal
-from msls.interpreter.attributes import is_parameter
-from msls.interpreter.containers import cells_within
-from msls.interpreter.context import Trigger
-from msls.interpreter.facts import AttributeAssigned, BuiltinCalled, CellCalled, FunctionCompiled
-from msls.interpreter.graph_facts import AttributeRead, GlobalRebound
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.facts.cells import CellCalled
+from msls.interpreter.facts.context import Trigger
+from msls.interpreter.facts.python import (
+    AttributeAssigned,
+    AttributeRead,
+    FunctionCompiled,
+    GlobalRebound,
+)
+from msls.interpreter.state.cells import cells_within, is_parameter
 from msls.knowledge.api import CELL
 from msls.knowledge.effects import Mode
 from msls.rules.finding import Severity
@@ -58,7 +62,9 @@ from msls.rules.wording import quoted
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site, Unknown, Value
-from msls.values.plain import Const, Tensor
+from msls.values.equality import is_equal
+from msls.values.plain import Const
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS313",
@@ -122,7 +128,7 @@ def _changed(
         return
     _table(report, _CHANGED)[key] = site
     # A loop of unknown length is followed for one round only, and the next would read it again.
-    if any(frame.loops for frame in report.machine.frames) and not isinstance(new, Const):
+    if any(frame.is_in_loop for frame in report.query.frames) and not isinstance(new, Const):
         _report(site, read, report)
 
 
@@ -135,14 +141,14 @@ def note_attribute_read(fact: AttributeRead, report: Report) -> None:
 
 @RULE.on(FunctionCompiled)
 def note_globals_read(fact: FunctionCompiled, report: Report) -> None:
-    function, machine = fact.function, report.machine
-    if report.context.compilation is None or function.module is not machine.main:
+    function, query = fact.function, report.query
+    if report.context.compilation is None or function.module is not query.main:
         return
     mentions = _table(report, _GLOBALS)
     if function.node not in mentions:
         mentions[function.node] = {n.id: n for n in own_nodes(function) if isinstance(n, tree.Name)}
     for name, node in mentions[function.node].items():
-        if name not in machine.frame.scope.slots:
+        if name not in query.frame.scope.slots:
             _read((function.module, name), function.site.at(node), report)
 
 
@@ -156,7 +162,7 @@ def note_global_changed(fact: GlobalRebound, report: Report) -> None:
     # A name that is bound to a new Cell usually comes with new functions.
     if isinstance(fact.old, (Const, Tensor)):
         _changed(
-            (report.machine.frame.module, fact.target.text),
+            (report.query.frame.module, fact.target.text),
             fact.target,
             fact.old,
             fact.value,
@@ -170,7 +176,7 @@ def note_new_shapes(fact: CellCalled, report: Report) -> None:
     compilation = report.context.compilation
     if compilation is not None:
         _table(report, _COMPILED)[fact.cell] = None
-    if compilation is None or compilation.depth != len(report.machine.frames):
+    if compilation is None or compilation.depth != len(report.query.frames):
         return
     shapes = [value.shape if isinstance(value, Tensor) else None for value in fact.call.values]
     seen = _table(report, _SHAPES).setdefault(fact.cell, [])

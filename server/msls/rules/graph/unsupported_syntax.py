@@ -34,8 +34,8 @@ from typing import NamedTuple
 
 from msls.fixes.fix import Fix, transform
 from msls.fixes.statements import enclosing, move_after, transform_statement
-from msls.interpreter.context import Frame
-from msls.interpreter.facts import FunctionCompiled
+from msls.interpreter.facts.context import FrameView
+from msls.interpreter.facts.python import FunctionCompiled
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Behaviour
 from msls.rules.finding import Severity
@@ -101,7 +101,7 @@ def check(fact: FunctionCompiled, report: Report) -> None:
         ]
     for node, what, behaviour in report.memory[function.node]:
         site = function.site.at(node)
-        is_parsed = _is_parsed(site, function, report.machine.frame)
+        is_parsed = _is_parsed(site, function, report.query.frame)
         if is_parsed is False:
             behaviour = (
                 behaviours.RAISES_IN_GRAPH_ON_2_0
@@ -156,7 +156,7 @@ def _refused(node: tree.Node) -> Iterator[Refused]:
         yield Refused(node, STAR, behaviours.RAISES_IN_GRAPH_BEFORE_2_4)
 
 
-def _is_parsed(site: Site, function: Function, frame: Frame) -> bool | None:
+def _is_parsed(site: Site, function: Function, frame: FrameView) -> bool | None:
     """Whether releases that skip some branches parse this place. None if that depends."""
     path = enclosing(site)
     path = path[path.index(function.node) + 1 :] if function.node in path else []
@@ -177,7 +177,7 @@ def _is_parsed(site: Site, function: Function, frame: Frame) -> bool | None:
     return verdict
 
 
-def _follows_skipped_exit(outer: tree.Node, frame: Frame) -> bool:
+def _follows_skipped_exit(outer: tree.Node, frame: FrameView) -> bool:
     """Whether the block was entered, but left before the statement in question."""
     return any(child in frame.executed for child in tree.children(outer)) and not isinstance(
         outer, tree.If

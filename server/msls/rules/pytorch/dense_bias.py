@@ -16,7 +16,7 @@ Fix: Passes the flag as `has_bias`. It is unsafe, as it changes the weights.
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, surround
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.rules.report import Report
 from msls.rules.rule import Rule

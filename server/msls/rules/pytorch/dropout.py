@@ -19,7 +19,7 @@ Fix: Passes the number as `p`. It is unsafe, as it changes what the model comput
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, surround
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
 from msls.rules.pytorch._shared import small_fraction
 from msls.rules.report import Report

@@ -21,8 +21,9 @@ from __future__ import annotations
 
 from msls.fixes.fix import Fix, replace, surround
 from msls.fixes.statements import enclosing
-from msls.interpreter.facts import AttributeMissing, BuiltinCalled
-from msls.interpreter.records import Extremes
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.facts.python import AttributeMissing
+from msls.interpreter.state.results import Extremes
 from msls.knowledge.api.symbols import TENSOR
 from msls.knowledge.behaviours import (
     ALWAYS_RAISES,

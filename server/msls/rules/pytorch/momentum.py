@@ -21,7 +21,7 @@ Fix: Subtracts the value from 1. It is unsafe, as it changes training.
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, replace
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_WRONG, MOMENTUM_WEIGHS_THE_OLD
 from msls.rules.api._calls import argument
 from msls.rules.pytorch._shared import small_fraction
@@ -52,7 +52,7 @@ MESSAGE = Text(
 
 @RULE.on(BuiltinCalled, MOMENTUM_WEIGHS_THE_OLD)
 def check(fact: BuiltinCalled, report: Report) -> None:
-    symbol = report.machine.api.symbol(fact.name)
+    symbol = report.query.api.symbol(fact.name)
     value, site = argument(fact, symbol, "momentum") if symbol else (None, None)
     given = small_fraction(value, site)
     if value is None or site is None or not given:

@@ -20,7 +20,7 @@ from __future__ import annotations
 from msls.fixes import arguments
 from msls.fixes.expressions import is_literal
 from msls.fixes.fix import Fix, replace
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Symbol
 from msls.knowledge.behaviours import ALWAYS_RAISES, PADDING_NEEDS_PAD_MODE
 from msls.rules.api._calls import argument, keyword_site
@@ -63,7 +63,7 @@ _PAD = 'pad_mode="pad"'
 
 @RULE.on(BuiltinCalled, PADDING_NEEDS_PAD_MODE)
 def check(fact: BuiltinCalled, report: Report) -> None:
-    name, symbol = PADDING_NEEDS_PAD_MODE[fact.name], report.machine.api.symbol(fact.name)
+    name, symbol = PADDING_NEEDS_PAD_MODE[fact.name], report.query.api.symbol(fact.name)
     if symbol is None:
         return
     call, api = fact.call, short_name(fact.name)

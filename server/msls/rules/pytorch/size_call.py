@@ -20,7 +20,7 @@ from __future__ import annotations
 
 from msls.fixes.fix import Fix, replace
 from msls.fixes.statements import call_of
-from msls.interpreter.api_facts import PropertyCalled
+from msls.interpreter.facts.api import PropertyCalled
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.rules.report import Report
 from msls.rules.rule import Rule

@@ -18,7 +18,7 @@ Fix: Writes `swapaxes`. It is unsafe.
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, replace
-from msls.interpreter.facts import BuiltinCalled
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api.symbols import TENSOR
 from msls.knowledge.behaviours import RAISES_ON_2_0, WRONG_ON_2_0
 from msls.rules.report import Report
@@ -26,7 +26,8 @@ from msls.rules.rule import Rule
 from msls.rules.wording import WRITE, last_name
 from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.plain import Tensor, as_int
+from msls.values.plain import as_int
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS724",

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msls.rules.report import Note
 from msls.text.language import Text
 from msls.values.dimensions import Dim, describe, product
-from msls.values.plain import Derivation, Tensor
+from msls.values.tensors import Derivation, Tensor
 
 _MAX_STEPS = 64
 

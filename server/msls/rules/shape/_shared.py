@@ -16,7 +16,7 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
 from msls.values.objects import items_of
-from msls.values.plain import Tensor
+from msls.values.tensors import Tensor
 
 _SHAPE_TEST = re.compile(r"\b(shape|ndim|dim|rank|len|size|dtype)\b")
 _DEFINED = Text("the layer is defined here", "该层在此处定义")
@@ -66,7 +66,7 @@ def _is_behind_shape_test(report: Report) -> bool:
         and frame.statement is not None
         and frame.statement.at(branch).contains(frame.statement)
         and _SHAPE_TEST.search(frame.statement.at(branch.test).text)
-        for frame in report.machine.frames
+        for frame in report.query.frames
         for branch, outcomes in frame.decisions.items()
     )
 

@@ -10,7 +10,7 @@ from msls.text.language import Text
 from msls.values.dimensions import (
     describe,
 )
-from msls.values.plain import Tensor
+from msls.values.tensors import Tensor
 
 _SQUEEZE = Text("squeeze {axes} out of {shape}", "从 {shape} 中 squeeze 掉轴 {axes}")
 

@@ -14,8 +14,8 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.externals import builtin_name, construction_of
-from msls.interpreter.facts import CellCreated
+from msls.interpreter.facts.cells import CellCreated
+from msls.interpreter.state.layers import builtin_name, construction_of
 from msls.knowledge import behaviours
 from msls.operators import OPERATORS
 from msls.rules.report import Report

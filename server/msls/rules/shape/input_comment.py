@@ -18,7 +18,7 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.input_comment import InputCommentRead
+from msls.interpreter.facts.inputs import InputCommentRead
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule

@@ -22,7 +22,7 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.context import Trigger
+from msls.interpreter.facts.context import Trigger
 from msls.operators.facts import (
     SqueezedWithoutAxis,
 )
@@ -54,7 +54,7 @@ MESSAGE = Text(
 
 @RULE.on(SqueezedWithoutAxis)
 def check(fact: SqueezedWithoutAxis, report: Report) -> None:
-    shape, function = fact.tensor.shape or (), report.machine.frame.function
+    shape, function = fact.tensor.shape or (), report.query.frame.function
     if len(shape) < 2 or shape[0] != 1 or function is None or function.name != "construct":
         return
     # The leading axis is the batch only if it came in as one and was kept all the way.

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from msls.engine.target import InputSpec
-from msls.interpreter.facts import CellCreated
-from msls.interpreter.records import Signature
+from msls.interpreter.facts.cells import CellCreated
 from msls.values.arguments import Call
 from msls.values.base import Value
 from msls.values.constants import NotConstantError
 from msls.values.dimensions import Dim, Polynomial, example_of
 from msls.values.objects import Class, DictValue, External, Function, Instance, ListValue, items_of
-from msls.values.plain import Const, DType, Role, Tensor
+from msls.values.plain import Const, DType
+from msls.values.signatures import Signature
+from msls.values.tensors import Role, Tensor
 
 # A tensor has `shape` and `dtype`, where a dynamic axis is the two sizes to try. A sequence has
 # `items` and `is_list`. Anything else is a `constant`.
@@ -64,7 +65,7 @@ def source_of_arguments(call: Call, made: Mapping[Instance, CellCreated], path: 
             ):
                 return value.name
         elif isinstance(value, Instance) and value in made:
-            return f"{source(value.lineage[0], depth)}({arguments(made[value].call, depth)})"
+            return f"{source(value.mro[0], depth)}({arguments(made[value].call, depth)})"
         raise NotConstantError
 
     try:

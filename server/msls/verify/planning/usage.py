@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -11,14 +12,11 @@ from msls.engine.callers import callers_of, free_names
 from msls.engine.checker import Checker
 from msls.engine.run import conditions_of
 from msls.engine.stack import with_deep_stack
-from msls.interpreter import attributes
-from msls.interpreter.containers import TRAINING
-from msls.interpreter.context import Frame, Trigger
-from msls.interpreter.entry import run_script
-from msls.interpreter.facts import CellCalled, CellCreated
-from msls.interpreter.models import compilation
-from msls.interpreter.models.declared_inputs import DECLARED
-from msls.interpreter.records import Declaration, signature_of
+from msls.interpreter.facts.cells import CellCalled, CellCreated
+from msls.interpreter.facts.context import FrameView, Trigger
+from msls.interpreter.python.machine import Options
+from msls.interpreter.state.cells import TRAINING
+from msls.interpreter.state.inputs import DECLARED, Declaration
 from msls.knowledge.effects import Mode
 from msls.rules.finding import Span
 from msls.rules.report import span_of
@@ -26,6 +24,7 @@ from msls.syntax import tree
 from msls.values.base import Site
 from msls.values.constants import truth_of
 from msls.values.objects import Class, Function, Instance
+from msls.values.signatures import signature_of
 from msls.verify.planning.arguments import Spec, input_specs, source_of_arguments
 
 
@@ -81,12 +80,11 @@ def usage_of(checker: Checker, path: Path, name: str) -> Usage:
         source = reader.source(entry)
         for assumes_defaults in (False, True) if source else ():
             assert source is not None
-            analysis = Analysis(source, reader, conditions_of(project))
-            analysis.machine.assumes_defaults = assumes_defaults
+            analysis = Analysis(source, reader, conditions_of(project), Options(assumes_defaults))
             _Watcher(analysis, path, name, usage).run()
             if (best := usage.best()) and (best.call or best.route) and best.inputs:
                 return usage
-            if not analysis.machine.has_defaults:
+            if not analysis.query.met_defaults:
                 break
     return usage
 
@@ -94,7 +92,7 @@ def usage_of(checker: Checker, path: Path, name: str) -> Usage:
 class _Watcher:
     def __init__(self, analysis: Analysis, path: Path, name: str, usage: Usage) -> None:
         self._analysis = analysis
-        self._machine = analysis.machine
+        self._query = analysis.query
         self._path = path
         self._name = name
         self._usage = usage
@@ -102,34 +100,34 @@ class _Watcher:
         self._uses: dict[Instance, Use] = {}
 
     def run(self) -> None:
+        self._analysis.follow_every_call()
         self._analysis.watch(CellCreated, self._created)
         self._analysis.watch(CellCalled, self._called)
-        if self._machine.assumes_defaults:
-            with_deep_stack(lambda: run_script(self._machine))
+        if self._analysis.options.assumes_defaults:
+            with_deep_stack(self._analysis.run_script)
             # It says more of the same calls than the run before it did.
             routes = [use.route for use in self._uses.values()]
             self._usage.uses = [u for u in self._usage.uses if u.call or u.route not in routes]
         else:
             self._analysis.run()
         self._usage.uses += self._uses.values()
-        settings = self._machine.process.slots
-        if compilation.global_mode(self._machine) is Mode.GRAPH:
-            self._usage.modes.add("graph")
-        elif "mode" in settings:
-            self._usage.modes.add("pynative")
-        if not self._machine.assumes_defaults:
-            self._usage.device = self._usage.device or compilation.device_target(self._machine)
+        if (mode := self._query.selected_mode) is not Mode.UNKNOWN:
+            self._usage.modes.add(mode.value)
+        if not self._analysis.options.assumes_defaults:
+            self._usage.device = self._usage.device or self._query.device
 
     def _is_target(self, definition: Class | Function) -> bool:
         return (definition.module.source.path, definition.name) == (self._path, self._name)
 
     def _created(self, fact: CellCreated) -> None:
         self._made[fact.cell] = fact
-        kind, frames = fact.cell.lineage[0], self._machine.frames
+        kind, frames = fact.cell.mro[0], self._query.frames
         if isinstance(kind, Class) and self._is_target(kind) and fact.call.is_written:
             route = self._route(frames, fact.call.site)
             arguments = source_of_arguments(fact.call, self._made, self._path)
-            is_known = arguments is not None and not (route and self._machine.assumes_defaults)
+            is_known = arguments is not None and not (
+                route and self._analysis.options.assumes_defaults
+            )
             call = f"{self._name}({arguments})" if is_known else None
             self._uses[fact.cell] = Use(span_of(fact.call.site), call, route)
         for depth, frame in enumerate(frames):
@@ -142,9 +140,9 @@ class _Watcher:
                     self._uses[fact.cell] = Use(site, self._literal_call(frame.call_site), route)
                 break
 
-    def _route(self, frames: list[Frame], last: Site) -> list[Site]:
+    def _route(self, frames: Sequence[FrameView], last: Site) -> list[Site]:
         """Empty unless a script really gets there, by calls that are written in it."""
-        if self._machine.context.alone or not frames:
+        if self._query.context.alone or not frames:
             return []
         top = max((n for n, frame in enumerate(frames) if frame.function is None), default=0)
         sites = [*(frame.call_site for frame in frames[top + 1 :]), last]
@@ -163,10 +161,10 @@ class _Watcher:
             return None
 
     def _called(self, fact: CellCalled) -> None:
-        use, context = self._uses.get(fact.cell), self._machine.context
+        use, context = self._uses.get(fact.cell), self._query.context
         if use is None:
             return
-        construct = signature_of(attributes.method_of(self._machine, fact.cell, "construct"))
+        construct = signature_of(self._query.method_of(fact.cell, "construct"))
         declared = fact.cell.slots.get(DECLARED)
         call = declared.call if isinstance(declared, Declaration) else fact.call
         specs = input_specs(call, construct, fact.call) or input_specs(fact.call, construct)

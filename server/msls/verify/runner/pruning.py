@@ -109,7 +109,8 @@ class Pruner:
         while pending:
             for each in ast.walk(pending.pop()):
                 is_own = isinstance(each, ast.Attribute) and last_name(each.value) == "self"
-                if is_own and (name := last_name(each)) not in self._members_of_self:
+                name = last_name(each)
+                if is_own and name not in self._members_of_self:
                     self._members_of_self.add(name)
                     pending += self._needs.effects.definitions(name)
 

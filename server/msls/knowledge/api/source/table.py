@@ -143,23 +143,23 @@ class SourceTable:
         binding = (self._scan(module) or {"names": {}})["names"].get(name)
         return self._defined(module, binding) if binding else None
 
-    def lineage(self, found: Found, hops: int = 0) -> Iterator[Entry | None]:
+    def mro(self, found: Found, hops: int = 0) -> Iterator[Entry | None]:
         """A class and its bases, depth first. None is a base that has no source."""
         yield found.entry
         for written in found.entry.get("extends", ()):
             base = self._follow(found.module, written, hops + 1) if written else None
             if isinstance(base, Found) and base.entry is not found.entry:
-                yield from self.lineage(base, hops + 1)
+                yield from self.mro(base, hops + 1)
             elif written != "object":
                 yield None
 
     def _attributes_of(self, owner: str) -> frozenset[str] | None:
         found = self.find(owner)
-        lineage = list(self.lineage(found)) if found and found.entry["kind"] == "class" else []
+        mro = list(self.mro(found)) if found and found.entry["kind"] == "class" else []
         inherited = [table.attributes_of(owner) for table in self._neighbours]
-        if not lineage or (None in lineage and not any(inherited)):
+        if not mro or (None in mro and not any(inherited)):
             return None
-        own = " ".join(entry.get("members", "") for entry in lineage if entry).split()
+        own = " ".join(entry.get("members", "") for entry in mro if entry).split()
         return frozenset(own).union(*filter(None, inherited))
 
     def _symbol(self, name: str) -> Symbol | None:
@@ -169,17 +169,15 @@ class SourceTable:
         return corrected(name, symbol_of(name, entry)) if entry else None
 
     def method(self, owner: Found, name: str) -> Entry | None:
-        lineage = list(self.lineage(owner))
-        is_cell = any(each and "construct" in each.get("methods", ()) for each in lineage)
-        return next(
-            _methods(lineage, "construct" if is_cell and name == "__call__" else name), None
-        )
+        mro = list(self.mro(owner))
+        is_cell = any(each and "construct" in each.get("methods", ()) for each in mro)
+        return next(_methods(mro, "construct" if is_cell and name == "__call__" else name), None)
 
     def described(self, found: Found) -> Entry:
         """A class takes the signature, the strings and the deprecation of its constructor."""
         if found.entry["kind"] != "class":
             return found.entry
-        constructors = list(_methods(list(self.lineage(found)), "__init__"))
+        constructors = list(_methods(list(self.mro(found)), "__init__"))
         entry: Entry = {k: found.entry[k] for k in ("devices", "deprecated") if k in found.entry}
         first = constructors[0] if constructors else {}
         entry.update({key: first[key] for key in ("takes", "deprecated") if key in first})
@@ -187,9 +185,9 @@ class SourceTable:
         return {**entry, "kind": "class", **({"strings": strings} if strings else {})}
 
 
-def _methods(lineage: list[Entry | None], name: str) -> Iterator[Entry]:
+def _methods(mro: list[Entry | None], name: str) -> Iterator[Entry]:
     """Each definition of a method, up to the first base that has no source."""
-    for entry in lineage:
+    for entry in mro:
         if entry is None:
             return
         if name in entry.get("methods", ()):

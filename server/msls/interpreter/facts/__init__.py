@@ -1,0 +1,1 @@
+"""What the interpreter notices, and in which context. Rules decide whether it is a fault."""

@@ -1,0 +1,209 @@
+"""Calling what lies outside the project: by a model, by a shape function, or not at all."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.facts.cells import CellCreated
+from msls.interpreter.facts.gradients import WeightUse
+from msls.interpreter.facts.graph import LibraryCalled
+from msls.interpreter.facts.inputs import PlaceholderComputed
+from msls.interpreter.models.barriers import follow_through_numpy
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.models.registry import all_models, model_of
+from msls.interpreter.python import calls, containers
+from msls.interpreter.python.definitions import mro_of
+from msls.interpreter.python.registry import Model
+from msls.interpreter.state.layers import (
+    CONSTRUCTION,
+    builtin_name,
+    construction_of,
+    current_settings,
+)
+from msls.knowledge.api import CELL, Api
+from msls.knowledge.api.corrections import OWN_TO_PARAMETER
+from msls.knowledge.api.symbols import PARAMETER, TENSOR
+from msls.knowledge.libraries import KEEP_THEIR_ARGUMENTS
+from msls.operators import OPERATORS, numbers
+from msls.operators.registry import Construction, Operation
+from msls.operators.weights import LAYER_WEIGHTS
+from msls.values.arguments import Call
+from msls.values.base import UNKNOWN, Mark, Value
+from msls.values.objects import OPEN, DictValue, External, Instance, ListValue, Mro, items_of
+from msls.values.plain import NONE, marked
+from msls.values.tensors import Derivation, Role, Tensor
+
+# By last name, in lower case and without underscores.
+_IGNORE_THEIR_INPUT_DATA = frozenset(
+    "shape size rank dtype zeroslike oneslike fulllike randlike randnlike newzeros newones".split()
+)
+_STOP_GRADIENTS = frozenset(
+    "stopgradient detach asnumpy numpy item tolist argmax argmin argsort equal notequal greater "
+    "greaterequal less lessequal isfinite isnan onehot".split()
+)
+
+
+class _Route(NamedTuple):
+    """What the name alone says of a call.
+
+    `announced` is the name under which rules see it. `plain_bases` are those of a built-in layer
+    or Primitive that has no model of its own.
+    """
+
+    owner: str
+    member: str
+    announced: str | None
+    has_receiver: bool
+    model: Model[MindSporeMachine] | None
+    is_class: bool
+    plain_bases: Mro | None
+
+
+@lru_cache(maxsize=8192)
+def _route(api: Api, name: str) -> _Route:
+    owner, _, member = name.rpartition(".")
+    symbol, modelled = api.symbol(name), all_models().functions
+    is_operator = symbol is not None and symbol.kind in ("cell", "primitive")
+    has_model, has_initialiser = name in modelled, f"{name}.__init__" in modelled
+    is_class = is_operator or (has_initialiser and not has_model)
+    has_receiver = member == "__init__" or owner == TENSOR or api.symbol(owner) is not None
+    is_announced = name.startswith("mindspore.") and member not in ("__call__", "construct")
+    announced = owner if member == "__init__" else name if has_receiver or not is_class else None
+    is_plain = is_operator and not has_model and not has_initialiser
+    bases = tuple(map(External, symbol.bases)) if symbol and is_plain else None
+    return _Route(
+        owner,
+        member,
+        announced if is_announced else None,
+        has_receiver,
+        model_of(name),
+        is_class,
+        bases,
+    )
+
+
+def call_external(machine: MindSporeMachine, callee: External, call: Call) -> Value:
+    name, context = callee.name, machine.context
+    if context.may_be_compiled and not name.startswith(("mindspore.", "builtins.list.append")):
+        machine.emit(LibraryCalled(name, call))
+    result = _call(machine, callee, _route(machine.api, name), call)
+    return follow_through_numpy(machine, name, call, result) if context.gradient else result
+
+
+def _call(machine: MindSporeMachine, callee: External, route: _Route, call: Call) -> Value:
+    name, member = callee.name, route.member
+    if route.plain_bases and f"{name}.__init__" not in machine.process.patches.slots:
+        return _make(machine, callee, route.plain_bases, call)
+    receiver = call.positional[0] if call.positional else None
+    if route.announced and route.has_receiver:
+        is_parameter = isinstance(receiver, Tensor) and receiver.role is not Role.DATA
+        is_its_own = is_parameter and member in OWN_TO_PARAMETER
+        called = f"{PARAMETER}.{member}" if is_its_own else route.announced
+        machine.emit(BuiltinCalled(called, call.without_first(), receiver))
+    elif route.announced:
+        machine.emit(BuiltinCalled(name, call))
+    if route.model:
+        return route.model(machine, call)
+    if member == "__init__" and isinstance(receiver, Instance):
+        return _initialise(machine, route.owner, receiver, call.without_first())
+    if member == "construct" and isinstance(receiver, Instance):
+        return apply_builtin(machine, receiver, call.without_first())
+    if route.is_class:
+        return calls.instantiate(machine, mro_of(machine, callee), call)
+    if name.startswith("numpy.") and (constant := numbers.folded(member, call)):
+        if isinstance(constant, Tensor):
+            constant.origin = call.site
+        return constant
+    if name in OPERATORS:
+        return apply_operator(machine, Operation(name, call, {}, machine.emit))
+    containers.forget_numbers(call.values)
+    if name.partition(".")[0] not in KEEP_THEIR_ARGUMENTS:
+        return calls.call_unknown(machine, call)
+    if route.owner.startswith("builtins.") and isinstance(receiver, (ListValue, DictValue)):
+        containers.forget_content(machine, receiver)
+    return UNKNOWN.with_marks(_marks_passed_on(name, call))
+
+
+def _make(
+    machine: MindSporeMachine, callee: External, bases: tuple[Value, ...], call: Call
+) -> Value:
+    """A short cut for the commonest call of all. It does what `instantiate` would."""
+    instance = Instance((callee, *bases), call.site)
+    machine.budget.steps -= 2
+    with machine.under(machine.context.eager()):
+        machine.emit(BuiltinCalled(callee.name, call, instance))
+    _initialise(machine, callee.name, instance, call)
+    if instance.is_a(CELL):
+        machine.emit(CellCreated(instance, call))
+    return instance
+
+
+def _initialise(machine: MindSporeMachine, base: str, instance: Instance, call: Call) -> Value:
+    symbol = machine.api.symbol(base)
+    if symbol is None or symbol.kind not in ("cell", "primitive"):
+        calls.call_unknown(machine, call)
+        machine.heap.write(instance, OPEN, NONE)
+        return NONE
+    keep_settings(machine, base, instance, call)
+    if symbol.bases:
+        machine.heap.write(instance, OPEN, NONE)
+    return NONE
+
+
+def keep_settings(machine: MindSporeMachine, base: str, instance: Instance, call: Call) -> None:
+    machine.heap.write(instance, CONSTRUCTION, Construction(call, machine.api.symbol(base)))
+
+
+def apply_builtin(machine: MindSporeMachine, instance: Instance, call: Call) -> Value:
+    """Call a built-in Primitive or layer, or an instance of a subclass of one."""
+    name = builtin_name(instance)
+    machine.emit(BuiltinCalled(f"{name}.__call__", call, instance))
+    settings = current_settings(instance)
+    if name in OPERATORS and settings is not None:
+        construction = construction_of(instance)
+        op = Operation(name, call, settings, machine.emit, instance.origin, construction)
+        result = apply_operator(machine, op)
+    else:
+        result = UNKNOWN.with_marks(_marks_passed_on(name, call))
+    if name not in LAYER_WEIGHTS:
+        return result
+    if machine.gradients.weight_uses is not None:
+        machine.gradients.weight_uses.append(WeightUse(call.site, None))
+    return marked(result, Mark.WEIGHT)
+
+
+def apply_operator(machine: MindSporeMachine, op: Operation) -> Value:
+    call = op.call
+    if _short(op.name) not in _IGNORE_THEIR_INPUT_DATA:
+        notice_placeholders(machine, call)
+    result = OPERATORS[op.name](op)
+    given = [item for value in call.values for item in items_of(value) or (value,)]
+    inputs = tuple(value for value in given if isinstance(value, Tensor))
+    is_layer = op.made is not None and ".nn." in op.name
+    site = op.made if op.made and is_layer else call.site
+    for output in items_of(result) or (result,):
+        if isinstance(output, Tensor) and output.origin is None and output not in inputs:
+            output.origin = call.site
+            output.derivation = Derivation(op.short_name, site, inputs, op.surprise)
+    return marked(result, _marks_passed_on(op.name, call))
+
+
+def notice_placeholders(machine: MindSporeMachine, call: Call) -> None:
+    for place, value in call.by_place.items():
+        if isinstance(value, Tensor) and value.role is Role.PLACEHOLDER:
+            machine.emit(PlaceholderComputed(call.sites.get(place, call.site), value))
+
+
+@lru_cache(maxsize=4096)
+def _short(name: str) -> str:
+    return name.rpartition(".")[2].lower().replace("_", "")
+
+
+def _marks_passed_on(name: str, call: Call) -> int:
+    marks = call.marks
+    if not marks or (short := _short(name)) in _IGNORE_THEIR_INPUT_DATA:
+        return marks & Mark.RELEASE
+    stops = short in _STOP_GRADIENTS or name.startswith("numpy.")
+    return marks & (Mark.RELEASE | Mark.GRAPH_INPUT) if stops else marks

@@ -1,0 +1,50 @@
+"""MindSpore's answers to what Python's semantics ask. See `python/framework.py`."""
+
+from __future__ import annotations
+
+from msls.interpreter.models import (
+    api_names,
+    cells,
+    externals,
+    instances,
+    tensor_attributes,
+    tensor_control,
+    tensor_operators,
+)
+from msls.interpreter.models.machine import MindSporeMachine
+
+
+class Interpreter(MindSporeMachine):
+    inherited_methods = ("__init__", "__call__", "construct")
+    registering_decorator = "bprop_getters"
+
+    external_module = api_names.external_module
+    check_import = api_names.check_module
+    import_works = api_names.import_works
+    read_member = api_names.read_member
+    star_member = api_names.star_member
+    call_external = externals.call_external
+
+    bases_of = instances.bases_of
+    inherited = instances.inherited
+    check_inherited = instances.check_inherited
+    derives_from_known = instances.derives_from_known
+    is_concrete = instances.is_concrete
+    note_created = instances.note_created
+    call_built_in = cells.call_built_in
+    attribute_from_base = instances.attribute_from_base
+    note_read = instances.note_read
+    intercept_write = instances.intercept_write
+    escape_instance = instances.escape_instance
+
+    foreign_attribute = tensor_attributes.read
+    write_foreign_attribute = tensor_attributes.write
+    classes_of = instances.classes_of
+    array_unary = tensor_operators.unary
+    array_binary = tensor_operators.binary
+    array_item = tensor_operators.item
+    compare_with_none = tensor_operators.compare_with_none
+
+    execute_run_time_if = tensor_control.execute_if
+    follow_run_time_while = tensor_control.follow_while
+    note_alternatives = tensor_control.note_alternatives

@@ -1,0 +1,75 @@
+"""The state that MindSpore's models add to the interpreter's."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from msls.interpreter.facts.gradients import BarrierCause, WeightUse
+from msls.interpreter.python.dispatch import PythonMachine
+from msls.interpreter.python.machine import Listener, Options, Reader
+from msls.knowledge.api import Api
+from msls.knowledge.effects import Mode
+from msls.knowledge.release import Release
+from msls.project.operators import DefinedOperator
+from msls.project.source import Source
+from msls.values.base import Value
+
+
+class ProjectReader(Reader, Protocol):
+    def patches_in_force(self, path: Path) -> tuple[str, ...]:
+        """What the files that are linked to this one by imports set on MindSpore."""
+
+    def operator(self, name: str) -> DefinedOperator | None:
+        """The project's Ascend C operator of this name."""
+
+
+class Platform(NamedTuple):
+    """What the code is checked for. `mode` and `device` override what the code selects."""
+
+    release: Release
+    api: Api
+    mode: Mode
+    device: str | None
+
+
+class Gradients:
+    def __init__(self) -> None:
+        # The places that stop a gradient. Each has a mark, counted from `Mark.FIRST_BARRIER`.
+        self.barriers: list[BarrierCause] = []
+        # The marks of those where a value left for NumPy.
+        self.through_numpy = 0
+        # Collected while a Cell that has a `bprop` runs.
+        self.weight_uses: list[WeightUse] | None = None
+        self.bprop_getters: dict[str, Value] = {}
+
+
+class MindSporeMachine(PythonMachine):
+    reader: ProjectReader
+
+    def __init__(
+        self,
+        reader: ProjectReader,
+        main: Source,
+        options: Options,
+        listener: Listener,
+        platform: Platform,
+    ) -> None:
+        super().__init__(reader, main, options, listener)
+        self.platform = platform
+        self.api = platform.api
+        self.gradients = Gradients()
+        self.patched = frozenset(map(self.api.canonical, reader.patches_in_force(main.path)))
+
+    def circumstances(self) -> Hashable:
+        context, gradients = self.context, self.gradients
+        # Some rules treat the outermost compiled calls apart.
+        nesting = context.compilation and min(len(self.frames) - context.compilation.depth, 3)
+        is_watching_weights = gradients.weight_uses is not None
+        return (
+            None if is_watching_weights else (nesting, context.gradient and gradients.through_numpy)
+        )
+
+    def effects(self) -> Hashable:
+        return len(self.gradients.barriers), len(self.gradients.bprop_getters)

@@ -1,0 +1,70 @@
+"""Attributes of tensors and NumPy arrays, and of what may be or is mistaken for one."""
+
+from __future__ import annotations
+
+from msls.interpreter.facts.api import PropertyCalled
+from msls.interpreter.facts.python import AttributeAssigned, AttributeMissing
+from msls.interpreter.models import api_names
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.models.registry import all_models
+from msls.interpreter.python import containers
+from msls.interpreter.state.cells import is_parameter
+from msls.interpreter.state.results import Extremes, GradientResult
+from msls.knowledge.api.symbols import PARAMETER, TENSOR
+from msls.operators import OPERATORS
+from msls.values import dimensions
+from msls.values.base import UNKNOWN, Mark, Site, Unknown, Value
+from msls.values.objects import Bound, External, ListValue
+from msls.values.plain import Const, DType, Scalar, marked, of_dim
+from msls.values.tensors import Role, Tensor, shape_of
+
+# What does not depend on a tensor's data, and so carries none of its marks.
+_METADATA = ("shape", "ndim", "dtype", "size", "name")
+
+
+def read(machine: MindSporeMachine, owner: Value, name: str, site: Site) -> Value:
+    if isinstance(owner, Unknown):
+        return UNKNOWN.with_marks(owner.marks & Mark.RELEASE) if name in _METADATA else owner
+    if isinstance(owner, Tensor):
+        return _of_tensor(machine, owner, name, site)
+    is_mistaken = isinstance(owner, (ListValue, DType)) and name in ("shape", "ndim", "dtype")
+    if is_mistaken or (isinstance(owner, (GradientResult, Extremes)) and not hasattr(tuple, name)):
+        machine.emit(AttributeMissing(site, owner, name))
+    return UNKNOWN.with_marks(owner.marks)
+
+
+def write(machine: MindSporeMachine, owner: Value, name: str, value: Value, site: Site) -> None:
+    if is_parameter(owner):
+        machine.emit(AttributeAssigned(site, owner, name, None, value))
+    else:
+        containers.escape(machine, [value])
+    if isinstance(owner, Tensor) and name in ("shape", "dtype", "data"):
+        owner.forget_layout()
+
+
+def _of_tensor(machine: MindSporeMachine, tensor: Tensor, name: str, site: Site) -> Value:
+    shape = tensor.shape
+    if tensor.role is not Role.NUMPY and name not in _METADATA:
+        owners = [TENSOR] if tensor.role is Role.DATA else [PARAMETER, TENSOR]
+        api_names.check_attribute(machine, tensor, owners, name, site)
+    elif tensor.role is not Role.NUMPY and site.is_called:
+        if not api_names.is_patched(machine, TENSOR, name):
+            machine.emit(PropertyCalled(site, name))
+        return UNKNOWN
+    if name == "shape":
+        return shape_of(tensor)
+    if name == "ndim":
+        return Scalar("int") if shape is None else Const(len(shape))
+    if name == "size":
+        return of_dim(None if shape is None else dimensions.product(shape))
+    if name == "dtype":
+        return DType(tensor.dtype, tensor.role is Role.NUMPY)
+    if name == "T":
+        return marked(tensor.derived(shape and shape[::-1]), tensor.marks)
+    owner = "numpy.ndarray" if tensor.role is Role.NUMPY else TENSOR
+    method = f"{owner}.{name}"
+    if method in machine.process.patches.slots:
+        return UNKNOWN
+    if method in OPERATORS or method in all_models().functions or site.is_called:
+        return Bound(External(method), tensor)
+    return UNKNOWN if name in _METADATA else UNKNOWN.with_marks(tensor.marks)

@@ -1,0 +1,68 @@
+"""Python's operators on tensors, arrays and their sizes."""
+
+from __future__ import annotations
+
+from msls.interpreter.facts.inputs import SizeComparedWithNone
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.operators.indexing import subscript
+from msls.values.arguments import Call
+from msls.values.base import UNKNOWN, Site, Unknown, Value
+from msls.values.objects import External, ListValue, Object, content_of
+from msls.values.plain import Array, Scalar, is_none, marked
+from msls.values.tensors import Role, Tensor
+
+_ON_TENSORS = {
+    "+": "add", "-": "sub", "*": "mul", "/": "div", "**": "pow", "@": "matmul",
+    "//": "floor_divide", "%": "remainder", "==": "equal",
+}  # fmt: skip
+
+
+def binary(machine: MindSporeMachine, symbol: str, left: Value, right: Value, site: Site) -> Value:
+    operands, name = (left, right), _ON_TENSORS.get(symbol)
+    if symbol in "&|^" and all(isinstance(o, Tensor) and o.dtype == "bool" for o in operands):
+        name = "logical_and"
+    if name is None or any(isinstance(operand, (Unknown, Object)) for operand in operands):
+        return UNKNOWN.with_marks(left.marks | right.marks)
+    only_numpy = all(o.role is Role.NUMPY for o in operands if isinstance(o, Tensor))
+    library = "numpy" if only_numpy else "mindspore.ops"
+    return machine.call(External(f"{library}.{name}"), Call(site, operands))
+
+
+def unary(_: MindSporeMachine, operand: Array) -> Value:
+    assert isinstance(operand, Tensor)
+    return marked(operand.alike(), operand.marks)
+
+
+def item(_: MindSporeMachine, owner: Array, index: Value) -> Value:
+    assert isinstance(owner, Tensor)
+    part = subscript(owner, index)
+    if isinstance(part, Tensor) and owner.derivation is not None:
+        part.derivation = owner.derivation._replace(inputs=(owner,), operator="", surprise=None)
+    return marked(part, owner.marks)
+
+
+def compare_with_none(
+    machine: MindSporeMachine, symbol: str, left: Value, right: Value, site: Site
+) -> Value | None:
+    is_inferring = machine.context.inferring
+    if _notice_size_against_none(machine, symbol, left, right, site) and is_inferring:
+        # It is never true, but what it guards has faults of its own to show.
+        return Scalar("bool")
+    if is_inferring and isinstance(left, ListValue):
+        machine.emit(SizeComparedWithNone(site, left))
+    return None
+
+
+def _notice_size_against_none(
+    machine: MindSporeMachine, symbol: str, left: Value, right: Value, site: Site
+) -> bool:
+    if symbol in ("in", "not in"):
+        content = content_of(right) if is_none(left) else None
+        sizes = [*(content.items or [content.element])] if content is not None else []
+    else:
+        sizes = [right if is_none(left) else left]
+    for size in sizes:
+        if isinstance(size, Scalar) and size.is_axis:
+            machine.emit(SizeComparedWithNone(site, size))
+            return True
+    return False

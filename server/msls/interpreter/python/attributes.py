@@ -1,0 +1,179 @@
+"""Reading and writing attributes."""
+
+from __future__ import annotations
+
+from msls.interpreter.facts.python import AttributeAssigned, AttributeRead
+from msls.interpreter.python import modules, names
+from msls.interpreter.python.machine import Machine
+from msls.values.arguments import Call, Native
+from msls.values.base import UNKNOWN, Site, Unknown, Value
+from msls.values.objects import (
+    EMPTY_BASES,
+    OPEN,
+    Bound,
+    Class,
+    Descriptor,
+    DictValue,
+    External,
+    Function,
+    Instance,
+    ListValue,
+    Module,
+    Mro,
+    OpenFile,
+    Super,
+)
+from msls.values.plain import Array, Const, TupleValue, scalar_kind
+
+
+def class_attribute(machine: Machine, mro: Mro, name: str) -> Value | None:
+    """An attribute as the first class that is known to have it holds it, unbound."""
+    for base in mro:
+        if isinstance(base, Class):
+            if name in base.slots:
+                return names.slot(machine, base, name)
+        elif isinstance(base, External):
+            if (found := machine.inherited(base.name, name)) is not None:
+                return found
+        elif name in machine.inherited_methods:
+            return UNKNOWN
+    return None
+
+
+def method_of(machine: Machine, instance: Instance, name: str) -> Value | None:
+    found = class_attribute(machine, instance.mro, name)
+    return None if found is None else bound(found, instance)
+
+
+def bound(attribute: Value, instance: Instance) -> Value:
+    if isinstance(attribute, Descriptor) and attribute.kind != "property":
+        is_static = attribute.kind == "staticmethod"
+        return attribute.function if is_static else Bound(attribute.function, instance.mro[0])
+    if isinstance(attribute, Function) or (isinstance(attribute, Native) and attribute.wraps):
+        return Bound(attribute, instance)
+    if isinstance(attribute, External) and instance.is_a(attribute.name.rpartition(".")[0]):
+        return Bound(attribute, instance)
+    return attribute
+
+
+def read_attribute(machine: Machine, owner: Value, name: str, site: Site) -> Value:
+    if machine.context.may_be_compiled and isinstance(owner, (Instance, Class)):
+        machine.emit(AttributeRead(site, owner, name))
+    if isinstance(owner, Instance):
+        value = owner.slots.get(name) or _from_classes(machine, owner, owner.mro, name, site)
+        machine.note_read(owner, name, value, site)
+        return value
+    if isinstance(owner, External):
+        return machine.read_member(owner.name, name, site)
+    if isinstance(owner, (Unknown, Array)):
+        return machine.foreign_attribute(owner, name, site)
+    if isinstance(owner, Module):
+        return modules.module_member(machine, owner, name)
+    if isinstance(owner, Class):
+        return _of_class(machine, owner, (owner, *owner.mro), name)
+    if isinstance(owner, Super):
+        return _of_super(machine, owner, name, site)
+    if isinstance(owner, Function):
+        return Const(owner.name) if name == "__name__" else owner.slots.get(name, UNKNOWN)
+    if isinstance(owner, OpenFile) and name == "read":
+        return Native(lambda _: owner)
+    if isinstance(owner, Descriptor) and name in ("setter", "deleter"):
+        return Native(lambda _: owner)
+    return _of_plain_data(machine, owner, name, site)
+
+
+def _from_classes(machine: Machine, instance: Instance, mro: Mro, name: str, site: Site) -> Value:
+    found = class_attribute(machine, mro, name)
+    if isinstance(found, Descriptor) and found.kind == "property":
+        return machine.call(found.function, Call(site, [instance]))
+    if isinstance(found, External):
+        machine.check_inherited(instance, found, site)
+    if found is not None:
+        is_data = not isinstance(found, (Function, Native, Descriptor, External, Class))
+        # An attribute of the instance that was not seen may hide the class's.
+        return UNKNOWN if is_data and OPEN in instance.slots else bound(found, instance)
+    if name == "__class__":
+        return instance.mro[0]
+    if (inherited := machine.attribute_from_base(instance, mro, name, site)) is not None:
+        return inherited
+    # An unknown method may change its receiver.
+    return Bound(UNKNOWN, instance) if site.is_called else UNKNOWN
+
+
+def _of_class(machine: Machine, owner: Value, mro: Mro, name: str) -> Value:
+    if name == "__name__" and isinstance(owner, Class):
+        return Const(owner.name)
+    found = class_attribute(machine, mro, name)
+    if isinstance(found, Descriptor) and found.kind != "property":
+        return found.function if found.kind == "staticmethod" else Bound(found.function, owner)
+    # A metaclass, such as Enum's, may have replaced plain data.
+    is_data = isinstance(found, (Const, TupleValue))
+    foreign = any(
+        not isinstance(base, Class)
+        and not (
+            isinstance(base, External)
+            and (base.name in EMPTY_BASES or machine.bases_of(base.name) is not None)
+        )
+        for base in mro
+    )
+    return UNKNOWN if found is None or (is_data and foreign) else found
+
+
+def _of_super(machine: Machine, proxy: Super, name: str, site: Site) -> Value:
+    receiver = proxy.receiver
+    if not isinstance(receiver, (Instance, Class)):
+        return UNKNOWN
+    mro = receiver.mro if isinstance(receiver, Instance) else (receiver, *receiver.mro)
+    rest = mro[mro.index(proxy.after) + 1 :] if proxy.after in mro else (UNKNOWN,)
+    if isinstance(receiver, Class):
+        return _of_class(machine, receiver, rest, name)
+    if name == "__init__":
+        found = class_attribute(machine, rest, name)
+        if isinstance(found, Unknown):
+            return Bound(found, receiver)
+        if found is None:
+            return Native(lambda _: Const(None))
+    return _from_classes(machine, receiver, rest, name, site)
+
+
+def _of_plain_data(machine: Machine, owner: Value, name: str, site: Site) -> Value:
+    if name == "item" and scalar_kind(owner) in ("int", "float"):
+        # An element of a small NumPy array is a plain number here.
+        return Native(lambda _: owner)
+    kinds: dict[type[Value], type] = {ListValue: list, TupleValue: tuple, DictValue: dict}
+    kind = str if scalar_kind(owner) == "str" else kinds.get(type(owner))
+    if kind is not None and hasattr(kind, name):
+        return Bound(External(f"builtins.{kind.__name__}.{name}"), owner)
+    if isinstance(owner, DictValue):
+        return Bound(UNKNOWN, owner)
+    return machine.foreign_attribute(owner, name, site)
+
+
+def write_attribute(machine: Machine, owner: Value, name: str, value: Value, site: Site) -> None:
+    if isinstance(owner, Instance):
+        _write_to_instance(machine, owner, name, value, site)
+    elif isinstance(owner, (Module, Class, Function)):
+        machine.heap.write(owner, name, value)
+    elif isinstance(owner, External):
+        machine.heap.write(machine.process.patches, f"{owner.name}.{name}", value)
+    else:
+        machine.write_foreign_attribute(owner, name, value, site)
+
+
+def _write_to_instance(
+    machine: Machine, owner: Instance, name: str, value: Value, site: Site
+) -> None:
+    inherited = class_attribute(machine, owner.mro, name)
+    if isinstance(inherited, Descriptor):
+        # The setter is not followed, so whatever it keeps is unknown from here on.
+        for hidden in (name, f"_{name}"):
+            machine.heap.write(owner, hidden, UNKNOWN)
+        return
+    old = owner.slots.get(name)
+    if old is None:
+        old = _from_classes(machine, owner, owner.mro, name, site)
+        old = inherited if isinstance(old, (Unknown, Bound)) else old
+    kept = machine.intercept_write(AttributeAssigned(site, owner, name, old, value), owner)
+    if kept is not None:
+        customised = class_attribute(machine, owner.mro, "__setattr__") is not None
+        machine.heap.write(owner, name, UNKNOWN if customised else kept)

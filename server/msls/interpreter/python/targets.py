@@ -1,0 +1,96 @@
+"""Assignment to names, attributes, items and patterns of them."""
+
+from __future__ import annotations
+
+from msls.interpreter.facts.python import (
+    AttributeAssigned,
+    GlobalRebound,
+    Unpacked,
+    VariableAssigned,
+)
+from msls.interpreter.python import attributes, containers, names
+from msls.interpreter.python.machine import Machine
+from msls.syntax import tree
+from msls.syntax.bindings import targets_of
+from msls.values.arguments import Call
+from msls.values.base import UNKNOWN, Value
+from msls.values.objects import CONTENT, Instance, ListValue, Module
+from msls.values.plain import TupleValue
+from msls.values.sequences import any_element, elements
+
+
+def assign(machine: Machine, target: tree.Expr, value: Value) -> None:
+    if isinstance(target, tree.Name):
+        scope = machine.frame.scope
+        home = scope.outer_names.get(target.id, scope)
+        if isinstance(home, Module) and target.id in home.slots:
+            machine.emit(GlobalRebound(machine.site(target), home.slots[target.id], value))
+        machine.heap.write(home, target.id, value)
+        statement = machine.frame.statement if VariableAssigned in machine.watched else None
+        if statement and machine.frame.function and _assigns(statement.node, target):
+            machine.emit(VariableAssigned(machine.site(target), value))
+    elif isinstance(target, tree.Attribute):
+        owner = machine.evaluate(target.value)
+        attributes.write_attribute(machine, owner, target.name, value, machine.site(target))
+    elif isinstance(target, tree.Subscript):
+        _assign_item(machine, target, value)
+    elif isinstance(target, tree.Display):
+        _unpack(machine, target, value)
+
+
+def _assigns(statement: tree.Node, target: tree.Name) -> bool:
+    """False for the variable of a loop or a comprehension."""
+    if isinstance(statement, tree.Assign):
+        return target.end <= statement.targets[-1].end
+    return isinstance(statement, tree.AugmentedAssign) and statement.target is target
+
+
+def _assign_item(machine: Machine, target: tree.Subscript, value: Value) -> None:
+    site = machine.site(target)
+    holder = target.value
+    if isinstance(holder, tree.Attribute):
+        parent = machine.evaluate(holder.value)
+        owner = machine.attribute(parent, holder.name, machine.site(holder))
+        if machine.context.may_be_compiled and isinstance(parent, Instance):
+            machine.emit(AttributeAssigned(site, parent, holder.name, owner, value, by_item=True))
+    else:
+        owner = machine.evaluate(holder)
+    index = machine.evaluate(target.index)
+    if isinstance(owner, Instance) and CONTENT not in owner.slots:
+        if method := attributes.method_of(machine, owner, "__setitem__"):
+            machine.call(method, Call(site, [index, value]))
+        else:
+            containers.escape(machine, [owner, value])
+    else:
+        containers.write_item(machine, owner, index, value)
+
+
+def _unpack(machine: Machine, target: tree.Display, value: Value) -> None:
+    if isinstance(value, TupleValue) and type(value) is not TupleValue:
+        machine.emit(Unpacked(machine.site(target), value))
+    content = elements(value)
+    parts = list(target.items)
+    star = next((n for n, part in enumerate(parts) if isinstance(part, tree.Starred)), None)
+    items = content.items
+    values: list[Value]
+    if items is not None and star is None and len(items) == len(parts):
+        values = list(items)
+    elif items is not None and star is not None and len(items) >= len(parts) - 1:
+        end = len(items) - (len(parts) - star - 1)
+        values = [*items[:star], ListValue(TupleValue(items[star:end])), *items[end:]]
+    else:
+        values = [any_element(content)] * len(parts)
+        if star is not None:
+            values[star] = ListValue(TupleValue(None, element=values[star]))
+    for part, item in zip(parts, values):
+        assign(machine, part.value if isinstance(part, tree.Starred) else part, item)
+
+
+def forget_assigned(machine: Machine, block: tree.Block) -> None:
+    """Make the variables that `block` assigns Unknown, as at the top of a loop that repeats."""
+    scope = machine.frame.scope
+    for statement in block:
+        for node in tree.walk_statements(statement):
+            for target in targets_of(node):
+                if isinstance(target, tree.Name) and target.id in scope.slots:
+                    names.bind(machine, target.id, UNKNOWN.with_marks(scope.slots[target.id].marks))

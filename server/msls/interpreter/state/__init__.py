@@ -1,0 +1,1 @@
+"""The state of MindSpore's objects, and how to read it. Models write it; rules only read."""
