@@ -39,7 +39,7 @@ def modules_loaded(*arguments, cwd):
 
 
 def test_a_warm_check_loads_neither_the_parser_nor_the_interpreter(project, cache):
-    heavy = {"libcst", "msls.interpreter.machine"}
+    heavy = {"libcst", "msls.interpreter.python.machine"}
     cold, warm = modules_loaded(cwd=project), modules_loaded(cwd=project)
     assert heavy <= cold and not heavy & warm
     assert not {"pygls", "lsprotocol", "mindspore", "numpy"} & cold
