@@ -11,7 +11,7 @@ from msls.interpreter.state.custom_operators import site_in
 from msls.project.operators import DefinedOperator
 from msls.project.source import Source
 from msls.rules.ascend.registration import REWRITE
-from msls.rules.attributes._shared import argument_site
+from msls.rules.common.registration import argument_site
 from msls.rules.wording import last_name
 from msls.syntax import tree
 from msls.syntax.ascend.definition import Port

@@ -15,7 +15,7 @@ def all_rules() -> dict[str, Rule]:
     rules = []
     for module in pkgutil.walk_packages(__path__, f"{__name__}."):
         *_, family, name = module.name.split(".")
-        if family != "rules" and not name.startswith("_"):
+        if family not in ("rules", "common") and not name.startswith("_"):
             rules.append(importlib.import_module(module.name).RULE)
     return {rule.code: rule for rule in sorted(rules, key=lambda rule: rule.code)}
 

@@ -27,9 +27,9 @@ from msls.interpreter.state.layers import construction_of
 from msls.knowledge.api import Api, Basis, Symbol
 from msls.knowledge.api.corrections import NHWC_ONLY_ON_GPU, needs_kernel_only_in_training
 from msls.knowledge.behaviours import ALWAYS_RAISES, DEVICE_TARGETS
-from msls.rules.api._calls import argument
 from msls.rules.api._renaming import renamed
 from msls.rules.api._shared import USE, judge_symbol, own_symbol, tell
+from msls.rules.common.arguments import argument
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule

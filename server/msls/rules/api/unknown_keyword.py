@@ -29,8 +29,8 @@ from msls.knowledge.api import Api, Symbol
 from msls.knowledge.api.corrections import OTHER_KEYWORDS_IN_GRAPH
 from msls.knowledge.effects import Mode
 from msls.knowledge.renames import NEEDLESS_KEYWORDS, SYNONYMS
-from msls.rules.api._calls import keyword_site
 from msls.rules.api._shared import DID_YOU_MEAN, judge_symbol, nearest, own_symbol, tell, whose
+from msls.rules.common.arguments import keyword_site
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule

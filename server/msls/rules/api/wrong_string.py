@@ -22,8 +22,8 @@ from msls.fixes.fix import Fix
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Symbol
 from msls.knowledge.renames import STRINGS
-from msls.rules.api._calls import argument
 from msls.rules.api._shared import judge_symbol, nearest, own_symbol, tell, whose
+from msls.rules.common.arguments import argument
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, WRITE, listed, short_name, shortened

@@ -26,7 +26,7 @@ from msls.interpreter.state.custom_operators import added_attribute
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.project.operators import DefinedOperator
 from msls.rules.ascend._shared import defined_at
-from msls.rules.attributes._values import mismatch
+from msls.rules.common.attribute_values import mismatch
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, kind_of, listed

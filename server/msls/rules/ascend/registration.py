@@ -31,7 +31,7 @@ from msls.knowledge.ascend import ACLNN, ACLNN_COUNT_DIFFERS
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.project.operators import DefinedOperator
 from msls.rules.ascend._shared import defined_at
-from msls.rules.attributes._shared import argument_site, intended_value_type, step_site
+from msls.rules.common.registration import argument_site, intended_value_type, step_site
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import WRITE, listed

@@ -20,7 +20,7 @@ from __future__ import annotations
 from msls.interpreter.facts.custom_operators import RegistrationNamed
 from msls.knowledge.ascend import ACLNN, ACLNN_REFUSES_STR, ACLNN_REFUSES_TYPE, ACLNN_VALUE_TYPES
 from msls.knowledge.behaviours import PARAM_TYPES
-from msls.rules.attributes._shared import argument_site, intended_value_type
+from msls.rules.common.registration import argument_site, intended_value_type
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import listed, shortened

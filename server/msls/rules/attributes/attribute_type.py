@@ -30,8 +30,8 @@ from __future__ import annotations
 from msls.interpreter.facts.custom_operators import CustomCalled, CustomCreated
 from msls.interpreter.state.custom_operators import CustomOperator, Step, added_attribute
 from msls.knowledge.behaviours import ALWAYS_RAISES
-from msls.rules.attributes._shared import intended_value_type, is_compiled_kernel, step_site
-from msls.rules.attributes._values import mismatch
+from msls.rules.common.attribute_values import mismatch
+from msls.rules.common.registration import intended_value_type, is_compiled_kernel, step_site
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule

@@ -29,7 +29,7 @@ from msls.fixes.fix import Fix
 from msls.interpreter.facts.custom_operators import CustomCalled
 from msls.interpreter.state.custom_operators import RegInfo, added_attribute
 from msls.knowledge.behaviours import ALWAYS_RAISES
-from msls.rules.attributes._shared import is_compiled_kernel, step_site
+from msls.rules.common.registration import is_compiled_kernel, step_site
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text

@@ -26,7 +26,7 @@ from msls.fixes.fix import Fix, replace, surround
 from msls.interpreter.facts.custom_operators import CustomCreated, RegistrationExtended
 from msls.interpreter.state.custom_operators import STEP_PARAMETERS, Step
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG, DEVICE_TARGETS, PARAM_TYPES
-from msls.rules.attributes._shared import (
+from msls.rules.common.registration import (
     OPERATOR_MADE,
     argument_site,
     intended_value_type,

@@ -26,7 +26,7 @@ from msls.fixes.statements import enclosing
 from msls.interpreter.facts.custom_operators import CustomCreated, RegistrationExtended
 from msls.interpreter.state.custom_operators import Step
 from msls.knowledge.behaviours import ALWAYS_RAISES
-from msls.rules.attributes._shared import OPERATOR_MADE, step_site
+from msls.rules.common.registration import OPERATOR_MADE, step_site
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import INPUT, OUTPUT, listed

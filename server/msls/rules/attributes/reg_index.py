@@ -24,7 +24,7 @@ from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.custom_operators import CustomCreated, RegistrationExtended
 from msls.interpreter.state.custom_operators import Step
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
-from msls.rules.attributes._shared import OPERATOR_MADE, argument_site, step_site
+from msls.rules.common.registration import OPERATOR_MADE, argument_site, step_site
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.rules.rule import Rule

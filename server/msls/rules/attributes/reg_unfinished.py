@@ -36,7 +36,7 @@ from msls.interpreter.facts.custom_operators import CustomCreated
 from msls.interpreter.state.custom_operators import REG_OP, RegInfo
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Behaviour
-from msls.rules.attributes._shared import is_compiled_kernel
+from msls.rules.common.registration import is_compiled_kernel
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text

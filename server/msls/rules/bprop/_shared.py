@@ -6,16 +6,12 @@ import re
 
 from msls.interpreter.facts.context import Returned
 from msls.interpreter.facts.gradients import BackwardEvaluated
+from msls.rules.common.gradients import is_bare
 from msls.rules.report import Report
 from msls.syntax import tree
-from msls.text.language import Text
-from msls.values.base import Site, Unknown, Value
-from msls.values.objects import DictValue, Function, items_of
-from msls.values.plain import TupleValue, scalar_kind
+from msls.values.base import Site, Value
+from msls.values.objects import Function
 from msls.values.signatures import Signature
-from msls.values.tensors import Role, Tensor
-
-GRADIENT_TAKEN = Text("the gradient is taken here", "在此处求梯度")
 
 _UPSTREAM = re.compile(
     r"(?i)_?(?:(?:d|g|grad)_?(?:out|output)s?|(?:out|output)_?grads?|d[yz]|grads?)"
@@ -55,43 +51,6 @@ def intended_order(backward: Signature, forward: Signature | None) -> list[int] 
     order = [placed[place] if place in placed else next(others) for place in range(count)]
     misplaced = [place for place, n in placed.items() if place != n]
     return order if count - 1 in misplaced or len(misplaced) > 1 else None
-
-
-def is_bare(returned: Returned) -> bool:
-    """Whether a backward function returns one tensor or number, in no tuple."""
-    value = returned.value
-    if isinstance(value, Tensor):
-        return value.role is not Role.NUMPY
-    if isinstance(value, Unknown):
-        return returned.site is not None and _is_arithmetic(returned.site.node)
-    return scalar_kind(value) in ("int", "float")
-
-
-def _is_arithmetic(node: tree.Node) -> bool:
-    """Whether no tuple could come of this expression."""
-    if not isinstance(node, tree.Binary):
-        return isinstance(node, tree.Unary)
-    operands = (node.left, node.right)
-    if node.operator == "+":
-        return any(map(_is_arithmetic, operands))
-    return not any(isinstance(n, tree.Display) for operand in operands for n in tree.walk(operand))
-
-
-def has_weight_part(returned: Returned) -> bool:
-    """Whether it has the form `(input gradients), weight gradients`."""
-    items = items_of(returned.value) or ()
-    return (
-        len(items) == 2
-        and isinstance(items[0], TupleValue)
-        and isinstance(items[1], (DictValue, TupleValue))
-    )
-
-
-def input_gradients(fact: BackwardEvaluated, returned: Returned) -> tuple[Value, ...] | None:
-    if is_bare(returned):
-        return (returned.value,)
-    takes_tuples = any(isinstance(value, TupleValue) for value in fact.inputs or ())
-    return None if has_weight_part(returned) or takes_tuples else items_of(returned.value)
 
 
 def item_sites(returned: Returned) -> list[Site] | None:

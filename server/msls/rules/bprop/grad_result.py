@@ -31,7 +31,7 @@ from msls.interpreter.facts.python import AttributeMissing, Unpacked
 from msls.interpreter.state.results import GradientResult
 from msls.knowledge.api import Api
 from msls.knowledge.behaviours import ALWAYS_RAISES
-from msls.rules.bprop._shared import GRADIENT_TAKEN
+from msls.rules.common.gradients import GRADIENT_TAKEN
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree

@@ -37,7 +37,8 @@ from msls.fixes.fix import Fix, MaybeChange, combine, replace, surround
 from msls.interpreter.facts.context import Returned
 from msls.interpreter.facts.gradients import BackwardEvaluated, OperatorKind
 from msls.knowledge import behaviours
-from msls.rules.bprop._shared import input_gradients, is_bare, is_wanted, item_sites, signature_fits
+from msls.rules.bprop._shared import is_wanted, item_sites, signature_fits
+from msls.rules.common.gradients import input_gradients, is_bare
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import GRADIENT, INPUT, listed

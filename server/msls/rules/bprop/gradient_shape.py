@@ -43,7 +43,8 @@ from msls.interpreter.facts.context import Returned
 from msls.interpreter.facts.gradients import BackwardEvaluated, OperatorKind
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Behaviour
-from msls.rules.bprop._shared import input_gradients, intended_order, is_wanted, item_sites
+from msls.rules.bprop._shared import intended_order, is_wanted, item_sites
+from msls.rules.common.gradients import input_gradients
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import CALLED_HERE

@@ -44,7 +44,8 @@ from msls.interpreter.facts.python import ClassEvaluated, ModuleEvaluated
 from msls.interpreter.state.custom_operators import CUSTOM, CustomOperator
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
-from msls.rules.bprop._shared import GRADIENT_TAKEN, names_upstream_gradient
+from msls.rules.bprop._shared import names_upstream_gradient
+from msls.rules.common.gradients import GRADIENT_TAKEN
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree

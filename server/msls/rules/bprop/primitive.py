@@ -72,7 +72,7 @@ from msls.interpreter.facts.gradients import (
 from msls.interpreter.facts.python import ClassEvaluated
 from msls.interpreter.state.custom_operators import is_python_primitive
 from msls.knowledge import behaviours
-from msls.rules.bprop._shared import GRADIENT_TAKEN
+from msls.rules.common.gradients import GRADIENT_TAKEN
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule

@@ -39,7 +39,7 @@ from msls.fixes.fix import Fix, surround
 from msls.fixes.statements import add_after
 from msls.interpreter.facts.gradients import BackwardEvaluated
 from msls.knowledge import behaviours
-from msls.rules.bprop._shared import is_bare
+from msls.rules.common.gradients import is_bare
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import listed

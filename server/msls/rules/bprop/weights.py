@@ -57,7 +57,8 @@ from msls.interpreter.facts.context import Returned
 from msls.interpreter.facts.gradients import BackwardEvaluated, OperatorKind, WeightUse
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Behaviour
-from msls.rules.bprop._shared import has_weight_part, item_sites
+from msls.rules.bprop._shared import item_sites
+from msls.rules.common.gradients import has_weight_part
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule

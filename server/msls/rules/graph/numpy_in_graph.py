@@ -28,7 +28,7 @@ from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.gradients import GradientBlocked, LeftForNumpy
 from msls.interpreter.facts.python import FunctionCompiled
 from msls.knowledge import behaviours
-from msls.rules.bprop._shared import GRADIENT_TAKEN
+from msls.rules.common.gradients import GRADIENT_TAKEN
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text

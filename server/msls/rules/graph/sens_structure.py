@@ -22,7 +22,7 @@ from __future__ import annotations
 
 from msls.interpreter.facts.gradients import Differentiated
 from msls.knowledge import behaviours
-from msls.rules.bprop._shared import GRADIENT_TAKEN
+from msls.rules.common.gradients import GRADIENT_TAKEN
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text

@@ -23,7 +23,7 @@ from __future__ import annotations
 from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_WRONG, MOMENTUM_WEIGHS_THE_OLD
-from msls.rules.api._calls import argument
+from msls.rules.common.arguments import argument
 from msls.rules.pytorch._shared import small_fraction
 from msls.rules.report import Report
 from msls.rules.rule import Rule

@@ -23,7 +23,7 @@ from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Symbol
 from msls.knowledge.behaviours import ALWAYS_RAISES, PADDING_NEEDS_PAD_MODE
-from msls.rules.api._calls import argument, keyword_site
+from msls.rules.common.arguments import argument, keyword_site
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, WRITE, short_name

@@ -1,0 +1,1 @@
+"""What several families of rules share. No rule lives here."""
