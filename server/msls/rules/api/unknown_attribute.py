@@ -28,7 +28,7 @@ from msls.knowledge.api import lacks_attribute
 from msls.knowledge.api.symbols import TENSOR
 from msls.knowledge.renames import CELL_METHODS, NEEDLESS_METHODS, TENSOR_METHODS
 from msls.rules.api._shared import DID_YOU_MEAN, USE, judge, nearest, tell
-from msls.rules.cell._shared import is_really_made
+from msls.rules.common.instances import is_really_made
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule

@@ -4,15 +4,9 @@ from __future__ import annotations
 
 from msls.interpreter.state.cells import child_cells
 from msls.operators.weights import LAYER_WEIGHTS
-from msls.syntax import tree
 from msls.values.objects import External, Instance
 from msls.values.sequences import elements
 from msls.values.tensors import Tensor
-
-
-def is_really_made(cell: Instance) -> bool:
-    """False for one that is evaluated alone, whose class may only be meant as a base."""
-    return cell.origin is not None and isinstance(cell.origin.node, tree.Call)
 
 
 def with_descendants(cell: Instance) -> list[Instance]:

@@ -38,7 +38,7 @@ from msls.fixes.statements import add_at_top_of
 from msls.interpreter.facts.cells import AssignedBeforeInit, CellCreated
 from msls.interpreter.state.cells import needs_cell_init
 from msls.knowledge import behaviours
-from msls.rules.cell._shared import is_really_made
+from msls.rules.common.instances import is_really_made
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule

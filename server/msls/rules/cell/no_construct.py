@@ -28,7 +28,7 @@ from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.cells import CellCalled
 from msls.interpreter.state.cells import is_plain_cell
 from msls.knowledge import behaviours
-from msls.rules.cell._shared import is_really_made
+from msls.rules.common.instances import is_really_made
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule

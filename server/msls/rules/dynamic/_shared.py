@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from msls.rules.report import Note, Report
-from msls.rules.wording import DECLARED_DYNAMIC
+from msls.rules.report import Report
 from msls.values.base import Site, Value
 from msls.values.dimensions import Dim, Polynomial
 from msls.values.objects import items_of
@@ -32,7 +31,3 @@ def batches_seen(site: Site, shape: tuple[Dim, ...], report: Report) -> set[Dim]
     if isinstance(shape[0], int) and None not in shape:
         seen.add(shape[0])
     return seen
-
-
-def declared_at(size: Polynomial) -> Note:
-    return size.symbols[0].declared, DECLARED_DYNAMIC

@@ -33,7 +33,8 @@ from msls.fixes.arguments import append_argument
 from msls.fixes.fix import Fix, MaybeChange
 from msls.knowledge import behaviours
 from msls.operators.facts import SqueezedWithoutAxis
-from msls.rules.dynamic._shared import batches_seen, declared_at
+from msls.rules.common.dynamic_sizes import declared_at
+from msls.rules.dynamic._shared import batches_seen
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree

@@ -31,7 +31,8 @@ from msls.fixes.fix import Fix
 from msls.interpreter.facts.custom_operators import CustomCalled, CustomCreated
 from msls.interpreter.state.custom_operators import CUSTOM_PARAMETERS
 from msls.knowledge import behaviours
-from msls.rules.dynamic._shared import declared_at, dynamic_axis_in
+from msls.rules.common.dynamic_sizes import declared_at
+from msls.rules.dynamic._shared import dynamic_axis_in
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text

@@ -39,8 +39,9 @@ from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.gradients import BackwardEvaluated
 from msls.knowledge import behaviours
 from msls.operators.facts import FixedMeetsDynamic, Reshaped
+from msls.rules.common.dynamic_sizes import declared_at
 from msls.rules.common.gradients import input_gradients
-from msls.rules.dynamic._shared import batches_seen, declared_at
+from msls.rules.dynamic._shared import batches_seen
 from msls.rules.report import Note, Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM

@@ -35,7 +35,8 @@ from msls.interpreter.facts.graph import ConstexprCalled
 from msls.interpreter.facts.python import LoopedOverDynamicSize
 from msls.knowledge import behaviours
 from msls.operators.facts import Sized, Unstacked
-from msls.rules.dynamic._shared import declared_at, dynamic_size_in
+from msls.rules.common.dynamic_sizes import declared_at
+from msls.rules.dynamic._shared import dynamic_size_in
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule

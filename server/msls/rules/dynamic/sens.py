@@ -40,7 +40,8 @@ from __future__ import annotations
 
 from msls.interpreter.facts.gradients import Differentiated
 from msls.knowledge import behaviours
-from msls.rules.dynamic._shared import declared_at, dynamic_axis_in
+from msls.rules.common.dynamic_sizes import declared_at
+from msls.rules.dynamic._shared import dynamic_axis_in
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text

@@ -40,7 +40,7 @@ from msls.operators.facts import (
     Reshaped,
     SizeRefused,
 )
-from msls.rules.dynamic._shared import declared_at
+from msls.rules.common.dynamic_sizes import declared_at
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule

@@ -30,7 +30,7 @@ from msls.fixes.fix import Fix, replace
 from msls.operators.facts import (
     SizeRefused,
 )
-from msls.rules.dynamic._shared import declared_at
+from msls.rules.common.dynamic_sizes import declared_at
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, merged_axes, shape_text, step_that_made
