@@ -14,9 +14,9 @@ from msls.knowledge.tensor_behaviours import MATMUL_OF_TWO_RANKS_AND_DTYPES
 from msls.operators.facts import (
     DTypeRefused,
 )
+from msls.rules.common.operations import refuse, written
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
-from msls.rules.shape._shared import refuse, written
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.objects import Instance

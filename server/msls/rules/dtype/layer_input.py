@@ -25,10 +25,10 @@ from msls.operators.facts import (
     DTypeRefused,
     Use,
 )
+from msls.rules.common.operations import subject
 from msls.rules.dtype._shared import may_mix_precision, note_mixed_precision, refuse_dtype
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.shape._shared import subject
 from msls.text.language import Text
 
 RULE = Rule(

@@ -23,10 +23,10 @@ from msls.operators.facts import (
     DTypeRefused,
     Use,
 )
+from msls.rules.common.operations import subject
 from msls.rules.dtype._shared import refuse_dtype
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.shape._shared import subject
 from msls.text.language import Text
 
 RULE = Rule(

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from msls.operators.facts import AxesDiffer
+from msls.rules.common.operations import subject
 from msls.rules.report import Note
 from msls.rules.shape._history import history, shape_text
-from msls.rules.shape._shared import subject
 from msls.text.language import Text
 
 

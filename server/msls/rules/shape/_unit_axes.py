@@ -5,7 +5,7 @@ from __future__ import annotations
 from msls.fixes.expressions import with_suffix
 from msls.fixes.fix import Fix
 from msls.operators.registry import Operation
-from msls.rules.shape._shared import written
+from msls.rules.common.operations import written
 from msls.text.language import Text
 from msls.values.dimensions import (
     describe,

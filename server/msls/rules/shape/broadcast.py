@@ -27,11 +27,11 @@ from msls.operators.facts import (
     AxesDiffer,
     Meeting,
 )
+from msls.rules.common.operations import refuse, written
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import steps_before
 from msls.rules.shape._meeting import worded
-from msls.rules.shape._shared import refuse, written
 from msls.syntax import tree
 from msls.text.language import Text
 

@@ -24,10 +24,10 @@ from msls.operators.facts import (
     AxesDiffer,
     Meeting,
 )
+from msls.rules.common.operations import refuse, subject
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, shape_text
-from msls.rules.shape._shared import refuse, subject
 from msls.text.language import Text
 
 RULE = Rule(

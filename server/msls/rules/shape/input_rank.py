@@ -25,10 +25,10 @@ from msls.fixes.fix import Fix, replace
 from msls.operators.facts import (
     RankRefused,
 )
+from msls.rules.common.operations import defined_at, refuse, subject, written
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history
-from msls.rules.shape._shared import defined_at, refuse, subject, written
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.dimensions import (

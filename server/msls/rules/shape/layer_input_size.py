@@ -31,10 +31,10 @@ from msls.operators.facts import (
     SizeRefused,
 )
 from msls.rules.common.dynamic_sizes import declared_at
+from msls.rules.common.operations import defined_at, refuse, subject, written
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, merged_axes, shape_text, step_that_made
-from msls.rules.shape._shared import defined_at, refuse, subject, written
 from msls.rules.shape._unit_axes import without_stray_axes
 from msls.syntax import tree
 from msls.text.language import Text

@@ -22,10 +22,10 @@ from msls.knowledge import behaviours
 from msls.operators.facts import (
     LossBroadcast,
 )
+from msls.rules.common.operations import subject
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, shape_text
-from msls.rules.shape._shared import subject
 from msls.rules.shape._unit_axes import without_stray_axes
 from msls.text.language import Text
 from msls.values.dimensions import (

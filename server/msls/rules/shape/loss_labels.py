@@ -23,11 +23,11 @@ from __future__ import annotations
 from msls.operators.facts import (
     LabelsRefused,
 )
+from msls.rules.common.operations import refuse, subject
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, shape_text
-from msls.rules.shape._shared import refuse, subject
 from msls.rules.shape._unit_axes import without_stray_axes
 from msls.text.language import Text
 from msls.values.dimensions import (

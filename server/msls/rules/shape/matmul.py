@@ -25,10 +25,10 @@ from msls.operators.facts import (
     AxesDiffer,
     Meeting,
 )
+from msls.rules.common.operations import refuse, written
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._meeting import worded
-from msls.rules.shape._shared import refuse, written
 from msls.text.language import Text
 
 RULE = Rule(

@@ -19,10 +19,10 @@ from msls.fixes.fix import Fix, replace
 from msls.operators.facts import (
     NotAPermutation,
 )
+from msls.rules.common.operations import refuse
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, shape_text
-from msls.rules.shape._shared import refuse
 from msls.syntax import tree
 from msls.text.language import Text
 

@@ -24,10 +24,10 @@ from msls.fixes.fix import Fix, MaybeChange, combine, replace
 from msls.operators.facts import (
     StateRefused,
 )
+from msls.rules.common.operations import defined_at, refuse, subject
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, shape_text
-from msls.rules.shape._shared import defined_at, refuse, subject
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.dimensions import (

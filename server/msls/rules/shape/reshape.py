@@ -23,10 +23,10 @@ from msls.fixes.fix import Fix, replace
 from msls.operators.facts import (
     ElementsDoNotFit,
 )
+from msls.rules.common.operations import refuse
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history
-from msls.rules.shape._shared import refuse
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site

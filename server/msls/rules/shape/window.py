@@ -22,11 +22,11 @@ from msls.fixes.fix import Fix, replace
 from msls.operators.facts import (
     WindowTooLarge,
 )
+from msls.rules.common.operations import defined_at, refuse, subject
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, shape_text
-from msls.rules.shape._shared import defined_at, refuse, subject
 from msls.text.language import Text
 
 RULE = Rule(
