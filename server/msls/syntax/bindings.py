@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple, Union
+from typing import Any, NamedTuple, Union
 
 from msls.syntax import tree
 
@@ -66,20 +66,45 @@ class ScopeIndex:
     def parent_of(self, node: tree.Node) -> tree.Node | None:
         return self._parents.get(node)
 
+    def ancestors(self, node: tree.Node) -> Iterator[tree.Node]:
+        """What holds `node` in this scope, innermost first."""
+        while (parent := self._parents.get(node)) is not None:
+            yield (node := parent)
+
+    def statement_of(self, node: tree.Node) -> tree.Node:
+        """The innermost one, or `node` itself if no statement of this scope holds it."""
+        return next((n for n in (node, *self.ancestors(node)) if isinstance(n, tree.Stmt)), node)
+
+    def is_called(self, node: tree.Node) -> bool:
+        parent = self._parents.get(node)
+        return isinstance(parent, tree.Call) and parent.function is node
+
+    @cached_property
+    def _by_kind(self) -> dict[type[tree.Node], list[Any]]:
+        found = defaultdict(list)
+        for node in self.nodes:
+            found[type(node)].append(node)
+        return dict(found)
+
+    def of_kind(self, *kinds: type[tree.AnyNode]) -> list[tree.AnyNode]:
+        if len(kinds) == 1:
+            return self._by_kind.get(kinds[0], [])
+        found = [node for kind in kinds for node in self._by_kind.get(kind, ())]
+        return sorted(found, key=lambda node: node.start)
+
     @cached_property
     def definitions(self) -> list[Definition]:
         return [node for node in self.nodes if isinstance(node, _DEFINITIONS)]
 
-    @cached_property
+    @property
     def calls(self) -> list[tree.Call]:
-        return [node for node in self.nodes if type(node) is tree.Call]
+        return self.of_kind(tree.Call)
 
     @cached_property
     def _assignments(self) -> list[Binding]:
         return [
             Binding(target, node, _whole_value(node, target))
-            for node in self.nodes
-            if type(node) in _ASSIGNING
+            for node in self.of_kind(*_ASSIGNING)
             for target in targets_of(node)
         ]
 
@@ -91,7 +116,7 @@ class ScopeIndex:
         for binding in self._assignments:
             if isinstance(binding.target, tree.Name):
                 found[binding.target.id].append(binding)
-        for node in self.nodes:
+        for node in self.of_kind(*_DECLARING):
             if isinstance(node, (tree.FunctionDef, tree.ClassDef)):
                 found[node.name.id].append(Binding(node.name, node, None))
             for alias in node.aliases if isinstance(node, (tree.Import, tree.ImportFrom)) else ():
@@ -102,7 +127,18 @@ class ScopeIndex:
     @cached_property
     def outer_names(self) -> frozenset[str]:
         """Those that it declares `global` or `nonlocal`."""
-        return frozenset(n for k in self.nodes if isinstance(k, tree.Keyword) for n in k.names)
+        return frozenset(n for k in self.of_kind(tree.Keyword) for n in k.names)
+
+    @property
+    def first_parameter(self) -> str | None:
+        """In a method, the name of the receiver."""
+        parameters = getattr(self.node, "parameters", ())
+        return parameters[0].name if parameters else None
+
+    def is_on_first_parameter(self, node: tree.Node) -> bool:
+        """Whether it is like `self.name`."""
+        owner = node.value if isinstance(node, tree.Attribute) else None
+        return isinstance(owner, tree.Name) and owner.id == self.first_parameter
 
     def is_local(self, name: str) -> bool:
         return name in self.bindings and name not in self.outer_names
@@ -115,16 +151,16 @@ class ScopeIndex:
     def references(self) -> dict[str, list[tree.Name]]:
         """The places that read each name."""
         found = defaultdict(list)
-        for node in self.nodes:
-            if type(node) is tree.Name and node not in self._only_written:
+        for node in self.of_kind(tree.Name):
+            if node not in self._only_written:
                 found[node.id].append(node)
         return dict(found)
 
     @cached_property
     def attribute_reads(self) -> dict[str, list[tree.Attribute]]:
         found = defaultdict(list)
-        for node in self.nodes:
-            if type(node) is tree.Attribute and node not in self._only_written:
+        for node in self.of_kind(tree.Attribute):
+            if node not in self._only_written:
                 found[node.name].append(node)
         return dict(found)
 
@@ -175,6 +211,23 @@ class FileIndex:
                 pending += map(self.scope, scope.definitions)
         return sorted(found, key=lambda node: node.start)
 
+    def next_read(self, name: str, within: ScopeIndex, offset: int) -> tree.Name | None:
+        """The first read in a statement that starts from `offset` on, unless a write is earlier."""
+        for read in self.references(name, within):
+            if (start := within.statement_of(read).start) >= offset:
+                is_overwritten = any(
+                    offset <= within.statement_of(binding.by).start < start
+                    for binding in within.bindings.get(name, ())
+                    if not isinstance(binding.by, (tree.ForClause, tree.Parameter))
+                )
+                return None if is_overwritten else read
+        return None
+
+    def of_kind(
+        self, kind: type[tree.AnyNode], within: ScopeIndex | None = None
+    ) -> list[tree.AnyNode]:
+        return [node for scope in self.scopes(within) for node in scope.of_kind(kind)]
+
     def attribute_reads(self, name: str) -> list[tree.Attribute]:
         return [node for scope in self.scopes() for node in scope.attribute_reads.get(name, ())]
 
@@ -182,6 +235,12 @@ class FileIndex:
         return [each for scope in self.scopes() for each in scope.attribute_writes.get(name, ())]
 
 
+_DECLARING: tuple[type[tree.Stmt], ...] = (
+    tree.FunctionDef,
+    tree.ClassDef,
+    tree.Import,
+    tree.ImportFrom,
+)
 _ASSIGNING = frozenset(
     (
         tree.Assign,

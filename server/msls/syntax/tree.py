@@ -163,6 +163,7 @@ class Walrus(Expr):
 @record
 class Yield(Expr):
     value: Expr | None
+    delegates: bool  # `yield from`
 
 
 class ParameterKind(Enum):

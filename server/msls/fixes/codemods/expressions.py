@@ -66,6 +66,18 @@ def split_comparison(chain: cst.Comparison, parenthesise: int) -> cst.BaseExpres
     return joined.with_changes(lpar=[cst.LeftParen()] * pairs, rpar=[cst.RightParen()] * pairs)
 
 
+def compare_by_value(comparison: cst.Comparison) -> cst.Comparison:
+    """`is` becomes `==`, and `is not` becomes `!=`."""
+    first, *rest = comparison.comparisons
+    old: Any = first.operator
+    kind, after = cst.NotEqual if isinstance(old, cst.IsNot) else cst.Equal, old.whitespace_after
+    # A line break between `is` and `not` may come with a comment.
+    if isinstance(getattr(old, "whitespace_between", None), cst.ParenthesizedWhitespace):
+        after = old.whitespace_between
+    new = kind(whitespace_before=old.whitespace_before, whitespace_after=after)
+    return comparison.with_changes(comparisons=[first.with_changes(operator=new), *rest])
+
+
 def move_link_last(chain: Any, links: int) -> Any:
     """Of a chain of method calls, move the one that has `links` calls after it to the end."""
     calls = [chain.with_changes(lpar=(), rpar=())]
@@ -78,4 +90,12 @@ def move_link_last(chain: Any, links: int) -> Any:
     return result.with_changes(lpar=chain.lpar, rpar=chain.rpar)
 
 
-TRANSFORMS = (as_tuple, as_doubled_tuple, as_dict, only_item, split_comparison, move_link_last)
+TRANSFORMS = (
+    as_tuple,
+    as_doubled_tuple,
+    as_dict,
+    only_item,
+    split_comparison,
+    compare_by_value,
+    move_link_last,
+)

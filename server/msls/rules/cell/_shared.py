@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 from msls.interpreter.state.cells import child_cells
+from msls.knowledge.api import CELL
 from msls.operators.weights import LAYER_WEIGHTS
 from msls.values.objects import External, Instance
 from msls.values.sequences import elements
 from msls.values.tensors import Tensor
+
+
+def is_built_in(cell: Instance) -> bool:
+    """One of MindSpore's own layers, in which there is no code of the project."""
+    return isinstance(cell.mro[0], External) and cell.mro[0].name != CELL
 
 
 def with_descendants(cell: Instance) -> list[Instance]:

@@ -29,6 +29,7 @@ from msls.fixes import arguments
 from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.cells import CellCalled
 from msls.knowledge import behaviours
+from msls.rules.cell._shared import is_built_in
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -65,11 +66,16 @@ RENAME = Text("write `{name}`", "改为 `{name}`")
 
 @RULE.on(CellCalled)
 def check(fact: CellCalled, report: Report) -> None:
-    call, cell = fact.call, fact.cell.class_name
-    construct = signature_of(report.query.method_of(fact.cell, "construct"))
-    if construct is None or not call.is_written:
+    call = fact.call
+    if is_built_in(fact.cell) or not call.is_written:
         return
-    kinds, function = tree.ParameterKind, construct.function
+    construct = signature_of(report.query.method_of(fact.cell, "construct"))
+    if construct is None:
+        return
+    kinds, function, cell = tree.ParameterKind, construct.function, fact.cell.class_name
+    fills_all = len(construct.bound) + len(call.positional) == len(function.node.parameters)
+    if fills_all and not call.keywords and function.node.parameters[-1].kind is kinds.POSITIONAL:
+        return
     named = [
         *construct.parameters,
         *(p for p in function.node.parameters if p.kind is kinds.KEYWORD),

@@ -86,12 +86,14 @@ def check_layer(fact: CellCreated, report: Report) -> None:
     initial = (settings_of(layer) or {}).get("weight_init")
     if initial is not None and not is_none(initial) and as_str(initial) in (None, "ones", "zeros"):
         return
-    targets = targets_of(statement.node) if not fact.call.site.is_called else []
+    index = function.index
+    is_called = index.is_called(fact.call.site.node)
+    targets = [] if is_called else targets_of(statement.node)
     names = [target.id for target in targets if isinstance(target, tree.Name)]
-    is_kept = len(names) < len(targets) or (not names and not fact.call.site.is_called)
+    is_kept = len(names) < len(targets) or (not names and not is_called)
+    # Any use but a call may set its weights, or hand it to what keeps it.
     is_set_up = any(
-        re.search(rf"\b{name}\.|[(,=]\s*{name}\s*(?:[,)]|$)", function.site.text, re.MULTILINE)
-        for name in names
+        not index.is_called(read) for name in names for read in index.references.get(name, ())
     )
     if not is_kept and not is_set_up:
         severity = (

@@ -25,6 +25,8 @@ from msls.interpreter.facts.cells import CellCreated
 from msls.interpreter.state.cells import is_parameter
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Behaviour
+from msls.project.source import Source
+from msls.rules.cell._shared import is_built_in
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
@@ -73,6 +75,8 @@ def check_call(fact: BuiltinCalled, report: Report) -> None:
 
 @RULE.on(CellCreated)
 def check_cell(fact: CellCreated, report: Report) -> None:
+    if not report.memory or is_built_in(fact.cell):
+        return
     slots = list(fact.cell.attributes.values())
     for value in slots:
         _check(items_of(value) or (), behaviours.ALWAYS_RAISES, report)
@@ -89,19 +93,40 @@ def _check(values: Iterable[Value], behaviour: Behaviour, report: Report) -> Non
         if site is None or not isinstance(site.node, tree.Constant):
             continue
         first = seen.setdefault(str(site.node.value), parameter)
-        if first is not parameter and ".name =" not in site.source.text:
+        if first is not parameter and not site.source.derived(_renames_something):
             related = [(report.memory[first.origin], OTHER)]
             report.fault(
-                behaviour, site, MESSAGE.format(name=site.node.value), related, [_number(site)]
+                behaviour,
+                site,
+                MESSAGE.format(name=site.node.value),
+                related,
+                [_number(site, str(site.node.value))],
             )
 
 
-def _number(name: Site) -> Fix | None:
-    loops = [node for node in enclosing(name) if isinstance(node, tree.Comprehension)]
+def _renames_something(source: Source) -> bool:
+    """Whether the file assigns a `name` that may be a Parameter's, as `self.name` is not."""
+    index = source.index
+    methods = {
+        method
+        for scope in index.scopes()
+        if isinstance(scope.node, tree.ClassDef)
+        for method in scope.definitions
+    }
+    return any(
+        scope.node not in methods or not scope.is_on_first_parameter(write.target)
+        for scope in index.scopes()
+        for write in scope.attribute_writes.get("name", ())
+    )
+
+
+def _number(site: Site, name: str) -> Fix | None:
+    loops = [node for node in enclosing(site) if isinstance(node, tree.Comprehension)]
     target = loops[-1].clauses[-1].target if loops else None
-    if not isinstance(target, tree.Name) or not name.text[1:-1].isidentifier():
+    if not isinstance(target, tree.Name) or not name.isidentifier():
         return None
+    quote = site.text[-1]
     return Fix(
         NUMBER.format(variable=target.id),
-        replace(name, f"f{name.text[:-1]}{{{target.id}}}{name.text[-1]}"),
+        replace(site, f"f{quote}{name}{{{target.id}}}{quote}"),
     )

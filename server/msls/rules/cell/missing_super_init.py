@@ -31,18 +31,18 @@ Fix: Adds the call, where the class derives from `Cell` directly and has none. I
 
 from __future__ import annotations
 
-import re
-
 from msls.fixes.fix import Fix
 from msls.fixes.statements import add_at_top_of
 from msls.interpreter.facts.cells import AssignedBeforeInit, CellCreated
 from msls.interpreter.state.cells import needs_cell_init
 from msls.knowledge import behaviours
 from msls.rules.common.instances import is_really_made
+from msls.rules.common.variables import held_by
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import quoted
+from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.objects import Class, Function, Instance
 
@@ -73,7 +73,7 @@ def _add_call(initialiser: Function | None) -> Fix | None:
     if initialiser is None or initialiser.name != "__init__" or initialiser.owner is None:
         return None
     is_direct = not any(isinstance(base, Class) for base in initialiser.owner.mro)
-    has_call = ".__init__(" in initialiser.site.text
+    has_call = "__init__" in initialiser.index.attribute_reads
     return Fix(
         ADD,
         add_at_top_of(initialiser.site, "super().__init__()")
@@ -87,8 +87,19 @@ def _certainty(cell: Instance, report: Report) -> Severity:
     """A base class may leave the call to its subclasses."""
     if is_really_made(cell) or cell.origin is None:
         return Severity.ERROR
-    is_base = re.search(rf"class \w+\([^)]*\b{cell.class_name}\b", cell.origin.source.text)
+    definition = cell.mro[0]
+    is_base = isinstance(definition, Class) and _is_derived_from(definition)
     return Severity.INFORMATION if is_base else Severity.WARNING
+
+
+def _is_derived_from(definition: Class) -> bool:
+    """In its own file, under its name or under another."""
+    classes = definition.module.source.index.of_kind(tree.ClassDef)
+    return any(
+        (isinstance(base, tree.Name) and base.id == definition.name)
+        or held_by(base, definition.module) is definition
+        for base in (argument.value for each in classes for argument in each.bases)
+    )
 
 
 @RULE.on(AssignedBeforeInit)

@@ -28,6 +28,7 @@ from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.cells import CellCalled
 from msls.interpreter.state.cells import is_plain_cell
 from msls.knowledge import behaviours
+from msls.rules.cell._shared import is_built_in
 from msls.rules.common.instances import is_really_made
 from msls.rules.finding import Severity
 from msls.rules.report import Report
@@ -61,11 +62,9 @@ RENAME = Text("rename it to `construct`", "重命名为 `construct`")
 @RULE.on(CellCalled)
 def check(fact: CellCalled, report: Report) -> None:
     cell, call, query = fact.cell, fact.call, report.query
-    if (
-        not is_plain_cell(cell.mro)
-        or "construct" in cell.slots
-        or query.class_attribute(cell.mro, "construct")
-    ):
+    if is_built_in(cell) or "construct" in cell.slots:
+        return
+    if query.class_attribute(cell.mro, "construct") or not is_plain_cell(cell.mro):
         return
     compilation = report.context.compilation
     is_child = compilation is not None and compilation.depth < len(query.frames)
@@ -73,7 +72,7 @@ def check(fact: CellCalled, report: Report) -> None:
     is_real = call.is_written and is_really_made(cell)
     forward = query.class_attribute(cell.mro, "forward")
     if isinstance(forward, Function) and isinstance(forward.node, tree.FunctionDef):
-        is_called_by_name = ".forward" in forward.module.source.text
+        is_called_by_name = bool(forward.module.source.index.attribute_reads("forward"))
         fix = Fix(
             RENAME,
             None if is_called_by_name else replace(forward.site.at(forward.node.name), "construct"),

@@ -26,23 +26,29 @@ Fix: Wraps a list in `nn.CellList`. It is unsafe, as checkpoints gain the weight
 
 from __future__ import annotations
 
-import re
-
 from msls.fixes.fix import Fix, combine, surround
 from msls.interpreter.facts.cells import CellCreated
 from msls.interpreter.facts.python import ListAppended
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
-from msls.rules.cell._shared import has_weights, with_descendants
-from msls.rules.graph._parsing import own_nodes
+from msls.rules.cell._shared import has_weights, is_built_in, with_descendants
+from msls.rules.common.variables import held_by
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import kind_of
 from msls.syntax import tree
-from msls.syntax.bindings import targets_of
 from msls.text.language import Text
 from msls.values.base import Site, Value
-from msls.values.objects import OPEN, DictValue, Function, Instance, ListValue, content_of, items_of
+from msls.values.objects import (
+    OPEN,
+    DictValue,
+    External,
+    Function,
+    Instance,
+    ListValue,
+    items_of,
+)
+from msls.values.plain import TupleValue
 
 RULE = Rule(
     "MS354",
@@ -64,6 +70,9 @@ MESSAGE = Text(
 )
 CELL_LIST = Text("use `nn.CellList`", "改用 `nn.CellList`")
 
+_CONTAINERS = (ListValue, TupleValue, DictValue)
+_ONLY_LOOK = ("builtins.len", "builtins.print")
+
 
 @RULE.on(ListAppended)
 def note_appended(fact: ListAppended, report: Report) -> None:
@@ -79,8 +88,10 @@ def check(fact: CellCreated, report: Report) -> None:
     if frame.statement is not None and isinstance(frame.statement.node, tree.Assign):
         # So does a comprehension of unknown length.
         report.memory.setdefault(frame.statement.node.value, [cell])[0] = cell
+    if is_built_in(cell):
+        return
     containers = {
-        n: v for n, v in cell.attributes.items() if content_of(v) or isinstance(v, DictValue)
+        n: v for n, v in cell.slots.items() if isinstance(v, _CONTAINERS) and isinstance(n, str)
     }
     initialiser = report.query.class_attribute(cell.mro, "__init__") if containers else None
     if not isinstance(initialiser, Function) or OPEN in cell.slots:
@@ -122,23 +133,36 @@ def _held(container: Value, report: Report) -> list[Value]:
 
 def _assignment(initialiser: Function, name: str) -> Site | None:
     """The value of the last `self.name = ...`."""
-    values = [
-        node.value
-        for node in own_nodes(initialiser)
-        if isinstance(node, tree.Assign) and node.value is not None
-        if any(isinstance(t, tree.Attribute) and t.name == name for t in targets_of(node))
-    ]
+    writes = initialiser.index.attribute_writes.get(name, ())
+    values = [by.value for _, by, _ in writes if isinstance(by, tree.Assign) and by.value]
     return initialiser.site.at(values[-1]) if values else None
 
 
 def _is_passed_on(initialiser: Function, name: str, value: Site) -> bool:
     """Whether a call, which may register the layers, gets the container."""
-    spellings = [rf"\w+\.{name}", *([value.text] if isinstance(value.node, tree.Name) else [])]
-    return bool(
-        re.search(
-            rf"(?<!len)\(\s*\*?(?:{'|'.join(spellings)})\b(?!\.append)", initialiser.site.text
-        )
+    index = initialiser.index
+    mentions: list[tree.Node] = list(index.attribute_reads.get(name, ()))
+    if isinstance(value.node, tree.Name):
+        mentions += index.references.get(value.node.id, ())
+    callees = (_callee_given(mention, initialiser) for mention in mentions)
+    return any(
+        callee is not None and not (isinstance(callee, External) and callee.name in _ONLY_LOOK)
+        for callee in callees
     )
+
+
+def _callee_given(part: tree.Node, function: Function) -> Value | None:
+    """What is called with `part`, or with something from it such as `part[1:]`."""
+    for holder in function.index.ancestors(part):
+        if isinstance(holder, tree.Call) and holder.function is not part:
+            return held_by(holder.function, function.closure)
+        if not isinstance(
+            holder,
+            (tree.Call, tree.Argument, tree.Attribute, tree.Subscript, tree.Starred, tree.Binary),
+        ):
+            break
+        part = holder
+    return None
 
 
 def _wrap(value: Site, container: Value, report: Report) -> Fix | None:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from msls.rules.report import Report
+from msls.syntax import tree
 from msls.values.base import Site, Value
 from msls.values.dimensions import Dim, Polynomial
-from msls.values.objects import items_of
+from msls.values.objects import Function, items_of
 from msls.values.plain import as_dim
 from msls.values.tensors import Tensor
 
@@ -22,6 +23,15 @@ def dynamic_axis_in(values: Iterable[Value]) -> Polynomial | None:
     """The first dynamic axis among tensors."""
     sizes = (size for value in values if isinstance(value, Tensor) for size in value.shape or ())
     return next((size for size in sizes if isinstance(size, Polynomial)), None)
+
+
+def comparisons_in(function: Function) -> list[tree.Compare]:
+    """With those of its lambdas and inner functions."""
+    return function.module.source.index.of_kind(tree.Compare, function.index)
+
+
+def is_written_none(node: tree.Node | None) -> bool:
+    return isinstance(node, tree.Constant) and node.value is None
 
 
 def batches_seen(site: Site, shape: tuple[Dim, ...], report: Report) -> set[Dim]:

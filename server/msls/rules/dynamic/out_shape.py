@@ -28,6 +28,7 @@ from msls.fixes.fix import Fix, combine, replace, surround
 from msls.interpreter.facts.custom_operators import Inferred
 from msls.interpreter.state.custom_operators import CUSTOM
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
+from msls.rules.dynamic._shared import comparisons_in, is_written_none
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -78,9 +79,10 @@ def check(fact: Inferred, report: Report) -> None:
     operator = CUSTOM.of(fact.owner)
     is_pyfunc = operator is not None and operator.func_type == "pyfunc"
     # Under a test for None, which is never true, a wrong shape is never returned.
-    is_guarded = (
-        len(fact.returns) > 1 and fact.function and "is None" in fact.function.function.site.text
+    tests = (
+        comparisons_in(fact.function.function) if len(fact.returns) > 1 and fact.function else ()
     )
+    is_guarded = any(is_written_none(operand) for test in tests for operand in test.operands)
     for returned in fact.returns:
         shapes = _shapes(returned.value)
         for axis, size in (pair for shape in shapes for pair in enumerate(shape)):

@@ -36,7 +36,7 @@ from msls.interpreter.facts.python import LoopedOverDynamicSize
 from msls.knowledge import behaviours
 from msls.operators.facts import Sized, Unstacked
 from msls.rules.common.dynamic_sizes import declared_at
-from msls.rules.dynamic._shared import dynamic_size_in
+from msls.rules.dynamic._shared import dynamic_size_in, is_written_none
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -93,7 +93,7 @@ def check_loop(fact: LoopedOverDynamicSize, report: Report) -> None:
 @RULE.on(ConstexprCalled)
 def check_constexpr(fact: ConstexprCalled, report: Report) -> None:
     signature, size = signature_of(fact.function), dynamic_size_in(fact.call.values)
-    if signature is None or size is None or "None" in signature.function.site.text:
+    if signature is None or size is None or _expects_none(signature.function):
         return
     given = {**dict(zip(signature.names, fact.call.positional)), **fact.call.keywords}
     scalars = [name for name, value in given.items() if as_dim(value) == size]
@@ -104,14 +104,19 @@ def check_constexpr(fact: ConstexprCalled, report: Report) -> None:
     )
 
 
+def _expects_none(function: Function) -> bool:
+    constants = function.module.source.index.of_kind(tree.Constant, function.index)
+    defaults = [parameter.default for parameter in function.node.parameters]
+    return any(map(is_written_none, (*constants, *defaults)))
+
+
 def _computes_with(function: Function, names: list[str]) -> bool:
     """Whether one of the names is an operand of arithmetic or the argument of a call."""
-    nodes = (node for top in function.body for node in tree.walk(top))
-    users = (node for node in nodes if isinstance(node, (tree.Binary, tree.Argument)))
+    index = function.index
     return any(
-        isinstance(part, tree.Name) and part.id in names
-        for user in users
-        for part in tree.children(user)
+        isinstance(index.parent_of(read), (tree.Binary, tree.Argument))
+        for name in names
+        for read in index.references.get(name, ())
     )
 
 

@@ -65,17 +65,18 @@ Fix: In an infer function, tests `< 0`. It is unsafe, as a branch that never ran
 
 from __future__ import annotations
 
-import re
-
 from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.inputs import SizeComparedWithNone
 from msls.knowledge.behaviours import ALWAYS_WRONG
+from msls.rules.common.variables import held_by
+from msls.rules.dynamic._shared import comparisons_in
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
-from msls.values.objects import ListValue
+from msls.values.objects import External, Instance, ListValue, Scope, items_of
+from msls.values.plain import as_int
 
 RULE = Rule(
     "MS402",
@@ -104,15 +105,14 @@ WHOLE_SHAPE = Text(
 )
 TEST_SIGN = Text("test for a negative size", "改为判断尺寸是否为负")
 
-_ALSO_TESTS_SIGN = re.compile(
-    r"[<>]=?\s*0\b|[=!]=\s*-[12]\b|-[12]\s+(?:not\s+)?in\b|None,\s*-1|-1,\s*None"
-)
+# What a dynamic axis and a dynamic rank arrive as.
+_DYNAMIC = (-1, -2)
 
 
 @RULE.on(SizeComparedWithNone)
 def check(fact: SizeComparedWithNone, report: Report) -> None:
-    function = report.query.frame.function
-    if function is not None and _ALSO_TESTS_SIGN.search(function.site.text):
+    function, scope = report.query.frame.function, report.query.frame.scope
+    if function and any(_tests_sign(test, scope) for test in comparisons_in(function)):
         return
     if isinstance(fact.size, ListValue):
         # A shape is tested for None for other reasons too, such as an optional input.
@@ -121,8 +121,45 @@ def check(fact: SizeComparedWithNone, report: Report) -> None:
     elif report.context.inferring:
         report.fault(ALWAYS_WRONG, fact.site, IN_INFER, fixes=[_test_sign(fact.site)])
     # A variable that holds a size in this call may well be None in another.
-    elif re.search(r"\.shape\b|\bshape\(", fact.site.text):
+    elif any(_asks_for_shape(part, scope) for part in tree.children(fact.site.node)):
         report.fault(ALWAYS_WRONG, fact.site, ELSEWHERE)
+
+
+def _numbers(node: tree.Node, scope: Scope) -> list[object]:
+    """A constant, or those of a tuple, a list or a set."""
+    if isinstance(node, tree.Display):
+        return [number for item in node.items for number in _numbers(item, scope)]
+    if isinstance(node, tree.Unary) and node.operator == "-":
+        return [-number for number in _numbers(node.operand, scope) if isinstance(number, int)]
+    if isinstance(node, tree.Constant):
+        return [node.value]
+    value = held_by(node, scope)
+    return [as_int(item) for item in items_of(value) or (value,)]
+
+
+def _tests_sign(test: tree.Compare, scope: Scope) -> bool:
+    numbers = [number for operand in test.operands for number in _numbers(operand, scope)]
+    is_ordering = any(operator in ("<", "<=", ">", ">=") for operator in test.operators)
+    return any(number in _DYNAMIC or (is_ordering and number == 0) for number in numbers)
+
+
+def _asks_for_shape(node: tree.Node, scope: Scope) -> bool:
+    """Whether a size comes straight from a tensor: by its `shape`, or by a call of MindSpore."""
+    if isinstance(node, tree.Subscript):
+        return _asks_for_shape(node.value, scope)
+    if isinstance(node, tree.Attribute):
+        return node.name == "shape" and not isinstance(held_by(node.value, scope), Instance)
+    return isinstance(node, tree.Call) and _is_of_mindspore(node.function, scope)
+
+
+def _is_of_mindspore(callee: tree.Node, scope: Scope) -> bool:
+    value = held_by(callee, scope)
+    value = value.mro[0] if isinstance(value, Instance) else value
+    if isinstance(value, External):
+        return value.name.partition(".")[0] == "mindspore"
+    if isinstance(callee, tree.Call):
+        return _is_of_mindspore(callee.function, scope)
+    return isinstance(callee, tree.Attribute) and _is_of_mindspore(callee.value, scope)
 
 
 def _test_sign(site: Site) -> Fix | None:

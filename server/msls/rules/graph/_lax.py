@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from msls.fixes.statements import enclosing, statement_at
+from msls.fixes.statements import statement_at
 from msls.interpreter.facts.context import FrameView
 from msls.interpreter.facts.python import AttributeAssigned
 from msls.interpreter.query import Query
-from msls.rules.graph._parsing import own_nodes
 from msls.syntax import tree
-from msls.syntax.bindings import targets_of
 from msls.text.language import Text
 from msls.values.base import Mark
 from msls.values.objects import Function
@@ -64,41 +62,30 @@ def _result_is_ignored(frame: FrameView) -> bool:
     )
 
 
-def _reads(node: tree.Node, name: str) -> bool:
-    return any(isinstance(part, tree.Attribute) and part.name == name for part in tree.walk(node))
-
-
 def _tests_before(frame: FrameView, name: str) -> bool:
     assert frame.function is not None
     now = frame.statement.node.start if frame.statement else 0
-    nodes = [node for node in own_nodes(frame.function) if node.start < now]
-    writes = [
-        n.start
-        for n in nodes
-        for t in targets_of(n)
-        if isinstance(t, tree.Attribute) and t.name == name
-    ]
+    index = frame.function.index
+    until = min([now, *(write.by.start for write in index.attribute_writes.get(name, ()))])
     return any(
-        isinstance(node, (tree.If, tree.While, tree.Conditional))
-        and node.start < min(writes, default=now)
-        and _reads(node.test, name)
-        for node in nodes
+        isinstance(holder, (tree.If, tree.While, tree.Conditional))
+        and holder.start < until
+        and holder.test.start <= read.start < holder.test.end
+        for read in index.attribute_reads.get(name, ())
+        for holder in index.ancestors(read)
     )
 
 
 def _updates_old_value(fact: AttributeAssigned, function: Function, query: Query) -> bool:
     """Whether the new value may come from the old: directly, or through locals or methods."""
-    statement = next(
-        (n for n in reversed(enclosing(fact.target)) if isinstance(n, tree.Stmt)), None
-    )
+    statement = function.index.statement_of(fact.target.node)
     if not isinstance(statement, tree.Assign) or statement.value is None:
         return isinstance(statement, tree.AugmentedAssign)
     sources: dict[str, list[tree.Node]] = {}
-    for node in own_nodes(function):
-        if isinstance(node, (tree.Assign, tree.AugmentedAssign)) and node.value is not None:
-            for target in targets_of(node):
-                if isinstance(target, tree.Name):
-                    sources.setdefault(target.id, []).append(node.value)
+    for name, bindings in function.index.bindings.items():
+        for _, by, _ in bindings:
+            if isinstance(by, (tree.Assign, tree.AugmentedAssign)) and by.value is not None:
+                sources.setdefault(name, []).append(by.value)
     for method in query.methods_of(function.owner) if function.owner else ():
         if method is not function:
             sources[f".{method.name}"] = list(method.body)

@@ -7,18 +7,32 @@ constant it is. MindSpore 2.0 parses every branch.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from typing import TypeVar
 
+from msls.project.source import Source
 from msls.syntax import tree
-from msls.syntax.bindings import targets_of
 from msls.values.objects import Function
+
+Answer = TypeVar("Answer")
 
 _DECIDABLE_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "is", "is not")
 _MAX_ALIASES = 4
 
 
-def own_nodes(function: Function) -> Iterator[tree.Node]:
-    return (node for top in function.body for node in tree.walk(top, enter_definitions=False))
+def once_for_each_function(work: Callable[[Function], Answer]) -> Callable[[Function], Answer]:
+    """For a question about syntax alone. The answer is kept for as long as the file's text is."""
+
+    def table(_: Source) -> dict[tree.Node, Answer]:
+        return {}
+
+    def ask(function: Function) -> Answer:
+        answers = function.module.source.derived(table)
+        if function.node not in answers:
+            answers[function.node] = work(function)
+        return answers[function.node]
+
+    return ask
 
 
 def may_be_decided_while_parsing(test: tree.Expr, function: Function, depth: int = 0) -> bool:
@@ -35,37 +49,16 @@ def may_be_decided_while_parsing(test: tree.Expr, function: Function, depth: int
         plain = all(operator in _DECIDABLE_COMPARISONS for operator in test.operators)
         return plain and all(map(decidable, test.operands))
     if isinstance(test, tree.Attribute):
-        receiver = function.positional[0].name if function.owner and function.positional else None
-        return isinstance(test.value, tree.Name) and test.value.id == receiver
+        return function.owner is not None and function.index.is_on_first_parameter(test)
     if isinstance(test, tree.Name):
         return depth > _MAX_ALIASES or any(
-            isinstance(node, tree.Assign)
-            and node.value is not None
-            and any(isinstance(t, tree.Name) and t.id == test.id for t in targets_of(node))
-            and may_be_decided_while_parsing(node.value, function, depth + 1)
-            for node in own_nodes(function)
+            may_be_decided_while_parsing(binding.by.value, function, depth + 1)
+            for binding in function.index.bindings.get(test.id, ())
+            if isinstance(binding.by, tree.Assign) and binding.by.value is not None
         )
     return isinstance(test, tree.Constant)
 
 
-def first_use_after(function: Function, name: str, offset: int) -> tree.Name | None:
-    """The next mention of a variable, if it reads the value."""
-    for top in function.body:
-        for statement in tree.walk_statements(top):
-            if statement.start < offset or not isinstance(statement, tree.Stmt):
-                continue
-            stored = [] if isinstance(statement, tree.AugmentedAssign) else targets_of(statement)
-            parts = (
-                part
-                for part in tree.children(statement)
-                if not isinstance(part, (tree.Stmt, tree.Handler, tree.Case))
-            )
-            mentions = [
-                n
-                for part in parts
-                for n in tree.walk(part)
-                if isinstance(n, tree.Name) and n.id == name
-            ]
-            if mentions:
-                return next((mention for mention in mentions if mention not in stored), None)
-    return None
+def is_read_after(function: Function, name: str, offset: int) -> bool:
+    """Whether the next mention of a variable reads its value."""
+    return function.module.source.index.next_read(name, function.index, offset) is not None

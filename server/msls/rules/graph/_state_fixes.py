@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
-
 from msls.fixes.fix import Fix, MaybeChange, combine, replace, surround
 from msls.fixes.statements import enclosing
 from msls.interpreter.facts.python import AttributeAssigned
 from msls.knowledge.dtypes import FLOATS
 from msls.rules.report import Report
 from msls.syntax import tree
-from msls.syntax.bindings import targets_of
+from msls.syntax.bindings import FileIndex, ScopeIndex, targets_of
 from msls.text.language import Text
-from msls.values.base import Site, Value
+from msls.values.base import Value
 from msls.values.plain import scalar_kind
 from msls.values.tensors import Role, Tensor
 
@@ -33,41 +31,37 @@ def state_fixes(fact: AttributeAssigned, report: Report) -> list[Fix]:
     return [Fix(LOCAL, local), Fix(PARAMETER.format(name=fact.name), parameter)]
 
 
-def _uses(node: tree.Node, name: str) -> list[tree.Attribute]:
-    return [n for n in tree.walk(node) if isinstance(n, tree.Attribute) and n.name == name]
-
-
 def _as_local(fact: AttributeAssigned, function: tree.FunctionDef) -> MaybeChange:
     """Where this function always writes the attribute before reading it, and no other reads it."""
-    site, name = fact.target, fact.name
-    uses = _uses(function, name)
-    first = next((s for s in function.body if _uses(s, name)), None)
-    if not isinstance(first, tree.Assign) or first.value is None or _uses(first.value, name):
+    site, name, index = fact.target, fact.name, fact.target.source.index
+    scopes = list(index.scopes(own := index.scope(function)))
+    reads = [read for scope in scopes for read in scope.attribute_reads.get(name, ())]
+    writes = [write for scope in scopes for write in scope.attribute_writes.get(name, ())]
+    uses = list(dict.fromkeys([*(write.target for write in writes), *reads]))
+    first = writes[0].by if writes else None
+    if not isinstance(first, tree.Assign) or first not in function.body:
         return None
-    text = site.source.text
-    outside = text[: function.start] + text[function.end :]
-    is_read_elsewhere = re.search(rf"\.{name}\b(?!\s*=[^=])", outside)
-    is_name_taken = re.search(rf"(?<![.\w]){name}\b", text[function.start : function.end])
     if (
-        is_read_elsewhere
-        or is_name_taken
+        any(read.start < first.end for read in reads)
+        or len(index.attribute_reads(name)) > len(reads)
+        or any(name in scope.bindings or name in scope.references for scope in scopes)
         or len(uses) < 2
-        or len({site.at(u).text for u in uses}) > 1
+        or not all(map(own.is_on_first_parameter, uses))
     ):
         return None
     return combine(*(replace(site.at(use), name) for use in uses))
 
 
-def _assignments(owner: tree.Node, name: str) -> list[tuple[tree.FunctionDef, tree.Expr]]:
+def _assignments(
+    index: FileIndex, within: ScopeIndex, name: str
+) -> list[tuple[tree.FunctionDef, tree.Expr]]:
     """Each method's plain `self.name = value`, as (method, value)."""
     return [
-        (method, node.value)
-        for method in tree.walk(owner)
-        if isinstance(method, tree.FunctionDef)
-        for top in method.body
-        for node in tree.walk_statements(top)
-        if isinstance(node, tree.Assign) and node.value is not None and len(targets_of(node)) == 1
-        if isinstance(node.targets[0], tree.Attribute) and node.targets[0].name == name
+        (scope.node, value)
+        for scope in index.scopes(within)
+        if isinstance(scope.node, tree.FunctionDef)
+        for _, by, value in scope.attribute_writes.get(name, ())
+        if value is not None and len(targets_of(by)) == 1
     ]
 
 
@@ -83,11 +77,11 @@ def _can_hold(old: Value | None, new: Value) -> bool:
 
 
 def _as_parameter(fact: AttributeAssigned, owner: tree.ClassDef, report: Report) -> MaybeChange:
-    site, new = fact.target, fact.value
-    assignments = _assignments(owner, fact.name)
+    site, new, index = fact.target, fact.value, fact.target.source.index
+    assignments = _assignments(index, index.scope(owner), fact.name)
     initial = [site.at(value) for method, value in assignments if method.name.id == "__init__"]
     if not initial:
-        assignments = _assignments_in_file(site, fact.name)
+        assignments = _assignments(index, index.top, fact.name)
         initial = [site.at(value) for method, value in assignments if method.name.id == "__init__"]
     if len(initial) != 1 or not (
         (fact.by_item and isinstance(fact.old, Tensor)) or _can_hold(fact.old, new)
@@ -114,9 +108,3 @@ def _as_parameter(fact: AttributeAssigned, owner: tree.ClassDef, report: Report)
         if method.name.id != "__init__" and isinstance(value, tree.Constant):
             changes.append(surround(site.at(value), f"{tensor.text}(", f", {dtype.text})"))
     return combine(*changes, parameter.import_change, tensor.import_change, dtype.import_change)
-
-
-def _assignments_in_file(site: Site, name: str) -> list[tuple[tree.FunctionDef, tree.Expr]]:
-    return [
-        found for statement in site.source.module.body for found in _assignments(statement, name)
-    ]

@@ -39,7 +39,7 @@ from itertools import combinations
 from msls.interpreter.facts.graph import BranchesJoined
 from msls.interpreter.facts.python import FunctionCompiled
 from msls.rules.graph._joining import Clash, clash_of, number_as_tensor
-from msls.rules.graph._parsing import first_use_after
+from msls.rules.graph._parsing import is_read_after
 from msls.rules.report import Note, Report
 from msls.rules.rule import Rule
 from msls.text.language import Text
@@ -95,7 +95,7 @@ def check_values(fact: BranchesJoined, report: Report) -> None:
     origins = [clash.first.origin, clash.second.origin]
     if fact.name is None:
         _report(clash, fact.test, RESULT, origins, report)
-    elif first_use_after(function, fact.name, fact.whole.node.end):
+    elif is_read_after(function, fact.name, fact.whole.node.end):
         _report(clash, fact.test, VARIABLE, origins, report, fact.name)
 
 

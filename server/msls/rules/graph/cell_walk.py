@@ -60,11 +60,10 @@ MESSAGE = Text(
 @RULE.on(AttributeRead)
 def check(fact: AttributeRead, report: Report) -> None:
     owner, name = fact.owner, fact.name
-    if (
-        name not in behaviours.CELL_WALKS
-        or not isinstance(owner, Instance)
-        or not fact.site.is_called
-    ):
+    if name not in behaviours.CELL_WALKS or not isinstance(owner, Instance):
+        return
+    function = report.query.frame.function
+    if function is None or not function.index.is_called(fact.site.node):
         return
     is_overridden = name in owner.slots or isinstance(
         report.query.class_attribute(owner.mro, name), Function

@@ -28,15 +28,18 @@ Good:
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from msls.interpreter.facts.python import FunctionCompiled, RecursionCut
 from msls.knowledge import behaviours
+from msls.rules.common.variables import held_by
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.base import Site
-from msls.values.objects import Instance
+from msls.values.base import Unknown
+from msls.values.objects import Instance, Scope
 
 RULE = Rule(
     "MS314",
@@ -69,9 +72,13 @@ def check_recursion(fact: RecursionCut, report: Report) -> None:
     if len({id(frame.receiver) for frame in frames if frame.function is fact.function}) > 1:
         return
     calls = [*(frame.call_site for frame in cycle[1:]), fact.call.site]
-    callees = {_callee(site) for site in calls if site}
+    callees = {
+        _callee(site.node, frame.scope)
+        for site, frame in zip(calls, cycle)
+        if site and isinstance(site.node, tree.Call)
+    }
     if all(
-        frame.function and _always_calls(frame.function.site, frame.function.body, callees)
+        frame.function and _always_calls(frame.scope, frame.function.body, callees)
         for frame in cycle
     ):
         report.fault(
@@ -83,11 +90,18 @@ def check_recursion(fact: RecursionCut, report: Report) -> None:
         report.fault(behaviours.RAISES_IN_GRAPH, fact.call.site, message)
 
 
-def _callee(call: Site) -> str | None:
-    return call.at(call.node.function).text if isinstance(call.node, tree.Call) else None
+def _callee(call: tree.Call, scope: Scope) -> Hashable:
+    """The same for two calls only if they surely call the same."""
+    written = call.function
+    if not isinstance(value := held_by(written, scope), Unknown):
+        return value
+    if isinstance(written, tree.Attribute):
+        owner = held_by(written.value, scope)
+        return call if isinstance(owner, Unknown) else (owner, written.name)
+    return call
 
 
-def _always_calls(site: Site, block: tree.Block, callees: set[str | None]) -> bool:
+def _always_calls(scope: Scope, block: tree.Block, callees: set[Hashable]) -> bool:
     """Whether every path through the block makes one of the calls before it can leave."""
     for position, statement in enumerate(block):
         if isinstance(statement, tree.If):
@@ -99,10 +113,10 @@ def _always_calls(site: Site, block: tree.Block, callees: set[str | None]) -> bo
                 (*branch, *rest) if exits else branch
                 for branch in (statement.body, statement.otherwise)
             ]
-            if (verdict := all(_always_calls(site, way, callees) for way in ways)) or exits:
+            if (verdict := all(_always_calls(scope, way, callees) for way in ways)) or exits:
                 return verdict
         elif isinstance(statement, (tree.Assign, tree.AugmentedAssign, tree.Evaluate, tree.Return)):
-            if statement.value is not None and _surely_calls(site, statement.value, callees):
+            if statement.value is not None and _surely_calls(scope, statement.value, callees):
                 return True
             if isinstance(statement, tree.Return):
                 return False
@@ -111,19 +125,24 @@ def _always_calls(site: Site, block: tree.Block, callees: set[str | None]) -> bo
     return False
 
 
-def _surely_calls(site: Site, node: tree.Node, callees: set[str | None]) -> bool:
+def _surely_calls(scope: Scope, node: tree.Node, callees: set[Hashable]) -> bool:
     if isinstance(node, tree.Conditional):
-        return all(_surely_calls(site, branch, callees) for branch in (node.then, node.otherwise))
+        return all(_surely_calls(scope, branch, callees) for branch in (node.then, node.otherwise))
     if isinstance(node, (tree.Boolean, tree.Lambda, tree.Comprehension)):
         return False
-    is_one = isinstance(node, tree.Call) and _callee(site.at(node)) in callees
-    return is_one or any(_surely_calls(site, child, callees) for child in tree.children(node))
+    is_one = isinstance(node, tree.Call) and _callee(node, scope) in callees
+    return is_one or any(_surely_calls(scope, child, callees) for child in tree.children(node))
 
 
 @RULE.on(FunctionCompiled)
 def check_method(fact: FunctionCompiled, report: Report) -> None:
-    *outer, frame = report.query.frames
-    is_recursive = any(f.function is fact.function and f.receiver is frame.receiver for f in outer)
+    frames = report.query.frames
+    frame = frames[-1]
+    if [each.function for each in frames].count(fact.function) < 2:
+        return
+    is_recursive = any(
+        f.function is fact.function and f.receiver is frame.receiver for f in frames[:-1]
+    )
     if is_recursive and isinstance(frame.receiver, Instance) and frame.call_site is not None:
         message = METHOD.format(name=fact.function.name)
         report.fault(
@@ -133,9 +152,9 @@ def check_method(fact: FunctionCompiled, report: Report) -> None:
 
 @RULE.on(FunctionCompiled)
 def check_loops(fact: FunctionCompiled, report: Report) -> None:
-    for loop in report.query.frame.executed:
+    for loop in fact.function.index.of_kind(tree.While):
         if (
-            isinstance(loop, tree.While)
+            loop in report.query.frame.executed
             and isinstance(loop.test, tree.Constant)
             and loop.test.value
         ):

@@ -42,7 +42,6 @@ from msls.fixes.statements import transform_statement
 from msls.interpreter.facts.python import GeneratorCalled
 from msls.knowledge import behaviours
 from msls.rules.finding import Severity
-from msls.rules.graph._parsing import own_nodes
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import CALLED_HERE
@@ -72,7 +71,7 @@ RETURN = Text("return a tuple", "返回元组")
 @RULE.on(GeneratorCalled)
 def check(fact: GeneratorCalled, report: Report) -> None:
     function = fact.function
-    first = next((node for node in own_nodes(function) if isinstance(node, tree.Yield)), None)
+    first = next(iter(function.index.of_kind(tree.Yield)), None)
     if first is None:
         return
     # An unconditional `yield` is surely parsed.
@@ -96,6 +95,6 @@ def _return_tuple(function: Function) -> Fix | None:
     ]
     values = [each for each in yields if each.value and not isinstance(each.value, tree.Display)]
     whole = site.at(tree.Node(body[0].start, body[-1].end))
-    if len(values) < len(body) or "yield from" in whole.text:
+    if len(values) < len(body) or any(each.delegates for each in yields):
         return None
     return Fix(RETURN, transform_statement(whole, "return_what_is_yielded"))

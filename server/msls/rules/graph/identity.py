@@ -31,17 +31,13 @@ Fix: For strings, numbers and dtypes, writes `==`, which is safe.
 
 from __future__ import annotations
 
-import re
-
-from msls.fixes.fix import Fix, replace
+from msls.fixes.fix import Fix, transform
 from msls.interpreter.facts.python import IdentityCompared
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.base import Site
 from msls.values.objects import Instance
 from msls.values.plain import DType, scalar_kind
 from msls.values.tensors import Role, Tensor
@@ -87,12 +83,5 @@ def check(fact: IdentityCompared, report: Report) -> None:
             behaviours.RAISES_IN_GRAPH if is_strict else behaviours.TENSOR_IDENTITY, site, TENSORS
         )
     elif isinstance(fact.right, DType) or scalar_kind(fact.right) in ("str", "int", "float"):
-        report.fault(behaviours.RAISES_IN_GRAPH_ON_2_0, site, VALUES, fixes=[_by_value(site)])
-
-
-def _by_value(site: Site) -> Fix:
-    node = site.node
-    assert isinstance(node, tree.Compare)
-    between = site.at(tree.Node(node.operands[0].end, node.operands[1].start))
-    text = re.sub(r"\bis\b", "==", re.sub(r"\bis\s+not\b", "!=", between.text))
-    return Fix(USE_EQUALS, replace(between, text), safe=True)
+        fix = Fix(USE_EQUALS, transform(site, "compare_by_value"), safe=True)
+        report.fault(behaviours.RAISES_IN_GRAPH_ON_2_0, site, VALUES, fixes=[fix])

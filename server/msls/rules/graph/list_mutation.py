@@ -38,19 +38,20 @@ Good:
 
 from __future__ import annotations
 
-import re
+from typing import NamedTuple
 
-from msls.fixes.statements import enclosing, statement_at
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.context import FrameView
-from msls.interpreter.facts.python import ListAppended
+from msls.interpreter.facts.python import FunctionCompiled, ListAppended
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Mode
-from msls.rules.graph._parsing import first_use_after
+from msls.rules.graph._parsing import is_read_after
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import quoted
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.values.base import Site
 from msls.values.objects import ListValue
 
 RULE = Rule(
@@ -82,6 +83,24 @@ IN_LOOP = Text(
 )
 CONDITION = Text("this condition is a tensor", "此条件是张量")
 
+_JOINERS = [
+    *(
+        f"mindspore.{module}.{name}"
+        for module in ("ops", "mint", "numpy")
+        for name in "stack hstack vstack dstack column_stack cat concat concatenate".split()
+    ),
+    "mindspore.ops.Stack.__call__",
+    "mindspore.ops.Concat.__call__",
+]
+
+
+class Growth(NamedTuple):
+    """An `append` in a loop on a tensor. What comes of it depends on how the list is used."""
+
+    site: Site
+    name: str
+    condition: Site
+
 
 @RULE.on(ListAppended)
 def check(fact: ListAppended, report: Report) -> None:
@@ -102,26 +121,37 @@ def check(fact: ListAppended, report: Report) -> None:
     elif not isinstance(holder, tree.Name):
         return
     elif frame.run_time_loops and _is_made_before(fact.target, frame.run_time_loops[-1].node.start):
-        use = first_use_after(
-            frame.function, name, max(n.end for n in enclosing(site) if isinstance(n, tree.While))
-        )
-        user = use and statement_at(site.at(use))
-        is_joined = user and re.search(rf"(?:stack|cat)\w*\(\s*{name}\b", user.text, re.IGNORECASE)
-        behaviour = behaviours.RAISES_IN_GRAPH if is_joined else behaviours.WRONG_IN_GRAPH
-        report.fault(
-            behaviour, site, IN_LOOP.format(name=name), [(frame.run_time_loops[-1], CONDITION)]
-        )
-    elif _is_callers(name, frame) and first_use_after(frame.function, name, node.end) is None:
+        growth = Growth(site, name, frame.run_time_loops[-1])
+        report.memory.setdefault(frame.scope, {}).setdefault(fact.target, {})[growth] = False
+    elif _is_callers(name, frame) and not is_read_after(frame.function, name, node.end):
         report.fault(behaviours.WRONG_IN_GRAPH, site, CALLER.format(name=name))
     else:
         aliases = (
             n for n, value in frame.scope.attributes.items() if value is fact.target and n != name
         )
         for other in aliases:
-            if first_use_after(frame.function, other, node.end) and not first_use_after(
+            if is_read_after(frame.function, other, node.end) and not is_read_after(
                 frame.function, name, node.end
             ):
                 report.fault(behaviours.WRONG_IN_GRAPH, site, ALIAS.format(name=name, other=other))
+
+
+@RULE.on(BuiltinCalled, _JOINERS)
+def note_joined(fact: BuiltinCalled, report: Report) -> None:
+    for lists in report.memory.values():
+        for value in fact.call.values:
+            if value in lists:
+                lists[value] = dict.fromkeys(lists[value], True)
+
+
+@RULE.on(FunctionCompiled)
+def check_growth(_: FunctionCompiled, report: Report) -> None:
+    if not report.memory:
+        return
+    for growths in report.memory.pop(report.query.frame.scope, {}).values():
+        for (site, name, condition), is_joined in growths.items():
+            behaviour = behaviours.RAISES_IN_GRAPH if is_joined else behaviours.WRONG_IN_GRAPH
+            report.fault(behaviour, site, IN_LOOP.format(name=name), [(condition, CONDITION)])
 
 
 def _is_made_before(items: ListValue, offset: int) -> bool:

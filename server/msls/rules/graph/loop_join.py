@@ -35,7 +35,7 @@ from __future__ import annotations
 from msls.interpreter.facts.graph import LoopRepeated
 from msls.knowledge import behaviours
 from msls.rules.graph._joining import clash_of, number_as_tensor
-from msls.rules.graph._parsing import first_use_after
+from msls.rules.graph._parsing import is_read_after
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text
@@ -70,7 +70,7 @@ STARTS = Text("it starts here", "它的初值在此处")
 def check(fact: LoopRepeated, report: Report) -> None:
     function, loop = report.query.frame.function, fact.whole.node
     if function is None or not any(
-        first_use_after(function, fact.name, at) for at in (loop.start, loop.start + 1, loop.end)
+        is_read_after(function, fact.name, at) for at in (loop.start, loop.start + 1, loop.end)
     ):
         return
     before, once, _ = fact.values

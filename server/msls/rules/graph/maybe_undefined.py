@@ -33,11 +33,11 @@ from typing import NamedTuple, Optional
 
 from msls.interpreter.facts.python import FunctionCompiled
 from msls.knowledge import behaviours
-from msls.rules.graph._parsing import may_be_decided_while_parsing
+from msls.rules.graph._parsing import may_be_decided_while_parsing, once_for_each_function
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
-from msls.syntax.bindings import targets_of
+from msls.syntax.bindings import ScopeIndex, targets_of
 from msls.text.language import Text
 from msls.values.objects import Function
 
@@ -150,16 +150,32 @@ def _stored(node: tree.Node) -> list[str]:
     return [target.id for target in targets_of(node) if isinstance(target, tree.Name)]
 
 
+def _may_be_doubtful(name: str, index: ScopeIndex) -> bool:
+    """A quick test that most variables fail: bound only in blocks, and read after one."""
+    reads = index.references.get(name)
+    for _, by, _ in index.bindings[name] if reads else ():
+        block = by if isinstance(by, tree.For) else index.parent_of(by)
+        if block is None:
+            return False
+        if reads and not isinstance(block, tree.Expr) and block.end <= reads[-1].start:
+            return True
+    return False
+
+
+@once_for_each_function
+def _doubts_with_every_branch(function: Function) -> dict[str, Doubt]:
+    index = function.index
+    has_blocks = index.of_kind(tree.If, tree.For, tree.While)
+    if not has_blocks or not any(_may_be_doubtful(name, index) for name in index.bindings):
+        return {}
+    return Flow(function, lambda node: [node.body, node.otherwise]).doubts
+
+
 @RULE.on(FunctionCompiled)
 def check(fact: FunctionCompiled, report: Report) -> None:
-    function, frame = fact.function, report.query.frame
-    if function.node not in report.memory:
-        report.memory[function.node] = Flow(
-            function, lambda node: [node.body, node.otherwise]
-        ).doubts
-    with_every_branch: dict[str, Doubt] = report.memory[function.node]
-    if not with_every_branch:
+    if not (with_every_branch := _doubts_with_every_branch(fact.function)):
         return
+    function, frame = fact.function, report.query.frame
 
     def parsed(node: tree.If) -> list[tree.Block] | None:
         if not may_be_decided_while_parsing(node.test, function):

@@ -43,13 +43,13 @@ from msls.fixes.statements import add_decorator, enclosing
 from msls.interpreter.facts.python import AttributeRead, FunctionCompiled
 from msls.interpreter.state.cells import JIT_CLASS
 from msls.knowledge import behaviours
+from msls.rules.common.variables import globals_read
 from msls.rules.finding import Severity
-from msls.rules.graph._parsing import own_nodes
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.base import Site
+from msls.values.base import Site, Value
 from msls.values.dimensions import product
 from msls.values.objects import Class, Instance, is_fully_known
 from msls.values.tensors import Role, Tensor
@@ -82,7 +82,7 @@ DECORATE = Text("decorate `{name}` with `jit_class`", "用 `jit_class` 装饰 `{
 @RULE.on(AttributeRead)
 def check_object(fact: AttributeRead, report: Report) -> None:
     owner, behaviour = fact.owner, behaviours.RAISES_IN_GRAPH_BEFORE_2_1
-    if not report.may_happen(behaviour) or owner is report.query.frame.receiver:
+    if owner is report.query.frame.receiver or not report.may_happen(behaviour):
         return
     mro = owner.mro if isinstance(owner, Instance) else (owner, *owner.mro)
     definition = mro[0]
@@ -90,7 +90,8 @@ def check_object(fact: AttributeRead, report: Report) -> None:
     if not isinstance(definition, Class) or is_marked or not is_fully_known(mro):
         return
     outer = enclosing(fact.site)[-3:-1]
-    user = outer[0] if fact.site.is_called else outer[-1]
+    is_called = isinstance(outer[-1], tree.Call) and outer[-1].function is fact.site.node
+    user = outer[0] if is_called else outer[-1]
     # What a method returns can be passed on untouched.
     if isinstance(owner, Instance) and isinstance(user, tree.Return):
         return
@@ -110,16 +111,15 @@ def check_object(fact: AttributeRead, report: Report) -> None:
 @RULE.on(FunctionCompiled)
 def check_arrays(fact: FunctionCompiled, report: Report) -> None:
     function, behaviour = fact.function, behaviours.RAISES_IN_GRAPH_ON_2_0
-    if not report.may_happen(behaviour):
+    variables = function.module.slots
+    if not any(_is_array(variables[name]) for name in variables.keys() & function.index.references):
         return
-    for node in own_nodes(function):
-        if isinstance(node, tree.Name) and node.id not in report.query.frame.scope.slots:
-            value = function.module.slots.get(node.id)
-            is_array = isinstance(value, Tensor) and value.role is Role.NUMPY
-            if (
-                is_array
-                and isinstance(value, Tensor)
-                and value.shape
-                and product(value.shape) not in (None, 0, 1)
-            ):
-                report.fault(behaviour, function.site.at(node), ARRAY.format(name=node.id))
+    for name, reads in globals_read(function, report.query.frame.scope).items():
+        for read in reads if _is_array(variables[name]) else ():
+            report.fault(behaviour, function.site.at(read), ARRAY.format(name=name))
+
+
+def _is_array(value: Value) -> bool:
+    if not isinstance(value, Tensor) or value.role is not Role.NUMPY or not value.shape:
+        return False
+    return product(value.shape) not in (None, 0, 1)

@@ -70,7 +70,6 @@ from msls.rules.report import Note, Report
 from msls.rules.rule import Rule
 from msls.rules.wording import quoted
 from msls.syntax import tree
-from msls.syntax.bindings import targets_of
 from msls.text.language import Text
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import OPEN, Bound, Class, External, Instance
@@ -210,19 +209,20 @@ def _report(fact: AttributeAssigned, why: Text | None, report: Report) -> None:
 def check_branches_not_taken(fact: FunctionCompiled, report: Report) -> None:
     """MindSpore 2.0 refuses the assignment while parsing, so also where it would never run."""
     kept, function = behaviours.PLAIN_ASSIGNMENT_THAT_LAX_KEEPS, fact.function
-    owner = report.query.frame.receiver
-    if not isinstance(owner, Instance) or not function.positional or not report.holds(kept):
+    if not (writes := function.index.attribute_writes):
         return
-    for statement in (s for top in function.body for s in tree.walk_statements(top)):
-        for target in targets_of(statement):
-            site = function.site.at(target)
-            if site in report.memory or not isinstance(target, tree.Attribute):
-                continue
-            old = owner.slots.get(target.name)
-            if site.at(target.value).text == function.positional[
-                0
-            ].name and _is_surely_no_parameter(owner, old):
-                _report(AttributeAssigned(site, owner, target.name, old, UNKNOWN), None, report)
+    owner = report.query.frame.receiver
+    if not isinstance(owner, Instance) or not report.holds(kept):
+        return
+    for name, bindings in writes.items():
+        for target, _, _ in bindings:
+            site, old = function.site.at(target), owner.slots.get(name)
+            if (
+                site not in report.memory
+                and function.index.is_on_first_parameter(target)
+                and _is_surely_no_parameter(owner, old)
+            ):
+                _report(AttributeAssigned(site, owner, name, old, UNKNOWN), None, report)
 
 
 @RULE.on(BuiltinCalled, [f"{CELL}.set_train", f"{CELL}.set_grad"])
@@ -235,5 +235,5 @@ def check_setter(fact: BuiltinCalled, report: Report) -> None:
         if _strictness(report)
         else behaviours.PLAIN_ASSIGNMENT_THAT_LAX_KEEPS
     )
-    if fact.call.is_written and "." + fact.name.rpartition(".")[2] in site.text:
+    if fact.call.is_written:
         report.fault(behaviour, site, SETTER.format(name=fact.name.rpartition(".")[2]))

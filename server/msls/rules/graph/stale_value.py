@@ -54,8 +54,8 @@ from msls.interpreter.facts.python import (
 from msls.interpreter.state.cells import cells_within, is_parameter
 from msls.knowledge.api import CELL
 from msls.knowledge.effects import Mode
+from msls.rules.common.variables import globals_read
 from msls.rules.finding import Severity
-from msls.rules.graph._parsing import own_nodes
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import quoted
@@ -84,7 +84,7 @@ MESSAGE = Text(
 READ = Text("it was read here, while compiling", "编译时在此处读取了它")
 
 # The keys of `report.memory`.
-_READ, _READ_BY_MAKER, _CHANGED, _SHAPES, _GLOBALS, _COMPILED = range(6)
+_READ, _READ_BY_MAKER, _CHANGED, _SHAPES, _COMPILED = range(5)
 
 
 def _table(report: Report, kind: int) -> dict[Any, Any]:
@@ -144,12 +144,8 @@ def note_globals_read(fact: FunctionCompiled, report: Report) -> None:
     function, query = fact.function, report.query
     if report.context.compilation is None or function.module is not query.main:
         return
-    mentions = _table(report, _GLOBALS)
-    if function.node not in mentions:
-        mentions[function.node] = {n.id: n for n in own_nodes(function) if isinstance(n, tree.Name)}
-    for name, node in mentions[function.node].items():
-        if name not in query.frame.scope.slots:
-            _read((function.module, name), function.site.at(node), report)
+    for name, reads in globals_read(function, query.frame.scope).items():
+        _read((function.module, name), function.site.at(reads[-1]), report)
 
 
 @RULE.on(AttributeAssigned)
@@ -160,9 +156,9 @@ def note_attribute_changed(fact: AttributeAssigned, report: Report) -> None:
 @RULE.on(GlobalRebound)
 def note_global_changed(fact: GlobalRebound, report: Report) -> None:
     # A name that is bound to a new Cell usually comes with new functions.
-    if isinstance(fact.old, (Const, Tensor)):
+    if isinstance(fact.old, (Const, Tensor)) and isinstance(fact.target.node, tree.Name):
         _changed(
-            (report.query.frame.module, fact.target.text),
+            (report.query.frame.module, fact.target.node.id),
             fact.target,
             fact.old,
             fact.value,

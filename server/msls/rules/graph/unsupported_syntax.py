@@ -39,10 +39,11 @@ from msls.interpreter.facts.python import FunctionCompiled
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Behaviour
 from msls.rules.finding import Severity
-from msls.rules.graph._parsing import may_be_decided_while_parsing
+from msls.rules.graph._parsing import may_be_decided_while_parsing, once_for_each_function
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
+from msls.syntax.bindings import FileIndex, ScopeIndex
 from msls.text.language import Text
 from msls.text.lines import line_end
 from msls.values.base import Site
@@ -83,6 +84,12 @@ SPLIT = Text("join the comparisons with `and`", "用 `and` 连接各个比较")
 MOVE = Text("move the import to the top of the file", "把 import 移到文件开头")
 
 _WORDS = {tree.Try: "try", tree.Match: "match", tree.Delete: "del", tree.ClassDef: "class"}
+# The kinds of node that `_refused` knows.
+_SUSPECTS: tuple[type[tree.Node], ...] = (
+    *_WORDS,
+    *(tree.Import, tree.ImportFrom, tree.Keyword, tree.Assign, tree.For, tree.While),
+    *(tree.Walrus, tree.Display, tree.Comprehension, tree.Compare, tree.Starred),
+)
 
 
 class Refused(NamedTuple):
@@ -94,12 +101,7 @@ class Refused(NamedTuple):
 @RULE.on(FunctionCompiled)
 def check(fact: FunctionCompiled, report: Report) -> None:
     function = fact.function
-    if function.node not in report.memory:
-        tops = function.body or [function.node]
-        report.memory[function.node] = [
-            r for top in tops for n in _parsed(top) for r in _refused(n)
-        ]
-    for node, what, behaviour in report.memory[function.node]:
+    for node, what, behaviour in _refused_in_function(function):
         site = function.site.at(node)
         is_parsed = _is_parsed(site, function, report.query.frame)
         if is_parsed is False:
@@ -122,13 +124,28 @@ def check(fact: FunctionCompiled, report: Report) -> None:
         )
 
 
-def _parsed(node: tree.Node) -> Iterator[tree.Node]:
-    """Text for messages, annotations and what is refused as a whole are not looked into."""
-    yield node
-    if not isinstance(node, (tree.Raise, tree.FormattedString, tree.ClassDef, tree.Parameter)):
-        for child in tree.children(node):
-            if child is not getattr(node, "annotation", None):
-                yield from _parsed(child)
+@once_for_each_function
+def _refused_in_function(function: Function) -> list[Refused]:
+    return list(_refused_in(function.index, function.module.source.index))
+
+
+def _refused_in(scope: ScopeIndex, index: FileIndex) -> Iterator[Refused]:
+    for node in scope.of_kind(*_SUSPECTS):
+        yield from (refused for refused in _refused(node) if _is_looked_at(node, scope))
+    for nested in scope.definitions:
+        if not isinstance(nested, tree.ClassDef) and _is_looked_at(nested, scope):
+            yield from _refused_in(index.scope(nested), index)
+
+
+def _is_looked_at(node: tree.Node, scope: ScopeIndex) -> bool:
+    """Text for messages, annotations, defaults and what is refused as a whole are not."""
+    holders = list(scope.ancestors(node))
+    return not any(
+        isinstance(outer, (tree.Raise, tree.FormattedString, tree.ClassDef))
+        or inner is getattr(outer, "annotation", None)
+        or any(inner is parameter.default for parameter in getattr(outer, "parameters", ()))
+        for inner, outer in zip([node, *holders], holders)
+    )
 
 
 def _refused(node: tree.Node) -> Iterator[Refused]:

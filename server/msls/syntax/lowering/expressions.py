@@ -308,7 +308,7 @@ class ExpressionLowering(Cursor):
             value = self.optional(node.value.item)
         else:
             value = self.optional(node.value)
-        return tree.Yield(start, self.position, value)
+        return tree.Yield(start, self.position, value, isinstance(node.value, cst.From))
 
     def _lower_Await(self, node: cst.Await, start: int) -> tree.Expr:
         self.take("await")

@@ -1,0 +1,6 @@
+import mindspore as ms
+from mindspore import Tensor
+
+taps = [ms.Parameter(Tensor([1.0]), name="tap") for i in range(2)]  # silent: MS356
+taps[1].name="other"
+ms.ParameterTuple(taps)
