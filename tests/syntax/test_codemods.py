@@ -70,6 +70,8 @@ def yields(site):
 
 # fmt: off
 CASES = [
+    (by("compare_by_value"), "x = «(a)is  not b»", "x = (a)!= b"),
+    (by("compare_by_value"), "x = («a  # is it\n  is b»)", "x = (a  # is it\n  == b)"),
     (by("insert_items", 0, "a"), "x = «f()»", "x = f(a)"),
     (by("insert_items", 1, "k=1"), "x = «f(a  # c\n)»", "x = f(a, k=1  # c\n)"),
     (by("insert_items", 1, "b, c"), "x = «f(a, d,)»", "x = f(a, b, c, d,)"),

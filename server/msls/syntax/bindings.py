@@ -241,16 +241,14 @@ _DECLARING: tuple[type[tree.Stmt], ...] = (
     tree.Import,
     tree.ImportFrom,
 )
-_ASSIGNING = frozenset(
-    (
-        tree.Assign,
-        tree.AugmentedAssign,
-        tree.For,
-        tree.ForClause,
-        tree.Walrus,
-        tree.WithItem,
-        tree.Handler,
-    )
+_ASSIGNING: tuple[type[tree.Node], ...] = (
+    tree.Assign,
+    tree.AugmentedAssign,
+    tree.For,
+    tree.ForClause,
+    tree.Walrus,
+    tree.WithItem,
+    tree.Handler,
 )
 
 

@@ -36,6 +36,7 @@ from msls.fixes.statements import add_at_top_of
 from msls.interpreter.facts.cells import AssignedBeforeInit, CellCreated
 from msls.interpreter.state.cells import needs_cell_init
 from msls.knowledge import behaviours
+from msls.rules.cell._shared import is_built_in
 from msls.rules.common.instances import is_really_made
 from msls.rules.common.variables import held_by
 from msls.rules.finding import Severity
@@ -122,7 +123,7 @@ def check_assignment(fact: AssignedBeforeInit, report: Report) -> None:
 @RULE.on(CellCreated)
 def check_cell(fact: CellCreated, report: Report) -> None:
     cell = fact.cell
-    if cell in report.memory or not needs_cell_init(cell):
+    if is_built_in(cell) or cell in report.memory or not needs_cell_init(cell):
         return
     initialiser = report.query.class_attribute(cell.mro, "__init__")
     if isinstance(initialiser, Function):

@@ -70,7 +70,7 @@ MESSAGE = Text(
 )
 CELL_LIST = Text("use `nn.CellList`", "改用 `nn.CellList`")
 
-_CONTAINERS = (ListValue, TupleValue, DictValue)
+_CONTAINERS = {ListValue, TupleValue, DictValue}
 _ONLY_LOOK = ("builtins.len", "builtins.print")
 
 
@@ -88,22 +88,16 @@ def check(fact: CellCreated, report: Report) -> None:
     if frame.statement is not None and isinstance(frame.statement.node, tree.Assign):
         # So does a comprehension of unknown length.
         report.memory.setdefault(frame.statement.node.value, [cell])[0] = cell
-    if is_built_in(cell):
+    if is_built_in(cell) or OPEN in cell.slots:
         return
-    containers = {
-        n: v for n, v in cell.slots.items() if isinstance(v, _CONTAINERS) and isinstance(n, str)
-    }
-    initialiser = report.query.class_attribute(cell.mro, "__init__") if containers else None
-    if not isinstance(initialiser, Function) or OPEN in cell.slots:
-        return
-    for name, container in containers.items():
-        layers = [
-            v
-            for item in _held(container, report)
-            for v in _held(item, report) or [item]
-            if isinstance(v, Instance) and v.is_a(CELL) and v.born > cell.born
-        ]
-        assignment = _assignment(initialiser, name) if layers else None
+    for name, container in cell.slots.items():
+        if type(container) not in _CONTAINERS or not isinstance(name, str):
+            continue
+        layers = [layer for layer in _cells_in(container, report) if layer.born > cell.born]
+        initialiser = report.query.class_attribute(cell.mro, "__init__") if layers else None
+        if not isinstance(initialiser, Function):
+            continue
+        assignment = _assignment(initialiser, name)
         if assignment is None or _is_passed_on(initialiser, name, assignment):
             continue
         registered = set(with_descendants(cell))
@@ -115,6 +109,13 @@ def check(fact: CellCreated, report: Report) -> None:
                 message,
                 fixes=[_wrap(assignment, container, report)],
             )
+
+
+def _cells_in(container: Value, report: Report) -> list[Instance]:
+    """Those of the containers in it too."""
+    items = _held(container, report)
+    items += [part for item in items if type(item) in _CONTAINERS for part in _held(item, report)]
+    return [item for item in items if isinstance(item, Instance) and item.is_a(CELL)]
 
 
 def _held(container: Value, report: Report) -> list[Value]:
