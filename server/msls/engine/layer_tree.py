@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msls.interpreter.state.cells import named_children
 from msls.interpreter.state.layers import builtin_name, settings_of
 from msls.knowledge.api import CELL
+from msls.knowledge.traits import traits_of
 from msls.operators import OPERATORS
 from msls.operators.weights import trainable_shapes
 from msls.values.base import Unknown, Value
@@ -91,11 +92,12 @@ def _own_shapes(cell: Instance, seen: set[Value]) -> list[Shape]:
             ):
                 shapes.append(None)
     name, settings = builtin_name(cell), settings_of(cell)
+    layer = traits_of(name)
     if name == CELL or CONTENT in cell.slots:
         return shapes
-    built_in = None if settings is None else trainable_shapes(name, settings)
+    built_in = None if settings is None else trainable_shapes(layer, settings)
     if built_in is None:
-        return shapes if name in OPERATORS and "Transformer" not in name else [*shapes, None]
+        return shapes if name in OPERATORS else [*shapes, None]
     # A weight that was assigned takes the place of the layer's own.
-    replaced = any(key in cell.slots for key in ("weight", "gamma", "embedding_table"))
+    replaced = any(key in cell.slots for key in layer.weights[:1])
     return [*shapes, *built_in[replaced:]]

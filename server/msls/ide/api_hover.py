@@ -8,7 +8,7 @@ from msls.ide.session import Session
 from msls.interpreter.facts.api import ApiNamed, BuiltinCalled
 from msls.knowledge.api import Api, Symbol
 from msls.knowledge.api.tables import releases_where
-from msls.knowledge.pytorch import DIFFERENCES
+from msls.knowledge.traits import traits_of
 from msls.project.source import Source
 from msls.rules.wording import last_name, listed
 from msls.syntax import tree
@@ -83,6 +83,6 @@ def _facts(name: str, symbol: Symbol) -> list[Text]:
     if symbol.deprecation:
         substitute = symbol.deprecation.substitute
         facts.append(_REPLACED.format(name=substitute) if substitute else _DEPRECATED)
-    if name in DIFFERENCES:
-        facts.append(_PYTORCH.format(difference=DIFFERENCES[name]))
+    if difference := traits_of(name).difference:
+        facts.append(_PYTORCH.format(difference=difference))
     return facts

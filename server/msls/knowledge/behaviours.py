@@ -125,19 +125,3 @@ JIT_DYNAMIC_OPTION = RAISES_ON_2_0
 MAX_GIVES_A_PAIR_SINCE = (2, 7)
 PAIR_USED_AS_TENSOR = Behaviour({"2.0": FINE, "2.7": RAISES})
 WRONG_ON_2_0 = Behaviour({"2.0": WRONG, "2.7": FINE})
-
-# These refuse padding unless `pad_mode` is "pad". Each has its name for the padding.
-PADDING_NEEDS_PAD_MODE = {
-    **{
-        f"mindspore.nn.{layer.format(rank)}": "padding"
-        for layer in ("Conv{}d", "Conv{}dTranspose", "MaxPool{}d", "AvgPool{}d")
-        for rank in (1, 2, 3)
-    },
-    "mindspore.ops.conv1d": "padding",
-    "mindspore.ops.conv2d": "padding",
-    "mindspore.ops.Conv2D": "pad",
-}
-MOMENTUM_WEIGHS_THE_OLD = tuple(
-    f"mindspore.nn.{name}"
-    for name in ("BatchNorm1d", "BatchNorm2d", "BatchNorm3d", "SyncBatchNorm")
-)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from msls.knowledge.dtypes import FLOATS
+from msls.knowledge.traits import Library
 from msls.operators.facts import Sized
 from msls.operators.numbers import MAX_NUMBERS, vector_of
 from msls.operators.registry import Operation, dims_of, dtype_of, operator, within
@@ -19,10 +20,12 @@ _MAX_ELEMENTS = 1024
 
 
 def _made(op: Operation, position: int, dtype: str | None) -> Tensor:
-    sizes = op.sizes(position, "size", "shape")
-    spread = len(op.call.positional) > position + 1 and scalar_kind(op.get(position)) == "int"
-    if op.name.endswith(("rand", "randn")) and (spread or op.call.more_positional):
-        sizes = op.call.positional if op.call.is_complete else None
+    return _of_sizes(op, op.sizes(position, "size", "shape"), position, dtype)
+
+
+def _of_sizes(
+    op: Operation, sizes: tuple[Value, ...] | None, position: int, dtype: str | None
+) -> Tensor:
     if sizes is not None:
         op.emit(Sized(op.call.site, sizes, op.by_numpy))
     shape = None if sizes is None else dims_of(sizes)
@@ -43,14 +46,20 @@ def filled(op: Operation) -> Value:
     return _made(op, 0, op.dtype(1, _default_float(op)))
 
 
-@operator(
-    *within("ops mint np.random", "rand randn"),
-    *within("ops", "standard_normal StandardNormal UniformReal"),
-)
+@operator(*within("ops", "standard_normal StandardNormal UniformReal"))
 def drawn(op: Operation) -> Value:
-    if op.by_numpy and not op.call.values and op.call.is_complete:
-        return Scalar("float")
     return _made(op, 0, op.dtype(None, _default_float(op)))
+
+
+@operator(*within("ops mint np.random", "rand randn"))
+def drawn_size_by_size(op: Operation) -> Value:
+    call = op.call
+    if op.by_numpy and not call.values and call.is_complete:
+        return Scalar("float")
+    if call.more_positional or (len(call.positional) > 1 and scalar_kind(op.get(0)) == "int"):
+        sizes = call.positional if call.is_complete else None
+        return _of_sizes(op, sizes, 0, op.dtype(None, _default_float(op)))
+    return drawn(op)
 
 
 @operator("np.random.random", "np.random.standard_normal")
@@ -81,7 +90,7 @@ def drawn_integer_tensor(op: Operation) -> Value:
 
 @operator(*within("ops mint np", "full"))
 def full(op: Operation) -> Value:
-    return _made(op, 0, op.dtype(2, None))
+    return _of_sizes(op, op.sizes(0, "size", "shape", then_value=True), 0, op.dtype(2, None))
 
 
 @operator("ops.fill", "ops.Fill")
@@ -135,7 +144,7 @@ def arange(op: Operation) -> Value:
     if not (0 < len(bounds) < 4 and set(op.call.keywords) <= {"dtype"} and op.call.is_complete):
         return _vector(op, None, op.dtype(None, None) if len(bounds) < 4 else None, None)
     natural = _default_float(op) if "float" in kinds else "int64" if kinds == {"int"} else None
-    dtype = op.dtype(None, None if op.name.startswith("mindspore.numpy") else natural)
+    dtype = op.dtype(None, None if op.traits.library is Library.MINDSPORE_NUMPY else natural)
     start, stop, step = (
         (0, *map(as_dim, bounds), 1) if len(bounds) == 1 else (*map(as_dim, bounds), 1)[:3]
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from msls.knowledge.dtypes import FLOATS, INTEGERS, promoted
+from msls.knowledge.traits import Kind, apis_of
 from msls.operators.facts import AxesDiffer, Meeting, Use
 from msls.operators.numbers import array_of, as_list
 from msls.operators.registry import Operation, dtype_of, operator, within
@@ -31,15 +32,20 @@ _ACTIVATION_LAYERS = (
     "SoftShrink HShrink Tanhshrink Dropout Dropout1d Dropout2d Dropout3d LRN ChannelShuffle"
 )
 _ARITHMETIC = "add sub subtract mul multiply maximum minimum pow power"
-_DIVISION = "div divide true_divide hypot floor_div floor_divide remainder fmod atan2"
+_DIVISION = "true_divide hypot floor_div floor_divide remainder fmod atan2"
 _COMPARISON = (
     "equal not_equal greater greater_equal less less_equal eq gt ge lt le ne "
     "logical_and logical_or logical_xor"
 )
 _NAMED_CASTS = {
-    "float": "float32", "half": "float16", "double": "float64", "bfloat16": "bfloat16",
-    "int": "int32", "long": "int64", "bool": "bool",
-}  # fmt: skip
+    "mindspore.Tensor.float": "float32",
+    "mindspore.Tensor.half": "float16",
+    "mindspore.Tensor.double": "float64",
+    "mindspore.Tensor.bfloat16": "bfloat16",
+    "mindspore.Tensor.int": "int32",
+    "mindspore.Tensor.long": "int64",
+    "mindspore.Tensor.bool": "bool",
+}
 
 
 def float_only(x: Tensor) -> str | None:
@@ -102,10 +108,10 @@ def identity(op: Operation) -> Value:
     return op.get(0) or UNKNOWN
 
 
-@operator(*within("Tensor ndarray", "astype"), "ops.cast", "ops.Cast", "Tensor.to")
+@operator(*apis_of(Kind.CAST))
 def cast(op: Operation) -> Value:
     x = op.tensor()
-    if op.name.startswith("mindspore.ops") and x.role is Role.NUMPY:
+    if not op.traits.is_method and x.role is Role.NUMPY:
         x = op.unknown_tensor()
     dtype = dtype_of(op.get(1, "dtype"))
     if op.by_numpy and x.numbers and dtype in ("int64", "float64"):
@@ -117,9 +123,9 @@ def cast(op: Operation) -> Value:
     return x.alike(dtype if is_sure else None)
 
 
-@operator(*within("Tensor", " ".join(_NAMED_CASTS)))
+@operator(*_NAMED_CASTS)
 def cast_by_name(op: Operation) -> Value:
-    return op.tensor().alike(_NAMED_CASTS[op.short_name])
+    return op.tensor().alike(_NAMED_CASTS[op.name])
 
 
 @operator("Tensor.type_as")
@@ -138,21 +144,28 @@ def to_numpy(op: Operation) -> Value:
     return Tensor(x.shape, x.dtype, role=Role.NUMPY)
 
 
-@operator(*within("Tensor ndarray", "tolist item"))
-def to_python(op: Operation) -> Value:
+@operator(*within("Tensor ndarray", "item"))
+def to_number(op: Operation) -> Value:
+    number = as_number(op.tensor())
+    return UNKNOWN if number is None else Const(number)
+
+
+@operator(*within("Tensor ndarray", "tolist"))
+def to_list(op: Operation) -> Value:
     x = op.tensor()
-    if (number := as_number(x)) is not None:
-        return Const(number)
-    return (as_list(x) if op.short_name == "tolist" else None) or UNKNOWN
+    return to_number(op) if x.number is not None else as_list(x) or UNKNOWN
 
 
 def broadcast(op: Operation, left: Tensor, right: Tensor, skipped: int = 0) -> Shape:
     """The last `skipped` axes of both take no part, as in a matrix product."""
     if left.shape is None or right.shape is None:
         return None
+    if left.shape == right.shape and not skipped:
+        return left.shape
     dims: list[Dim] = []
     for axis in range(-max(len(left.shape), len(right.shape)), -skipped):
-        first, second = (t[axis] if -axis <= len(t) else 1 for t in (left.shape, right.shape))
+        first = left.shape[axis] if -axis <= len(left.shape) else 1
+        second = right.shape[axis] if -axis <= len(right.shape) else 1
         if first == 1 or second == 1:
             dims.append(second if first == 1 else first)
         elif first is None or second is None:
@@ -212,11 +225,14 @@ def arithmetic(op: Operation) -> Value:
     *within("ops Tensor mint np", _DIVISION), *within("ops", "Div RealDiv FloorDiv Mod FloorMod")
 )
 def division(op: Operation) -> Value:
-    result, dividend = _combined(op), op.tensor()
-    by_number = scalar_kind(op.get(1)) == "int" and op.short_name in ("div", "divide")
-    if op.by_numpy and by_number and dividend.dtype in INTEGERS:
-        return result.alike("float64")
+    result = _combined(op)
     return result.alike(float_only(result))
+
+
+@operator(*within("ops Tensor mint np", "div divide"))
+def true_division(op: Operation) -> Value:
+    widens = op.by_numpy and scalar_kind(op.get(1)) == "int" and op.tensor().dtype in INTEGERS
+    return _combined(op).alike("float64") if widens else division(op)
 
 
 @operator(

@@ -168,6 +168,8 @@ class LabelsRefused(Fact):
     logits: Tensor
     labels: Tensor
     needed: tuple[Dim, ...] | None
+    # False where labels of unknown shape could still fit.
+    is_sure: bool = True
 
 
 @record

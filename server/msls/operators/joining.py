@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 
+from msls.knowledge.traits import Kind, apis_of
 from msls.operators.facts import AxesDiffer, Meeting, Unstacked, Use
 from msls.operators.registry import Operation, dims_of, operator, replaced, within
 from msls.values import dimensions
@@ -66,7 +67,7 @@ def concat(op: Operation) -> Value:
     return _joined(op, parts, dims)
 
 
-@operator(*within("ops mint np ms.numpy", "stack"), "ops.Stack")
+@operator(*apis_of(Kind.STACK))
 def stack(op: Operation) -> Value:
     parts = _given(op)
     along = op.axis(1, parts[0], 0, added=1) if _have_one_rank(op, parts) else None
@@ -144,7 +145,7 @@ def split_at(op: Operation) -> Value:
     elif cuts and None not in cuts and isinstance(total, int) and total < 2**62:
         sizes = [len(range(total)[a:b]) for a, b in zip([0, *cuts], [*cuts, total])]
     pieces = _pieces(x, axis, sizes)
-    return ListValue(pieces) if op.by_numpy or "numpy" in op.name else pieces
+    return ListValue(pieces) if op.is_like_numpy else pieces
 
 
 @operator("ops.Split")

@@ -20,8 +20,6 @@ def _reduced(op: Operation, logits: Tensor, unreduced: Shape) -> Tensor:
     # Each function has `reduction` in a place of its own.
     is_sure = op.settings or len(op.call.positional) <= 2
     reduction = as_str(op.get(None, "reduction") or Const("mean")) if is_sure else None
-    if "reduction" not in op.call.keywords and op.short_name == "smooth_l1_loss":
-        reduction = None
     shape = () if reduction in ("mean", "sum") else unreduced if reduction == "none" else None
     return logits.derived(shape, None)
 
@@ -55,9 +53,9 @@ def distance(op: Operation) -> Value:
 
 @operator(
     *within("nn", "BCELoss BCEWithLogitsLoss SmoothL1Loss"),
-    *within("ops", "binary_cross_entropy binary_cross_entropy_with_logits smooth_l1_loss"),
+    *within("ops", "binary_cross_entropy binary_cross_entropy_with_logits"),
 )
-def pairwise(op: Operation) -> Value:
+def pairwise(op: Operation) -> Tensor:
     logits, labels = _inputs(op)
     _require_labels(op, logits, labels, logits.shape)
     op.require_dtype(
@@ -71,12 +69,19 @@ def pairwise(op: Operation) -> Value:
     return _reduced(op, logits, logits.shape)
 
 
+@operator("ops.smooth_l1_loss")
+def pairwise_with_own_default(op: Operation) -> Value:
+    """Unlike the others, it does not take the mean by default."""
+    loss = pairwise(op)
+    return loss if "reduction" in op.call.keywords else loss.derived(None)
+
+
 @operator("nn.CrossEntropyLoss", "ops.cross_entropy")
 def cross_entropy(op: Operation) -> Value:
     """Labels are classes, or probabilities in the shape of the logits."""
     logits, labels = _inputs(op)
     classes = _without_classes(logits)
-    is_layer = op.short_name == "CrossEntropyLoss"
+    is_layer = op.traits.is_layer
     if labels.dtype in INTEGERS and is_layer:
         op.require_dtype(labels, Use.LABELS, "int32")
     if logits.shape is not None and labels.shape is not None and classes is not None:
@@ -90,7 +95,7 @@ def cross_entropy(op: Operation) -> Value:
         elif not (may_be_probabilities or may_broadcast):
             _require_labels(op, logits, labels, classes)
     elif labels.shape is None and logits.shape is not None and logits.shape[2:] == (1, 1):
-        op.emit(LabelsRefused(op, logits, labels, None))
+        op.emit(LabelsRefused(op, logits, labels, None, is_sure=False))
     return _reduced(op, logits, classes)
 
 
@@ -119,7 +124,8 @@ def softmax_cross_entropy(op: Operation) -> Value:
 
 @operator(
     *within("mint.nn", "CrossEntropyLoss NLLLoss BCELoss BCEWithLogitsLoss SmoothL1Loss"),
-    *within("mint.nn.functional", "cross_entropy nll_loss binary_cross_entropy_with_logits"),
+    "mint.nn.cross_entropy",
+    *within("mint.nn.functional", "nll_loss binary_cross_entropy_with_logits"),
 )
 def other_loss(op: Operation) -> Value:
     return _reduced(op, _inputs(op)[0], None)

@@ -79,23 +79,21 @@ def count(op: Operation) -> Value:
     return of_dim(None if shape is None else dimensions.product(shape))
 
 
-@operator(
-    *within("ops nn mint.nn", "Flatten"),
-    *within("ops mint Tensor ndarray", "flatten"),
-    *within("Tensor ndarray np", "ravel"),
-)
-def flatten(op: Operation) -> Value:
+@operator(*within("ops nn mint.nn", "Flatten"), "ops.flatten")
+def flatten_samples(op: Operation) -> Value:
+    return flatten(op, keeps_batch=True)
+
+
+@operator(*within("mint Tensor ndarray", "flatten"), *within("Tensor ndarray np", "ravel"))
+def flatten(op: Operation, keeps_batch: bool = False) -> Value:
     x = op.tensor()
-    keeps_batch = (
-        not op.is_method and op.short_name != "ravel" and op.name != "mindspore.mint.flatten"
-    )
     # The second parameter may be `order`, a string.
     at = None if as_str(op.get(1)) else 1
     start = op.get(at, "start_dim") or Const(int(keeps_batch))
     end = op.get(at and 2, "end_dim") or Const(-1)
     if x.shape is None and as_int(end) == -1 and as_int(start) == 0:
         return x.derived((None,))
-    if x.shape is None and as_int(end) == -1 and as_int(start) == 1 and op.short_name == "Flatten":
+    if x.shape is None and as_int(end) == -1 and as_int(start) == 1 and op.construction:
         return x.derived((None, None))
     if not x.shape or (len(x.shape) == 1 and keeps_batch):
         return x.derived(None)

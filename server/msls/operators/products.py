@@ -12,16 +12,21 @@ from msls.values.plain import as_str
 from msls.values.tensors import Tensor
 
 
-@operator(*within("ops Tensor mint np ms.numpy", "matmul bmm mm"), "ops.MatMul", "ops.BatchMatMul")
-def matmul(op: Operation) -> Value:
+@operator("ops.MatMul")
+def product_of_matrices(op: Operation) -> Value:
+    return matmul(op, only_matrices=True)
+
+
+@operator(*within("ops Tensor mint np ms.numpy", "matmul bmm mm"), "ops.BatchMatMul")
+def matmul(op: Operation, only_matrices: bool = False) -> Value:
     left, right = op.tensor(), op.tensor(1, "other", "mat2")
     dtype = left.dtype if left.dtype == right.dtype else None
-    if not op.by_numpy and not op.name.startswith("mindspore.numpy"):
+    if not op.is_like_numpy:
         op.require_dtype(right, Use.FACTOR, left.dtype)
     turned = [
         op.flag(None, name) if op.settings else False for name in ("transpose_a", "transpose_b")
     ]
-    if op.short_name == "MatMul":
+    if only_matrices:
         for factor in (left, right):
             op.require_rank(factor, 2)
     if None in turned or not right.shape or (len(right.shape) < 2 and any(turned)):

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from typing import Any, TypeVar
 
 from msls.knowledge.api.symbols import DTypeDefault, Symbol, overload_of
 from msls.knowledge.dtypes import DTYPE_NAMES
+from msls.knowledge.traits import Library, traits_of
+from msls.knowledge.traits.record import canonical
 from msls.operators.facts import (
     AxesDiffer,
     AxisMissing,
@@ -28,7 +31,20 @@ from msls.values.plain import Const, DType, as_dim, as_int, as_str, is_none, sca
 from msls.values.tensors import Role, Tensor
 
 _PYTHON_TYPES = {"builtins.float": "float64", "builtins.int": "int64", "builtins.bool": "bool"}
-_PREFIXES = {"np.": "numpy.", "ndarray.": "numpy.ndarray.", "ms.": "mindspore."}
+
+Derived = TypeVar("Derived")
+
+
+class Settings(dict[str, Value]):
+    """The constructor arguments of a Primitive or a layer, by name. They never change."""
+
+    def __init__(self, values: Mapping[str, Value]) -> None:
+        super().__init__(values)
+        # What `Operation.once` has worked out from them.
+        self.derived: dict[object, Any] = {}
+
+
+NO_SETTINGS = Settings({})
 
 
 class Construction(Value):
@@ -38,26 +54,32 @@ class Construction(Value):
         self.call = call
         self._symbol = symbol
         self.held = tuple([value for value in call.values if isinstance(value, Object)])
-        self._settings: dict[str, Value] | None = None
+        self._settings: Settings | None = None
+        self._untyped: Settings | None = None
 
     @property
-    def settings(self) -> Mapping[str, Value]:
-        """The arguments by name, with MindSpore's defaults. Most layers are never asked."""
+    def settings(self) -> Settings:
+        """With MindSpore's defaults. Many layers are never asked."""
         if self._settings is None:
             call, overloads = self.call, self._symbol.overloads if self._symbol else ()
             defaults = _defaults(overloads[0].written) if overloads else {}
-            self._settings = {**defaults, **dict(zip(self._positions, call.positional))}
+            self._settings = settings = Settings(defaults)
+            settings.update(zip(self._positions, call.positional))
             for name in () if call.is_complete else defaults:
-                self._settings[name] = call.get(self._positions.get(name), name) or defaults[name]
-            self._settings.update(call.keywords)
+                settings[name] = call.get(self._positions.get(name), name) or defaults[name]
+            settings.update(call.keywords)
         return self._settings
+
+    @property
+    def settings_of_any_dtype(self) -> Settings:
+        if self._untyped is None:
+            self._untyped = Settings(self.settings)
+            self._untyped["dtype"] = UNKNOWN
+        return self._untyped
 
     @property
     def _positions(self) -> Mapping[str, int]:
         return self._symbol.positions if self._symbol else {}
-
-    def takes_any(self, names: frozenset[str]) -> bool:
-        return not names.isdisjoint(self._positions)
 
     def site_of(self, name: str) -> Site | None:
         return self.call.site_of(self._positions.get(name), name)
@@ -85,12 +107,13 @@ class Operation:
         self,
         name: str,
         call: Call,
-        settings: Mapping[str, Value],
+        settings: Settings,
         emit: Callable[[Fact], None],
         made: Site | None = None,
         construction: Construction | None = None,
     ) -> None:
         self.name = name
+        self.traits = traits_of(name)
         self.call = call
         self.settings = settings
         self.emit = emit
@@ -99,31 +122,43 @@ class Operation:
         self.surprise: Text | None = None
 
     @property
-    def short_name(self) -> str:
-        return self.name.rpartition(".")[2]
-
-    @property
     def by_mint(self) -> bool:
-        return self.name.startswith("mindspore.mint.")
+        return self.traits.library is Library.MINT
 
     @property
     def by_numpy(self) -> bool:
-        return self.name.startswith("numpy.")
+        return self.traits.library is Library.NUMPY
 
     @property
-    def is_method(self) -> bool:
-        return self.name.startswith(("mindspore.Tensor.", "numpy.ndarray."))
+    def is_like_numpy(self) -> bool:
+        return self.traits.library in (Library.NUMPY, Library.MINDSPORE_NUMPY)
+
+    def once(self, derive: Callable[[Operation], Derived]) -> Derived:
+        """What depends only on a layer's settings is worked out on its first call."""
+        if self.settings is NO_SETTINGS:
+            return derive(self)
+        known = self.settings.derived
+        if derive not in known:
+            known[derive] = derive(self)
+        result: Derived = known[derive]
+        return result
 
     def get(self, position: int | None, *names: str) -> Value | None:
         """An argument or a setting; None if left out or given as None."""
-        value = self.call.get(position, *names)
-        if self.settings and self.call.place(position, *names) is None:
-            value = next((self.settings[name] for name in names if name in self.settings), value)
+        call = self.call
+        if position is not None and position < len(call.positional):
+            value: Value | None = call.positional[position]
+        elif self.settings.keys().isdisjoint(names) or call.place(None, *names):
+            value = call.get(position, *names)
+        else:
+            return self.setting(*names)
         return None if is_none(value) else value
 
     def setting(self, *names: str) -> Value | None:
-        value = next((self.settings[name] for name in names if name in self.settings), None)
-        return None if is_none(value) else value
+        for name in names:
+            if (value := self.settings.get(name)) is not None:
+                return None if is_none(value) else value
+        return None
 
     def axis(
         self, position: int | None, x: Tensor, default: int | None, added: int = 0
@@ -149,10 +184,10 @@ class Operation:
         self.emit(RankRefused(self, x, ranks))
         return None
 
-    def require_size(self, x: Tensor, axis: int, *names: str) -> None:
-        """A layer's setting must equal the size of this axis of its input."""
-        name = next((name for name in names if name in self.settings), names[0])
-        self.require_equal(x, axis, as_int(self.setting(name)), name)
+    def require_size(self, x: Tensor, axis: int, name: str = "") -> None:
+        """This axis must equal a setting: by default, that for the width of the layer's input."""
+        name = name or self.traits.takes
+        self.require_equal(x, axis, as_int(self.settings.get(name)), name)
 
     def require_equal(self, x: Tensor, axis: int, needed: int | None, setting: str | None) -> None:
         has_axis = x.shape is not None and -len(x.shape) <= axis < len(x.shape)
@@ -166,32 +201,38 @@ class Operation:
             self.emit(DTypeRefused(self, x, use, dtypes[0] or ""))
 
     def tensor(self, position: int = 0, *names: str) -> Tensor:
-        value = self.get(position, *(names or ("input", "x", "input_x", "a")))
+        given = self.call.positional
+        if position < len(given):
+            value: Value | None = given[position]
+        else:
+            value = self.get(position, *(names or ("input", "x", "input_x", "a")))
         return value if isinstance(value, Tensor) else self.unknown_tensor()
 
     def unknown_tensor(self) -> Tensor:
         return Tensor(None, None, role=Role.NUMPY if self.by_numpy else Role.DATA)
 
     def flag(self, position: int | None, *names: str) -> bool | None:
-        value = self.get(position, *names) or Const(False)
-        return bool(value.value) if isinstance(value, Const) else None
+        value = self.get(position, *names)
+        return bool(value.value) if isinstance(value, Const) else False if value is None else None
 
     def dtype(self, position: int | None, default: str | None) -> str | None:
         value = self.get(position, "dtype")
         return default if value is None else dtype_of(value)
 
-    def sizes(self, position: int, *names: str) -> tuple[Value, ...] | None:
-        """A shape, given as a sequence or as one size; to a method, also size by size."""
-        if self.is_method and len(self.call.positional) > position + 1:
+    def sizes(
+        self, position: int, *names: str, then_value: bool = False
+    ) -> tuple[Value, ...] | None:
+        """A shape, given as a sequence or as one size; to a method, also size by size.
+
+        With `then_value`, a number that follows it is no further size.
+        """
+        if self.traits.is_method and len(self.call.positional) > position + 1:
             return None if self.call.more_positional else self.call.positional[position:]
         value = self.get(position, *names) or UNKNOWN
         if scalar_kind(value) == "int" and not self.call.more_positional:
             # Sizes one by one are a fault of their own, except where the caller expects them.
-            return (
-                None
-                if scalar_kind(self.call.get(position + 1)) == "int" and self.short_name != "full"
-                else (value,)
-            )
+            is_spread = scalar_kind(self.call.get(position + 1)) == "int" and not then_value
+            return None if is_spread else (value,)
         return items_of(value)
 
     def unify(
@@ -217,16 +258,16 @@ class Operation:
 
 
 ShapeFunction = Callable[[Operation], Value]
+Registered = TypeVar("Registered", bound=ShapeFunction)
 OPERATORS: dict[str, ShapeFunction] = {}
 
 
-def operator(*names: str) -> Callable[[ShapeFunction], ShapeFunction]:
+def operator(*names: str) -> Callable[[Registered], Registered]:
     """Register for names such as `ops.Concat`, `Tensor.view`, `np.ones` or `ndarray.copy`."""
 
-    def register(function: ShapeFunction) -> ShapeFunction:
+    def register(function: Registered) -> Registered:
         for name in names:
-            prefix = name[: name.index(".") + 1]
-            OPERATORS[_PREFIXES.get(prefix, "mindspore." + prefix) + name[len(prefix) :]] = function
+            OPERATORS[canonical(name)] = function
         return function
 
     return register
@@ -238,11 +279,13 @@ def within(namespaces: str, names: str) -> list[str]:
 
 
 def dtype_of(value: Value | None) -> str | None:
+    if isinstance(value, DType):
+        return value.name
     if isinstance(value, External):
         return _PYTHON_TYPES.get(value.name)
     if (text := as_str(value)) is not None:
         return DTYPE_NAMES.get(f"numpy.{text}")
-    return value.name if isinstance(value, DType) else None
+    return None
 
 
 def dims_of(values: Iterable[Value]) -> tuple[Dim, ...]:

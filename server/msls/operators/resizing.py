@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from msls.knowledge.traits import Kind, apis_of
 from msls.operators.registry import Operation, dims_of, operator, replaced, within
 from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import Dim, add, divide_exactly, floor_divide, multiply
@@ -20,19 +21,12 @@ def _grown(x: Tensor, amounts: Sequence[Dim] | None) -> Tensor:
     return x.derived(tuple(None if isinstance(s, int) and s < 0 else s for s in sizes))
 
 
-@operator(
-    *within("ops mint.nn.functional", "pad"),
-    *(
-        name
-        for kind in ("Constant", "Zero", "Reflection", "Replication")
-        for name in within("nn mint.nn", f"{kind}Pad1d {kind}Pad2d {kind}Pad3d")
-    ),
-)
+@operator(*apis_of(Kind.PADDING))
 def pad_from_the_last_axis(op: Operation) -> Value:
     given = op.get(1, "padding", "pad") or UNKNOWN
     ends = items_of(given)
     if op.settings and scalar_kind(given) == "int":
-        ends = (given,) * 2 * int(op.short_name[-2])
+        ends = (given,) * 2 * op.traits.spatial_rank
     if ends is None or len(ends) % 2:
         return op.tensor().derived(None)
     amounts = [add(as_dim(a), as_dim(b)) for a, b in zip(ends[::2], ends[1::2])]
@@ -76,30 +70,35 @@ def interpolate(op: Operation) -> Value:
     return x.derived((*x.shape[:2], *(dims_of(each) if size else map(_scaled, old, each))))
 
 
+@operator("nn.PixelUnshuffle", "ops.pixel_unshuffle", "ops.SpaceToDepth")
+def unshuffle_pixels(op: Operation) -> Value:
+    return shuffle_pixels(op, shrinks=True)
+
+
 @operator(
-    *within("nn mint.nn", "PixelShuffle PixelUnshuffle"),
-    *within("ops mint.nn.functional", "pixel_shuffle pixel_unshuffle"),
-    *within("ops", "DepthToSpace SpaceToDepth"),
+    *within("nn mint.nn", "PixelShuffle"),
+    *within("ops mint.nn.functional", "pixel_shuffle"),
+    "ops.DepthToSpace",
 )
-def shuffle_pixels(op: Operation) -> Value:
+def shuffle_pixels(op: Operation, shrinks: bool = False) -> Value:
     x = op.tensor()
     factor = as_int(op.get(1, "upscale_factor", "downscale_factor", "block_size"))
     if x.shape is None or len(x.shape) < 3:
         return x.derived(None)
-    shrinks = "unshuffle" in op.short_name.lower() or op.short_name == "SpaceToDepth"
     depth, side = (multiply, divide_exactly) if shrinks else (divide_exactly, multiply)
     channels = depth(x.shape[-3], multiply(factor, factor))
     return x.derived((*x.shape[:-3], channels, *(side(size, factor) for size in x.shape[-2:])))
 
 
-@operator(
-    *within("ops Tensor mint", "repeat_interleave"),
-    "ops.repeat_elements",
-    *within("np ndarray", "repeat"),
-)
-def repeat_each(op: Operation) -> Value:
+@operator("ops.repeat_elements")
+def repeat_rows(op: Operation) -> Value:
+    return repeat_each(op, default_axis=0)
+
+
+@operator(*within("ops Tensor mint", "repeat_interleave"), *within("np ndarray", "repeat"))
+def repeat_each(op: Operation, default_axis: int | None = None) -> Value:
     x = op.tensor()
-    axis = op.axis(2, x, 0 if op.short_name == "repeat_elements" else None)
+    axis = op.axis(2, x, default_axis)
     if x.shape is None or axis is None:
         return x.derived(None)
     return x.derived(

@@ -2,108 +2,82 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 
-from msls.operators.registry import dims_of, per_axis, within
+from msls.knowledge.traits import NORMALISATIONS, Kind, Traits, apis_where
+from msls.operators.registry import dims_of, per_axis
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import truth_of
 from msls.values.dimensions import Dim, Shape, add, floor_divide, multiply
 from msls.values.objects import items_of
 from msls.values.plain import FALSE, TRUE, Const, as_dim, as_int, is_none
 
-_AFFINE = ("weight", "bias")
-_CONVOLUTIONS = (
-    "Conv1d Conv2d Conv3d Conv1dTranspose Conv2dTranspose Conv3dTranspose ConvTranspose1d "
-    "ConvTranspose2d"
-)
-_NORMALISATIONS = (
-    "BatchNorm1d BatchNorm2d BatchNorm3d SyncBatchNorm GroupNorm LayerNorm InstanceNorm1d "
-    "InstanceNorm2d InstanceNorm3d"
-)
-GATES = {"RNN": 1, "GRU": 3, "LSTM": 4}
-
-# The attributes of a built-in layer that are Parameters, where the layer has them at all.
-LAYER_WEIGHTS = {
-    **dict.fromkeys(
-        within("mindspore.nn mindspore.mint.nn", f"Dense Linear {_CONVOLUTIONS}"), _AFFINE
-    ),
-    **dict.fromkeys(within("mindspore.nn", _NORMALISATIONS), ("gamma", "beta")),
-    **dict.fromkeys(within("mindspore.mint.nn", _NORMALISATIONS), _AFFINE),
-    "mindspore.nn.Embedding": ("embedding_table",),
-    "mindspore.mint.nn.Embedding": ("weight",),
-}
-
 Settings = Mapping[str, Value]
 
-
-def _first(settings: Settings, *names: str, default: Value = UNKNOWN) -> Value:
-    return next((settings[name] for name in names if name in settings), default)
+LAYER_WEIGHTS = frozenset(apis_where(lambda traits: traits.weights))
 
 
-def _size(settings: Settings, *names: str) -> Dim:
-    return as_dim(_first(settings, *names))
+def _size(settings: Settings, name: str) -> Dim:
+    return as_dim(settings.get(name))
 
 
-def has_bias(settings: Settings) -> bool | None:
-    return truth_of(_first(settings, "has_bias", "bias", default=TRUE))
+def has_bias(layer: Traits, settings: Settings) -> bool | None:
+    return truth_of(settings.get(layer.bias, TRUE))
 
 
-def weight_shapes(layer: str, settings: Settings) -> dict[str, Shape]:
-    """By attribute, for a layer in `LAYER_WEIGHTS`."""
-    kind, names = layer.rpartition(".")[2], LAYER_WEIGHTS[layer]
-    taken = _size(settings, "in_channels", "in_features")
-    given = _size(settings, "out_channels", "out_features")
-    if kind == "Embedding":
-        rows = _size(settings, "vocab_size", "num_embeddings")
-        return {names[0]: (rows, _size(settings, "embedding_size", "embedding_dim"))}
-    if "Norm" in kind:
-        sizes = _first(settings, "normalized_shape", "num_features", "num_channels")
-        listed = items_of(sizes) or ((sizes,) if as_dim(sizes) or kind != "LayerNorm" else None)
-        return dict.fromkeys(names, None if listed is None else dims_of(listed))
-    if "Conv" not in kind:
-        return {"weight": (given, taken), "bias": (given,)}
-    kernel = per_axis(settings.get("kernel_size"), int(re.findall(r"\d", kind)[0]))
-    first, second = (taken, given) if "Transpose" in kind else (given, taken)
-    return {
-        "weight": (first, floor_divide(second, _size(settings, "group", "groups")), *kernel),
-        "bias": (given,),
-    }
+def weight_shapes(layer: Traits, settings: Settings) -> dict[str, Shape]:
+    """By attribute, for a layer that has `weights`."""
+    taken, given = _size(settings, layer.takes), _size(settings, layer.gives)
+    if layer.kind in NORMALISATIONS:
+        sizes = settings.get(layer.takes, UNKNOWN)
+        listed = items_of(sizes) or (
+            (sizes,) if taken or layer.kind is not Kind.LAYER_NORM else None
+        )
+        return dict.fromkeys(layer.weights, None if listed is None else dims_of(listed))
+    first, second = (
+        (taken, given) if layer.is_transposed or layer.kind is Kind.EMBEDDING else (given, taken)
+    )
+    kernel: list[int | None] = []
+    if layer.kind is Kind.CONVOLUTION:
+        second = floor_divide(second, _size(settings, layer.parts))
+        kernel = per_axis(settings.get("kernel_size"), layer.spatial_rank)
+    return dict(zip(layer.weights, [(first, second, *kernel), (given,)]))
 
 
-def trainable_shapes(layer: str, settings: Settings) -> list[Shape] | None:
-    """The shapes of what a built-in layer learns; None if it is of no kind that is listed here."""
-    kind = layer.rpartition(".")[2]
-    if kind.removesuffix("Cell") in GATES:
-        return _recurrent_shapes(GATES[kind.removesuffix("Cell")], settings)
-    if kind == "PReLU":
-        return [(_size(settings, "channel", "num_parameters"),)]
-    if kind == "MultiheadAttention":
-        return _attention_shapes(settings)
-    if layer not in LAYER_WEIGHTS:
-        return None
-    is_affine = truth_of(_first(settings, "affine", "elementwise_affine", default=TRUE))
-    if is_affine is None or has_bias(settings) is None:
+def trainable_shapes(layer: Traits, settings: Settings) -> list[Shape] | None:
+    """The shapes of what a built-in layer learns; None if its record does not say."""
+    if layer.gates:
+        return _recurrent_shapes(layer, settings)
+    if layer.kind is Kind.PRELU:
+        return [(_size(settings, layer.takes),)]
+    if layer.kind is Kind.ATTENTION:
+        return _attention_shapes(layer, settings)
+    if layer.kind in (Kind.TRANSFORMER_LAYER, Kind.TRANSFORMER_STACK):
         return [None]
-    shapes = weight_shapes(layer, settings) if is_affine else {}
-    return [shape for name, shape in shapes.items() if name != "bias" or has_bias(settings)]
+    if not layer.weights:
+        return None
+    is_affine, biased = truth_of(settings.get(layer.affine, TRUE)), has_bias(layer, settings)
+    if is_affine is None or biased is None:
+        return [None]
+    shapes = list(weight_shapes(layer, settings).values()) if is_affine else []
+    return shapes if biased else shapes[:1]
 
 
-def _recurrent_shapes(gates: int, settings: Settings) -> list[Shape]:
-    hidden, depth = _size(settings, "hidden_size"), as_int(settings.get("num_layers", Const(1)))
-    both_ways, biased = truth_of(settings.get("bidirectional", FALSE)), has_bias(settings)
+def _recurrent_shapes(layer: Traits, settings: Settings) -> list[Shape]:
+    hidden, depth = _size(settings, layer.gives), as_int(settings.get("num_layers", Const(1)))
+    both_ways, biased = truth_of(settings.get("bidirectional", FALSE)), has_bias(layer, settings)
     if depth is None or depth < 1 or both_ways is None or biased is None:
         return [None]
     ways = 1 + both_ways
-    inputs = add(_size(settings, "input_size"), multiply(hidden, ways * (depth - 1)))
+    inputs = add(_size(settings, layer.takes), multiply(hidden, ways * (depth - 1)))
     columns = add(inputs, multiply(add(hidden, 2 * biased), depth))
-    return [(ways * gates, hidden, columns)]
+    return [(ways * layer.gates, hidden, columns)]
 
 
-def _attention_shapes(settings: Settings) -> list[Shape]:
-    width, biased = _size(settings, "embed_dim"), has_bias(settings)
+def _attention_shapes(layer: Traits, settings: Settings) -> list[Shape]:
+    width, biased = _size(settings, layer.takes), has_bias(layer, settings)
     if biased is None or truth_of(settings.get("add_bias_kv", FALSE)) is not False:
         return [None]
-    sources = [_first(settings, name) for name in ("kdim", "vdim")]
+    sources = [settings.get(name, UNKNOWN) for name in ("kdim", "vdim")]
     inputs = [width, width, *(width if is_none(source) else as_dim(source) for source in sources)]
     return [(width, add(size, int(biased))) for size in inputs]

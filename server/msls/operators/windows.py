@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
+from msls.knowledge.traits import Kind, apis_of
 from msls.operators.facts import StridedByOne, Use, WindowTooLarge
-from msls.operators.registry import Operation, dims_of, operator, per_axis, within
+from msls.operators.registry import Operation, dims_of, operator, per_axis
 from msls.text.language import Text
 from msls.values import dimensions
 from msls.values.base import UNKNOWN, Value
@@ -27,10 +27,6 @@ class Window(NamedTuple):
     padding: int | None
     is_same: bool = False
     kernel: int | None = None
-
-
-def spatial_rank(op: Operation) -> int:
-    return int(re.findall(r"\d", op.short_name + "2")[0])
 
 
 def _paddings(value: Value | None, rank: int) -> list[int | None]:
@@ -68,9 +64,9 @@ def _windows(
 
 def _layer_windows(op: Operation) -> list[Window]:
     return _windows(
-        per_axis(op.setting("kernel_size"), spatial_rank(op)),
-        op.setting("stride", "strides"),
-        op.setting("padding", "pad"),
+        per_axis(op.setting("kernel_size"), op.traits.spatial_rank),
+        op.setting(op.traits.stride),
+        op.setting(op.traits.padding),
         op.setting("dilation"),
         op.setting("pad_mode"),
     )
@@ -81,20 +77,21 @@ def _positions(op: Operation, x: Tensor, size: Dim, window: Window, rounds_up: b
     span, stride, padding, is_same, kernel = window
     if stride is None or stride <= 0 or rounds_up is None:
         return None
+    if is_same and stride == 1 and op.traits.kind is Kind.CONVOLUTION:
+        return size
     if is_same:
         # AvgPool1d ignores the mode where one window covers nearly all of the input.
         is_short = isinstance(size, int) and (span is None or size - span < stride)
-        return (
-            None
-            if is_short and op.short_name == "AvgPool1d"
-            else dimensions.ceil_divide(size, stride)
+        is_unsure = (
+            is_short and op.traits.kind is Kind.AVERAGE_POOLING and op.traits.spatial_rank == 1
         )
+        return None if is_unsure else dimensions.ceil_divide(size, stride)
     if span is None or padding is None:
         return None
     room = dimensions.add(size, padding - span)
     if isinstance(room, int) and room < 0:
         if not rounds_up:
-            raises = span == kernel and spatial_rank(op) < 3
+            raises = span == kernel and op.traits.spatial_rank < 3
             op.emit(WindowTooLarge(op, x, span, room + span, raises))
         return None
     if not rounds_up:
@@ -112,34 +109,36 @@ def _slid(
 
 
 def is_channels_first(op: Operation) -> bool:
-    return (as_str(op.setting("data_format") or Const("NC")) or "").startswith("NC")
+    layout = op.setting("data_format")
+    return layout is None or (as_str(layout) or "").startswith("NC")
 
 
 def _batched(op: Operation, x: Tensor) -> tuple[Dim, ...] | None:
     """The input's axes before its channels. Only `mint` takes a lone sample."""
-    rank = spatial_rank(op)
+    rank = op.traits.spatial_rank
     shape = op.require_rank(x, *((rank + 2, rank + 1) if op.by_mint else (rank + 2,)))
     return None if shape is None or not is_channels_first(op) else shape[: -rank - 1]
 
 
-def _convolved(op: Operation, x: Tensor) -> tuple[Dim, ...] | None:
-    """A convolution layer's output up to its spatial axes, once the input is checked."""
-    op.require_dtype(x, Use.LAYER_INPUT, op.dtype(None, "float32"))
-    batch = _batched(op, x)
-    if batch is None:
-        return None
-    if x.shape is not None:
-        op.require_size(x, len(batch), "in_channels")
-    return (*batch, as_dim(op.setting("out_channels")))
-
-
-@operator(*within("nn mint.nn", "Conv1d Conv2d Conv3d"))
+@operator(*apis_of(Kind.CONVOLUTION, is_layer=True))
 def convolution(op: Operation) -> Value:
-    x, windows = op.tensor(), _layer_windows(op)
-    leading = _convolved(op, x)
-    if op.construction and op.construction.leaves_out("pad_mode") and not op.by_mint:
-        op.surprise = _PADS if any(window.span != 1 for window in windows) else None
-    return x.derived(leading and (*leading, *_slid(op, x, windows)), op.dtype(None, "float32"))
+    x, windows, dtype = op.tensor(), op.once(_layer_windows), op.dtype(None, "float32")
+    op.require_dtype(x, Use.LAYER_INPUT, dtype)
+    batch = _batched(op, x)
+    if batch is not None and x.shape is not None:
+        op.require_size(x, len(batch))
+    op.surprise = op.once(_pads_unasked)
+    if batch is None:
+        return x.derived(None, dtype)
+    spatial = _spread(op, x, windows) if op.traits.is_transposed else _slid(op, x, windows)
+    return x.derived((*batch, as_dim(op.setting(op.traits.gives)), *spatial), dtype)
+
+
+def _pads_unasked(op: Operation) -> Text | None:
+    if op.by_mint or op.traits.is_transposed or op.construction is None:
+        return None
+    is_wide = any(window.span != 1 for window in op.once(_layer_windows))
+    return _PADS if is_wide and op.construction.leaves_out("pad_mode") else None
 
 
 def _stretched(size: Dim, window: Window, extra: int | None, pads: bool) -> Dim:
@@ -153,30 +152,24 @@ def _stretched(size: Dim, window: Window, extra: int | None, pads: bool) -> Dim:
     return None if isinstance(stretched, int) and stretched < 1 else stretched
 
 
-@operator(
-    *within("nn", "Conv1dTranspose Conv2dTranspose"),
-    *within("mint.nn", "ConvTranspose1d ConvTranspose2d"),
-)
-def transposed_convolution(op: Operation) -> Value:
-    x, windows = op.tensor(), _layer_windows(op)
-    leading = _convolved(op, x)
+def _spread(op: Operation, x: Tensor, windows: list[Window]) -> list[Dim]:
+    """The spatial axes after a transposed convolution."""
     is_sized = x.shape is not None and len(op.call.values) == 1
     sizes = x.shape[-len(windows) :] if x.shape and is_sized else [None] * len(windows)
     extras = per_axis(op.setting("output_padding") or Const(0), len(windows))
     pads = op.by_mint or as_str(op.setting("pad_mode")) == "pad"
-    spatial = [_stretched(*each, pads) for each in zip(sizes, windows, extras)]
-    return x.derived(leading and (*leading, *spatial), op.dtype(None, "float32"))
+    return [_stretched(*each, pads) for each in zip(sizes, windows, extras)]
 
 
-@operator(*within("ops mint.nn.functional", "conv1d conv2d conv3d"), "ops.Conv2D")
+@operator(*apis_of(Kind.CONVOLUTION, is_layer=False))
 def convolution_with_weight(op: Operation) -> Value:
-    x, weight, rank = op.tensor(), op.tensor(1, "weight", "w"), spatial_rank(op)
+    x, weight, rank = op.tensor(), op.tensor(1, "weight", "w"), op.traits.spatial_rank
     batch = _batched(op, x)
     filters = (
         weight.shape if weight.shape and len(weight.shape) == rank + 2 else (None,) * (rank + 2)
     )
     if op.settings:
-        windows, channels = _layer_windows(op), as_dim(op.setting("out_channel"))
+        windows, channels = op.once(_layer_windows), as_dim(op.setting(op.traits.gives))
         groups = op.setting("group")
     else:
         # `mint` has no pad_mode, so its later parameters come one place sooner.
@@ -208,35 +201,31 @@ def _pooled(op: Operation, windows: list[Window], rounds_up: bool | None) -> Val
     return x.derived((*x.shape[:-rank], *_slid(op, x, windows, rounds_up)))
 
 
-@operator(
-    *within("nn mint.nn", "MaxPool1d MaxPool2d MaxPool3d AvgPool1d AvgPool2d AvgPool3d"),
-    *within("ops", "MaxPool AvgPool"),
-)
+@operator(*apis_of(Kind.MAX_POOLING, Kind.AVERAGE_POOLING))
 def pooling(op: Operation) -> Value:
+    if op.construction is None:
+        return _max_pool(op) if op.traits.kind is Kind.MAX_POOLING else _average_pool(op)
     if op.flag(None, "return_indices") is not False:
         return UNKNOWN
-    windows = _layer_windows(op)
-    stride = "strides" if "strides" in op.settings else "stride"
-    if op.construction and op.construction.leaves_out(stride) and windows[0].stride == 1:
+    windows = op.once(_layer_windows)
+    if windows[0].stride == 1 and op.construction.leaves_out(op.traits.stride):
         op.surprise = _STRIDES_BY_ONE
     return _pooled(op, windows, op.flag(None, "ceil_mode"))
 
 
-@operator(*within("ops mint.nn.functional", "max_pool2d max_pool3d"))
-def max_pool(op: Operation) -> Value:
-    indices_at, rounding_at = (6, 5) if op.by_mint or spatial_rank(op) == 3 else (5, 6)
+def _max_pool(op: Operation) -> Value:
+    indices_at, rounding_at = (6, 5) if op.by_mint or op.traits.spatial_rank == 3 else (5, 6)
     if op.flag(indices_at, "return_indices") is not False:
         return UNKNOWN
-    kernels = per_axis(op.get(1, "kernel_size"), spatial_rank(op))
+    kernels = per_axis(op.get(1, "kernel_size"), op.traits.spatial_rank)
     windows = _windows(
         kernels, op.get(2, "stride"), op.get(3, "padding"), op.get(4, "dilation"), None
     )
     return _pooled(op, windows, op.flag(rounding_at, "ceil_mode"))
 
 
-@operator(*within("ops mint.nn.functional", "avg_pool1d avg_pool2d"))
-def average_pool(op: Operation) -> Value:
-    kernels = per_axis(op.get(1, "kernel_size") or Const(1), spatial_rank(op))
+def _average_pool(op: Operation) -> Value:
+    kernels = per_axis(op.get(1, "kernel_size") or Const(1), op.traits.spatial_rank)
     stride = op.get(2, "stride")
     if stride is None and not op.by_mint:
         stride, op.surprise = Const(1), _STRIDES_BY_ONE
@@ -244,20 +233,9 @@ def average_pool(op: Operation) -> Value:
     return _pooled(op, windows, op.flag(4, "ceil_mode"))
 
 
-@operator(
-    *(
-        name
-        for rank in "123"
-        for kind in ("Avg", "Max")
-        for name in (
-            *within("nn mint.nn", f"Adaptive{kind}Pool{rank}d"),
-            *within("ops mint.nn.functional", f"adaptive_{kind.lower()}_pool{rank}d"),
-        )
-    ),
-    "ops.AdaptiveAvgPool2D",
-)
+@operator(*apis_of(Kind.ADAPTIVE_POOLING))
 def adaptive_pooling(op: Operation) -> Value:
-    x, rank = op.tensor(), spatial_rank(op)
+    x, rank = op.tensor(), op.traits.spatial_rank
     if op.flag(2, "return_indices") is not False:
         return UNKNOWN
     given = op.get(1, "output_size") or UNKNOWN

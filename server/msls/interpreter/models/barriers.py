@@ -4,30 +4,12 @@ from __future__ import annotations
 
 from msls.interpreter.facts.gradients import BarrierCause, LeftForNumpy
 from msls.interpreter.models.machine import MindSporeMachine
+from msls.knowledge.traits import traits_of
 from msls.values.arguments import Call
 from msls.values.base import Mark, Value
 from msls.values.plain import marked
 
 _MAX_BARRIERS = 200
-_TO_NUMPY = ("mindspore.Tensor.asnumpy", "mindspore.Tensor.numpy", "numpy.array", "numpy.asarray")
-# What comes of these would have no gradient in MindSpore either.
-_DISCRETE = (
-    "arg",
-    "where",
-    "nonzero",
-    "unique",
-    "int",
-    "bool",
-    "len",
-    "range",
-    "_like",
-    "shape",
-    "stop",
-    "sign",
-    "round",
-    "floor",
-    "ceil",
-)
 
 
 def behind_barrier(machine: MindSporeMachine, value: Value, cause: BarrierCause) -> Value:
@@ -45,10 +27,10 @@ def behind_barrier(machine: MindSporeMachine, value: Value, cause: BarrierCause)
 
 def follow_through_numpy(machine: MindSporeMachine, name: str, call: Call, result: Value) -> Value:
     """NumPy drops the other marks of what it is given, but what came through it stays marked."""
-    if name in _TO_NUMPY and call.marks & machine.context.gradient:
+    traits = traits_of(name)
+    if traits.converts_to_numpy and call.marks & machine.context.gradient:
         return behind_barrier(machine, result, LeftForNumpy(call.site))
     marks = call.marks & machine.gradients.through_numpy
-    function = name.rpartition(".")[2].lower()
-    if marks and any(word in function for word in _DISCRETE):
+    if marks and traits.is_discrete:
         return result.with_marks(result.marks & ~marks)
     return marked(result, marks)

@@ -17,20 +17,17 @@ from msls.interpreter.state.layers import builtin_name, current_settings
 from msls.knowledge.api import CELL, Api
 from msls.knowledge.api.symbols import PRIMITIVE
 from msls.knowledge.dtypes import FLOATS
-from msls.knowledge.layers import ACTIVATIONS
-from msls.operators.registry import dtype_of
-from msls.operators.weights import LAYER_WEIGHTS, has_bias, weight_shapes
+from msls.knowledge.traits import Kind, apis_where, traits_of
+from msls.operators.registry import NO_SETTINGS, dtype_of
+from msls.operators.weights import has_bias, weight_shapes
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Mark, Value
 from msls.values.objects import OPEN, Bound, External, Instance, ListValue, Slot
 from msls.values.plain import FALSE, NONE, TRUE, Lazy, TupleValue, as_str, is_none
 from msls.values.tensors import Role, Tensor
 
-# Settings that a layer keeps, unchanged, as attributes of the same name.
-_KEPT_AS_GIVEN = (
-    "in_channels out_channels in_features out_features num_features num_channels vocab_size "
-    "embedding_size num_embeddings embedding_dim"
-).split()
+_WITH_WEIGHTS = {name: traits_of(name) for name in apis_where(lambda layer: layer.weights)}
+_ACTIVATIONS = {traits_of(name).activation: name for name in apis_where(lambda t: t.activation)}
 
 
 @method(f"{CELL}.__init__")
@@ -61,7 +58,8 @@ def _call(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
 def call_built_in(machine: MindSporeMachine, instance: Instance, call: Call) -> Value | None:
     """A short cut for the commonest call of all. It does what `__call__` would."""
     context, slots = machine.context, instance.slots
-    kind = _plain_kind(machine.api, builtin_name(instance))
+    name = builtin_name(instance)
+    kind = _plain_kind(machine.api, name)
     if kind is None or machine.process.patches.slots or CASTS in slots or DECLARED in slots:
         return None
     if kind == "primitive":
@@ -76,7 +74,7 @@ def call_built_in(machine: MindSporeMachine, instance: Instance, call: Call) -> 
         machine.budget.steps -= 4
         call = compilation.as_graph_inputs(machine, call.mapped(as_data))
         output = apply_builtin(machine, instance, call)
-    return follow_through_numpy(machine, "", call, output) if context.gradient else output
+    return follow_through_numpy(machine, name, call, output) if context.gradient else output
 
 
 @lru_cache(maxsize=4096)
@@ -165,29 +163,42 @@ def _optimised(_: MindSporeMachine, __: Instance, ___: str) -> Value:
     return any_weights()
 
 
-@attribute(*(f"{layer}.{name}" for layer, names in LAYER_WEIGHTS.items() for name in names))
+@attribute(*(f"{api}.{name}" for api, layer in _WITH_WEIGHTS.items() for name in layer.weights))
 def _layer_weight(_: MindSporeMachine, layer: Instance, name: str) -> Value:
-    settings = current_settings(layer) or {}
-    if name == "bias" and not (settings and has_bias(settings)):
+    traits = traits_of(builtin_name(layer))
+    settings = current_settings(layer, traits) or NO_SETTINGS
+    if name == "bias" and not (settings and has_bias(traits, settings)):
         return UNKNOWN
-    shape = weight_shapes(builtin_name(layer), settings).get(name)
+    shape = weight_shapes(traits, settings).get(name)
     given = settings.get("dtype", NONE)
     dtype = "float32" if settings and is_none(given) else dtype_of(given)
     return Tensor(shape, dtype, layer.origin, Role.PARAMETER).with_marks(Mark.WEIGHT)
 
 
-@attribute(*(f"{layer}.{name}" for layer in LAYER_WEIGHTS for name in _KEPT_AS_GIVEN))
+@attribute(
+    *(
+        f"{api}.{name}"
+        for api, layer in _WITH_WEIGHTS.items()
+        for name in (layer.takes, layer.gives)
+        # A normalised shape may be kept in another form than it was given in.
+        if name and layer.kind is not Kind.LAYER_NORM
+    )
+)
 def _layer_size(_: MindSporeMachine, layer: Instance, name: str) -> Value:
-    return (current_settings(layer) or {}).get(name, UNKNOWN)
+    settings = current_settings(layer, traits_of(builtin_name(layer))) or NO_SETTINGS
+    return settings.get(name, UNKNOWN)
 
 
-@attribute("mindspore.nn.Conv2d.conv2d", "mindspore.nn.LayerNorm.layer_norm")
-def _inner_primitive(machine: MindSporeMachine, layer: Instance, name: str) -> Value:
+@attribute(*(f"{api}.{each.primitive}" for api, each in _WITH_WEIGHTS.items() if each.primitive))
+def _inner_primitive(machine: MindSporeMachine, layer: Instance, _: str) -> Value:
     """A subclass that prepares its own weights calls this in place of the layer's `construct`."""
+    traits = traits_of(builtin_name(layer))
+    if not traits.weights:
+        return UNKNOWN
 
     def run(call: Call) -> Value:
         x, weight = call.get(0), call.get(1)
-        own = _layer_weight(machine, layer, "weight" if name == "conv2d" else "gamma")
+        own = _layer_weight(machine, layer, traits.weights[0])
         fits = isinstance(weight, Tensor) and isinstance(own, Tensor) and weight.shape == own.shape
         if not fits or not isinstance(x, Tensor):
             return UNKNOWN.with_marks(call.marks)
@@ -195,7 +206,7 @@ def _inner_primitive(machine: MindSporeMachine, layer: Instance, name: str) -> V
         output = (output.alike(x.dtype) if isinstance(output, Tensor) else output).with_marks(
             call.marks
         )
-        return output if name == "conv2d" else TupleValue((output, UNKNOWN, UNKNOWN))
+        return TupleValue((output, UNKNOWN, UNKNOWN)) if traits.kind is Kind.LAYER_NORM else output
 
     return Native(run, held=[layer])
 
@@ -208,9 +219,5 @@ def _by_name(machine: MindSporeMachine, cell: Instance, name: str) -> Value:
 
 @model("mindspore.nn.get_activation")
 def _get_activation(machine: MindSporeMachine, call: Call) -> Value:
-    layer = ACTIVATIONS.get(as_str(call.get(0, "activation")) or "")
-    return (
-        machine.call(External(f"mindspore.nn.{layer}"), call.replacing((), {}))
-        if layer
-        else UNKNOWN
-    )
+    layer = _ACTIVATIONS.get(as_str(call.get(0, "activation")) or "")
+    return machine.call(External(layer), call.replacing((), {})) if layer else UNKNOWN

@@ -26,23 +26,14 @@ from msls.knowledge.api import CELL, Api
 from msls.knowledge.api.corrections import OWN_TO_PARAMETER
 from msls.knowledge.api.symbols import PARAMETER, TENSOR
 from msls.knowledge.libraries import KEEP_THEIR_ARGUMENTS
+from msls.knowledge.traits import Flow, Library, Traits, traits_of
 from msls.operators import OPERATORS, numbers
-from msls.operators.registry import Construction, Operation
-from msls.operators.weights import LAYER_WEIGHTS
+from msls.operators.registry import NO_SETTINGS, Construction, Operation
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Value
 from msls.values.objects import OPEN, DictValue, External, Instance, ListValue, Mro, items_of
 from msls.values.plain import NONE, marked
 from msls.values.tensors import Derivation, Role, Tensor
-
-# By last name, in lower case and without underscores.
-_IGNORE_THEIR_INPUT_DATA = frozenset(
-    "shape size rank dtype zeroslike oneslike fulllike randlike randnlike newzeros newones".split()
-)
-_STOP_GRADIENTS = frozenset(
-    "stopgradient detach asnumpy numpy item tolist argmax argmin argsort equal notequal greater "
-    "greaterequal less lessequal isfinite isnan onehot".split()
-)
 
 
 class _Route(NamedTuple):
@@ -117,13 +108,13 @@ def _call(machine: MindSporeMachine, callee: External, route: _Route, call: Call
             constant.origin = call.site
         return constant
     if name in OPERATORS:
-        return apply_operator(machine, Operation(name, call, {}, machine.emit))
+        return apply_operator(machine, Operation(name, call, NO_SETTINGS, machine.emit))
     containers.forget_numbers(call.values)
     if name.partition(".")[0] not in KEEP_THEIR_ARGUMENTS:
         return calls.call_unknown(machine, call)
     if route.owner.startswith("builtins.") and isinstance(receiver, (ListValue, DictValue)):
         containers.forget_content(machine, receiver)
-    return UNKNOWN.with_marks(_marks_passed_on(name, call))
+    return UNKNOWN.with_marks(_marks_passed_on(traits_of(name), call))
 
 
 def _make(
@@ -132,8 +123,12 @@ def _make(
     """A short cut for the commonest call of all. It does what `instantiate` would."""
     instance = Instance((callee, *bases), call.site)
     machine.budget.steps -= 2
-    with machine.under(machine.context.eager()):
-        machine.emit(BuiltinCalled(callee.name, call, instance))
+    fact, eager = BuiltinCalled(callee.name, call, instance), machine.context.eager()
+    if eager is machine.context:
+        machine.emit(fact)
+    else:
+        with machine.under(eager):
+            machine.emit(fact)
     _initialise(machine, callee.name, instance, call)
     if instance.is_a(CELL):
         machine.emit(CellCreated(instance, call))
@@ -160,14 +155,15 @@ def apply_builtin(machine: MindSporeMachine, instance: Instance, call: Call) -> 
     """Call a built-in Primitive or layer, or an instance of a subclass of one."""
     name = builtin_name(instance)
     machine.emit(BuiltinCalled(f"{name}.__call__", call, instance))
-    settings = current_settings(instance)
-    if name in OPERATORS and settings is not None:
+    traits = traits_of(name)
+    settings = current_settings(instance, traits) if name in OPERATORS else None
+    if settings is not None:
         construction = construction_of(instance)
         op = Operation(name, call, settings, machine.emit, instance.origin, construction)
         result = apply_operator(machine, op)
     else:
-        result = UNKNOWN.with_marks(_marks_passed_on(name, call))
-    if name not in LAYER_WEIGHTS:
+        result = UNKNOWN.with_marks(_marks_passed_on(traits, call))
+    if not traits.weights:
         return result
     if machine.gradients.weight_uses is not None:
         machine.gradients.weight_uses.append(WeightUse(call.site, None))
@@ -175,35 +171,40 @@ def apply_builtin(machine: MindSporeMachine, instance: Instance, call: Call) -> 
 
 
 def apply_operator(machine: MindSporeMachine, op: Operation) -> Value:
-    call = op.call
-    if _short(op.name) not in _IGNORE_THEIR_INPUT_DATA:
+    call, traits = op.call, op.traits
+    if traits.flow is not Flow.LAYOUT:
         notice_placeholders(machine, call)
     result = OPERATORS[op.name](op)
-    given = [item for value in call.values for item in items_of(value) or (value,)]
-    inputs = tuple(value for value in given if isinstance(value, Tensor))
-    is_layer = op.made is not None and ".nn." in op.name
-    site = op.made if op.made and is_layer else call.site
-    for output in items_of(result) or (result,):
-        if isinstance(output, Tensor) and output.origin is None and output not in inputs:
+    inputs = _tensors_among(call.values)
+    site = op.made if op.made and traits.is_layer else call.site
+    for output in _tensors_among((result,)):
+        if output.origin is None and output not in inputs:
             output.origin = call.site
-            output.derivation = Derivation(op.short_name, site, inputs, op.surprise)
-    return marked(result, _marks_passed_on(op.name, call))
+            output.derivation = Derivation(op.name, site, inputs, op.surprise)
+    return marked(result, _marks_passed_on(traits, call))
+
+
+def _tensors_among(values: tuple[Value, ...]) -> tuple[Tensor, ...]:
+    """Also those that are items of a tuple or a list."""
+    found: tuple[Tensor, ...] = ()
+    for value in values:
+        if isinstance(value, Tensor):
+            found += (value,)
+        elif items := items_of(value):
+            found += tuple([item for item in items if isinstance(item, Tensor)])
+    return found
 
 
 def notice_placeholders(machine: MindSporeMachine, call: Call) -> None:
-    for place, value in call.by_place.items():
+    for index, value in enumerate(call.values):
         if isinstance(value, Tensor) and value.role is Role.PLACEHOLDER:
+            place = list(call.by_place)[index]
             machine.emit(PlaceholderComputed(call.sites.get(place, call.site), value))
 
 
-@lru_cache(maxsize=4096)
-def _short(name: str) -> str:
-    return name.rpartition(".")[2].lower().replace("_", "")
-
-
-def _marks_passed_on(name: str, call: Call) -> int:
+def _marks_passed_on(traits: Traits, call: Call) -> int:
     marks = call.marks
-    if not marks or (short := _short(name)) in _IGNORE_THEIR_INPUT_DATA:
+    if not marks or traits.flow is Flow.LAYOUT:
         return marks & Mark.RELEASE
-    stops = short in _STOP_GRADIENTS or name.startswith("numpy.")
+    stops = traits.flow is Flow.DATA or traits.library is Library.NUMPY
     return marks & (Mark.RELEASE | Mark.GRAPH_INPUT) if stops else marks

@@ -9,10 +9,11 @@ from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import model
 from msls.interpreter.state.inputs import is_dynamic_axis
 from msls.interpreter.state.results import Extremes
-from msls.knowledge.api.symbols import TENSOR
+from msls.knowledge.api.symbols import PARAMETER, TENSOR
 from msls.knowledge.behaviours import MAX_GIVES_A_PAIR_SINCE
+from msls.knowledge.traits import traits_of
 from msls.operators.creation import layout_of
-from msls.operators.registry import Operation, dtype_of
+from msls.operators.registry import NO_SETTINGS, Operation, dtype_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Site, Value
 from msls.values.constants import truth_of
@@ -49,7 +50,7 @@ def _tensor(_: MindSporeMachine, call: Call) -> Value:
         inputs = ()
         if (number := as_number(data)) is not None and made.dtype in ("float32", "float64"):
             made.numbers = (float(number),)
-    made.derivation = Derivation("Tensor", call.site, inputs)
+    made.derivation = Derivation(TENSOR, call.site, inputs)
     return made.with_marks(data.marks & _OF_INPUT)
 
 
@@ -85,9 +86,7 @@ def _parameter(_: MindSporeMachine, call: Call) -> Value:
     )
     trainable = truth_of(call.get(2, "requires_grad") or TRUE)
     made = Tensor(shape, dtype, call.site, Role.PARAMETER)
-    made.derivation = Derivation(
-        "Parameter", call.site, (data,) if isinstance(data, Tensor) else ()
-    )
+    made.derivation = Derivation(PARAMETER, call.site, (data,) if isinstance(data, Tensor) else ())
     return made.with_marks(Mark.WEIGHT if trainable else 0)
 
 
@@ -109,12 +108,12 @@ def _changed_in_place(_: MindSporeMachine, call: Call) -> Value:
 
 def _extreme(api: str, machine: MindSporeMachine, call: Call) -> Value:
     """With an axis by position, the methods give the indices too from some release on."""
-    is_paired = api.startswith(TENSOR) and scalar_kind(call.get(1)) == "int"
+    is_paired = traits_of(api).is_method and scalar_kind(call.get(1)) == "int"
     if is_paired and machine.platform.release.neighbours[-1] >= MAX_GIVES_A_PAIR_SINCE:
         api_with_pair = api.replace(TENSOR, "mindspore.ops")
-        result = apply_operator(machine, Operation(api_with_pair, call, {}, machine.emit))
+        result = apply_operator(machine, Operation(api_with_pair, call, NO_SETTINGS, machine.emit))
     else:
-        result = apply_operator(machine, Operation(api, call, {}, machine.emit))
+        result = apply_operator(machine, Operation(api, call, NO_SETTINGS, machine.emit))
     items = items_of(result)
     return Extremes(items, call, api) if items else result
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from msls.interpreter.state.cells import CASTS
-from msls.operators.registry import Construction
-from msls.operators.weights import LAYER_WEIGHTS, weight_shapes
+from msls.knowledge.traits import Traits
+from msls.operators.registry import Construction, Settings
+from msls.operators.weights import weight_shapes
 from msls.values.base import UNKNOWN, Unknown, Value
 from msls.values.join import join
 from msls.values.objects import External, Instance, State
@@ -14,11 +15,6 @@ from msls.values.plain import DType
 from msls.values.tensors import Tensor
 
 CONSTRUCTION = State(Construction)
-
-_SIZE_SETTINGS = frozenset(
-    "in_channels out_channels in_features out_features kernel_size num_features num_channels "
-    "normalized_shape vocab_size num_embeddings embedding_size embedding_dim".split()
-)
 
 
 def settings_of(instance: Instance) -> Mapping[str, Value] | None:
@@ -37,22 +33,25 @@ def builtin_name(instance: Instance) -> str:
     return ""
 
 
-def current_settings(instance: Instance) -> dict[str, Value] | None:
+def current_settings(instance: Instance, layer: Traits) -> Settings | None:
     """The settings, less what may have changed since: by assignment, or with a new weight."""
-    given, name = settings_of(instance), builtin_name(instance)
-    if given is None:
+    made, slots = CONSTRUCTION.of(instance), instance.slots
+    if made is None:
         return None
-    settings = dict(given)
-    for key in settings.keys() & instance.slots.keys() - {"bias"}:
-        settings[key] = join(settings[key], instance.slots[key])
-    initial = (settings.get(key) for key in ("weight_init", "embedding_table"))
-    if CASTS in instance.slots or any(isinstance(v, (Tensor, Unknown)) for v in initial):
-        settings["dtype"] = UNKNOWN
-    for key in LAYER_WEIGHTS.get(name, ())[:1]:
-        weight = instance.slots.get(key)
-        if weight is None:
-            continue
+    settings = made.settings
+    assigned = [key for key in slots if key in settings and key != "bias"]
+    if CASTS in slots or isinstance(settings.get(layer.initial), (Tensor, Unknown)):
+        settings = made.settings_of_any_dtype
+    weight = slots.get(layer.weights[0]) if layer.weights else None
+    if weight is None and not assigned:
+        return settings
+    settings = Settings(settings)
+    for key in settings.keys() & assigned:
+        settings[key] = join(settings[key], slots[key])
+    if weight is not None:
         settings["dtype"] = DType(weight.dtype) if isinstance(weight, Tensor) else UNKNOWN
-        if not isinstance(weight, Tensor) or weight.shape != weight_shapes(name, settings)[key]:
-            settings.update(dict.fromkeys(_SIZE_SETTINGS & settings.keys(), UNKNOWN))
+        expected = weight_shapes(layer, settings)[layer.weights[0]]
+        if not isinstance(weight, Tensor) or weight.shape != expected:
+            sizes = settings.keys() & (layer.takes, layer.gives, "kernel_size")
+            settings.update(dict.fromkeys(sizes, UNKNOWN))
     return settings

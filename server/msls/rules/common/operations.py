@@ -29,7 +29,11 @@ def subject(op: Operation) -> str:
         callee = node.function
         if isinstance(callee, (tree.Name, tree.Attribute, tree.Subscript)):
             return quoted(site.at(callee)).removeprefix("self.")
-    return node.operator if isinstance(node, (tree.Binary, tree.AugmentedAssign)) else op.short_name
+    return (
+        node.operator
+        if isinstance(node, (tree.Binary, tree.AugmentedAssign))
+        else op.traits.short_name
+    )
 
 
 def defined_at(op: Operation) -> Note:
@@ -45,7 +49,7 @@ def written(op: Operation, tensor: Tensor) -> Site | None:
             given = site.at(node.right if place else node.left)
         elif isinstance(node, tree.AugmentedAssign) and place:
             given = site.at(node.value)
-        elif place == 0 and op.is_method and isinstance(node, tree.Call):
+        elif place == 0 and op.traits.is_method and isinstance(node, tree.Call):
             given = (
                 site.at(node.function.value) if isinstance(node.function, tree.Attribute) else None
             )

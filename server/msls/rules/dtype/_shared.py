@@ -9,8 +9,10 @@ from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.state.cells import CASTS
 from msls.knowledge import behaviours
 from msls.knowledge.api import Api
+from msls.knowledge.api.symbols import TENSOR
 from msls.knowledge.dtypes import FLOATS, HALF_PRECISION
 from msls.knowledge.tensor_behaviours import MATMUL_OF_TWO_RANKS_AND_DTYPES
+from msls.knowledge.traits import Flow, Kind, traits_of
 from msls.operators.facts import (
     DTypeRefused,
 )
@@ -41,13 +43,13 @@ _CAST = Text("cast it to {dtype}", "把它转换为 {dtype}")
 def may_mix_precision(name: str, api: Api) -> bool:
     symbol = api.described(name)
     takes_level = symbol and any(each.name == "amp_level" for each in symbol.parameters)
-    return ".amp." in name or "mixed_precision" in name or bool(takes_level)
+    return traits_of(name).mixes_precision or bool(takes_level)
 
 
 def note_mixed_precision(fact: BuiltinCalled, report: Report) -> None:
     """These put casts around layers that msls does not follow."""
     level = fact.call.keywords.get("amp_level")
-    if ".amp." in fact.name or "mixed_precision" in fact.name or (level and as_str(level) != "O0"):
+    if traits_of(fact.name).mixes_precision or (level and as_str(level) != "O0"):
         report.memory[_MIXED_PRECISION] = True
 
 
@@ -56,10 +58,20 @@ def _lineage(tensor: Tensor) -> list[Tensor]:
     line = [tensor]
     while len(line) < _MAX_STEPS and (step := line[-1].derivation):
         sources = [source for source in step.inputs if source.dtype == tensor.dtype]
-        if not sources or step.operator in ("astype", "cast", "Cast"):
+        if not sources or traits_of(step.operator).kind is Kind.CAST:
             break
         line.append(sources[0])
     return line
+
+
+def _was_given_its_dtype(array: Tensor) -> bool:
+    node = array.origin and array.origin.node
+    traits = traits_of(array.derivation.operator if array.derivation else "")
+    if traits.kind is Kind.CAST or traits.flow is Flow.DATA:
+        return True
+    arguments = node.arguments if isinstance(node, tree.Call) else ()
+    by_position = sum(each.keyword is None for each in arguments)
+    return 0 < traits.dtype_position < by_position or any(a.keyword == "dtype" for a in arguments)
 
 
 def _history(tensor: Tensor) -> list[Note]:
@@ -68,9 +80,7 @@ def _history(tensor: Tensor) -> list[Note]:
         if made.derivation and len({each.dtype for each in made.derivation.inputs}) > 1:
             notes.append((made.origin, _PROMOTED.format(dtype=tensor.dtype)))
     first = line[-1]
-    is_default = (
-        first.role is Role.NUMPY and first.origin and (tensor.dtype or "") not in first.origin.text
-    )
+    is_default = first.role is Role.NUMPY and not _was_given_its_dtype(first)
     return [
         *notes[-1:],
         (first.origin, (_FROM_NUMPY if is_default else _ARISES).format(dtype=tensor.dtype)),
@@ -84,7 +94,7 @@ def _fixes(report: Report, fact: DTypeRefused) -> list[Fix | None]:
         (
             t.derivation
             for t in _lineage(fact.tensor)
-            if t.derivation and t.derivation.operator == "Tensor"
+            if t.derivation and t.derivation.operator == TENSOR
         ),
         None,
     )
@@ -127,7 +137,7 @@ def refuse_dtype(
         )
         message = _ON_CPU.format(message=message)
     ranks = {len(fact.op.tensor(n).shape or ()) for n in (0, 1)}
-    may_cast = fact.op.short_name == "matmul" and (len(ranks) > 1 or max(ranks) < 2)
+    may_cast = fact.op.traits.may_cast_operands and (len(ranks) > 1 or max(ranks) < 2)
     behaviour = MATMUL_OF_TWO_RANKS_AND_DTYPES if may_cast else behaviours.ALWAYS_RAISES
     refuse(
         report, fact.op, message, _history(fact.tensor), _fixes(report, fact), at_most, behaviour

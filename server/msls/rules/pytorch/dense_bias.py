@@ -18,6 +18,7 @@ from __future__ import annotations
 from msls.fixes.fix import Fix, surround
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_WRONG
+from msls.knowledge.traits import apis_where
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import WRITE, quoted
@@ -42,7 +43,7 @@ MESSAGE = Text(
 )
 
 
-@RULE.on(BuiltinCalled, ["mindspore.nn.Dense"])
+@RULE.on(BuiltinCalled, apis_where(lambda traits: traits.third_is_weight_init))
 def check(fact: BuiltinCalled, report: Report) -> None:
     call = fact.call
     if scalar_kind(call.get(2)) == "bool":

@@ -21,11 +21,14 @@ from __future__ import annotations
 from msls.fixes.fix import Fix, surround
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
+from msls.knowledge.traits import apis_where, traits_of
 from msls.rules.pytorch._shared import small_fraction
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, WRITE, quoted, short_name
+from msls.syntax import tree
 from msls.text.language import Text
+from msls.values.base import Site
 
 RULE = Rule(
     "MS725",
@@ -50,12 +53,12 @@ ZERO = Text(
 )
 
 
-@RULE.on(BuiltinCalled, ["mindspore.nn.Dropout", "mindspore.ops.Dropout"])
+@RULE.on(BuiltinCalled, apis_where(lambda traits: traits.first_is_keep_prob))
 def check(fact: BuiltinCalled, report: Report) -> None:
     call, api = fact.call, short_name(fact.name)
     value, site = call.get(0), call.site_of(0)
-    kept, is_layer = small_fraction(value, site), api.startswith("nn.")
-    if value is None or site is None or kept is None or "keep" in site.text.lower():
+    kept, is_layer = small_fraction(value, site), traits_of(fact.name).is_layer
+    if value is None or site is None or kept is None or (kept and _is_named_for_keeping(site)):
         return
     if is_layer and call.get(1, "p") is not None:
         return
@@ -64,3 +67,12 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     message = (MESSAGE if kept else ZERO).format(api=api, share=f"{100 - 100 * kept:g}%")
     behaviour = ALWAYS_WRONG if kept else ALWAYS_RAISES
     report.fault(behaviour, site, message, [(value.origin, VALUE_COMES_FROM)], [fix])
+
+
+def _is_named_for_keeping(site: Site) -> bool:
+    """A convention, which only withholds a warning: `nn.Dropout(keep_prob)` is meant."""
+    node = site.node.index if isinstance(site.node, tree.Subscript) else site.node
+    if isinstance(node, tree.Call) and node.arguments:
+        node = node.arguments[0].value
+    name = node.value if isinstance(node, tree.Constant) else getattr(node, "id", None)
+    return "keep" in str(node.name if isinstance(node, tree.Attribute) else name).lower()

@@ -19,7 +19,7 @@ Fix: Names the axis, or takes one of the pair. It is unsafe.
 
 from __future__ import annotations
 
-from msls.fixes.fix import Fix, replace, surround
+from msls.fixes.fix import Fix, MaybeChange, replace, surround
 from msls.fixes.statements import enclosing
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.python import AttributeMissing
@@ -30,11 +30,13 @@ from msls.knowledge.behaviours import (
     PAIR_USED_AS_TENSOR,
     WRONG_ON_2_0,
 )
+from msls.knowledge.traits import traits_of
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import WRITE, short_name
+from msls.rules.wording import WRITE, last_name, short_name
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.values.base import Site
 from msls.values.plain import as_int
 
 RULE = Rule(
@@ -68,14 +70,12 @@ def check_pair(fact: AttributeMissing, report: Report) -> None:
     pair = fact.owner
     if not isinstance(pair, Extremes) or not isinstance(fact.site.node, tree.Attribute):
         return
-    call, is_method = pair.call, pair.api.startswith(TENSOR)
+    call, is_method = pair.call, traits_of(pair.api).is_method
     message = IS_PAIR.format(api=short_name(pair.api), name=fact.name)
     axis = call.site_of(1) if is_method and len(call.values) == 2 else None
     if fact.name in _FIELDS:
         index = f"[{_FIELDS.index(fact.name)}]"
-        node = fact.site.node
-        field = fact.site.at(tree.Node(fact.site.source.text.rindex(".", 0, node.end), node.end))
-        fix = Fix(WRITE.format(text=index), replace(field, index))
+        fix = Fix(WRITE.format(text=index), _as_subscript(fact.site, fact.site.node, index))
         report.fault(ALWAYS_RAISES, fact.site, message, fixes=[fix])
     elif axis is not None:
         fix = Fix(WRITE.format(text=f"axis={axis.text}"), surround(axis, "axis=", ""))
@@ -85,6 +85,12 @@ def check_pair(fact: AttributeMissing, report: Report) -> None:
         is_new = is_method and len(call.positional) > 1
         behaviour = PAIR_USED_AS_TENSOR if is_new else ALWAYS_RAISES
         report.fault(behaviour, call.site, message, [(fact.site, USED)], [fix])
+
+
+def _as_subscript(site: Site, node: tree.Attribute, index: str) -> MaybeChange:
+    if node.end - node.value.end == len(f".{node.name}"):
+        return replace(site.at(tree.Node(node.value.end, node.end)), index)
+    return replace(site, f"({site.at(node.value).text}){index}")
 
 
 @RULE.on(BuiltinCalled, [f"{TENSOR}.max", f"{TENSOR}.min"])
@@ -97,13 +103,15 @@ def check_values(fact: BuiltinCalled, report: Report) -> None:
     *_, parent, _ = [None, None, *enclosing(call.site)]
     message = IS_NO_PAIR.format(api=short_name(fact.name))
     if isinstance(parent, tree.Subscript) and parent.value is call.site.node:
-        index = call.site.at(parent.index).text
-        axis = call.site_of(0)
-        if index in ("0", "1") and axis is not None:
-            name = fact.name.rpartition(".")[2]
-            right = f"{'arg' * int(index)}{name}(axis={axis.text})"
-            start = call.site.source.text.rindex(name, 0, axis.node.start)
-            change = replace(call.site.at(tree.Node(start, parent.end)), right)
+        index = parent.index.value if isinstance(parent.index, tree.Constant) else None
+        axis, node = call.site_of(0), call.site.node
+        if index in (0, 1) and axis is not None and isinstance(node, tree.Call):
+            right = f"{'arg' if index else ''}{traits_of(fact.name).short_name}(axis={axis.text})"
+            start = last_name(call.site.at(node.function)).node.start
+            is_plain = isinstance(node.function, tree.Attribute) and parent.start == node.start
+            change = (
+                replace(call.site.at(tree.Node(start, parent.end)), right) if is_plain else None
+            )
             fix = Fix(WRITE.format(text=right), change)
             report.fault(WRONG_ON_2_0, call.site.at(parent), message, fixes=[fix])
     elif isinstance(parent, tree.Assign) and isinstance(parent.targets[0], tree.Display):

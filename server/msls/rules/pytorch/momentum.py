@@ -22,7 +22,8 @@ from __future__ import annotations
 
 from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.api import BuiltinCalled
-from msls.knowledge.behaviours import ALWAYS_WRONG, MOMENTUM_WEIGHS_THE_OLD
+from msls.knowledge.behaviours import ALWAYS_WRONG
+from msls.knowledge.traits import apis_where
 from msls.rules.common.arguments import argument
 from msls.rules.pytorch._shared import small_fraction
 from msls.rules.report import Report
@@ -50,7 +51,7 @@ MESSAGE = Text(
 )
 
 
-@RULE.on(BuiltinCalled, MOMENTUM_WEIGHS_THE_OLD)
+@RULE.on(BuiltinCalled, apis_where(lambda traits: traits.momentum_weighs_the_old))
 def check(fact: BuiltinCalled, report: Report) -> None:
     symbol = report.query.api.symbol(fact.name)
     value, site = argument(fact, symbol, "momentum") if symbol else (None, None)

@@ -22,7 +22,8 @@ from msls.fixes.expressions import is_literal
 from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Symbol
-from msls.knowledge.behaviours import ALWAYS_RAISES, PADDING_NEEDS_PAD_MODE
+from msls.knowledge.behaviours import ALWAYS_RAISES
+from msls.knowledge.traits import apis_where, traits_of
 from msls.rules.common.arguments import argument, keyword_site
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -61,9 +62,9 @@ MODE_AS_PADDING = Text(
 _PAD = 'pad_mode="pad"'
 
 
-@RULE.on(BuiltinCalled, PADDING_NEEDS_PAD_MODE)
+@RULE.on(BuiltinCalled, apis_where(lambda traits: traits.padding_needs_pad_mode))
 def check(fact: BuiltinCalled, report: Report) -> None:
-    name, symbol = PADDING_NEEDS_PAD_MODE[fact.name], report.query.api.symbol(fact.name)
+    name, symbol = traits_of(fact.name).padding, report.query.api.symbol(fact.name)
     if symbol is None:
         return
     call, api = fact.call, short_name(fact.name)

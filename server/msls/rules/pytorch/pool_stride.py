@@ -51,7 +51,7 @@ def check(fact: StridedByOne, report: Report) -> None:
     op, made = fact.op, fact.op.construction
     call = made.call if made else op.call
     kernel = made.site_of("kernel_size") if made else call.site_of(1, "kernel_size")
-    stride = "strides" if "strides" in op.settings else "stride"
+    stride = op.traits.stride
     fix = kernel and Fix(
         WRITE.format(text=f"{stride}={kernel.text}"), append_keyword(call, stride, kernel.text)
     )

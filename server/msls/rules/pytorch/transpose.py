@@ -66,6 +66,7 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     else:
         return
     name = last_name(call.site.at(node.function))
-    is_named = name.text == "transpose" and len(node.arguments) == 2
+    is_method = isinstance(node.function, tree.Attribute) and node.function.name == "transpose"
+    is_named = is_method and len(node.arguments) == 2
     fix = Fix(WRITE.format(text="swapaxes"), replace(name, "swapaxes") if is_named else None)
     report.fault(behaviour, call.site.at(tree.Node(name.node.start, node.end)), MESSAGE, (), [fix])

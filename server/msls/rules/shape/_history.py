@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from msls.knowledge.traits import Kind, traits_of
 from msls.rules.report import Note
 from msls.text.language import Text
 from msls.values.dimensions import Dim, describe, product
@@ -43,6 +44,10 @@ def steps_before(tensor: Tensor) -> Iterator[tuple[Tensor, Derivation]]:
         tensor = next((each for each in step.inputs if each.shape == tensor.shape), step.inputs[0])
 
 
+def kind_of(step: Derivation) -> Kind:
+    return traits_of(step.operator).kind
+
+
 def _sizes(tensor: Tensor) -> tuple[Dim, ...]:
     return (tensor.last,) if tensor.shape is None else tensor.shape
 
@@ -62,7 +67,7 @@ def step_that_made(tensor: Tensor, size: Dim) -> tuple[Tensor, Derivation] | Non
 def merged_axes(tensor: Tensor, size: Dim) -> tuple[Dim, ...]:
     """The axes that were flattened to give `size`, if any were."""
     found = step_that_made(tensor, size)
-    if found is None or found[1].operator.lower() not in ("reshape", "view", "flatten"):
+    if found is None or kind_of(found[1]) is not Kind.RESHAPE:
         return ()
     shape = found[1].inputs[0].shape or () if found[1].inputs else ()
     tails = (shape[first:] for first in reversed(range(len(shape) - 1)))
@@ -86,7 +91,11 @@ def history(tensor: Tensor, size: Dim = None, spatial: bool = False) -> list[Not
         notes.append(
             (
                 step.site,
-                message.format(operator=step.operator, before=before, after=shape_text(made)),
+                message.format(
+                    operator=traits_of(step.operator).short_name,
+                    before=before,
+                    after=shape_text(made),
+                ),
             )
         )
     surprises = _surprises(tensor) if spatial else []
@@ -103,7 +112,10 @@ def _surprises(tensor: Tensor) -> list[Note]:
             )
             if "None" not in before + after:
                 text = (_KEEPS if before == after else _SURPRISES).format(
-                    operator=step.operator, surprise=step.surprise, before=before, after=after
+                    operator=traits_of(step.operator).short_name,
+                    surprise=step.surprise,
+                    before=before,
+                    after=after,
                 )
                 notes.setdefault(step.surprise, (step.site, text))
     return list(notes.values())

@@ -23,6 +23,7 @@ from __future__ import annotations
 from msls.fixes.arguments import append_argument
 from msls.fixes.expressions import with_suffix
 from msls.fixes.fix import Fix
+from msls.knowledge.traits import Kind, traits_of
 from msls.operators.facts import (
     AxesDiffer,
     Meeting,
@@ -34,6 +35,7 @@ from msls.rules.shape._history import steps_before
 from msls.rules.shape._meeting import worded
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.values.tensors import Derivation
 
 RULE = Rule(
     "MS503",
@@ -77,6 +79,11 @@ def _line_up(fact: AxesDiffer) -> Fix | None:
     return Fix(LINE_UP, with_suffix(site, f"[{', '.join(index)}]"))
 
 
+def _is_convolution_layer(step: Derivation) -> bool:
+    traits = traits_of(step.operator)
+    return traits.kind is Kind.CONVOLUTION and traits.is_layer
+
+
 def _stride_shortcut(fact: AxesDiffer) -> Fix | None:
     first, second = fact.sizes
     if not (isinstance(first, int) and isinstance(second, int) and (fact.left_axis or 0) > 1):
@@ -84,7 +91,7 @@ def _stride_shortcut(fact: AxesDiffer) -> Fix | None:
     small, large = sorted((first, second))
     stride = round(large / max(small, 1))
     steps = (step for _, step in steps_before(fact.left if first == large else fact.right))
-    made = next((step.site for step in steps if step.operator.startswith("Conv")), None)
+    made = next((step.site for step in steps if _is_convolution_layer(step)), None)
     other = (step.site for _, step in steps_before(fact.right if first == large else fact.left))
     # A layer that comes before the branches part shrinks both of them.
     if (

@@ -20,6 +20,7 @@ from __future__ import annotations
 
 from msls.fixes.arguments import append_keyword
 from msls.fixes.fix import Fix
+from msls.knowledge.traits import Kind
 from msls.operators.facts import (
     AxesDiffer,
     Meeting,
@@ -78,12 +79,7 @@ def _name_axis(fact: AxesDiffer) -> Fix | None:
     differing = sum(a != b for a, b in zip(fact.left.shape or (), fact.right.shape or ()))
     naming = op.construction.call if op.construction else op.call
     names_none = len(naming.values) == (0 if op.construction else 1)
-    if (
-        fact.left_axis is None
-        or differing != 1
-        or "stack" in op.short_name.lower()
-        or not names_none
-    ):
+    if fact.left_axis is None or differing != 1 or op.traits.kind is Kind.STACK or not names_none:
         return None
     change = append_keyword(naming, "dim" if op.by_mint else "axis", str(fact.left_axis))
     return Fix(NAME_AXIS.format(axis=fact.left_axis), change)

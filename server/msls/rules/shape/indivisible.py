@@ -17,7 +17,7 @@ from __future__ import annotations
 from msls.interpreter.facts.cells import CellCreated
 from msls.interpreter.state.layers import builtin_name, construction_of
 from msls.knowledge import behaviours
-from msls.operators import OPERATORS
+from msls.knowledge.traits import traits_of
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM
@@ -38,22 +38,16 @@ MESSAGE = Text(
     "{width}={total} cannot be split evenly by {count}={parts}",
     "{width}={total} 不能被 {count}={parts} 整除",
 )
-_SPLITS = (
-    ("embed_dim", "num_heads"),
-    ("d_model", "nhead"),
-    ("num_channels", "num_groups"),
-    *((width, count) for width in ("in_channels", "out_channels") for count in ("group", "groups")),
-)
-_COUNTS = frozenset(count for _, count in _SPLITS)
 
 
 @RULE.on(CellCreated)
 def check(fact: CellCreated, report: Report) -> None:
-    made = construction_of(fact.cell)
-    if made is None or not made.takes_any(_COUNTS) or builtin_name(fact.cell) not in OPERATORS:
+    layer = traits_of(builtin_name(fact.cell))
+    made = construction_of(fact.cell) if layer.parts else None
+    if made is None:
         return
-    settings = made.settings
-    for width, count in _SPLITS:
+    settings, count = made.settings, layer.parts
+    for width in (layer.takes, layer.gives):
         total, parts = as_int(settings.get(width)), as_int(settings.get(count))
         if total and parts and total % parts and not report.is_on_undecided_branch:
             message = MESSAGE.format(width=width, total=total, count=count, parts=parts)

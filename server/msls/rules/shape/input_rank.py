@@ -22,6 +22,7 @@ from __future__ import annotations
 
 from msls.fixes.expressions import with_suffix
 from msls.fixes.fix import Fix, replace
+from msls.knowledge.traits import Kind, Traits, apis_of, traits_of
 from msls.operators.facts import (
     RankRefused,
 )
@@ -29,6 +30,7 @@ from msls.rules.common.operations import defined_at, refuse, subject, written
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history
+from msls.rules.wording import last_name
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.dimensions import (
@@ -56,7 +58,6 @@ MESSAGE = Text(
 )
 ADD_BATCH = Text("add a batch axis", "补上 batch 轴")
 USE = Text("use {layer}", "改用 {layer}")
-_NORM_OF_RANK = {2: "BatchNorm1d", 3: "BatchNorm1d", 4: "BatchNorm2d", 5: "BatchNorm3d"}
 
 
 @RULE.on(RankRefused)
@@ -67,16 +68,22 @@ def check(fact: RankRefused, report: Report) -> None:
     refuse(report, op, message, [defined_at(op), *history(fact.tensor)], [_fix(fact, shape)])
 
 
+def _of_rank(layer: Traits, rank: int) -> str | None:
+    """Its sibling for another number of spatial axes."""
+    siblings = (
+        each for each in map(traits_of, apis_of(layer.kind)) if each.library is layer.library
+    )
+    return next((each.short_name for each in siblings if each.spatial_rank == rank), None)
+
+
 def _fix(fact: RankRefused, shape: tuple[Dim, ...]) -> Fix | None:
     op, site = fact.op, written(fact.op, fact.tensor)
-    channels = as_int(op.setting("in_channels", "num_features"))
-    other = _NORM_OF_RANK.get(len(shape))
-    if op.short_name.startswith("BatchNorm") and other and shape[1] == channels and op.made:
-        node = op.made.node
+    channels = as_int(op.setting(op.traits.takes))
+    if op.traits.kind is Kind.BATCH_NORM and shape[1:2] == (channels,) and op.made:
+        node, other = op.made.node, _of_rank(op.traits, max(len(shape) - 2, 1))
         callee = node.function if isinstance(node, tree.Call) else None
-        if isinstance(callee, tree.Attribute) and callee.name == op.short_name:
-            name = op.made.at(tree.Node(callee.end - len(callee.name), callee.end))
-            return Fix(USE.format(layer=other), replace(name, other))
+        if other and isinstance(callee, tree.Attribute) and callee.name == op.traits.short_name:
+            return Fix(USE.format(layer=other), replace(last_name(op.made.at(callee)), other))
     if site and channels is not None and len(shape) + 1 == fact.ranks[0] and shape[0] == channels:
         return Fix(ADD_BATCH, with_suffix(site, "[None]"))
     return None

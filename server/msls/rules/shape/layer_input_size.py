@@ -23,10 +23,9 @@ size into place. Both are unsafe, as the mistake may lie in an earlier layer.
 
 from __future__ import annotations
 
-import re
-
 from msls.fixes.expressions import with_suffix
 from msls.fixes.fix import Fix, replace
+from msls.knowledge.traits import Kind, traits_of
 from msls.operators.facts import (
     SizeRefused,
 )
@@ -34,8 +33,9 @@ from msls.rules.common.dynamic_sizes import declared_at
 from msls.rules.common.operations import defined_at, refuse, subject, written
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.shape._history import history, merged_axes, shape_text, step_that_made
+from msls.rules.shape._history import history, kind_of, merged_axes, shape_text, step_that_made
 from msls.rules.shape._unit_axes import without_stray_axes
+from msls.rules.shape._widths import can_replace, is_arithmetic, only_feeds
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
@@ -71,6 +71,7 @@ IN_SHAPE = Text("{size}, in {shape}", "{size}，输入形状为 {shape}")
 FEATURES, CHANNELS = Text("features", "特征"), Text("channels", "通道")
 SET = Text("set {setting} to {text}", "把 {setting} 设为 {text}")
 MOVE = Text("move the axis of size {needed} into place", "把大小为 {needed} 的轴移到所需位置")
+_WINDOWS = (Kind.CONVOLUTION, Kind.MAX_POOLING, Kind.AVERAGE_POOLING)
 
 
 @RULE.on(SizeRefused)
@@ -115,7 +116,7 @@ def _move_axis(fact: SizeRefused) -> Fix | None:
         return None
     step = step_that_made(fact.tensor, fact.needed)
     # A map's height or width may equal the number of channels by chance.
-    if step and fact.axis == 1 and step[1].operator.startswith(("Conv", "MaxPool", "AvgPool")):
+    if step and fact.axis == 1 and kind_of(step[1]) in _WINDOWS:
         return None
     last = len(shape) - 1
     order = (0, last, *range(1, last)) if fact.axis == 1 else (0, *range(2, last + 1), 1)
@@ -133,51 +134,29 @@ def _resize(fact: SizeRefused, factors: tuple[Dim, ...]) -> Fix | None:
             return None
         site, value = site.at(site.node.items[fact.axis]), items[fact.axis]
     text = " * ".join(map(str, factors or [fact.size]))
-    if not _is_literal(site):
+    if not is_arithmetic(site):
         shared = _argument_that_gave(fact, site)
         if shared is not None:
             text = shared.text
-        elif value.origin and _is_literal(value.origin) and _is_used_once(site):
+        elif value.origin and is_arithmetic(value.origin) and only_feeds(value.origin, site):
             site = value.origin
         else:
             return None
     return Fix(SET.format(setting=setting, text=text), replace(site, text))
 
 
-def _is_literal(site: Site) -> bool:
-    return re.fullmatch(r"[\d\s*+/()-]+", site.text) is not None
-
-
-def _is_used_once(site: Site) -> bool:
-    """Whether it is a name that the file mentions only here and where it is bound."""
-    if not isinstance(site.node, tree.Name):
-        return False
-    return len(re.findall(rf"\b{site.node.id}\b", site.source.text)) == 2
-
-
 def _argument_that_gave(fact: SizeRefused, site: Site) -> Site | None:
-    """The width of the layer before, as it is written just above in the same block."""
+    """The width of the layer before, if the same expression gives it at `site` too."""
     found = step_that_made(fact.tensor, fact.size)
-    earlier = found[1].site if found else None
-    if (
-        earlier is None
-        or earlier.source is not site.source
-        or not isinstance(earlier.node, tree.Call)
-    ):
+    if found is None:
         return None
-    between = site.source.text[earlier.node.end : site.node.start]
-    is_layer = found is not None and found[1].operator.startswith(("Conv", "Dense", "Linear"))
-    if not is_layer or not between or re.search(r"\b(def|class|for|lambda)\b", between):
+    layer, earlier = traits_of(found[1].operator), found[1].site
+    if layer.kind not in (Kind.CONVOLUTION, Kind.DENSE) or not layer.is_layer:
         return None
-    for position, argument in enumerate(earlier.node.arguments):
-        if argument.keyword in ("out_channels", "out_features") or (position, argument.keyword) == (
-            1,
-            None,
-        ):
-            width = site.at(argument.value)
-            is_rebound = any(
-                re.search(rf"\b{name}\b[^\n(]*=", between)
-                for name in re.findall(r"[^\W\d]\w*", width.text)
-            )
-            return None if argument.star or is_rebound or width.text == site.text else width
+    for position, argument in enumerate(getattr(earlier.node, "arguments", ())):
+        if argument.star:
+            return None
+        if argument.keyword == layer.gives or (position, argument.keyword) == (1, None):
+            width = earlier.at(argument.value)
+            return width if can_replace(width, site) else None
     return None

@@ -78,9 +78,7 @@ def check(fact: LabelsRefused, report: Report) -> None:
         fix = without_stray_axes(
             op, logits, 2 if fact.needed is None else len(labels.shape or ()) + has_classes
         )
-    # Labels that are not known may, though they hardly will, have the unit axes too.
-    is_sure = labels.shape is not None or op.short_name == "SoftmaxCrossEntropyWithLogits"
-    if not is_sure:
+    if not fact.is_sure:
         message = STRAY.format(loss=subject(op), logits=shape_text(logits))
     notes = [*history(logits), *(history(labels) if labels.shape is not None else ())]
-    refuse(report, op, message, notes, [fix], Severity.ERROR if is_sure else Severity.WARNING)
+    refuse(report, op, message, notes, [fix], Severity.ERROR if fact.is_sure else Severity.WARNING)

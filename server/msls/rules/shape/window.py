@@ -27,6 +27,7 @@ from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, shape_text
+from msls.syntax import tree
 from msls.text.language import Text
 
 RULE = Rule(
@@ -55,7 +56,8 @@ def check(fact: WindowTooLarge, report: Report) -> None:
         layer=subject(op), window=fact.window, shape=shape_text(fact.tensor), room=fact.room
     )
     site = op.construction.site_of("kernel_size") if op.construction else None
-    is_literal = site is not None and site.text == str(fact.window) and fact.room > 0
+    size = site and site.node
+    is_literal = isinstance(size, tree.Constant) and size.value == fact.window and fact.room > 0
     fix = Fix(SHRINK.format(size=fact.room), replace(site, str(fact.room)) if is_literal else None)
     at_most = Severity.ERROR if fact.raises else Severity.WARNING
     refuse(
