@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from msls.engine.apis import api_of
-from msls.engine.dispatch import checks_for, key_of
+from msls.engine.dispatch import checks_for
 from msls.engine.run import Conditions, RecordingReader, RunResult
 from msls.engine.stack import allow_deep_recursion, with_deep_stack
 from msls.interpreter import entry
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.models.hooks import Interpreter
 from msls.interpreter.models.machine import Platform
 from msls.interpreter.python.machine import Options
@@ -117,12 +118,13 @@ class Analysis:
     def emit(self, fact: Fact) -> None:
         if self.checkpoint is not None:
             self.checkpoint()
-        for code, check in self._checks[key_of(fact)]:
+        kind = type(fact)
+        for code, check in self._checks[fact.name if type(fact) is BuiltinCalled else kind]:
             try:
                 check(fact, self._reports[code])
             except Exception as error:
                 self._report_crash(code, error)
-        for observe in self.watched.get(type(fact), ()):
+        for observe in self.watched.get(kind, ()) if self.watched else ():
             observe(fact)
 
     @contextmanager

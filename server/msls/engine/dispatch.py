@@ -11,7 +11,6 @@ from msls.knowledge.api import Api
 from msls.rules import all_rules
 from msls.rules.report import Report
 from msls.rules.rule import Subject
-from msls.values.fact import Fact
 
 
 class Check(NamedTuple):
@@ -40,7 +39,3 @@ class Checks(dict[object, list[Check]]):
 
 
 checks_for = lru_cache(maxsize=8)(Checks)
-
-
-def key_of(fact: Fact) -> object:
-    return fact.name if type(fact) is BuiltinCalled else type(fact)

@@ -14,6 +14,9 @@ class Call:
     `*unknown` ends `positional` and sets `more_positional`; `**unknown` sets `more_keywords`.
     """
 
+    # What this was before a receiver was bound. Most models take that off again.
+    _unbound: Call | None = None
+
     def __init__(
         self,
         site: Site,
@@ -110,9 +113,13 @@ class Call:
         return Call(self.site, positional, keywords, sites, *more, self._shift + shift)
 
     def with_first(self, *values: Value) -> Call:
-        return self.replacing((*values, *self.positional), shift=len(values))
+        call = self.replacing(values + self.positional, shift=len(values))
+        call._unbound = self if len(values) == 1 else None
+        return call
 
     def without_first(self, count: int = 1) -> Call:
+        if count == 1 and self._unbound is not None:
+            return self._unbound
         return self.replacing(self.positional[count:], shift=-count)
 
     def mapped(self, change: Callable[[Value], Value]) -> Call:

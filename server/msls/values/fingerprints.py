@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from msls.values.base import Unknown, Value
+from msls.values.base import UNKNOWN, Unknown, Value
 from msls.values.objects import (
     Bound,
     DictValue,
@@ -15,7 +15,7 @@ from msls.values.objects import (
     ListValue,
     Object,
 )
-from msls.values.plain import Const, DType, Lazy, Range, Scalar, SliceValue, TupleValue
+from msls.values.plain import NONE, Const, DType, Lazy, Range, Scalar, SliceValue, TupleValue
 from msls.values.tensors import Tensor
 
 
@@ -29,7 +29,12 @@ class Fingerprints:
         self._numbers: dict[Hashable, int] = {}
 
     def of(self, value: Value, holder: Object | None = None) -> Hashable:
-        return _MAKERS.get(type(value), _of_another)(self, value, holder)
+        maker = _MAKERS.get(type(value))
+        if maker is not None:
+            made: Hashable = maker(self, value, holder)
+            return made
+        # It is like no other, but may hold what can change.
+        return (value, *[self.of(each, holder) for each in value.held]) if value.held else value
 
     def of_object(self, value: Object, holder: Object | None = None) -> Hashable:
         if holder is not None:
@@ -41,7 +46,7 @@ class Fingerprints:
             if isinstance(value, Instance):
                 parts.append(self.of(value.mro[0]))
             for held in value.slots.values():
-                parts.append(_MAKERS.get(type(held), _of_another)(self, held, value))
+                parts.append(held if held is NONE or held is UNKNOWN else self.of(held, value))
             value.fingerprint = self._numbers.setdefault(tuple(parts), len(self._numbers))
         return value.fingerprint
 
@@ -64,15 +69,9 @@ def _of_entries(prints: Fingerprints, value: Entries, holder: Object | None) -> 
     return (value.open, *value.pairs, *held)
 
 
-def _of_another(prints: Fingerprints, value: Value, holder: Object | None) -> Hashable:
-    """It is like no other, but may hold what can change."""
-    held = value.held
-    return (value, *[prints.of(each, holder) for each in held]) if held else value
-
-
-_MAKERS: dict[type[Value], Callable[[Fingerprints, Any, Object | None], Hashable]] = {
+_MAKERS: dict[type[Value], Callable[[Fingerprints, Any, Any], Any]] = {
     Const: lambda _, value, __: (type(value.value), value.value, value.origin),
-    Unknown: lambda _, value, __: (value.marks,),
+    Unknown: lambda _, value, __: (value.marks,) if value.marks else UNKNOWN,
     Scalar: lambda _, v, __: (v.kind, v.size, v.is_axis, v.marks, v.origin),
     External: lambda _, value, __: value.name,
     DType: lambda _, value, __: (value.name, value.from_numpy),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from msls.values.base import Unknown, Value
-from msls.values.join import join_all
+from msls.values.join import join
 from msls.values.objects import Object, Scope, Slot, clock
 from msls.values.plain import Scalar
 
@@ -34,14 +34,15 @@ class Heap:
 
     def write(self, target: Object, name: Slot, value: Value | None) -> None:
         """Set a slot, or clear it with None."""
+        old = target.slots.get(name)
+        if old is value:
+            return
         if target.born < self.floor or not isinstance(target, Scope):
-            self.trail.append((target, name, target.slots.get(name)))
+            self.trail.append((target, name, old))
         self.store(target, name, value)
 
     def store(self, target: Object, name: Slot, value: Value | None) -> None:
         """As `write`, but for good."""
-        if target.slots.get(name) is value:
-            return
         if target.born < self.oldest_changed:
             self.oldest_changed = target.born
         if target.fingerprint is not None:
@@ -68,11 +69,12 @@ class Junction:
         self._initial: dict[_Place, Value | None] = {}
 
     def arrive(self) -> None:
-        changed = {}
+        changed, initial, opened = {}, self._initial, self._opened
         for target, name, old in self._heap.trail[self._mark :]:
-            if target.born < self._opened or not isinstance(target, Scope):
-                self._initial.setdefault((target, name), old)
-                changed[target, name] = target.slots.get(name)
+            if target.born < opened or not isinstance(target, Scope):
+                place = target, name
+                initial.setdefault(place, old)
+                changed[place] = target.slots.get(name)
         self._arrivals.append(_Arrival(next(clock), changed))
 
     def changes(self) -> list[Change]:
@@ -87,6 +89,8 @@ class Junction:
     def rewind(self) -> None:
         """Objects born on the abandoned path keep their state: only that path can see them."""
         trail = self._heap.trail
+        if len(trail) == self._mark:
+            return
         recent = trail[self._mark :]
         for target, name, old in reversed(recent):
             if target.born < self._opened:
@@ -105,12 +109,12 @@ class Junction:
             self.rewind()
             for slot, initial in self._initial.items():
                 target, name = slot
-                seen = (
-                    a.changed.get(slot, initial) for a in self._arrivals if a.time > target.born
-                )
                 # A name bound on one path only keeps that value: the other path cannot read it.
-                values = [value for value in seen if value is not None]
-                joined = join_all(values) if values else None
+                joined = None
+                for time, changed in self._arrivals:
+                    value = changed.get(slot, initial) if time > target.born else None
+                    if value is not None and value is not joined:
+                        joined = value if joined is None else join(joined, value)
                 if marks and isinstance(joined, (Scalar, Unknown)) and joined is not initial:
                     joined = joined.with_marks(joined.marks | marks)
                 heap.write(target, name, joined)

@@ -39,7 +39,7 @@ def join(left: Value, right: Value) -> Value:
 
 
 def join_all(values: Sequence[Value]) -> Value:
-    return reduce(join, values) if values else UNKNOWN
+    return values[0] if len(values) == 1 else reduce(join, values) if values else UNKNOWN
 
 
 def _are_equal(left: Value, right: Value) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property
 from itertools import count
 from typing import Any, Generic, TypeVar, Union
 
@@ -136,8 +137,9 @@ class Pending(Value):
 class External(Value):
     """Something from outside the project, by canonical dotted name."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, origin: Site | None = None) -> None:
         self.name = name
+        self.origin = origin
 
     @property
     def is_definition(self) -> bool:
@@ -154,20 +156,14 @@ class Function(Object):
         defaults: Mapping[str, Value],
         owner: Class | None,
     ) -> None:
-        super().__init__(Site(module.source, node))
+        self.site = module.sites[node]
+        super().__init__(self.site)
+        self.name = node.name.id if isinstance(node, tree.FunctionDef) else "lambda"
         self.node = node
         self.module = module
         self.closure = closure
         self.defaults = defaults
         self.owner = owner
-
-    @property
-    def name(self) -> str:
-        return self.node.name.id if isinstance(self.node, tree.FunctionDef) else "lambda"
-
-    @property
-    def site(self) -> Site:
-        return Site(self.module.source, self.node)
 
     @property
     def header(self) -> Site:
@@ -186,6 +182,12 @@ class Function(Object):
     @property
     def positional(self) -> list[tree.Parameter]:
         return [p for p in self.node.parameters if p.kind is tree.ParameterKind.POSITIONAL]
+
+    @cached_property
+    def plain_parameters(self) -> list[str] | None:
+        """Their names, if all can be given by position."""
+        names = [parameter.name for parameter in self.positional]
+        return names if len(names) == len(self.node.parameters) else None
 
     @property
     def takes_any_number(self) -> bool:
@@ -209,7 +211,9 @@ class Class(Scope):
 
 class Instance(Object):
     def __init__(self, mro: Mro, origin: Site | None) -> None:
-        super().__init__(origin)
+        self.slots = {}
+        self.born = next(clock)
+        self.origin = origin
         self.mro = mro
 
     @property
@@ -218,7 +222,10 @@ class Instance(Object):
         return first.name.rpartition(".")[2] if isinstance(first, (Class, External)) else "?"
 
     def is_a(self, external: str) -> bool:
-        return derives_from(self.mro, external)
+        for base in self.mro:  # noqa: SIM110 (a generator costs three times as much)
+            if type(base) is External and base.name == external:
+                return True
+        return False
 
 
 class Bound(Value):
@@ -242,10 +249,7 @@ class Super(Value):
 
 
 def derives_from(mro: Mro, external: str) -> bool:
-    for base in mro:  # noqa: SIM110 (a generator costs three times as much)
-        if isinstance(base, External) and base.name == external:
-            return True
-    return False
+    return any(isinstance(base, External) and base.name == external for base in mro)
 
 
 def content_of(value: Value | None) -> TupleValue | None:
@@ -256,8 +260,9 @@ def content_of(value: Value | None) -> TupleValue | None:
 
 
 def items_of(value: Value | None) -> tuple[Value, ...] | None:
-    content = content_of(value)
-    return content.items if content else None
+    if isinstance(value, TupleValue):
+        return value.items
+    return value.content.items if isinstance(value, ListValue) else None
 
 
 class OpenFile(Value):

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 
 from msls.interpreter.facts.api import ApiNamed, MemberMissing, NameMissing
 from msls.interpreter.models.machine import MindSporeMachine
-from msls.knowledge.api import CELL, is_mindspore, lacks_attribute
+from msls.knowledge.api import CELL, Api, is_mindspore, lacks_attribute
 from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.syntax import tree
 from msls.values.base import UNKNOWN, Mark, Site, Value
@@ -45,7 +46,19 @@ def star_member(machine: MindSporeMachine, module: str, name: str) -> Value | No
     return _member(machine, module, name) if machine.api.has_member(module, name) else None
 
 
+@lru_cache(maxsize=4096)
+def _plain_member(api: Api, owner: str, name: str) -> str | None:
+    """The canonical name of a member of MindSpore that is there, and is no constant."""
+    canonical = api.member(owner, name)
+    is_plain = is_mindspore(owner) and canonical not in _CONSTANTS and not api.lacks(owner, name)
+    return canonical if is_plain else None
+
+
 def read_member(machine: MindSporeMachine, owner: str, name: str, site: Site) -> Value:
+    if not machine.process.patches.slots and ApiNamed not in machine.watched:
+        canonical = _plain_member(machine.api, owner, name)
+        if canonical is not None:
+            return External(canonical, site)
     value = _member(machine, owner, name)
     if not is_mindspore(owner):
         return value

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from msls.interpreter.models import (
     api_names,
     cells,
@@ -12,11 +14,18 @@ from msls.interpreter.models import (
     tensor_operators,
 )
 from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.models.registry import all_models
+
+
+def _last_names(paths: Iterable[str]) -> list[str]:
+    return [path.rpartition(".")[2] for path in paths]
 
 
 class Interpreter(MindSporeMachine):
     inherited_methods = ("__init__", "__call__", "construct")
     registering_decorator = "bprop_getters"
+    external_methods = frozenset({*inherited_methods, *_last_names(all_models().functions)})
+    external_attributes = frozenset(_last_names(all_models().attributes))
 
     external_module = api_names.external_module
     check_import = api_names.check_module

@@ -14,7 +14,13 @@ from msls.interpreter.models.barriers import behind_barrier
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import all_models
 from msls.interpreter.python.attributes import class_attribute
-from msls.interpreter.state.cells import TRAINING, child_cells, is_parameter, needs_cell_init
+from msls.interpreter.state.cells import (
+    AUTO_PREFIX,
+    TRAINING,
+    child_cells,
+    is_parameter,
+    needs_cell_init,
+)
 from msls.knowledge.api import Api
 from msls.knowledge.api.symbols import CELL, PARAMETER, PRIMITIVE, TENSOR
 from msls.values.arguments import Call, Native
@@ -82,7 +88,7 @@ def attribute_from_base(
     machine: MindSporeMachine, instance: Instance, bases: Mro, name: str, site: Site
 ) -> Value | None:
     readers = all_models().attributes
-    for base in bases:
+    for base in bases if name in machine.external_attributes else ():
         if isinstance(base, External) and (reader := readers.get(f"{base.name}.{name}")):
             return reader(machine, instance, name)
     if instance.is_a(CELL) and not name.startswith("__"):
@@ -127,7 +133,7 @@ def intercept_write(
     machine: MindSporeMachine, fact: AttributeAssigned, instance: Instance
 ) -> Value | None:
     context, value, had_parameter = machine.context, fact.value, is_parameter(fact.old)
-    if needs_cell_init(instance) and _is_registered(value):
+    if AUTO_PREFIX not in instance.slots and needs_cell_init(instance) and _is_registered(value):
         machine.emit(AssignedBeforeInit(fact.target, instance))
     if context.may_be_compiled or had_parameter or fact.name in instance.slots:
         machine.emit(fact)

@@ -21,7 +21,8 @@ attribute = _MODELS.attribute
 def all_models() -> Registry[MindSporeMachine]:
     for package in (stdlib, models):
         for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-            importlib.import_module(module.name)
+            if not module.name.endswith(".hooks"):
+                importlib.import_module(module.name)
     _MODELS.functions.update(STDLIB.functions)
     return _MODELS
 

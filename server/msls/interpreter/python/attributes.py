@@ -25,15 +25,18 @@ from msls.values.objects import (
 )
 from msls.values.plain import Array, Const, TupleValue, scalar_kind
 
+_CONTAINERS: dict[type[Value], type] = {ListValue: list, TupleValue: tuple, DictValue: dict}
+
 
 def class_attribute(machine: Machine, mro: Mro, name: str) -> Value | None:
     """An attribute as the first class that is known to have it holds it, unbound."""
+    may_be_external = name in machine.external_methods or machine.process.patches.slots
     for base in mro:
-        if isinstance(base, Class):
+        if type(base) is Class:
             if name in base.slots:
                 return names.slot(machine, base, name)
-        elif isinstance(base, External):
-            if (found := machine.inherited(base.name, name)) is not None:
+        elif type(base) is External:
+            if may_be_external and (found := machine.inherited(base.name, name)) is not None:
                 return found
         elif name in machine.inherited_methods:
             return UNKNOWN
@@ -57,14 +60,14 @@ def bound(attribute: Value, instance: Instance) -> Value:
 
 
 def read_attribute(machine: Machine, owner: Value, name: str, site: Site) -> Value:
-    if machine.context.may_be_compiled and isinstance(owner, (Instance, Class)):
+    if type(owner) is External:
+        return machine.read_member(owner.name, name, site)
+    if isinstance(owner, (Instance, Class)) and machine.context.may_be_compiled:
         machine.emit(AttributeRead(site, owner, name))
-    if isinstance(owner, Instance):
+    if type(owner) is Instance:
         value = owner.slots.get(name) or _from_classes(machine, owner, owner.mro, name, site)
         machine.note_read(owner, name, value, site)
         return value
-    if isinstance(owner, External):
-        return machine.read_member(owner.name, name, site)
     if isinstance(owner, (Unknown, Array)):
         return machine.foreign_attribute(owner, name, site)
     if isinstance(owner, Module):
@@ -140,8 +143,7 @@ def _of_plain_data(machine: Machine, owner: Value, name: str, site: Site) -> Val
     if name == "item" and scalar_kind(owner) in ("int", "float"):
         # An element of a small NumPy array is a plain number here.
         return Native(lambda _: owner)
-    kinds: dict[type[Value], type] = {ListValue: list, TupleValue: tuple, DictValue: dict}
-    kind = str if scalar_kind(owner) == "str" else kinds.get(type(owner))
+    kind = str if scalar_kind(owner) == "str" else _CONTAINERS.get(type(owner))
     if kind is not None and hasattr(kind, name):
         return Bound(External(f"builtins.{kind.__name__}.{name}"), owner)
     if isinstance(owner, DictValue):
@@ -170,7 +172,7 @@ def _write_to_instance(
             machine.heap.write(owner, hidden, UNKNOWN)
         return
     old = owner.slots.get(name)
-    if old is None:
+    if old is None and (inherited is not None or name in machine.external_attributes):
         old = _from_classes(machine, owner, owner.mro, name, site)
         old = inherited if isinstance(old, (Unknown, Bound)) else old
     kept = machine.intercept_write(AttributeAssigned(site, owner, name, old, value), owner)

@@ -40,17 +40,13 @@ _MAX_RECURSION = 6
 def call_value(machine: Machine, callee: Value, call: Call) -> Value:
     budget = machine.budget
     budget.steps -= 1
-    if isinstance(callee, Bound):
-        return call_value(machine, callee.function, call.with_first(callee.receiver))
-    if isinstance(callee, External):
+    if type(callee) is External:
         return machine.call_external(callee, call)
-    is_built_in = isinstance(callee, Instance) and type(callee.mro[0]) is External
-    if (
-        is_built_in
-        and isinstance(callee, Instance)
-        and (result := machine.call_built_in(callee, call))
-    ):
-        return result
+    if type(callee) is Bound:
+        return call_value(machine, callee.function, call.with_first(callee.receiver))
+    if type(callee) is Instance and type(callee.mro[0]) is External:  # noqa: SIM102
+        if result := machine.call_built_in(callee, call):
+            return result
     if budget.depth >= _MAX_DEPTH:
         return call_unknown(machine, call)
     budget.depth += 1
@@ -167,7 +163,9 @@ def _depending_on_release(returns: list[Returned]) -> list[Returned]:
 
 def _bind_arguments(function: Function, call: Call, hidden: Value) -> dict[Slot, Value] | None:
     """None if the call does not fit. `hidden` is the value of what a star may hold."""
-    kinds = tree.ParameterKind
+    kinds, plain = tree.ParameterKind, function.plain_parameters
+    if plain is not None and len(plain) == len(call.positional) and not call.keywords:
+        return dict(zip(plain, call.positional))
     variables: dict[Slot, Value] = {}
     positional = list(call.positional)
     keywords = dict(call.keywords)

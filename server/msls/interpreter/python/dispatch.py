@@ -10,16 +10,13 @@ from msls.syntax import tree
 from msls.values.base import Value
 from msls.values.objects import Function, Pending
 
-# Looking these up has more to it than reading a slot.
-_NOT_DATA = (Pending, Function)
-
 
 class PythonMachine(Machine):
     def evaluate(self, node: tree.Expr) -> Value:
         if type(node) is not tree.Name:
             return EVALUATORS[type(node)](self, node)
         value = self.frame.scope.slots.get(node.id)
-        if value is None or type(value) in _NOT_DATA:
+        if value is None or type(value) is Pending or type(value) is Function:
             return names.lookup(self, node.id)
         return value
 

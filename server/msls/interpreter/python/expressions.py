@@ -53,8 +53,8 @@ def _opaque(machine: Machine, node: tree.Opaque) -> Value:
 
 
 def _attribute(machine: Machine, node: tree.Attribute) -> Value:
-    owner = machine.evaluate(node.value)
-    return machine.attribute(owner, node.name, machine.frame.module.sites[node])
+    owner, sites = machine.evaluate(node.value), machine.frame.module.sites
+    return attributes.read_attribute(machine, owner, node.name, sites[node])
 
 
 def _subscript(machine: Machine, node: tree.Subscript) -> Value:
@@ -88,11 +88,13 @@ def _call(machine: Machine, node: tree.Call) -> Value:
             for place, argument in enumerate(node.arguments)
         }
     positional, keywords = [], {}
+    literals = module.sites.constants
     for argument in node.arguments:
+        value = literals.get(argument.value) or evaluate(argument.value)
         if argument.keyword is None:
-            positional.append(evaluate(argument.value))
+            positional.append(value)
         else:
-            keywords[argument.keyword] = evaluate(argument.value)
+            keywords[argument.keyword] = value
     return machine.call(callee, Call(module.sites[node], positional, keywords, sites))
 
 

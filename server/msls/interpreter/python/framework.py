@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence, Set
+from collections.abc import Container, Hashable, Sequence, Set
 from typing import TYPE_CHECKING, ClassVar
 
 from msls.interpreter.facts.python import AttributeAssigned
@@ -25,6 +25,10 @@ class Framework(ABC):
     inherited_methods: ClassVar[tuple[str, ...]]
     # A definition with such a decorator takes effect even if nothing uses its name.
     registering_decorator: ClassVar[str]
+
+    # The last names for which `inherited`, and the models of `attribute_from_base`, may answer.
+    external_methods: Container[str]
+    external_attributes: Container[str]
 
     # Modules and their members
 

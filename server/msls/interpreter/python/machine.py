@@ -89,6 +89,7 @@ class Process:
         self.settings = Object()
         # What has been assigned to external modules and classes, by dotted name.
         self.patches = Object()
+        self.objects = (self.environment, self.settings, self.patches)
 
 
 class Machine(Framework):

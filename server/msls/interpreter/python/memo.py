@@ -70,14 +70,13 @@ class Memo:
         circumstances = machine.circumstances() if self.is_on else None
         if circumstances is None:
             return run()
-        of, of_object, process = self._prints.of, self._prints.of_object, machine.process
-        context = machine.context
+        of, context = self._prints.of, machine.context
         key = (
             (circumstances, context[:3], context.alone is None, context[4:]),
-            (machine.frame.is_undecided, of_object(process.settings)),
-            (of_object(process.patches), of_object(process.environment)),
+            (machine.frame.is_undecided, *map(self._prints.of_object, machine.process.objects)),
             (call.site.node, call.more_positional, call.more_keywords, *call.keywords),
-            *map(of, (callee, *call.values)),
+            of(callee),
+            *map(of, call.values),
         )
         entry = self._entries.get(key)
         if entry is not None and (result := self._replay(machine, entry)) is not None:

@@ -31,7 +31,7 @@ def lookup(machine: Machine, name: str) -> Value:
                 machine.coverage.called_under_guard.add(value.site)
             return value.force() if isinstance(value, Pending) else value
         if isinstance(scope, Module):
-            found = star_imported(machine, scope, name, set())
+            found = star_imported(machine, scope, name, set()) if scope.star_imports else None
             return found or _BUILTINS.get(name, UNKNOWN)
         scope = scope.parent
     return UNKNOWN

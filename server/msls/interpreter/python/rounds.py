@@ -43,7 +43,7 @@ class Rounds:
         self._machine = machine
         self._node = node
         self._exits = Junction(machine.heap)
-        self._last = _Round([], 0)
+        self._last, self._last_steps = self._exits, 0
         self._may_skip = True
         self.goes_on = True
         machine.frame.forks += 1
@@ -59,8 +59,8 @@ class Rounds:
         steps, junction = machine.budget.steps, Junction(machine.heap)
         enter()
         self.goes_on = self._run_body(self._exits)
-        self._last = _Round(junction.changes(), steps - machine.budget.steps)
         junction.close(True)
+        self._last, self._last_steps = junction, steps - machine.budget.steps
 
     def run_any(self, enter: Callable[[], None] = _nothing) -> None:
         """One round that stands for any number, even none."""
@@ -70,7 +70,7 @@ class Rounds:
             explore(self._machine, UNKNOWN, [lambda: self._run_body(self._exits), lambda: True])
 
     def is_worth_skipping(self, count: int) -> bool:
-        return self._may_skip and self.goes_on and count * self._last.steps > _CHEAP
+        return self._may_skip and self.goes_on and count * self._last_steps > _CHEAP
 
     def skip(self, enter: Callable[[], None] = _nothing, count: int | None = None) -> bool:
         """Pass over `count` rounds like the last one, unless that would lose too much.
@@ -78,7 +78,8 @@ class Rounds:
         What the last round changed is widened. A silent trial of a round with those values then
         shows whether the rounds depend on them: it takes other branches, or follows less.
         """
-        last, state = self._last, _widened(self._last.changes)
+        last = _Round(self._last.changes(), self._last_steps)
+        state = _widened(last.changes)
         if state is None:
             return False
         is_costly = count is None or count > MAX_UNROLLING or count * last.steps > _COSTLY
@@ -91,16 +92,21 @@ class Rounds:
             if wider is None:
                 wider = {(c.target, c.name): _joined(c) for c in trial.changes}
             if not any(_is_wider(change, wider) for change in trial.changes):
-                self._pass_over(enter, {**state, **wider}, trial.steps != last.steps, count)
+                self._pass_over(enter, last, {**state, **wider}, trial.steps != last.steps, count)
                 return True
             state.update(wider)
         self._may_skip = False
         return False
 
     def _pass_over(
-        self, enter: Callable[[], None], state: _Slots, branches: bool, count: int | None
+        self,
+        enter: Callable[[], None],
+        last: _Round,
+        state: _Slots,
+        branches: bool,
+        count: int | None,
     ) -> None:
-        for target, name, old, new in self._last.changes if count and not branches else ():
+        for target, name, old, new in last.changes if count and not branches else ():
             # The length of a list of outputs is a size once they are stacked.
             grown, longer = len(added_items(old, new)) * (count or 0), state[target, name]
             if (

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from msls.interpreter.facts.python import (
     AttributeAssigned,
     GlobalRebound,
@@ -21,13 +23,16 @@ from msls.values.sequences import any_element, elements
 
 def assign(machine: Machine, target: tree.Expr, value: Value) -> None:
     if isinstance(target, tree.Name):
-        scope = machine.frame.scope
-        home = scope.outer_names.get(target.id, scope)
-        if isinstance(home, Module) and target.id in home.slots:
-            machine.emit(GlobalRebound(machine.site(target), home.slots[target.id], value))
-        machine.heap.write(home, target.id, value)
-        statement = machine.frame.statement if VariableAssigned in machine.watched else None
-        if statement and machine.frame.function and _assigns(statement.node, target):
+        frame, name = machine.frame, target.id
+        home = frame.scope.outer_names.get(name, frame.scope)
+        if type(home) is Module and name in home.slots:
+            machine.emit(GlobalRebound(machine.site(target), home.slots[name], value))
+        machine.heap.write(home, name, value)
+        if (
+            VariableAssigned in machine.watched
+            and frame.function
+            and _assigns(frame.running, target)
+        ):
             machine.emit(VariableAssigned(machine.site(target), value))
     elif isinstance(target, tree.Attribute):
         owner = machine.evaluate(target.value)
@@ -38,7 +43,7 @@ def assign(machine: Machine, target: tree.Expr, value: Value) -> None:
         _unpack(machine, target, value)
 
 
-def _assigns(statement: tree.Node, target: tree.Name) -> bool:
+def _assigns(statement: tree.Node | None, target: tree.Name) -> bool:
     """False for the variable of a loop or a comprehension."""
     if isinstance(statement, tree.Assign):
         return target.end <= statement.targets[-1].end
@@ -89,8 +94,12 @@ def _unpack(machine: Machine, target: tree.Display, value: Value) -> None:
 def forget_assigned(machine: Machine, block: tree.Block) -> None:
     """Make the variables that `block` assigns Unknown, as at the top of a loop that repeats."""
     scope = machine.frame.scope
-    for statement in block:
-        for node in tree.walk_statements(statement):
-            for target in targets_of(node):
-                if isinstance(target, tree.Name) and target.id in scope.slots:
-                    names.bind(machine, target.id, UNKNOWN.with_marks(scope.slots[target.id].marks))
+    for name in _assigned_in(block):
+        if name in scope.slots:
+            names.bind(machine, name, UNKNOWN.with_marks(scope.slots[name].marks))
+
+
+@lru_cache(maxsize=256)
+def _assigned_in(block: tree.Block) -> list[str]:
+    nodes = (node for statement in block for node in tree.walk_statements(statement))
+    return [each.id for node in nodes for each in targets_of(node) if isinstance(each, tree.Name)]

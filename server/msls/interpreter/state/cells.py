@@ -62,7 +62,13 @@ def cells_within(*cells: Instance) -> set[Instance]:
 
 
 def child_cells(cell: Instance) -> list[Instance]:
-    return [child for _, child in named_children(cell)]
+    content = cell.slots.get(CONTENT)
+    held = [*cell.slots.values()]
+    if isinstance(content, DictValue):
+        held += [item for _, item in content.content.pairs.values()]
+    elif isinstance(content, TupleValue):
+        held += content.items or ()
+    return [child for child in held if type(child) is Instance and child.is_a(CELL)]
 
 
 def named_children(cell: Instance) -> list[tuple[str, Instance]]:

@@ -228,7 +228,7 @@ def _partial(machine: Machine, made: Call) -> Value:
         return UNKNOWN
 
     def run(call: Call) -> Value:
-        call = call.with_first(*fixed.positional)
+        call = call.replacing(fixed.positional + call.positional, shift=len(fixed.positional))
         call.sites = {**fixed.sites, **call.sites}
         call.keywords = {**fixed.keywords, **call.keywords}
         call.more_keywords |= fixed.more_keywords
