@@ -80,7 +80,7 @@ def _run_in_sequence(machine: MindSporeMachine, container: Instance, call: Call)
             value = machine.call(cell, Call(call.site, [value]))
         return value
 
-    return machine.memo.call(machine, container, call, run)
+    return machine.memo.call(machine, container, call, run, by_site=True)
 
 
 @method(f"{_CELL_DICT}.__init__")

@@ -85,6 +85,9 @@ def instantiate(machine: Machine, mro: Mro, call: Call) -> Value:
     is_own = isinstance(mro[0], Class)
     instance = machine.memo.call(machine, mro[0], call, build) if is_own else build()
     if isinstance(instance, Instance):
+        if instance.origin != call.site:
+            # It is a copy of one that was made elsewhere.
+            instance.origin = call.site
         machine.note_created(instance, call)
     return instance
 

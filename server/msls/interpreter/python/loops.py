@@ -86,8 +86,7 @@ def _follow_while(machine: Machine, node: tree.While, rounds: Rounds) -> bool:
             return True
         if holds is None or machine.budget.steps < 0:
             return False
-        # How many rounds are left is not known, so what has been spent must do as a guess.
-        if rounds.is_worth_skipping(done) and rounds.skip():
+        if rounds.has_cost_much(done) and rounds.skip():
             return True
         rounds.run()
         if not rounds.goes_on:

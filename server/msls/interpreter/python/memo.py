@@ -66,7 +66,15 @@ class Memo:
         self._entries: dict[Hashable, _Entry] = {}
         self._prints = Fingerprints()
 
-    def call(self, machine: Machine, callee: Value, call: Call, run: Callable[[], Value]) -> Value:
+    def call(
+        self,
+        machine: Machine,
+        callee: Value,
+        call: Call,
+        run: Callable[[], Value],
+        by_site: bool = False,
+    ) -> Value:
+        """`by_site` if what `run` does depends on where the call is written."""
         circumstances = machine.circumstances() if self.is_on else None
         if circumstances is None:
             return run()
@@ -74,7 +82,12 @@ class Memo:
         key = (
             (circumstances, context[:3], context.alone is None, context[4:]),
             (machine.frame.is_undecided, *map(self._prints.of_object, machine.process.objects)),
-            (call.site.node, call.more_positional, call.more_keywords, *call.keywords),
+            (
+                call.site if by_site else call.is_written,
+                call.more_positional,
+                call.more_keywords,
+                *call.keywords,
+            ),
             of(callee),
             *map(of, call.values),
         )

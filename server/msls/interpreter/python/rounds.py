@@ -10,6 +10,7 @@ from msls.interpreter.python.branching import MAX_UNROLLING, explore
 from msls.interpreter.python.frames import Loop
 from msls.interpreter.python.machine import Machine
 from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import MAX_ITEMS
 from msls.values.heap import Change, Junction
@@ -18,8 +19,9 @@ from msls.values.objects import Object, Slot
 from msls.values.plain import TupleValue
 from msls.values.widening import added_items, widened
 
-# In steps. Rounds that cost less than the first are never skipped, as they may compute a size.
-# Those that cost more than the second are, even if something is then forgotten.
+# In steps. Rounds that cost less than `_CHEAP` may compute a size, and are skipped only if nothing
+# at all is lost. Those that cost more than `_COSTLY` are, even if a shape is then forgotten.
+_TRIVIAL = 40
 _CHEAP = 300
 _COSTLY = 3000
 _MAX_TRIALS = 3
@@ -69,8 +71,12 @@ class Rounds:
             enter()
             explore(self._machine, UNKNOWN, [lambda: self._run_body(self._exits), lambda: True])
 
+    def has_cost_much(self, count: int) -> bool:
+        """For a loop of unknown length, what `count` rounds have cost must do as a guess."""
+        return self._may_skip and count * self._last_steps > _CHEAP
+
     def is_worth_skipping(self, count: int) -> bool:
-        return self._may_skip and self.goes_on and count * self._last_steps > _CHEAP
+        return self._may_skip and self.goes_on and count * self._last_steps > _TRIVIAL
 
     def skip(self, enter: Callable[[], None] = _nothing, count: int | None = None) -> bool:
         """Pass over `count` rounds like the last one, unless that would lose too much.
@@ -82,21 +88,32 @@ class Rounds:
         state = _widened(last.changes)
         if state is None:
             return False
+        is_cheap = count is not None and count * last.steps <= _CHEAP
         is_costly = count is None or count > MAX_UNROLLING or count * last.steps > _COSTLY
-        for _ in range(_MAX_TRIALS):
+        for _ in range(0 if is_cheap and self._forgets(last, state) else _MAX_TRIALS):
             trial = self._try(enter, state)
-            wider = _widened(trial.changes)
+            wider, branches = _widened(trial.changes), trial.steps != last.steps
             follows_less = trial.steps < last.steps and (count or 0) <= MAX_UNROLLING
-            if follows_less or (wider is None and not is_costly):
+            if follows_less or (is_cheap and branches) or (wider is None and not is_costly):
                 break
             if wider is None:
                 wider = {(c.target, c.name): _joined(c) for c in trial.changes}
             if not any(_is_wider(change, wider) for change in trial.changes):
-                self._pass_over(enter, last, {**state, **wider}, trial.steps != last.steps, count)
+                self._pass_over(enter, last, {**state, **wider}, branches, count)
                 return True
+            if is_cheap and self._forgets(trial, wider):
+                break
             state.update(wider)
         self._may_skip = False
         return False
+
+    def _forgets(self, after: _Round, state: _Slots) -> bool:
+        """Whether `state` knows less than the round left, the loop's own variables apart."""
+        own = {each.id for each in targets_of(self._node) if isinstance(each, tree.Name)}
+        return any(
+            name not in own and state[target, name] is not new
+            for target, name, _, new in after.changes
+        )
 
     def _pass_over(
         self,
