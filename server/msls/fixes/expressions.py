@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
-
 from msls.fixes.fix import Change, MaybeChange, replace, surround, transform
+from msls.fixes.statements import enclosing
 from msls.syntax import tree
+from msls.syntax.splitter import comments
 from msls.values.base import Site
 
 _PRIMARY = (tree.Name, tree.Attribute, tree.Subscript, tree.Call)
@@ -24,9 +24,20 @@ def in_tuple(site: Site) -> Change:
 
 def returned_in_tuple(site: Site) -> Change:
     """`return (dx)` only lacks its comma."""
-    text, node = site.source.text, site.node
-    opened = re.search(r"\breturn\s*\(\s*$", text[max(node.start - 200, 0) : node.start])
-    return surround(site, "", ",") if opened else in_tuple(site)
+    statement = next(iter(enclosing(site)[-2:]), None)
+    is_in_parentheses = isinstance(statement, tree.Return) and statement.end > site.node.end
+    return surround(site, "", ",") if is_in_parentheses else in_tuple(site)
+
+
+def token_between(site: Site, token: str, start: int, end: int) -> Site:
+    """An operator or a keyword, which has no node, between two parts of `site` that have."""
+    text = site.source.text
+    for comment in reversed(list(comments(text, start, end))):
+        if token in text[comment.end() : end]:
+            break
+        end = comment.start()
+    found = text.rindex(token, start, end)
+    return site.at(tree.Node(found, found + len(token)))
 
 
 def list_as_tuple(site: Site, nested: bool = False) -> Change:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from msls.fixes.fix import Change, MaybeChange, insert
-from msls.fixes.statements import add_after
-from msls.knowledge.api import Api
+from msls.fixes.statements import add_after, scope_at
+from msls.knowledge.api import Api, is_mindspore
 from msls.project.source import Source
 from msls.syntax import tree
 from msls.text.lines import newline_at
 from msls.values.base import Site
+
+_IMPORTS = (tree.Import, tree.ImportFrom)
 
 
 class Spelling(NamedTuple):
@@ -24,26 +25,41 @@ def spell(api: Api, use: Site, canonical: str) -> Spelling:
     imports = [
         statement
         for statement in source.module.body
-        if isinstance(statement, (tree.Import, tree.ImportFrom)) and statement.end <= use.node.start
+        if isinstance(statement, _IMPORTS) and statement.end <= use.node.start
     ]
-    bound = _bound_names(api, imports)
+    bound = {meaning: name for name, meaning in _meanings(api, imports).items()}
     parts = canonical.split(".")
     for length in range(len(parts), 0, -1):
         if (name := bound.get(".".join(parts[:length]))) is not None:
             return Spelling(".".join([name, *parts[length:]]), Change(source, ()))
-    name_is_taken = re.search(rf"(?<![.\w]){parts[1]}\b(?![ ]\w)", _without_comments(source))
+    name_is_taken = is_taken(source, parts[1])
     line = "import mindspore" if name_is_taken else f"from mindspore import {parts[1]}"
     return Spelling(
         ".".join(parts[0 if name_is_taken else 1 :]), _add_import(source, imports, line)
     )
 
 
-def _without_comments(source: Source) -> str:
-    return re.sub(r'#.*|(?s:""".*?""")', "", source.text)
+def is_taken(source: Source, name: str) -> bool:
+    """Whether any scope of the file binds or reads it."""
+    return any(name in each.bindings or name in each.references for each in source.index.scopes())
 
 
-def _bound_names(api: Api, imports: list[tree.Import | tree.ImportFrom]) -> dict[str, str]:
-    """From canonical name to the local name that has it."""
+def imported_as(api: Api, site: Site) -> str | None:
+    """The canonical name of a dotted name that starts with an imported one."""
+    node = site.node
+    if isinstance(node, tree.Attribute):
+        owner = imported_as(api, site.at(node.value))
+        return owner and api.member(owner, node.name)
+    if not isinstance(node, tree.Name):
+        return None
+    scope = scope_at(site)
+    bindings = (scope if scope.is_local(node.id) else site.source.index.top).bindings
+    imports = [b.by for b in bindings.get(node.id, ()) if isinstance(b.by, _IMPORTS)]
+    return _meanings(api, imports).get(node.id)
+
+
+def _meanings(api: Api, imports: list[tree.Import | tree.ImportFrom]) -> dict[str, str]:
+    """From each local name to its canonical one."""
     meanings = {}
     for statement in imports:
         for alias in statement.aliases:
@@ -53,13 +69,19 @@ def _bound_names(api: Api, imports: list[tree.Import | tree.ImportFrom]) -> dict
             else:
                 dotted = alias.name if alias.rename else alias.name.partition(".")[0]
                 meanings[alias.rename or dotted] = api.module(dotted)
-    return {meaning: name for name, meaning in meanings.items()}
+    return meanings
+
+
+def _imports_mindspore(statement: tree.Import | tree.ImportFrom) -> bool:
+    if isinstance(statement, tree.ImportFrom):
+        return is_mindspore(statement.module)
+    return any(is_mindspore(alias.name) for alias in statement.aliases)
 
 
 def _add_import(
     source: Source, imports: list[tree.Import | tree.ImportFrom], line: str
 ) -> MaybeChange:
-    related = [i for i in imports if "mindspore" in Site(source, i).text] or imports
+    related = list(filter(_imports_mindspore, imports)) or imports
     if related:
         return add_after(Site(source, related[-1]), line)
     first = source.module.body[0]

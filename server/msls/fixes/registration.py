@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from msls.fixes.arguments import append_keyword
 from msls.fixes.fix import MaybeChange, combine, replace
-from msls.fixes.imports import spell
+from msls.fixes.imports import imported_as, spell
 from msls.knowledge.api import Api
 from msls.knowledge.ascend import DATA_TYPE_PREFIXES, DATA_TYPE_SUFFIXES
 from msls.syntax import tree
 from msls.syntax.ascend.definition import Definition
+from msls.syntax.splitter import comments
 from msls.text.lines import indentation_at, line_start, newline_at
 from msls.values.arguments import Call
 from msls.values.base import Site
@@ -24,13 +25,18 @@ def with_registration(api: Api, custom: Call, name: str, definition: Definition)
 
 def rewritten(api: Api, finish: Site, name: str, definition: Definition) -> MaybeChange:
     """`finish` is the call of `get_op_info`. A chain with comments or values is left alone."""
-    node = finish.node
+    node, has_values = finish.node, False
     while isinstance(node, tree.Call) and isinstance(node.function, tree.Attribute):
-        if node.function.name == "CustomRegOp":
+        if not isinstance(node.function.value, tree.Call):
             break
+        has_values |= any(argument.keyword == "value" for argument in node.arguments)
         node = node.function.value
-    is_whole = isinstance(node, tree.Call) and finish.at(node.function).text.endswith("CustomRegOp")
-    if not is_whole or "#" in finish.text or "value=" in finish.text:
+    builder = imported_as(api, finish.at(node.function)) if isinstance(node, tree.Call) else None
+    if (
+        builder != api.canonical("mindspore.ops.CustomRegOp")
+        or has_values
+        or any(comments(finish.text))
+    ):
         return None
     chain, imported = _chain(api, finish, name, definition)
     return combine(replace(finish, chain), imported) if chain else None

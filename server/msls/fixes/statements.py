@@ -6,9 +6,12 @@ from bisect import bisect_right
 
 from msls.fixes.fix import Change, MaybeChange, combine, replace, transform
 from msls.syntax import tree
+from msls.syntax.bindings import ScopeIndex
 from msls.syntax.splitter import Line, code_end
 from msls.text.lines import indentation_at, line_end
 from msls.values.base import Site
+
+_DEFINITIONS = (tree.FunctionDef, tree.ClassDef, tree.Lambda)
 
 
 def _line_at(site: Site, offset: int) -> Line:
@@ -119,6 +122,15 @@ def _holds(outer: tree.Node, inner: tree.Node) -> bool:
     decorators = getattr(outer, "decorators", ())
     start = decorators[0].start if decorators else outer.start
     return start <= inner.start and inner.end <= outer.end
+
+
+def scope_at(site: Site) -> ScopeIndex:
+    """That of the innermost function or class around `site`, or else the file's."""
+    index = site.source.index
+    for node in reversed(enclosing(site)):
+        if isinstance(node, _DEFINITIONS) and node is not site.node:
+            return index.scope(node)
+    return index.top
 
 
 def call_of(function: Site) -> tree.Call | None:

@@ -3,36 +3,66 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msls.knowledge.libraries import PATCH_MINDSPORE, PATCHED_BY_LIBRARIES
+from msls.syntax import tree
+from msls.syntax.bindings import targets_of
+from msls.syntax.parser import ParsedModule
+from msls.syntax.splitter import logical_lines
 
-_IMPORT = re.compile(
-    r"import[ \t]+(?P<module>mindspore[\w.]*)[ \t]+as[ \t]+(?P<alias>\w+)"
-    r"|from[ \t]+(?P<source>mindspore[\w.]*)[ \t]+import[ \t]*(?P<names>\([^()]*\)|.*)"
-)
-_IMPORTED_NAME = re.compile(r"(\w+)(?:\s+as\s+(\w+))?")
-# Assigning to `x.name`; or `setattr(x, "name"`, where the name may also be computed.
-_ASSIGNED = re.compile(r"\n[ \t]*(?!self\.)(\w+)((?:\.\w+)+)[ \t]*=(?!=)")
-_SET_BY_NAME = re.compile(r"""setattr\(\s*(\w+)((?:\.\w+)*)\s*,\s*(?:["'](\w+)["']\s*,)?""")
+# Every file of a project is asked, so a scan picks the few lines that are worth parsing.
+_MAY_ASSIGN = re.compile(r"\n[ \t]*(?!self\.)(\w+)(?:[ \t]*\.[ \t]*\w+)+[ \t]*=(?!=)")
+_MAY_SET_BY_NAME = re.compile(r"setattr\s*\(\s*(\w+)")
 
 
 def patches_in(text: str, imports: Iterable[str], statements: str) -> list[str]:
     """Dotted names from `mindspore` on. A last part of `*` stands for any name.
 
-    `statements` are the file's imports as they are written.
+    `imports` and `statements` are what a scan took for the file's imports.
     """
-    found: set[str] = set()
-    if any(name.partition(".")[0] in PATCH_MINDSPORE for name in imports):
-        found.update(PATCHED_BY_LIBRARIES)
-    meanings = {"mindspore": "mindspore"} if "mindspore" in statements else {}
-    for match in _IMPORT.finditer(re.sub("#.*", "", statements)) if meanings else ():
-        if match["alias"]:
-            meanings[match["alias"]] = match["module"]
-        for name, alias in _IMPORTED_NAME.findall(match["names"] or ""):
-            meanings[alias or name] = f"{match['source']}.{name}"
-    if meanings:
-        assigned = _ASSIGNED.findall(text)
-        by_name = ((n, f"{path}.{key or '*'}") for n, path, key in _SET_BY_NAME.findall(text))
-        found.update(meanings[n] + path for n, path in (*assigned, *by_name) if n in meanings)
-    return sorted(found)
+    words = {name.partition(".")[0] for name in imports}.intersection(PATCH_MINDSPORE)
+    if "mindspore" in statements:
+        owners = {*_MAY_ASSIGN.findall(text), *_MAY_SET_BY_NAME.findall(text)} - {"self"}
+        if owners and (patched := owners.intersection(re.findall(r"\w+", statements))):
+            words |= {"mindspore", *patched}
+    if not words:
+        return []
+    lines = (text[line.code : line.end].rstrip() for line in logical_lines(text))
+    picked = (line for line in lines if _may_matter(line, words))
+    body = ParsedModule("\n".join(picked) + "\n").body
+    return sorted(set(_patches([node for statement in body for node in tree.walk(statement)])))
+
+
+def _may_matter(line: str, words: set[str]) -> bool:
+    is_of_kind = "import" in line or "setattr" in line or _MAY_ASSIGN.match("\n" + line)
+    return bool(is_of_kind) and any(word in line for word in words)
+
+
+def _patches(nodes: list[tree.Node]) -> Iterator[str]:
+    meanings = {"mindspore": "mindspore"}
+    for node in nodes:
+        prefix = f"{node.module}." if isinstance(node, tree.ImportFrom) else ""
+        for alias in node.aliases if isinstance(node, (tree.Import, tree.ImportFrom)) else ():
+            dotted = prefix + alias.name
+            package = dotted.partition(".")[0]
+            if package in PATCH_MINDSPORE:
+                yield from PATCHED_BY_LIBRARIES
+            elif package == "mindspore":
+                meanings[alias.rename or alias.name] = dotted
+    for node in nodes:
+        for owner, path in _set_by(node):
+            while isinstance(owner, tree.Attribute):
+                path = f"{owner.name}.{path}"
+                owner = owner.value
+            if isinstance(owner, tree.Name) and owner.id in meanings:
+                yield f"{meanings[owner.id]}.{path}"
+
+
+def _set_by(node: tree.Node) -> Iterator[tuple[tree.Expr, str]]:
+    yield from ((t.value, t.name) for t in targets_of(node) if isinstance(t, tree.Attribute))
+    if not isinstance(node, tree.Call) or len(node.arguments) != 3:
+        return
+    if getattr(node.function, "id", getattr(node.function, "name", "")) == "setattr":
+        owner, key, _ = (argument.value for argument in node.arguments)
+        yield owner, str(key.value) if isinstance(key, tree.Constant) else "*"

@@ -18,12 +18,12 @@ def _is_data(value: Value) -> bool:
 def is_used_as_function(fact: BuiltinCalled, report: Report) -> bool:
     """Whether a built-in Primitive or layer is made with what its instance should be given."""
     made, call = fact.receiver, fact.call
-    is_built_in = isinstance(made, Instance) and isinstance(made.mro[0], External)
-    symbol = report.query.api.symbol(fact.name) if is_built_in and call.positional else None
-    if symbol is None or symbol.kind not in ("primitive", "cell") or not symbol.overloads:
+    first = call.positional[0] if call.positional else None
+    if first is None or isinstance(first, (Const, Scalar)):
         return False
-    first = call.positional[0]
-    if isinstance(first, (Const, Scalar)):
+    is_built_in = isinstance(made, Instance) and isinstance(made.mro[0], External)
+    symbol = report.query.api.symbol(fact.name) if is_built_in else None
+    if symbol is None or symbol.kind not in ("primitive", "cell") or not symbol.overloads:
         return False
     if symbol.parameters:
         return isinstance(symbol.parameters[0].default, (int, str, tuple)) and _is_data(first)

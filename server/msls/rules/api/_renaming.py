@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
-
+from msls.fixes.expressions import token_between
 from msls.fixes.fix import MaybeChange, combine, replace
-from msls.fixes.statements import enclosing
+from msls.fixes.imports import is_taken
+from msls.fixes.statements import enclosing, scope_at
 from msls.knowledge.api.tables import shipped
 from msls.rules.report import Report
 from msls.rules.wording import last_name
@@ -37,8 +37,8 @@ def renamed(report: Report, site: Site, module: str, target: str) -> MaybeChange
         return combine(replace(site, spelling.text), spelling.import_change)
     statement = next((n for n in enclosing(site) if isinstance(n, tree.ImportFrom)), None)
     if isinstance(node, tree.ImportFrom):
-        old = re.compile(re.escape(node.module)).search(site.source.text, node.start, node.end)
-        return replace(site.at(tree.Node(*old.span())), target) if old else None
+        keyword = token_between(site, "import", node.start, node.aliases[0].start)
+        return replace(site.at(tree.Node(node.start, keyword.node.start)), f"from {target} ")
     if not isinstance(node, tree.Alias):
         return None
     if statement is None:
@@ -52,11 +52,10 @@ def renamed(report: Report, site: Site, module: str, target: str) -> MaybeChange
 def _with_its_uses(site: Site, alias: tree.Alias, new: str) -> MaybeChange:
     """Where the new name is taken, or others may import the old one, it becomes an alias."""
     source = site.source
-    is_taken = re.search(rf"(?<![.\w]){new}\b|__all__", source.text)
-    if alias.rename or is_taken or source.path.name == "__init__.py":
+    is_exported = "__all__" in source.index.top.bindings or source.path.name == "__init__.py"
+    if alias.rename or is_exported or is_taken(source, new):
         return replace(site, f"{new} as {alias.rename or alias.name}")
-    nodes = (node for statement in source.module.body for node in tree.walk(statement))
-    uses = (node for node in nodes if isinstance(node, tree.Name) and node.id == alias.name)
+    uses = source.index.references(alias.name, scope_at(site))
     return combine(*(replace(site.at(node), new) for node in (alias, *uses)))
 
 

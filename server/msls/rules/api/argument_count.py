@@ -19,6 +19,7 @@ from msls.rules.api._shared import judge_symbol, own_symbol, tell, whose
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import listed, short_name
+from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.arguments import Call
 
@@ -49,7 +50,10 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     verdict = judge_symbol(report, name, lambda symbol: _complaint(name, symbol, call) is not None)
     has_own_rule = (name in SEPARATE_TENSORS or name in TAKE_ONE_SHAPE) and len(call.positional) > 1
     # What is assumed of `**kwargs` is only that it is empty.
-    is_guess = report.context.assumed and "**" in call.site.text
+    is_guess = report.context.assumed and any(
+        isinstance(node, tree.Argument) and node.star == "**"
+        for node in tree.children(call.site.node)
+    )
     # Which layer an attribute holds may depend on the very test that leads here.
     is_surplus = name.endswith(".__call__") and len(call.positional) > 1
     is_guess |= is_surplus and report.is_on_undecided_branch

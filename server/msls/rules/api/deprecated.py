@@ -47,8 +47,12 @@ GONE = Text("it is gone from {releases}", "在 {releases} 中已被移除")
 @RULE.on(BuiltinCalled, whose(lambda symbol: symbol.deprecation))
 def check(fact: BuiltinCalled, report: Report) -> None:
     name, node = fact.name, fact.call.site.node
+    occasion = (name, fact.call.site, report.context)
+    if report.query.release.guessed or occasion in report.memory:
+        return
+    report.memory[occasion] = None
     verdict = judge_symbol(report, name, lambda symbol: symbol.deprecation is not None)
-    if verdict is None or report.query.release.guessed or not isinstance(node, tree.Call):
+    if verdict is None or not isinstance(node, tree.Call):
         return
     deprecation = own_symbol(report, name).deprecation
     since = deprecation and deprecation.since
@@ -60,7 +64,8 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     if substitute := substitute_of(name, report):
         parts.append(USE.format(name=short_name(substitute)))
         module, _, last = name.rpartition(".")
-        if site.text.endswith(f".{last}") and takes_the_same(report, name, substitute):
+        is_named = isinstance(node.function, tree.Attribute) and node.function.name == last
+        if is_named and takes_the_same(report, name, substitute):
             # The module as it is written may lack the substitute, so it is spelt anew.
             change = renamed(report, site, f"{module}.{last}", substitute)
             fix = Fix(WRITE.format(text=short_name(substitute)), change)

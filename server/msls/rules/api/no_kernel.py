@@ -78,9 +78,11 @@ def _may_lack_a_kernel(name: str, api: Api) -> bool:
 @RULE.on(BuiltinCalled, _may_lack_a_kernel)
 def check(fact: BuiltinCalled, report: Report) -> None:
     device, api = report.query.device, report.query.api
+    if device not in DEVICE_TARGETS or device is None:
+        return
     name = fact.name.removesuffix(".__call__")
-    described = api.described(name) if device in DEVICE_TARGETS else None
-    if device is None or described is None or needs_kernel_only_in_training(name):
+    described = api.described(name)
+    if described is None or needs_kernel_only_in_training(name):
         return
     if name == fact.name and described.kind in ("cell", "primitive"):
         _check_layout(fact, described, device, report)
@@ -128,13 +130,11 @@ def _namesake(name: str, device: str, call: Call, report: Report) -> tuple[Text 
     symbol = report.query.api.symbol(other) if module.startswith("mindspore.mint") else None
     if symbol is None or device not in symbol.devices:
         return None, None
-    node = call.site.node
-    is_named = isinstance(node, tree.Call) and call.site.at(node.function).text.endswith(last)
-    site = call.site.at(node.function) if isinstance(node, tree.Call) and is_named else None
-    change = site and isinstance(site.node, tree.Attribute) and renamed(report, site, module, other)
-    return USE.format(name=short_name(other)), Fix(
-        WRITE.format(text=short_name(other)), change or None
-    )
+    node = call.site.node.function if isinstance(call.site.node, tree.Call) else None
+    change = None
+    if isinstance(node, tree.Attribute) and node.name == last:
+        change = renamed(report, call.site.at(node), module, other)
+    return USE.format(name=short_name(other)), Fix(WRITE.format(text=short_name(other)), change)
 
 
 def _check_layout(fact: BuiltinCalled, symbol: Symbol, device: str, report: Report) -> None:

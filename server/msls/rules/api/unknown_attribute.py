@@ -2,7 +2,8 @@
 
 `loss.backward()`, `optimizer.step()`, `net.eval()` and `x.detach()` are PyTorch's. A program may
 add attributes to a Cell, so there the rule reports only names that PyTorch or another release has,
-and slips of the hand.
+and slips of the hand. It is silent behind a test that may keep the program away, such as
+`hasattr(x, "cuda")` or `device == "cuda"`.
 
 Bad:
 
@@ -19,14 +20,15 @@ Fix: Writes MindSpore's form, or leaves out a call that it does not need. It is 
 
 from __future__ import annotations
 
-import re
-
+from msls.fixes.expressions import token_between
 from msls.fixes.fix import Fix, combine, replace, surround
 from msls.fixes.statements import call_of
 from msls.interpreter.facts.api import MemberMissing
 from msls.knowledge.api import lacks_attribute
 from msls.knowledge.api.symbols import TENSOR
+from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.knowledge.renames import CELL_METHODS, NEEDLESS_METHODS, TENSOR_METHODS
+from msls.rules.api._availability import is_guarded, is_method_in, is_set_in
 from msls.rules.api._shared import DID_YOU_MEAN, USE, judge, nearest, tell
 from msls.rules.common.instances import is_really_made
 from msls.rules.finding import Severity
@@ -35,8 +37,9 @@ from msls.rules.rule import Rule
 from msls.rules.wording import WRITE, last_name, short_name
 from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.base import Site
-from msls.values.objects import Instance
+from msls.values.base import Site, Unknown
+from msls.values.objects import External, Instance
+from msls.values.plain import DType
 from msls.values.tensors import Role, Tensor
 
 RULE = Rule(
@@ -47,6 +50,7 @@ RULE = Rule(
 
 `loss.backward()`、`optimizer.step()`、`net.eval()` 和 `x.detach()` 都是 PyTorch 的写法。程序可以给
 Cell 添加属性，因此对 Cell 只报告 PyTorch 或其他版本中存在的名字，以及明显的笔误。
+若有 `hasattr(x, "cuda")` 或 `device == "cuda"` 之类的判断可能使程序不执行到此处，则不报告。
 
 Fix: 改为 MindSpore 的写法，或去掉不需要的调用。这是不安全的修复。
 """,
@@ -55,6 +59,10 @@ Fix: 改为 MindSpore 的写法，或去掉不需要的调用。这是不安全�
 MESSAGE = Text("`{owner}` has no `{name}`", "`{owner}` 没有 `{name}`")
 NEEDLESS = Text("it is not needed here", "此处不需要它")
 CAST = Text("cast a Cell with `to_float`", "请用 `to_float` 转换 Cell 的精度")
+NEEDLESS_OR_CAST = Text(
+    "it is not needed to choose a device; to cast, use `astype` or a Cell's `to_float`",
+    "选择设备时不需要它；转换精度请用 `astype` 或 Cell 的 `to_float`",
+)
 LEAVE_OUT = Text("leave the call out", "去掉该调用")
 
 
@@ -66,8 +74,7 @@ def check(fact: MemberMissing, report: Report) -> None:
         lambda table: lacks_attribute(table, owner, name),
         lambda table: name in (table.attributes_of(owner) or ()),
     )
-    is_set_here = re.search(rf"""\.{name}\s*=(?!=)|["']{name}["']""", site.source.text)
-    if verdict is None or report.context.caught or is_set_here or not name.isidentifier():
+    if verdict is None or report.context.caught or not name.isidentifier():
         return
     cell = fact.receiver if isinstance(fact.receiver, Instance) else None
     known = (CELL_METHODS if cell else TENSOR_METHODS).get(name)
@@ -75,11 +82,13 @@ def check(fact: MemberMissing, report: Report) -> None:
     members = report.query.api.witnesses[0].attributes_of(owner) or ()
     # The namesake of an in-place method, such as `triu` for `triu_`, does something else.
     close = None if is_foreign or name.endswith("_") else nearest(name, members)
-    if not (is_foreign or (close and cell) or (site.is_called and not cell)):
+    if not (is_foreign or (close and cell) or (not cell and call_of(site))):
+        return
+    if is_guarded(site, name, report.query) or is_set_in(site.source, name):
         return
     if cell and not is_really_made(cell):
         # It may be a base class, whose subclasses have the method.
-        if not verdict.elsewhere or f"def {name}(" in site.source.text:
+        if not verdict.elsewhere or is_method_in(site.source, name):
             return
         verdict = verdict._replace(severity=min(verdict.severity, Severity.WARNING))
     elif cell and close:
@@ -88,18 +97,30 @@ def check(fact: MemberMissing, report: Report) -> None:
     if known:
         advice = known.advice or USE.format(name=known.name)
     elif name in NEEDLESS_METHODS:
-        advice = CAST if _casts(site) else NEEDLESS
+        advice = {True: CAST, False: NEEDLESS, None: NEEDLESS_OR_CAST}[_casts(site, name, report)]
     is_any_tensor = isinstance(fact.receiver, Tensor) and fact.receiver.role is Role.ANY_TENSOR
     claim = MESSAGE.format(owner=short_name(TENSOR if is_any_tensor else owner), name=name)
     fix = _fix(site, name, close, known.name if known else None, report)
     tell(report, verdict, last_name(site), claim, advice, [fix])
 
 
-def _casts(method: Site) -> bool:
-    """`to` also does that, where it is given a dtype."""
-    call = call_of(method)
-    given = method.source.text[method.node.end : call.end] if call else ""
-    return re.search(r"float|int\d|dtype|bool", given) is not None
+def _casts(method: Site, name: str, report: Report) -> bool | None:
+    """`to` also does that, where it is given a dtype. None if an argument may be one."""
+    call = call_of(method) if name == "to" else None
+    answers = {_is_dtype(argument, report) for argument in call.arguments} if call else set()
+    return True if True in answers else None if None in answers else False
+
+
+def _is_dtype(argument: tree.Argument, report: Report) -> bool | None:
+    node = argument.value
+    if argument.keyword is not None:
+        return argument.keyword == "dtype"
+    if isinstance(node, tree.Attribute) and node.name == "dtype":
+        return True
+    value = report.query.resolve(node, report.query.frame.scope)
+    if isinstance(value, External):
+        return f"mindspore.{value.name.rpartition('.')[2]}" in DTYPE_NAMES or None
+    return None if isinstance(value, Unknown) else isinstance(value, DType)
 
 
 def _fix(site: Site, name: str, close: str | None, same: str | None, report: Report) -> Fix | None:
@@ -110,9 +131,9 @@ def _fix(site: Site, name: str, close: str | None, same: str | None, report: Rep
     call = call_of(site)
     if call is None:
         return None
-    dot = site.source.text.rindex(".", site.node.start, site.node.end)
-    tail = site.at(tree.Node(dot, call.end))
-    if name in NEEDLESS_METHODS and not _casts(site):
+    dot = token_between(site, ".", site.node.value.end, site.node.end)
+    tail = site.at(tree.Node(dot.node.start, call.end))
+    if name in NEEDLESS_METHODS and not _casts(site, name, report):
         return Fix(LEAVE_OUT, replace(tail, ""))
     if same and not call.arguments:
         return Fix(WRITE.format(text=same), replace(tail, f".{same}"))

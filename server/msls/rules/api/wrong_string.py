@@ -49,22 +49,24 @@ ALLOWED = Text("it takes {allowed}", "可用的取值有 {allowed}")
 @RULE.on(BuiltinCalled, whose(lambda symbol: symbol.strings))
 def check(fact: BuiltinCalled, report: Report) -> None:
     symbol = own_symbol(report, fact.name)
-    for name in symbol.strings:
-        _check(fact, symbol, name, report)
+    for name, strings in symbol.strings.items():
+        value = fact.call.get(symbol.positions.get(name), name)
+        if (
+            value is not None
+            and (given := as_str(value)) is not None
+            and not strings.accepts(given)
+        ):
+            _report(fact, symbol, name, given, report)
 
 
-def _check(fact: BuiltinCalled, symbol: Symbol, name: str, report: Report) -> None:
+def _report(fact: BuiltinCalled, symbol: Symbol, name: str, given: str, report: Report) -> None:
     value, site = argument(fact, symbol, name)
-    given = as_str(value)
-    strings = symbol.strings[name]
-    if value is None or given is None or strings.accepts(given):
-        return
     verdict = judge_symbol(
         report, fact.name, lambda s: name in s.strings and not s.strings[name].accepts(given)
     )
-    if verdict is None:
+    if verdict is None or value is None:
         return
-    allowed = strings.spellings
+    allowed = symbol.strings[name].spellings
     synonym = STRINGS.get(given.lower())
     right = synonym if synonym in allowed else nearest(given, allowed)
     fix = None

@@ -20,6 +20,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 from itertools import takewhile
+from typing import NamedTuple
 
 from msls.fixes.expressions import in_tuple, is_literal, list_as_tuple, only_item
 from msls.fixes.fix import Fix, MaybeChange, surround, transform
@@ -27,6 +28,8 @@ from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Api
 from msls.knowledge.argument_forms import ArgumentForms, argument_forms
 from msls.knowledge.behaviours import ALWAYS_RAISES, SEPARATE_TENSORS, TAKE_ONE_SHAPE
+from msls.knowledge.effects import Effect, Mode
+from msls.knowledge.release import Release
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, short_name
@@ -35,7 +38,7 @@ from msls.text.language import Text, joined
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.objects import ListValue, content_of, items_of
-from msls.values.plain import scalar_kind
+from msls.values.plain import TupleValue, scalar_kind
 from msls.values.tensors import Tensor
 
 RULE = Rule(
@@ -96,28 +99,50 @@ def _has_forms(name: str, _: Api) -> bool:
 
 @RULE.on(BuiltinCalled, _has_forms)
 def check(fact: BuiltinCalled, report: Report) -> None:
-    if fact.name in SEPARATE_TENSORS:
-        _check_separate_tensors(fact, report)
-    if fact.name in TAKE_ONE_SHAPE and _check_separate_sizes(fact, report):
-        return
-    for measured in argument_forms(fact.name):
-        position, name = _place(fact.name, measured.place, report.query.api)
-        place = fact.call.place(position, name or "")
-        if place is None:
+    api, call = fact.name, fact.call
+    if len(call.positional) > 1:
+        if api in SEPARATE_TENSORS:
+            _check_separate_tensors(fact, report)
+        if api in TAKE_ONE_SHAPE and _check_separate_sizes(fact, report):
+            return
+    arguments = _arguments_with_faulty_forms(api, report.query.api, report.query.release)
+    for measured, position, name, faulty, may_be_spread in arguments:
+        value = call.get(position, name or "")
+        if value is None or (may_be_spread and len(call.positional) > 1):
             continue
-        value = fact.call.get(position, name or "")
-        # Some Tensor methods also take their sizes one by one.
-        spread = (
-            fact.name.startswith("mindspore.Tensor.")
-            and position == 0
-            and len(fact.call.positional) > 1
-        )
-        form = _form_of(value, measured) if value is not None and not spread else None
-        if value is not None and form is not None and report.may_happen(measured.forms[form]):
-            _check_form(fact, measured, form, value, name, fact.call.sites.get(place), report)
+        if not isinstance(value, (TupleValue, ListValue)) and "scalar" not in faulty:
+            continue
+        form = _form_of(value, measured)
+        if form and form in faulty and report.may_happen(measured.forms[form]):
+            site = call.site_of(position, name or "")
+            _check_form(fact, measured, form, value, name, site, report)
+
+
+class _Argument(NamedTuple):
+    measured: ArgumentForms
+    position: int | None
+    name: str | None
+    faulty: frozenset[str]
+    # Some Tensor methods also take their sizes one by one.
+    may_be_spread: bool
 
 
 @lru_cache(maxsize=1024)
+def _arguments_with_faulty_forms(api: str, known: Api, release: Release) -> list[_Argument]:
+    found, release = [], release._replace(guessed=False)
+    for measured in argument_forms(api):
+        position, name = _place(api, measured.place, known)
+        faulty = frozenset(
+            form
+            for form, behaviour in measured.forms.items()
+            if behaviour.possible(release, Mode.UNKNOWN) != {Effect.FINE}
+        )
+        if faulty:
+            may_be_spread = position == 0 and api.startswith("mindspore.Tensor.")
+            found.append(_Argument(measured, position, name, faulty, may_be_spread))
+    return found
+
+
 def _place(api: str, place: int | str, known: Api) -> tuple[int | None, str | None]:
     symbol = known.symbol(api)
     names = list(symbol.positions) if symbol else []

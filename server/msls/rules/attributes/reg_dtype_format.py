@@ -101,12 +101,22 @@ def _move(step: Step, surplus: int) -> Fix | None:
     return Fix(MOVE, transform(site.at(later[0]), "move_link_last", links), safe=True)
 
 
+def _form_of(node: tree.Node) -> tuple[object, ...]:
+    """Equal for expressions that differ only in layout."""
+    own = (
+        node.value
+        if isinstance(node, tree.Constant)
+        else getattr(node, "id", getattr(node, "name", None))
+    )
+    return (type(node), own, *map(_form_of, tree.children(node)))
+
+
 def _match(step: Step, need: int) -> Fix | None:
     call = step.call
     sites = [
         call.sites[position] for position in range(len(call.positional)) if position in call.sites
     ]
-    if len(sites) < len(call.positional) or len({site.text for site in sites}) != 1:
+    if len(sites) < len(call.positional) or len({_form_of(site.node) for site in sites}) != 1:
         return None
     if need > len(sites):
         change = arguments.insert_positional(

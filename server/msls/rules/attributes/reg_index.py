@@ -28,6 +28,7 @@ from msls.rules.common.registration import OPERATOR_MADE, argument_site, step_si
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.rules.rule import Rule
+from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.plain import as_int, scalar_kind
 
@@ -98,7 +99,8 @@ def check_step(fact: RegistrationExtended, report: Report) -> None:
 def _report_misnumbered(step: Step, index: int, given: int, report: Report) -> None:
     site = argument_site(step, "index")
     fix = Fix(
-        RENUMBER.format(index=index), replace(site, str(index)) if site.text.isdigit() else None
+        RENUMBER.format(index=index),
+        replace(site, str(index)) if isinstance(site.node, tree.Constant) else None,
     )
     report.fault(
         ALWAYS_WRONG,

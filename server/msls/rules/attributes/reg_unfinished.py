@@ -26,11 +26,10 @@ worked without it.
 
 from __future__ import annotations
 
-import re
-
 from msls.fixes import arguments
 from msls.fixes.expressions import with_suffix
 from msls.fixes.fix import Fix
+from msls.fixes.statements import scope_at
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.custom_operators import CustomCreated
 from msls.interpreter.state.custom_operators import REG_OP, RegInfo
@@ -39,9 +38,10 @@ from msls.knowledge.effects import Behaviour
 from msls.rules.common.registration import is_compiled_kernel
 from msls.rules.report import Report
 from msls.rules.rule import Rule
+from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.arguments import Call
-from msls.values.base import Value
+from msls.values.base import Site, Value
 from msls.values.objects import Instance
 
 RULE = Rule(
@@ -89,6 +89,13 @@ def check_decorator(fact: BuiltinCalled, report: Report) -> None:
         _check_finished(fact.call, position, behaviours.ALWAYS_WRONG, report)
 
 
+def _is_never_read(name: str, seen_from: Site) -> bool:
+    index, scope = seen_from.source.index, scope_at(seen_from)
+    home = scope if scope.is_local(name) else index.top
+    is_member = isinstance(home.node, tree.ClassDef) and index.attribute_reads(name)
+    return len(home.bindings.get(name, ())) == 1 and not (index.references(name, home) or is_member)
+
+
 @RULE.on(CustomCreated)
 def check_operator(fact: CustomCreated, report: Report) -> None:
     operator = fact.operator
@@ -100,11 +107,10 @@ def check_operator(fact: CustomCreated, report: Report) -> None:
         return
     frame = report.query.frame
     variables: dict[str, Value] = {**frame.module.attributes, **frame.scope.attributes}
-    code = re.sub(r"#.*", "", call.site.source.text)
     unused = [
         (name, value)
         for name, value in variables.items()
-        if isinstance(value, RegInfo) and len(re.findall(rf"(?<![.\w]){name}\b", code)) == 1
+        if isinstance(value, RegInfo) and _is_never_read(name, call.site)
     ]
     if len(unused) == 1:
         name, info = unused[0]

@@ -2,34 +2,34 @@
 
 from __future__ import annotations
 
-import re
-
 from msls.interpreter.facts.context import Returned
 from msls.interpreter.facts.gradients import BackwardEvaluated
+from msls.rules.bprop._flow import parameters_behind
 from msls.rules.common.gradients import is_bare
+from msls.rules.common.naming_conventions import names_forward_result, names_upstream_gradient
 from msls.rules.report import Report
 from msls.syntax import tree
 from msls.values.base import Site, Value
 from msls.values.objects import Function
 from msls.values.signatures import Signature
 
-_UPSTREAM = re.compile(
-    r"(?i)_?(?:(?:d|g|grad)_?(?:out|output)s?|(?:out|output)_?grads?|d[yz]|grads?)"
-)
-_RESULT = re.compile(r"(?i)_?(?:out|output|result)s?")
-
-
-def names_upstream_gradient(name: str) -> bool:
-    return bool(_UPSTREAM.fullmatch(name))
-
-
-def names_forward_result(name: str) -> bool:
-    return bool(_RESULT.fullmatch(name))
-
 
 def is_used(function: Function, name: str) -> bool:
-    body = function.body or (function.node,)
-    return any(isinstance(n, tree.Name) and n.id == name for top in body for n in tree.walk(top))
+    return bool(function.module.source.index.references(name, function.index))
+
+
+def has_backward_form(backward: Signature, inputs: int) -> bool:
+    """It takes `(*inputs, out, dout)`, and returns a gradient for each input, made from `dout`."""
+    if len(backward.names) != inputs + 2 or not inputs:
+        return False
+    scope = backward.function.index
+    results = [node.value for node in scope.nodes if isinstance(node, tree.Return)]
+    return bool(results) and all(
+        isinstance(result, tree.Display)
+        and len(result.items) == inputs
+        and backward.names[-1] in parameters_behind(scope, result)
+        for result in results
+    )
 
 
 def intended_order(backward: Signature, forward: Signature | None) -> list[int] | None:
@@ -44,6 +44,14 @@ def intended_order(backward: Signature, forward: Signature | None) -> list[int] 
         matching = [n for n, name in enumerate(names) if fits(name) and name not in inputs]
         if len(matching) == 1:
             placed[place] = matching[0]
+    function = backward.function
+    read = [n for n, name in enumerate(names) if name not in inputs and is_used(function, name)]
+    are_inputs_in_place = all(placed.get(n, n) == n for n in range(count - 2))
+    # Of all but the inputs it reads the upstream gradient alone, whatever that is called.
+    if read == [count - 1] and are_inputs_in_place:
+        return None
+    if len(read) == 1 and read[0] not in placed.values() and not are_inputs_in_place:
+        placed.setdefault(count - 1, read[0])
     # One name alone proves little, unless it is `dout` or the like.
     if count - 1 not in placed and len(placed) < 2:
         return None

@@ -5,7 +5,12 @@ from __future__ import annotations
 from msls.fixes.fix import Fix, combine
 from msls.fixes.parameters import set_parameters
 from msls.fixes.statements import add_at_top_of
-from msls.rules.bprop._shared import is_used, names_forward_result, names_upstream_gradient
+from msls.rules.bprop._shared import is_used
+from msls.rules.common.naming_conventions import (
+    names_autograd_context,
+    names_forward_result,
+    names_upstream_gradient,
+)
 from msls.rules.wording import listed
 from msls.syntax import tree
 from msls.text.language import Text
@@ -46,7 +51,7 @@ def _assign_places(
 ) -> tuple[dict[int, str], list[str], bool]:
     places = {inputs.index(name): name for name in backward.names if name in inputs}
     rest = [name for name in backward.names if name not in inputs]
-    if rest and rest[0] in ("ctx", "context") and not is_used(backward.function, rest[0]):
+    if rest and names_autograd_context(rest[0]) and not is_used(backward.function, rest[0]):
         rest.pop(0)
     for place, fits in ((count + 1, names_upstream_gradient), (count, names_forward_result)):
         if (name := next(filter(fits, rest), None)) is not None:

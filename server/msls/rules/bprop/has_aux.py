@@ -2,7 +2,8 @@
 
 Set `has_aux=True` exactly when the function returns extra outputs after its loss. With one output
 it raises. Without it, every output is differentiated and the gradients are summed, so returning
-`loss, logits` silently trains on the logits too.
+`loss, logits` silently trains on the logits too. An output counts as extra if it is no scalar, if
+the loss is computed from it, or if the caller reads the loss and ignores it.
 
 Bad:
 
@@ -27,17 +28,14 @@ Fix: Adds or removes `has_aux` on `value_and_grad`, whose result keeps its form.
 
 from __future__ import annotations
 
-import re
-
 from msls.fixes import arguments
 from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.gradients import Differentiated
 from msls.knowledge import behaviours
+from msls.rules.bprop._extra_outputs import has_extra_outputs
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.base import Mark, Unknown, Value
 from msls.values.objects import ListValue
 from msls.values.plain import TupleValue
 from msls.values.tensors import Tensor
@@ -50,6 +48,7 @@ RULE = Rule(
 
 当且仅当函数在 loss 之后还返回其他输出时，才应设置 `has_aux=True`。只有一个输出时设置它会报错。
 不设置时，所有输出都会被求导并把梯度相加，因此返回 `loss, logits` 会悄悄地把 logits 也算进训练目标。
+若某个输出不是标量、参与了 loss 的计算，或调用方只读取 loss 而忽略它，就视为额外的输出。
 
 Fix: 为 `value_and_grad` 添加或去掉 `has_aux`，其返回值的结构不变。这是不安全的修复。
 """,
@@ -67,10 +66,6 @@ FORGOTTEN = Text(
 RETURNED = Text("this is what it returns", "这是它的返回值")
 REMOVE = Text("remove `has_aux`", "去掉 `has_aux`")
 ADD = Text("pass `has_aux=True`", "传入 `has_aux=True`")
-
-_PREDICTION = re.compile(r"(?i)\w*(?:logit|pred|prediction|output|score)s?")
-_METRIC = re.compile(r"(?i)^(?!.*(?:loss|cost)).*(?:acc|metric|aux|norm|mean|stat|pred|logit)")
-_LOSS = re.compile(r"(?i)loss|cost")
 
 
 @RULE.on(Differentiated)
@@ -94,39 +89,10 @@ def check(fact: Differentiated, report: Report) -> None:
                 else behaviours.ALWAYS_RAISES
             )
             report.fault(behaviour, site or call.site, NO_EXTRA, related, [fix])
-    elif request.has_aux is False and request.api != "GradOperation" and _has_extra_outputs(output):
+    elif (
+        request.has_aux is False
+        and request.api != "GradOperation"
+        and has_extra_outputs(fact, report.query)
+    ):
         fix = Fix(ADD, arguments.set_argument(call, 3, "has_aux", "True") if keeps_form else None)
         report.fault(behaviours.ALWAYS_WRONG, call.site, FORGOTTEN, related, [fix])
-
-
-def _has_extra_outputs(output: Value) -> bool:
-    """Several outputs may all be meant for the gradient, unless only the first is a loss."""
-    if not isinstance(output, TupleValue) or output.items is None or len(output.items) < 2:
-        return False
-    site = output.origin
-    written = site.node.items if site and isinstance(site.node, tree.Display) else ()
-    texts = (
-        [site.at(item).text for item in written if site]
-        if len(written) == len(output.items)
-        else []
-    )
-
-    def is_loss(position: int) -> bool | None:
-        value = (output.items or ())[position]
-        is_plain_name = bool(texts) and all(text.isidentifier() for text in texts)
-        if is_plain_name and _LOSS.search(texts[0]) and _METRIC.search(texts[position]):
-            return False
-        if isinstance(value, Tensor) and value.shape is not None:
-            return value.shape == ()
-        return bool(_LOSS.search(texts[position])) if texts else None
-
-    def has_gradient(position: int) -> bool:
-        value = (output.items or ())[position]
-        # Nothing is known of a network that is handed in, but its output is named as one.
-        is_prediction = (
-            isinstance(value, Unknown) and texts and _PREDICTION.fullmatch(texts[position])
-        )
-        return bool(value.marks & (Mark.DIFFERENTIATED_INPUT | Mark.WEIGHT) or is_prediction)
-
-    extras = filter(has_gradient, range(1, len(output.items)))
-    return is_loss(0) is True and any(is_loss(position) is False for position in extras)

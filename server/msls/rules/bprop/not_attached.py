@@ -32,8 +32,6 @@ the gradients or pick a function by its name.
 
 from __future__ import annotations
 
-import re
-
 from msls.fixes import arguments
 from msls.fixes.fix import Fix, replace
 from msls.fixes.statements import enclosing
@@ -44,8 +42,9 @@ from msls.interpreter.facts.python import ClassEvaluated, ModuleEvaluated
 from msls.interpreter.state.custom_operators import CUSTOM, CustomOperator
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
-from msls.rules.bprop._shared import names_upstream_gradient
+from msls.rules.bprop._shared import has_backward_form
 from msls.rules.common.gradients import GRADIENT_TAKEN
+from msls.rules.common.naming_conventions import names_backward_of, names_upstream_gradient
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
@@ -53,7 +52,7 @@ from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.objects import Bound, Function, Instance, derives_from
 from msls.values.plain import as_str
-from msls.values.signatures import signature_of
+from msls.values.signatures import Signature, signature_of
 
 RULE = Rule(
     "MS107",
@@ -92,21 +91,23 @@ ATTACH = Text("pass `bprop={name}`", "传入 `bprop={name}`")
 RENAME = Text("rename it to `bprop`", "重命名为 `bprop`")
 USE_CELL = Text("remove `.construct`", "去掉 `.construct`")
 
-_BACKWARD_WORD = re.compile(r"(?i)(?:^|_)(?:backward|bprop|bwd|grad|gradient)(?=_|$)")
-_FORWARD_WORD = re.compile(r"(?i)(?:^|_)(?:forward|fwd|func|fn|op|kernel)(?=_|$)")
+
+def _is_unused(function: Function) -> bool:
+    index = function.module.source.index
+    exports = (each.by for each in index.top.bindings.get("__all__", ()))
+    is_exported = any(
+        isinstance(node, tree.Constant) and node.value == function.name
+        for statement in exports
+        for node in tree.walk(statement)
+    )
+    return not (is_exported or index.references(function.name))
 
 
-def _is_mentioned_once(function: Function) -> bool:
-    code = re.sub(r"#.*", "", function.module.source.text)
-    return len(re.findall(rf"\b{function.name}\b", code)) == 1
+def _candidate(operator: CustomOperator, report: Report, is_needed: bool) -> Function | None:
+    """An unused function of the operator's file that is named, or formed, like its backward.
 
-
-def _stem(name: str) -> str:
-    return _FORWARD_WORD.sub("", _BACKWARD_WORD.sub("", name)).replace("_", "").lower()
-
-
-def _candidate(operator: CustomOperator, report: Report, by_shape_too: bool) -> Function | None:
-    """An unused function of the operator's file that is named, or shaped, like its backward."""
+    Where a gradient `is_needed`, it only serves the fix, and less will do.
+    """
     module = report.query.modules.get(operator.call.site.source.path)
     forward = operator.get("func")
     name = (
@@ -117,11 +118,19 @@ def _candidate(operator: CustomOperator, report: Report, by_shape_too: bool) -> 
     unused = [
         value
         for value in (module.slots.values() if module else ())
-        if isinstance(value, Function) and len(value.positional) > 1 and _is_mentioned_once(value)
+        if isinstance(value, Function)
+        and value.module is module
+        and isinstance(value.node, tree.FunctionDef)
+        and len(value.positional) > 1
+        and _is_unused(value)
     ]
-    named = [f for f in unused if _BACKWARD_WORD.search(f.name) and _stem(f.name) == _stem(name)]
-    shaped = [f for f in unused if by_shape_too and names_upstream_gradient(f.positional[-1].name)]
-    return next((found[0] for found in (named, shaped) if len(found) == 1), None)
+    named = [f for f in unused if names_backward_of(f.name, name)]
+    # With several operators, the form does not say whose it is.
+    is_only_one = is_needed or len(report.memory) == 1
+    inputs = len(forward.positional) if isinstance(forward, Function) and is_only_one else 0
+    formed = [f for f in unused if has_backward_form(Signature(f, ()), inputs)]
+    likely = [f for f in unused if is_needed and names_upstream_gradient(f.positional[-1].name)]
+    return next((found[0] for found in (named, formed, likely) if len(found) == 1), None)
 
 
 def _attach(operator: CustomOperator, backward: Function | None, at_top_level: bool) -> Fix | None:
@@ -147,7 +156,7 @@ def check_gradient_path(fact: GradientBlocked, report: Report) -> None:
         else behaviours.NO_BPROP_OFF_THE_GRADIENT_PATH
     )
     site = operator.call.site
-    fix = _attach(operator, _candidate(operator, report, by_shape_too=True), _is_at_top_level(site))
+    fix = _attach(operator, _candidate(operator, report, is_needed=True), _is_at_top_level(site))
     if report.holds(behaviour):
         report.memory[site] = None
     report.fault(behaviour, site, NO_GRADIENT, [(fact.request, GRADIENT_TAKEN)], [fix])
@@ -162,7 +171,7 @@ def remember_operator(fact: CustomCreated, report: Report) -> None:
 @RULE.on(ModuleEvaluated)
 def check_unused_functions(_: ModuleEvaluated, report: Report) -> None:
     for site, operator in report.memory.items():
-        if operator is not None and (backward := _candidate(operator, report, by_shape_too=False)):
+        if operator is not None and (backward := _candidate(operator, report, is_needed=False)):
             fix = _attach(operator, backward, _is_at_top_level(site))
             message = UNUSED.format(name=backward.name)
             report.fault(
@@ -178,8 +187,11 @@ def check_backward_method(fact: ClassEvaluated, report: Report) -> None:
     if method is None or not derives_from(mro, CELL) or report.query.class_attribute(mro, "bprop"):
         return
     function = method.function
-    takes_gradient = any(names_upstream_gradient(p.name) for p in function.positional)
-    is_called = re.search(r"\.backward\b", function.module.source.text)
+    forward = signature_of(report.query.class_attribute(mro, "construct"))
+    takes_gradient = any(map(names_upstream_gradient, method.names)) or (
+        forward and has_backward_form(Signature(function, (definition,)), len(forward.names) - 1)
+    )
+    is_called = function.module.source.index.attribute_reads("backward")
     if takes_gradient and not is_called and isinstance(function.node, tree.FunctionDef):
         fix = Fix(RENAME, replace(function.site.at(function.node.name), "bprop"))
         report.fault(behaviours.ALWAYS_WRONG, function.header, BACKWARD_METHOD, fixes=[fix])

@@ -52,7 +52,7 @@ in a dict. Both are unsafe, as they change what is trained.
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, transform
-from msls.fixes.statements import add_after, statement_at
+from msls.fixes.statements import add_after, scope_at, statement_at
 from msls.interpreter.facts.context import Returned
 from msls.interpreter.facts.gradients import BackwardEvaluated, OperatorKind, WeightUse
 from msls.knowledge import behaviours
@@ -134,7 +134,8 @@ def check(fact: BackwardEvaluated, report: Report) -> None:
 
 
 def _reads_data(site: Site) -> bool:
-    return not site.source.text.startswith((".shape", ".dtype", ".ndim"), site.node.end)
+    user = scope_at(site).parent_of(site.node)
+    return not (isinstance(user, tree.Attribute) and user.name in ("shape", "dtype", "ndim"))
 
 
 def _report_zeros(
@@ -173,7 +174,7 @@ def _list_weights(trained: list[WeightUse]) -> Fix | None:
     targets = [s.at(t) for s in known for t in targets_of(s.node) if isinstance(t, tree.Attribute)]
     if len(targets) != len(statements) or len({target.source for target in targets}) != 1:
         return None
-    owner = targets[0].text.rpartition(".")[0]
+    owner = targets[0].at(tree.children(targets[0].node)[0]).text
     line = f"{owner}.internal_params = [{listed(target.text for target in targets)}]"
     return Fix(SET_INTERNAL, add_after(known[-1], line))
 

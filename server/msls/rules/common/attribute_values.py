@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from msls.fixes.expressions import only_item
+from msls.fixes.expressions import only_item, token_between
 from msls.fixes.fix import Fix, MaybeChange, replace, surround
 from msls.knowledge.behaviours import LIST_VALUE_TYPES, SCALAR_VALUE_TYPES
 from msls.rules.wording import kind_of
@@ -59,10 +59,17 @@ def _convert(site: Site, value: Value, kind: str | None, wants_list: bool) -> Ma
     if len(items_of(value) or ()) == 1:
         return only_item(site)
     if kind == "int" and isinstance(node, tree.Binary) and node.operator == "/":
-        slash = site.source.text.index("/", node.left.end)
-        return replace(site.at(tree.Node(slash, slash + 1)), "//")
+        return replace(token_between(site, "/", node.left.end, node.right.start), "//")
     is_number = scalar_kind(value) in ("int", "float", "bool") and kind != "str"
     return surround(site, f"{kind}(", ")") if is_number else None
+
+
+def _is_made_by(tensor: Tensor, call: tree.Call) -> bool:
+    """Whether `call` is one of `Tensor`, from which this tensor comes."""
+    step = tensor.derivation
+    while step and step.site.node is not call and step.inputs:
+        step = step.inputs[0].derivation
+    return step is not None and step.site.node is call and step.operator == "Tensor"
 
 
 def _unwrap_tensor(site: Site, tensor: Tensor, wants_list: bool) -> MaybeChange:
@@ -74,11 +81,7 @@ def _unwrap_tensor(site: Site, tensor: Tensor, wants_list: bool) -> MaybeChange:
         and node.function.name in ("astype", "to")
     ):
         node = node.function.value
-    if not (
-        isinstance(node, tree.Call)
-        and node.arguments
-        and site.at(node.function).text.lower().endswith("tensor")
-    ):
+    if not (isinstance(node, tree.Call) and node.arguments and _is_made_by(tensor, node)):
         return None
     data = site.at(node.arguments[0].value)
     if isinstance(data.node, tree.Call) or tensor.shape is None or len(tensor.shape) > 1:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from msls.interpreter.state.custom_operators import CustomOperator, Step
 from msls.knowledge.behaviours import LIST_VALUE_TYPES, SCALAR_VALUE_TYPES
 from msls.syntax import tree
@@ -26,7 +24,7 @@ _SPELLINGS = {
 
 def intended_value_type(spelling: str | None) -> str | None:
     """The `value_type` that was meant, as by `list_int`."""
-    return _SPELLINGS.get(re.sub(r"[\W_]", "", spelling or "").lower())
+    return _SPELLINGS.get("".join(filter(str.isalnum, spelling or "")).lower())
 
 
 def step_site(step: Step) -> Site:

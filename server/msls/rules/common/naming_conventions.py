@@ -1,0 +1,36 @@
+"""What an identifier suggests by custom, where neither values nor their flow can tell.
+
+A backward function gets its arguments by position, so only their names show what its author took
+them for. These may support a warning or shape a fix, and never establish an error.
+"""
+
+from __future__ import annotations
+
+import re
+
+_UPSTREAM = re.compile(
+    r"(?i)_?(?:(?:d|g|grad)_?(?:out|output)s?|(?:out|output)_?grads?|d[yz]|grads?)"
+)
+_RESULT = re.compile(r"(?i)_?(?:out|output|result)s?")
+_BACKWARD_WORD = re.compile(r"(?i)(?:^|_)(?:backward|bprop|bwd|grad|gradient)(?=_|$)")
+_FORWARD_WORD = re.compile(r"(?i)(?:^|_)(?:forward|fwd|func|fn|op|kernel)(?=_|$)")
+
+
+def names_upstream_gradient(name: str) -> bool:
+    return bool(_UPSTREAM.fullmatch(name))
+
+
+def names_forward_result(name: str) -> bool:
+    return bool(_RESULT.fullmatch(name))
+
+
+def names_autograd_context(name: str) -> bool:
+    return name in ("ctx", "context")
+
+
+def names_backward_of(name: str, forward: str) -> bool:
+    return bool(_BACKWARD_WORD.search(name)) and _stem(name) == _stem(forward)
+
+
+def _stem(name: str) -> str:
+    return _FORWARD_WORD.sub("", _BACKWARD_WORD.sub("", name)).replace("_", "").lower()
