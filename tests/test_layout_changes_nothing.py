@@ -49,7 +49,9 @@ def disguised(text):
         if token.type in (tokenize.NEWLINE, tokenize.NL) and before.type != tokenize.COMMENT:
             added = f"  # a/b ** {mentions(words[row % len(words)])}"
         elif before.end[0] == row and {before.string, token.string} & SPACED:
-            added = "" if open_format_strings else " "
+            # The scan that finds a file's imports wants `a.b` as one word.
+            is_import = token.line.lstrip().startswith(("import ", "from "))
+            added = "" if open_format_strings or is_import else " "
         if added and row <= len(lines):
             lines[row - 1] = lines[row - 1][:column] + added + lines[row - 1][column:]
     prose = [f"{mentions(word)}\nTensor.{word} = nn.{word} = x" for word in words]

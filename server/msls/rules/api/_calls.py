@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from msls.interpreter.facts.api import BuiltinCalled
+from msls.knowledge.api import Symbol
 from msls.rules.report import Report
 from msls.values.base import Value
 from msls.values.objects import External, Instance, content_of, items_of
@@ -15,6 +16,15 @@ def _is_data(value: Value) -> bool:
     return all(isinstance(each, Tensor) and each.role is not Role.NUMPY for each in tensors)
 
 
+def may_be_taken_for_function(symbol: Symbol) -> bool:
+    """Whether it is a Primitive or a layer whose constructor has no place for data."""
+    if symbol.kind not in ("primitive", "cell") or not symbol.overloads:
+        return False
+    if symbol.parameters:
+        return isinstance(symbol.parameters[0].default, (int, str, tuple))
+    return not symbol.overloads[0].any_positional
+
+
 def is_used_as_function(fact: BuiltinCalled, report: Report) -> bool:
     """Whether a built-in Primitive or layer is made with what its instance should be given."""
     made, call = fact.receiver, fact.call
@@ -23,9 +33,6 @@ def is_used_as_function(fact: BuiltinCalled, report: Report) -> bool:
         return False
     is_built_in = isinstance(made, Instance) and isinstance(made.mro[0], External)
     symbol = report.query.api.symbol(fact.name) if is_built_in else None
-    if symbol is None or symbol.kind not in ("primitive", "cell") or not symbol.overloads:
+    if symbol is None or not may_be_taken_for_function(symbol):
         return False
-    if symbol.parameters:
-        return isinstance(symbol.parameters[0].default, (int, str, tuple)) and _is_data(first)
-    is_setting = content_of(first) and not _is_data(first)
-    return not symbol.overloads[0].any_positional and not is_setting
+    return _is_data(first) or not (symbol.parameters or content_of(first))

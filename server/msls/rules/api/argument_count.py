@@ -39,13 +39,21 @@ SURPLUS = Text(
 TWICE = Text("`{api}` is given `{name}` twice", "`{api}` 的参数 `{name}` 被传入了两次")
 
 
-@RULE.on(BuiltinCalled, whose(lambda symbol: len(symbol.overloads) == 1 and not symbol.is_native))
+def _can_be_miscounted(symbol: Symbol) -> bool:
+    if len(symbol.overloads) != 1 or symbol.is_native:
+        return False
+    return bool(symbol.overloads[0].parameters) or not symbol.overloads[0].any_positional
+
+
+@RULE.on(BuiltinCalled, whose(_can_be_miscounted))
 def check(fact: BuiltinCalled, report: Report) -> None:
     name, call = fact.name, fact.call
-    form = (name, len(call.positional), call.is_complete, *call.keywords)
-    if form not in report.memory:
-        report.memory[form] = _complaint(name, own_symbol(report, name), call)
-    if (claim := report.memory[form]) is None:
+    # Most calls give the same few things in the same way.
+    form = (name, len(call.positional), call.more_positional or call.more_keywords, *call.keywords)
+    if form in report.memory:
+        return
+    if (claim := _complaint(name, own_symbol(report, name), call)) is None:
+        report.memory[form] = None
         return
     verdict = judge_symbol(report, name, lambda symbol: _complaint(name, symbol, call) is not None)
     has_own_rule = (name in SEPARATE_TENSORS or name in TAKE_ONE_SHAPE) and len(call.positional) > 1
@@ -66,7 +74,7 @@ def check(fact: BuiltinCalled, report: Report) -> None:
 
 
 def _complaint(name: str, symbol: Symbol, call: Call) -> Text | None:
-    if len(symbol.overloads) != 1 or symbol.is_native:
+    if not _can_be_miscounted(symbol):
         return None
     overload, given = symbol.overloads[0], len(call.positional)
     api = short_name(name) + "(…)" * name.endswith(".__call__")

@@ -19,7 +19,7 @@ from __future__ import annotations
 from msls.fixes.fix import Fix, surround
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_RAISES, RAISES_ON_2_0_THEN_WRONG
-from msls.rules.api._calls import is_used_as_function
+from msls.rules.api._calls import is_used_as_function, may_be_taken_for_function
 from msls.rules.api._shared import whose
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -49,9 +49,9 @@ NAMED = Text("the class is named here, without `()`", "此处写的是类本身�
 INSTANTIATE = Text("add `()`", "补上 `()`")
 
 
-@RULE.on(BuiltinCalled, whose(lambda symbol: symbol.kind in ("primitive", "cell")))
+@RULE.on(BuiltinCalled, whose(may_be_taken_for_function))
 def check(fact: BuiltinCalled, report: Report) -> None:
-    if not is_used_as_function(fact, report):
+    if not fact.call.positional or not is_used_as_function(fact, report):
         return
     symbol, call = report.query.api.symbol(fact.name), fact.call
     assert symbol is not None and isinstance(fact.receiver, Instance)

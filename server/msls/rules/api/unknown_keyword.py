@@ -78,7 +78,11 @@ def _accepts(api: Api, name: str, *keywords: str) -> bool:
     return symbol is None or not _refuses(symbol, set(filter(None, keywords)))
 
 
-@RULE.on(BuiltinCalled, whose(lambda symbol: symbol.overloads))
+def _lists_its_keywords(symbol: Symbol) -> bool:
+    return bool(symbol.overloads) and not any(each.any_keyword for each in symbol.overloads)
+
+
+@RULE.on(BuiltinCalled, whose(_lists_its_keywords))
 def check(fact: BuiltinCalled, report: Report) -> None:
     if not fact.call.keywords or _accepts(report.query.api, fact.name, *fact.call.keywords):
         return

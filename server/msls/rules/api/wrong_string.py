@@ -17,10 +17,13 @@ string is written in the call itself.
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from msls.fixes.expressions import with_string
 from msls.fixes.fix import Fix
 from msls.interpreter.facts.api import BuiltinCalled
-from msls.knowledge.api import Symbol
+from msls.knowledge.api import Api, Symbol
+from msls.knowledge.api.symbols import Strings
 from msls.knowledge.renames import STRINGS
 from msls.rules.api._shared import judge_symbol, nearest, own_symbol, tell, whose
 from msls.rules.common.arguments import argument
@@ -48,15 +51,17 @@ ALLOWED = Text("it takes {allowed}", "可用的取值有 {allowed}")
 
 @RULE.on(BuiltinCalled, whose(lambda symbol: symbol.strings))
 def check(fact: BuiltinCalled, report: Report) -> None:
-    symbol = own_symbol(report, fact.name)
-    for name, strings in symbol.strings.items():
-        value = fact.call.get(symbol.positions.get(name), name)
-        if (
-            value is not None
-            and (given := as_str(value)) is not None
-            and not strings.accepts(given)
-        ):
-            _report(fact, symbol, name, given, report)
+    for name, position, strings in _string_parameters(report.query.api, fact.name):
+        given = as_str(fact.call.get(position, name))
+        if given is not None and given not in strings.allowed and not strings.accepts(given):
+            _report(fact, own_symbol(report, fact.name), name, given, report)
+
+
+@lru_cache(maxsize=1024)
+def _string_parameters(api: Api, name: str) -> list[tuple[str, int | None, Strings]]:
+    symbol = api.witnesses[0].symbol(name)
+    assert symbol is not None
+    return [(each, symbol.positions.get(each), strings) for each, strings in symbol.strings.items()]
 
 
 def _report(fact: BuiltinCalled, symbol: Symbol, name: str, given: str, report: Report) -> None:
