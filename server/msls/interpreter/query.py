@@ -15,21 +15,15 @@ from msls.interpreter.state.process import MODE
 from msls.interpreter.state.results import GradientRequest
 from msls.knowledge.effects import Mode
 from msls.project.operators import DefinedOperator
-from msls.syntax import tree
 from msls.values.arguments import Call
-from msls.values.base import UNKNOWN, Value
+from msls.values.base import Value
 from msls.values.objects import (
     Class,
-    External,
     Function,
     Instance,
     Module,
     Mro,
-    Object,
-    Pending,
-    Scope,
 )
-from msls.values.plain import Const
 
 
 class Query:
@@ -81,27 +75,6 @@ class Query:
     def methods_of(self, definition: Class) -> Sequence[Function]:
         """Of a class of the main file, without their decorators."""
         return self._machine.coverage.methods.get(definition, ())
-
-    def resolve(
-        self, node: tree.Node, scope: Scope | None, bound: Mapping[str, Value] | None = None
-    ) -> Value:
-        """What a literal or a dotted name stands for in `scope`, or in `bound`; else Unknown."""
-        found: Value | None = None
-        if isinstance(node, tree.Constant):
-            found = Const(node.value)
-        elif isinstance(node, tree.Name):
-            found = (bound or {}).get(node.id)
-            while found is None and scope is not None:
-                found, scope = scope.slots.get(node.id), scope.parent
-        elif isinstance(node, tree.Attribute):
-            owner = self.resolve(node.value, scope, bound)
-            if isinstance(owner, External):
-                found = External(self.api.member(owner.name, node.name))
-            elif isinstance(owner, Object):
-                found = owner.slots.get(node.name)
-            if found is None and isinstance(owner, Instance):
-                found = self.class_attribute(owner.mro, node.name)
-        return found.force() if isinstance(found, Pending) else found or UNKNOWN
 
     def class_attribute(self, mro: Mro, name: str) -> Value | None:
         return attributes.class_attribute(self._machine, mro, name)

@@ -8,6 +8,7 @@ from msls.fixes.statements import enclosing, scope_at
 from msls.interpreter.facts.context import FrameView
 from msls.interpreter.query import Query
 from msls.project.source import Source
+from msls.rules.common.variables import held_by
 from msls.syntax import tree
 from msls.values.base import Site
 from msls.values.plain import Const
@@ -61,18 +62,19 @@ def is_guarded(site: Site, name: str, query: Query) -> bool:
     frames = query.frames
     places = [*(frame.call_site for frame in frames[1:]), site]
     return any(
-        _holds_string(place.at(test), name) and not _is_decided(holder, test, frame, query)
+        _holds_string(place.at(test), name) and not _is_decided(holder, test, frame)
         for frame, place in zip(frames, places)
         if place is not None
         for holder, test in _tests_before(place)
     )
 
 
-def _is_decided(holder: tree.Node, test: tree.Expr, frame: FrameView, query: Query) -> bool:
+def _is_decided(holder: tree.Node, test: tree.Expr, frame: FrameView) -> bool:
     if isinstance(holder, tree.If) and holder in frame.decisions:
         return None not in frame.decisions[holder]
     operands = test.operands if isinstance(test, tree.Compare) else (test,)
-    return all(isinstance(query.resolve(each, frame.scope), Const) for each in operands)
+    variables = (each for each in operands if not isinstance(each, tree.Constant))
+    return all(isinstance(held_by(each, frame.scope), Const) for each in variables)
 
 
 def _tests_before(site: Site) -> Iterator[tuple[tree.Node, tree.Expr]]:

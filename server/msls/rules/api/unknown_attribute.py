@@ -31,6 +31,7 @@ from msls.knowledge.renames import CELL_METHODS, NEEDLESS_METHODS, TENSOR_METHOD
 from msls.rules.api._availability import is_guarded, is_method_in, is_set_in
 from msls.rules.api._shared import DID_YOU_MEAN, USE, judge, nearest, tell
 from msls.rules.common.instances import is_really_made
+from msls.rules.common.variables import held_by
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -115,12 +116,14 @@ def _is_dtype(argument: tree.Argument, report: Report) -> bool | None:
     node = argument.value
     if argument.keyword is not None:
         return argument.keyword == "dtype"
-    if isinstance(node, tree.Attribute) and node.name == "dtype":
+    if isinstance(node, tree.Constant):
+        return False
+    if isinstance(node, tree.Attribute) and (
+        node.name == "dtype" or f"mindspore.{node.name}" in DTYPE_NAMES
+    ):
         return True
-    value = report.query.resolve(node, report.query.frame.scope)
-    if isinstance(value, External):
-        return f"mindspore.{value.name.rpartition('.')[2]}" in DTYPE_NAMES or None
-    return None if isinstance(value, Unknown) else isinstance(value, DType)
+    value = held_by(node, report.query.frame.scope)
+    return None if isinstance(value, (Unknown, External)) else isinstance(value, DType)
 
 
 def _fix(site: Site, name: str, close: str | None, same: str | None, report: Report) -> Fix | None:

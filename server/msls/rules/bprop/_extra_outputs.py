@@ -7,6 +7,7 @@ from msls.interpreter.facts.gradients import Differentiated
 from msls.interpreter.query import Query
 from msls.knowledge.api import CELL
 from msls.rules.bprop._flow import assigned, binding_of, parameters_behind, sources_of
+from msls.rules.common.variables import held_by
 from msls.syntax import tree
 from msls.syntax.bindings import ScopeIndex
 from msls.values.base import Mark, Unknown, Value
@@ -100,14 +101,15 @@ def _calls_a_network(
     if not isinstance(node, tree.Call) or forward is None or forward.function.index is not scope:
         return False
     bound = dict(zip((each.name for each in forward.function.positional), forward.bound))
-    root = node.function
-    while isinstance(root, tree.Attribute):
-        root = root.value
+    named = node.function
+    root = named.value if isinstance(named, tree.Attribute) else named
     if not isinstance(root, tree.Name):
         return False
     if scope.is_local(root.id) and root.id not in bound:
-        return root is node.function and isinstance(scope.bindings[root.id][-1].by, tree.Parameter)
-    callee = query.resolve(node.function, forward.function.closure, bound)
+        return root is named and isinstance(scope.bindings[root.id][-1].by, tree.Parameter)
+    callee: Value | None = bound.get(root.id) or held_by(root, forward.function.closure)
+    if isinstance(named, tree.Attribute) and not isinstance(callee, Unknown):
+        callee = callee.slots.get(named.name) if isinstance(callee, Instance) else None
     return isinstance(callee, Unknown) or (isinstance(callee, Instance) and callee.is_a(CELL))
 
 
