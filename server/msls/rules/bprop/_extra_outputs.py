@@ -67,7 +67,7 @@ def _is_used_as_loss(
     if isinstance(made.function, tree.Attribute) and not made.arguments:
         return made.function.name in _TO_SCALAR
     behind_others = set().union(*(parameters_behind(scope, each) for each in written[1:]))
-    return len(made.arguments) == 2 and bool(
+    return len(made.arguments) > 1 and bool(
         parameters_behind(scope, made.arguments[1]) - behind_others
     )
 

@@ -27,3 +27,11 @@ def make_attack(f, g):
         return step(a, b)
 
     return train
+
+
+def fit(x, y, w):
+    def forward(a, b, c):
+        d = ops.matmul(a, c)
+        return ops.binary_cross_entropy_with_logits(d, b, ops.ones_like(d), ops.ones_like(d)), d
+
+    return ms.grad(forward, 2)(x, y, w)  # warning: MS110
