@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 from msls.fixes.fix import Fix
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Behaviour
 from msls.operators.registry import Operation
+from msls.rules.common.shape_tests import is_behind_shape_test
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.rules.wording import quoted
@@ -18,7 +18,6 @@ from msls.values.base import Site
 from msls.values.objects import items_of
 from msls.values.tensors import Tensor
 
-_SHAPE_TEST = re.compile(r"\b(shape|ndim|dim|rank|len|size|dtype)\b")
 _DEFINED = Text("the layer is defined here", "该层在此处定义")
 
 
@@ -63,18 +62,6 @@ def written(op: Operation, tensor: Tensor) -> Site | None:
     return None
 
 
-def _is_behind_shape_test(report: Report) -> bool:
-    """The code looks at shapes to choose this branch, and msls could not follow that."""
-    return any(
-        None in outcomes
-        and frame.statement is not None
-        and frame.statement.at(branch).contains(frame.statement)
-        and _SHAPE_TEST.search(frame.statement.at(branch.test).text)
-        for frame in report.query.frames
-        for branch, outcomes in frame.decisions.items()
-    )
-
-
 def refuse(
     report: Report,
     op: Operation,
@@ -86,7 +73,7 @@ def refuse(
 ) -> None:
     if report.is_on_undecided_branch:
         at_most = min(at_most, Severity.INFORMATION if report.context.alone else Severity.WARNING)
-    if _is_behind_shape_test(report):
+    if is_behind_shape_test(report.query):
         at_most = Severity.INFORMATION
     distinct = dict.fromkeys(notes)
     report.fault(behaviour, op.call.site, message, distinct, fixes, at_most)
