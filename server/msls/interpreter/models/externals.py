@@ -35,6 +35,9 @@ from msls.values.objects import OPEN, DictValue, External, Instance, ListValue, 
 from msls.values.plain import NONE, marked
 from msls.values.tensors import Derivation, Role, Tensor
 
+# Looking up a member of an Enum is slow, and every call needs this one.
+_PLACEHOLDER = Role.PLACEHOLDER
+
 
 class _Route(NamedTuple):
     """What the name alone says of a call.
@@ -172,12 +175,14 @@ def apply_builtin(machine: MindSporeMachine, instance: Instance, call: Call) -> 
 
 def apply_operator(machine: MindSporeMachine, op: Operation) -> Value:
     call, traits = op.call, op.traits
-    if traits.flow is not Flow.LAYOUT:
-        notice_placeholders(machine, call)
-    result = OPERATORS[op.name](op)
     inputs = _tensors_among(call.values)
+    for tensor in inputs:
+        if tensor.role is _PLACEHOLDER and traits.flow is not Flow.LAYOUT:
+            notice_placeholders(machine, call)
+            break
+    result = OPERATORS[op.name](op)
     site = op.made if op.made and traits.is_layer else call.site
-    for output in _tensors_among((result,)):
+    for output in (result,) if isinstance(result, Tensor) else _tensors_among((result,)):
         if output.origin is None and output not in inputs:
             output.origin = call.site
             output.derivation = Derivation(op.name, site, inputs, op.surprise)
@@ -196,9 +201,13 @@ def _tensors_among(values: tuple[Value, ...]) -> tuple[Tensor, ...]:
 
 
 def notice_placeholders(machine: MindSporeMachine, call: Call) -> None:
-    for index, value in enumerate(call.values):
-        if isinstance(value, Tensor) and value.role is Role.PLACEHOLDER:
-            place = list(call.by_place)[index]
+    for value in call.values:
+        if isinstance(value, Tensor) and value.role is _PLACEHOLDER:
+            break
+    else:
+        return
+    for place, value in call.by_place.items():
+        if isinstance(value, Tensor) and value.role is _PLACEHOLDER:
             machine.emit(PlaceholderComputed(call.sites.get(place, call.site), value))
 
 

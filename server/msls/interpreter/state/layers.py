@@ -16,6 +16,9 @@ from msls.values.tensors import Tensor
 
 CONSTRUCTION = State(Construction)
 
+# The attribute of this name is a Parameter, and the setting a flag.
+_SET_APART = {"bias"}
+
 
 def settings_of(instance: Instance) -> Mapping[str, Value] | None:
     made = construction_of(instance)
@@ -39,14 +42,14 @@ def current_settings(instance: Instance, layer: Traits) -> Settings | None:
     if made is None:
         return None
     settings = made.settings
-    assigned = [key for key in slots if key in settings and key != "bias"]
+    assigned = (settings.keys() & slots.keys()) - _SET_APART
     if CASTS in slots or isinstance(settings.get(layer.initial), (Tensor, Unknown)):
         settings = made.settings_of_any_dtype
     weight = slots.get(layer.weights[0]) if layer.weights else None
     if weight is None and not assigned:
         return settings
     settings = Settings(settings)
-    for key in settings.keys() & assigned:
+    for key in assigned:
         settings[key] = join(settings[key], slots[key])
     if weight is not None:
         settings["dtype"] = DType(weight.dtype) if isinstance(weight, Tensor) else UNKNOWN
