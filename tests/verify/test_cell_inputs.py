@@ -5,8 +5,8 @@ import textwrap
 
 import pytest
 
-from msls.verify.runner.effects import Effects
-from msls.verify.runner.slicing import statements_for
+from msls.verify.runner.cell.effects import Effects
+from msls.verify.runner.cell.slicing import statements_for
 from verify.helpers import code, found, marked_line
 
 SCALE = code("""

@@ -9,7 +9,8 @@ import sys
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from . import context, first_layer, script, steps
+from . import context, script
+from .cell import first_layer, steps
 from .journal import Journal
 from .libraries import ms, np
 

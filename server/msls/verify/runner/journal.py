@@ -11,7 +11,8 @@ from typing import Any
 from .libraries import ms
 
 _MAX_TEXT = 30_000
-_ISOLATION = os.path.join(os.path.dirname(__file__), "isolation", "")
+_RUNNER = os.path.join(os.path.dirname(__file__), "")
+_ISOLATION = os.path.join(_RUNNER, "isolation", "")
 
 
 class Skipped(Exception):
@@ -60,7 +61,7 @@ def describe(error: BaseException) -> dict[str, Any]:
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         frames.append([error.filename, error.lineno])
     own = error.__traceback__
-    while own and os.path.dirname(own.tb_frame.f_code.co_filename) == os.path.dirname(__file__):
+    while own and own.tb_frame.f_code.co_filename.startswith(_RUNNER):
         own = own.tb_next
     try:
         message = str(error)

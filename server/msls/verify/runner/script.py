@@ -12,11 +12,11 @@ from contextlib import suppress
 from typing import Any
 
 from . import magics
+from .cell.slicing import only_defines
 from .journal import Journal
 from .loading import enter, new_module
 from .mirror import mirrored
-from .rehearsal import Rehearsal
-from .slicing import only_defines
+from .rehearsal.cutting import Rehearsal
 
 # At once, as the check of a Cell in a notebook may run a magic too.
 _SHELL = magics.install()

@@ -11,10 +11,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ..libraries import ms
+from ..loading import enter, new_module
+from ..mirror import mirrored
 from .effects import Effects
-from .libraries import ms
-from .loading import enter, new_module
-from .mirror import mirrored
 from .replay import Replay
 from .slicing import statements_for
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import random
 from typing import Any
 
+from ..libraries import ms, np
 from .building import load_builder
-from .libraries import ms, np
 from .replay import NoArgumentsError
 from .tensors import as_array, summarise
 

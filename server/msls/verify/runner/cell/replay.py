@@ -13,11 +13,11 @@ from importlib.machinery import SourceFileLoader
 from typing import Any, NamedTuple, NoReturn
 from unittest.mock import patch
 
+from ..libraries import ms
+from ..loading import enter, new_module
+from ..mirror import mirrored
 from . import tracing
 from .effects import Effects
-from .libraries import ms
-from .loading import enter, new_module
-from .mirror import mirrored
 from .route import HOOK, Hop, rewritten
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .libraries import ms
+from ..libraries import ms
 
 
 @contextmanager

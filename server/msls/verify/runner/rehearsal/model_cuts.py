@@ -9,12 +9,12 @@ import shutil
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from ..libraries import ms
 from .activity import wrap
-from .libraries import ms
 from .loops import EPOCHS
 
 if TYPE_CHECKING:
-    from .rehearsal import Rehearsal
+    from .cutting import Rehearsal
 
 _ROUND_NUMBERS = (100, 50, 20, 10, 5)
 

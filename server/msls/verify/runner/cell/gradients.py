@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ..journal import Skipped
+from ..libraries import ms, np
 from . import tensors, tracing
-from .journal import Skipped
-from .libraries import ms, np
 
 _ELEMENTS = 24
 _MAX_CELLS = 16

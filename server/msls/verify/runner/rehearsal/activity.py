@@ -12,7 +12,7 @@ from functools import wraps
 from importlib import import_module
 from typing import Any
 
-from .libraries import ms
+from ..libraries import ms
 
 _WATCHED_WEIGHTS = 16
 _MAX_WATCHED_SIZE = 1 << 20

@@ -6,9 +6,9 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from ..journal import Journal, Skipped, describe
+from ..libraries import ms, np
 from . import tensors, tracing
-from .journal import Journal, Skipped, describe
-from .libraries import ms, np
 from .subject import Subject
 
 _BATCH = 2

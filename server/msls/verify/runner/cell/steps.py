@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from . import context, gradients, tensors, tracing
-from .journal import Journal, Skipped
-from .libraries import ms
+from .. import context
+from ..journal import Journal, Skipped
+from ..libraries import ms
+from . import gradients, tensors, tracing
 from .subject import Subject
 
 _LAYER_SAMPLES = 256

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from .libraries import ms, np
+from ..libraries import ms, np
 
 _SAMPLES = 4096
 

@@ -1,0 +1,1 @@
+"""Cuts a script's training short. Start at `cutting.py`."""
