@@ -21,7 +21,7 @@ TRIGGERS = (
     "loss",
     "logits",
 )
-SPACED = {".", ",", "=", "[", "]", ")", "==", "*", "**", "/", "+"}
+SPACED = {".", ",", "=", "(", "[", "]", ")", "==", "*", "**", "/", "+"}
 
 
 def mentions(name):
@@ -48,10 +48,12 @@ def disguised(text):
         open_format_strings += (kind == "FSTRING_END") - (kind == "FSTRING_START")
         if token.type in (tokenize.NEWLINE, tokenize.NL) and before.type != tokenize.COMMENT:
             added = f"  # a/b ** {mentions(words[row % len(words)])}"
-        elif before.end[0] == row and {before.string, token.string} & SPACED:
-            # The scan that finds a file's imports wants `a.b` as one word.
-            is_import = token.line.lstrip().startswith(("import ", "from "))
-            added = "" if open_format_strings or is_import else " "
+        elif (
+            before.end[0] == row
+            and before.string.strip()
+            and {before.string, token.string} & SPACED
+        ):
+            added = "" if open_format_strings else " "
         if added and row <= len(lines):
             lines[row - 1] = lines[row - 1][:column] + added + lines[row - 1][column:]
     prose = [f"{mentions(word)}\nTensor.{word} = nn.{word} = x" for word in words]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -106,10 +105,10 @@ def _run_function(
 ) -> None:
     """A model zoo has many factories that call the same things. One of them is followed fully."""
     function = signature.function
-    callees = frozenset(re.findall(r"([\w.]+)\(", function.site.text.partition("(")[2]))
-    if assumed and callees in costly:
+    is_variant = bool(costly) and _callees(function) in costly
+    if assumed and is_variant:
         return
-    budget = machine.budget.steps = _STEPS_FOR_A_VARIANT if callees in costly else _STEPS_ALONE
+    budget = machine.budget.steps = _STEPS_FOR_A_VARIANT if is_variant else _STEPS_ALONE
     call = arguments_for(signature, function.site, assumed)
     named = function.module.slots.get(function.name)
     decorated = signature_of(named)
@@ -125,7 +124,12 @@ def _run_function(
             machine, function, call.with_first(*signature.bound), even_if_it_suspends=True
         )
     if budget - machine.budget.steps > _STEPS_ALONE // 4:
-        costly.add(callees)
+        costly.add(_callees(function))
+
+
+def _callees(function: Function) -> frozenset[str]:
+    nodes = (call.function for call in function.index.calls)
+    return frozenset(filter(None, map(tree.dotted_name, nodes)))
 
 
 def _run_class(machine: MindSporeMachine, definition: Class, assumed: bool) -> None:
@@ -174,13 +178,17 @@ def _forget_what_other_methods_set(
         for name, m in by_name.items()
         if name in ("construct", "bprop") or isinstance(m.owner and m.owner.slots.get(name), Native)
     }
-    pending = list(reached)
+    others = [each for each in methods if each.name not in reached and each.site not in ran]
+    pending = list(reached) if others else []
     while pending:
-        mentioned = set(re.findall(r"\.(\w+)\(", by_name[pending.pop()].site.text))
+        caller = by_name[pending.pop()]
+        scopes = caller.module.source.index.scopes(caller.index)
+        callees = (call.function for scope in scopes for call in scope.calls)
+        mentioned = {each.name for each in callees if isinstance(each, tree.Attribute)}
         pending += (mentioned & by_name.keys()) - reached
         reached.update(pending)
-    for method in methods:
-        if method.name in reached or method.site in ran:
+    for method in others:
+        if method.name in reached:
             continue
         for statement in (s for top in method.body for s in tree.walk_statements(top)):
             for target in targets_of(statement):

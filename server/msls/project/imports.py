@@ -16,10 +16,11 @@ _INIT = "__init__.py"
 _INIT_OF_A_FOLDER = sep + _INIT
 _IMPORT = re.compile(
     r"[ \t]*(?:import[ \t]+(?P<modules>[^\r\n#;]+)"
-    r"|from[ \t]+(?P<module>[.\w]+)[ \t]+import[ \t]*"
+    r"|from[ \t]+(?P<module>[.\w][.\w \t]{0,500}?)[ \t]+import\b[ \t]*"
     r"(?P<names>\((?:[^()#]|#.*$)*\)|(?:\\\r?\n|[^\r\n#;])*))",
     re.MULTILINE,
 )
+_SPACED_DOT = re.compile(r"[ \t]{0,8}\.[ \t]{0,8}")
 _SEPARATOR = re.compile("[\n;:]")
 _FIRST_WORDS = re.compile(r"(?:^|[,(])[\s\\]*([\w.]+)")
 _MAIN_GUARD = re.compile(r"\nif\b(?=.*__name__).*__main__")
@@ -49,9 +50,9 @@ def outline_of(text: str) -> Outline:
     imports, statements = [], list(_import_statements(text))
     for match in statements:
         if match["modules"]:
-            imports += _FIRST_WORDS.findall(match["modules"])
+            imports += _FIRST_WORDS.findall(_SPACED_DOT.sub(".", match["modules"]))
             continue
-        module = match["module"]
+        module = "".join(match["module"].split())
         imports.append(module)
         for name in _FIRST_WORDS.findall(re.sub(r"#.*", "", match["names"])):
             imports.append(submodule_name(module, name))

@@ -357,6 +357,13 @@ def loaded(statement: Stmt) -> Stmt:
     return statement.load() if isinstance(statement, Deferred) else statement
 
 
+def dotted_name(node: Node) -> str | None:
+    if isinstance(node, Attribute):
+        owner = dotted_name(node.value)
+        return owner and f"{owner}.{node.name}"
+    return node.id if isinstance(node, Name) else None
+
+
 def children(node: Node) -> list[Node]:
     if isinstance(node, Deferred):
         return [node.load()]

@@ -21,7 +21,8 @@ class Site(NamedTuple):
 
     @property
     def is_called(self) -> bool:
-        return self.source.text.startswith("(", self.node.end)
+        """Known from when the call around it begins to be evaluated."""
+        return self.node in self.source.derived(Sites).callees
 
     def at(self, node: tree.Node) -> Site:
         return Site(self.source, node)
@@ -36,8 +37,9 @@ class Sites(dict[tree.Node, Site]):
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        # The values of its literals, and where the arguments of each call stand.
+        # The values of its literals, what its calls call, and where their arguments stand.
         self.constants: dict[tree.Node, Value] = {}
+        self.callees: set[tree.Node] = set()
         self.arguments: dict[tree.Node, dict[int | str, Site]] = {}
 
     def __missing__(self, node: tree.Node) -> Site:

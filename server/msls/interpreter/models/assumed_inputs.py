@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from msls.interpreter.facts.inputs import InputCommentRead
 from msls.interpreter.models.input_comment import input_comment
 from msls.interpreter.models.machine import MindSporeMachine
@@ -27,12 +25,12 @@ def _annotated(function: Function, parameter: tree.Parameter) -> Value | None:
     if parameter.annotation is None:
         return None
     site = function.site.at(parameter)
-    annotation = site.at(parameter.annotation).text
+    annotation = tree.dotted_name(parameter.annotation) or ""
     if annotation in _ANNOTATED_SCALARS:
         return Scalar(annotation, origin=site)
     named = function.module.slots.get(annotation.partition(".")[0])
     is_foreign = isinstance(named, External) and not is_mindspore(named.name)
-    is_tensor = re.fullmatch(r"(?:\w+\.)?Tensor", annotation) and not is_foreign
+    is_tensor = annotation.split(".", 1)[-1] == "Tensor" and not is_foreign
     return Tensor(None, None, site, Role.ANY_TENSOR) if is_tensor else None
 
 

@@ -78,8 +78,10 @@ def _slice(machine: Machine, node: tree.Slice) -> Value:
 
 def _call(machine: Machine, node: tree.Call) -> Value:
     evaluate, module = machine.evaluate, machine.frame.module
-    callee = evaluate(node.function)
     sites = module.sites.arguments.get(node)
+    if sites is None:
+        module.sites.callees.add(node.function)
+    callee = evaluate(node.function)
     if sites is None:
         if any(argument.star for argument in node.arguments):
             return machine.call(callee, _unpacked_arguments(machine, node))

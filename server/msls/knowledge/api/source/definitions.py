@@ -16,13 +16,6 @@ _DOTTED = re.compile(r"[A-Za-z_][\w.]*")
 _RECASING = ("lower", "upper")
 
 
-def dotted(node: tree.Node) -> str | None:
-    if isinstance(node, tree.Attribute):
-        owner = dotted(node.value)
-        return owner and f"{owner}.{node.name}"
-    return node.id if isinstance(node, tree.Name) else None
-
-
 def literal(node: tree.Node) -> object:
     """`...` where it is none."""
     try:
@@ -86,7 +79,9 @@ def function_entry(node: tree.FunctionDef, is_method: bool) -> Entry:
     """`forwards` pairs its parameters with their places in `super().__init__`."""
     entry: Entry = {"kind": "method" if is_method else "function"}
     entry.update(documented(_docstring(node)))
-    decorators = [dotted(getattr(each, "function", each)) or "" for each in node.decorators]
+    decorators = [
+        tree.dotted_name(getattr(each, "function", each)) or "" for each in node.decorators
+    ]
     is_plain = not any(
         name in ("property", "staticmethod", "classmethod", "constexpr") or name.endswith("setter")
         for name in decorators
@@ -121,11 +116,16 @@ def _checked_strings(node: tree.FunctionDef) -> tuple[Entry, list[list[str | int
     def subject(value: tree.Node) -> tuple[str, bool] | None:
         method = value.function if isinstance(value, tree.Call) else None
         is_recased = isinstance(method, tree.Attribute) and method.name in _RECASING
-        name = dotted(method.value if isinstance(method, tree.Attribute) and is_recased else value)
+        name = tree.dotted_name(
+            method.value if isinstance(method, tree.Attribute) and is_recased else value
+        )
         return (name, is_recased or any_case[name]) if name and name in any_case else None
 
     def note(value: tree.Node, choices: tree.Node) -> None:
-        checked, listed = subject(value), literal(constants.get(dotted(choices) or "", choices))
+        checked, listed = (
+            subject(value),
+            literal(constants.get(tree.dotted_name(choices) or "", choices)),
+        )
         if checked and isinstance(listed, (list, tuple, set)):
             allowed = [each for each in listed if isinstance(each, str)]
             ordered = sorted(allowed) if isinstance(listed, set) else allowed
@@ -144,7 +144,7 @@ def _checked_strings(node: tree.FunctionDef) -> tuple[Entry, list[list[str | int
             test = statement.test
             if isinstance(test, tree.Compare) and test.operators[0] == "not in":
                 note(*test.operands[:2])
-        if (pair := plain_assignment(statement)) and (name := dotted(pair[0])):
+        if (pair := plain_assignment(statement)) and (name := tree.dotted_name(pair[0])):
             constants[name] = pair[1]
             if subject(pair[1]) == (name, True):
                 any_case[name] = True
@@ -153,7 +153,7 @@ def _checked_strings(node: tree.FunctionDef) -> tuple[Entry, list[list[str | int
             if isinstance(inner, tree.Return):
                 return strings, forwards
             for target in assigned(inner):
-                any_case.pop(dotted(target) or "", None)
+                any_case.pop(tree.dotted_name(target) or "", None)
     return strings, forwards
 
 
@@ -165,7 +165,9 @@ def _forwarded(call: tree.Call, untouched: list[str]) -> list[list[str | int]]:
         places.append((position, argument))
     places += [(each.keyword, each.value) for each in call.arguments if each.keyword]
     return [
-        [name, place] for place, value in places if (name := dotted(value)) and name in untouched
+        [name, place]
+        for place, value in places
+        if (name := tree.dotted_name(value)) and name in untouched
     ]
 
 
@@ -186,7 +188,7 @@ def class_entry(node: tree.ClassDef) -> Entry:
     return {
         "kind": "class",
         **documented(_docstring(node)),
-        "extends": [dotted(base) for base in positional(node.bases)],
+        "extends": [tree.dotted_name(base) for base in positional(node.bases)],
         "methods": methods,
         "members": " ".join(sorted(members | methods.keys())),
     }

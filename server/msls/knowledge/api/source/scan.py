@@ -9,7 +9,6 @@ from typing import Any
 from msls.knowledge.api.source.definitions import (
     assigned,
     class_entry,
-    dotted,
     function_entry,
     literal,
     plain_assignment,
@@ -87,7 +86,7 @@ def _bindings(statement: tree.Node, package: str) -> Iterator[tuple[str, list[An
     elif isinstance(statement, (tree.FunctionDef, tree.ClassDef)):
         yield statement.name.id, ["defined", statement.start]
     else:
-        meaning = (pair := plain_assignment(statement)) and dotted(pair[1])
+        meaning = (pair := plain_assignment(statement)) and tree.dotted_name(pair[1])
         whole = getattr(statement, "targets", ())
         for holder in statement.items if isinstance(statement, tree.With) else (statement,):
             for node in assigned(holder):
@@ -98,14 +97,14 @@ def _bindings(statement: tree.Node, package: str) -> Iterator[tuple[str, list[An
 def _change_to_all(statement: tree.Node) -> list[str] | None:
     """What a statement puts into `__all__`. A name that it removes is left in."""
     if isinstance(statement, tree.AugmentedAssign):
-        return _listed(statement.value) if dotted(statement.target) == "__all__" else None
+        return _listed(statement.value) if tree.dotted_name(statement.target) == "__all__" else None
     if pair := plain_assignment(statement):
-        return _listed(pair[1]) if dotted(pair[0]) == "__all__" else None
+        return _listed(pair[1]) if tree.dotted_name(pair[0]) == "__all__" else None
     call = statement.value if isinstance(statement, tree.Evaluate) else None
     if isinstance(call, tree.Call) and (given := positional(call.arguments)):
-        if dotted(call.function) == "__all__.extend":
+        if tree.dotted_name(call.function) == "__all__.extend":
             return _listed(given[0])
-        if dotted(call.function) == "__all__.append":
+        if tree.dotted_name(call.function) == "__all__.append":
             return [name if isinstance(name := literal(given[0]), str) else "?"]
     return None
 
@@ -113,7 +112,7 @@ def _change_to_all(statement: tree.Node) -> list[str] | None:
 def _listed(node: tree.Node) -> list[str]:
     if isinstance(node, tree.Binary):
         return _listed(node.left) + _listed(node.right)
-    owner, _, attribute = (dotted(node) or "").rpartition(".")
+    owner, _, attribute = (tree.dotted_name(node) or "").rpartition(".")
     if owner and attribute == "__all__":
         return [f"{owner}.*"]
     names = literal(node)
