@@ -64,8 +64,9 @@ class Object(Value):
 
 class ListValue(Object):
     def __init__(self, content: TupleValue, origin: Site | None = None) -> None:
-        super().__init__(origin)
-        self.slots[CONTENT] = content
+        self.slots = {CONTENT: content}
+        self.born = next(clock)
+        self.origin = origin
 
     @property
     def content(self) -> TupleValue:
@@ -90,8 +91,9 @@ UNKNOWN_ENTRIES = Entries({}, open=True)
 
 class DictValue(Object):
     def __init__(self, content: Entries, origin: Site | None = None) -> None:
-        super().__init__(origin)
-        self.slots[CONTENT] = content
+        self.slots = {CONTENT: content}
+        self.born = next(clock)
+        self.origin = origin
 
     @property
     def content(self) -> Entries:
@@ -103,7 +105,8 @@ class Scope(Object):
     """The variables of a module, a class body or a call."""
 
     def __init__(self, parent: Scope | None) -> None:
-        super().__init__()
+        self.slots = {}
+        self.born = next(clock)
         self.parent = parent
         self.outer_names: dict[str, Scope] = {}
 

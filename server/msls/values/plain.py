@@ -71,13 +71,12 @@ class TupleValue(Value):
         origin: Site | None = None,
         element: Value = UNKNOWN,
     ) -> None:
-        self.marks = element.marks if items is None else 0
+        marks, weight = element.marks if items is None else 0, 1
         for item in items or ():
-            self.marks |= item.marks
-            self.weight += item.weight
-        if self.weight > _MAX_WEIGHT:
-            items, self.weight = None, 1
-        self.items = items
+            marks |= item.marks
+            weight += item.weight
+        self.marks = marks
+        self.items, self.weight = (items, weight) if weight <= _MAX_WEIGHT else (None, 1)
         self.origin = origin
         self.element = element
 

@@ -25,13 +25,15 @@ class Role(Enum):
 class Derivation(NamedTuple):
     """How a tensor was computed. `site` is a layer's construction, or else the call.
 
-    `surprise` explains a default that gives another shape than users expect.
+    `surprise` explains a default that gives another shape than users expect. `picks_samples`
+    is said of a slice of the first axis, as in `x[i : i + 1]`.
     """
 
     operator: str
     site: Site
     inputs: tuple[Tensor, ...]
     surprise: Text | None = None
+    picks_samples: bool = False
 
 
 class Tensor(Array):

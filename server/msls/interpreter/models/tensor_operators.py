@@ -7,9 +7,9 @@ from msls.interpreter.models.machine import MindSporeMachine
 from msls.operators.indexing import subscript
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
-from msls.values.objects import External, ListValue, Object, content_of
-from msls.values.plain import Array, Scalar, is_none, marked
-from msls.values.tensors import Role, Tensor
+from msls.values.objects import External, ListValue, Object, content_of, items_of
+from msls.values.plain import Array, Scalar, SliceValue, is_none, marked
+from msls.values.tensors import Derivation, Role, Tensor
 
 _ON_TENSORS = {
     "+": "add", "-": "sub", "*": "mul", "/": "div", "**": "pow", "@": "matmul",
@@ -33,11 +33,13 @@ def unary(_: MindSporeMachine, operand: Array) -> Value:
     return marked(operand.alike(), operand.marks)
 
 
-def item(_: MindSporeMachine, owner: Array, index: Value) -> Value:
+def item(machine: MindSporeMachine, owner: Array, index: Value) -> Value:
     assert isinstance(owner, Tensor)
-    part = subscript(owner, index)
-    if isinstance(part, Tensor) and owner.derivation is not None:
-        part.derivation = owner.derivation._replace(inputs=(owner,), operator="", surprise=None)
+    part, first = subscript(owner, index), (items_of(index) or (index,))[0]
+    picks_samples = isinstance(first, SliceValue) and not all(map(is_none, first.bounds[:2]))
+    site = owner.derivation.site if owner.derivation else picks_samples and machine.frame.statement
+    if isinstance(part, Tensor) and site:
+        part.derivation = Derivation("", site, (owner,), None, picks_samples)
     return marked(part, owner.marks)
 
 

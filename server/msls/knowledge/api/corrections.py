@@ -36,10 +36,6 @@ NHWC_ONLY_ON_GPU = tuple(
 )
 
 
-def needs_kernel_only_in_training(name: str) -> bool:
-    return "dropout" in name.lower()
-
-
 def corrected(name: str, symbol: Symbol) -> Symbol:
     if name in _BEHIND_STARS and symbol.overloads and symbol.overloads[0].any_keyword:
         named = (text for text in symbol.overloads[0].written if not text.startswith("*"))

@@ -25,8 +25,9 @@ from msls.fixes.fix import Fix
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.state.layers import construction_of
 from msls.knowledge.api import Api, Basis, Symbol
-from msls.knowledge.api.corrections import NHWC_ONLY_ON_GPU, needs_kernel_only_in_training
+from msls.knowledge.api.corrections import NHWC_ONLY_ON_GPU
 from msls.knowledge.behaviours import ALWAYS_RAISES, DEVICE_TARGETS
+from msls.knowledge.traits import Kind, traits_of
 from msls.rules.api._renaming import renamed
 from msls.rules.api._shared import USE, judge_symbol, own_symbol, tell
 from msls.rules.common.arguments import argument
@@ -82,7 +83,8 @@ def check(fact: BuiltinCalled, report: Report) -> None:
         return
     name = fact.name.removesuffix(".__call__")
     described = api.described(name)
-    if described is None or needs_kernel_only_in_training(name):
+    # Dropout needs its kernel only in training.
+    if described is None or traits_of(name).kind is Kind.DROPOUT:
         return
     if name == fact.name and described.kind in ("cell", "primitive"):
         _check_layout(fact, described, device, report)

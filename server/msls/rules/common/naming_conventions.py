@@ -34,3 +34,7 @@ def names_backward_of(name: str, forward: str) -> bool:
 
 def _stem(name: str) -> str:
     return _FORWARD_WORD.sub("", _BACKWARD_WORD.sub("", name)).replace("_", "").lower()
+
+
+def names_keep_rate(name: str) -> bool:
+    return "keep" in name.lower()

@@ -22,6 +22,7 @@ from msls.fixes.fix import Fix, surround
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
 from msls.knowledge.traits import apis_where, traits_of
+from msls.rules.common.naming_conventions import names_keep_rate
 from msls.rules.pytorch._shared import small_fraction
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -75,4 +76,4 @@ def _is_named_for_keeping(site: Site) -> bool:
     if isinstance(node, tree.Call) and node.arguments:
         node = node.arguments[0].value
     name = node.value if isinstance(node, tree.Constant) else getattr(node, "id", None)
-    return "keep" in str(node.name if isinstance(node, tree.Attribute) else name).lower()
+    return names_keep_rate(str(node.name if isinstance(node, tree.Attribute) else name))

@@ -58,7 +58,10 @@ def check(fact: SqueezedWithoutAxis, report: Report) -> None:
     if len(shape) < 2 or shape[0] != 1 or function is None or function.name != "construct":
         return
     # The leading axis is the batch only if it came in as one and was kept all the way.
-    way = [step.inputs[0].shape for _, step in steps_before(fact.tensor) if step.inputs]
+    steps = [step for _, step in steps_before(fact.tensor)]
+    if any(step.picks_samples for step in steps):
+        return
+    way = [step.inputs[0].shape for step in steps if step.inputs]
     if set(shape) == {1} or not all(earlier and earlier[0] == 1 for earlier in way[:8]):
         return
     compilation = report.context.compilation
