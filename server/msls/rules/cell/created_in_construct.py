@@ -27,13 +27,12 @@ Good:
 
 from __future__ import annotations
 
-import re
-
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.cells import CellCreated
-from msls.interpreter.state.layers import settings_of
+from msls.interpreter.state.layers import builtin_name, settings_of
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
+from msls.knowledge.traits import NORMALISATIONS, traits_of
 from msls.rules.cell._shared import has_weights
 from msls.rules.finding import Severity
 from msls.rules.report import Report
@@ -64,9 +63,6 @@ PARAMETER = Text(
     "图中不能创建 Parameter；应在 `__init__` 中创建",
 )
 
-# These start as the identity, and are often made on the spot on purpose.
-_NORMALISATION = re.compile(r"Norm")
-
 
 @RULE.on(CellCreated)
 def check_layer(fact: CellCreated, report: Report) -> None:
@@ -96,9 +92,9 @@ def check_layer(fact: CellCreated, report: Report) -> None:
         not index.is_called(read) for name in names for read in index.references.get(name, ())
     )
     if not is_kept and not is_set_up:
-        severity = (
-            Severity.INFORMATION if _NORMALISATION.search(layer.class_name) else Severity.WARNING
-        )
+        # These start as the identity, and are often made on the spot on purpose.
+        normalises = traits_of(builtin_name(layer)).kind in NORMALISATIONS
+        severity = Severity.INFORMATION if normalises else Severity.WARNING
         report.fault(
             behaviours.ALWAYS_WRONG,
             fact.call.site,

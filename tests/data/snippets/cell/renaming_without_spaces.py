@@ -1,6 +1,11 @@
 import mindspore as ms
 from mindspore import Tensor
 
-taps = [ms.Parameter(Tensor([1.0]), name="tap") for i in range(2)]  # silent: MS356
-taps[1].name="other"
-ms.ParameterTuple(taps)
+
+def make_taps():
+    taps = [ms.Parameter(Tensor([1.0]), name="tap") for i in range(2)]  # silent: MS356
+    taps[1].name="other"
+    return ms.ParameterTuple(taps)
+
+
+make_taps()
