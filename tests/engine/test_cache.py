@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from msls.engine.pool import Runner
 from samples import FAULTY, MODE_DEPENDENT, REPAIRED, SWAPPED
 from support import MSLS, check_here, check_json, places, write_files
 
@@ -137,3 +138,21 @@ def test_the_entries_of_a_project_long_unchecked_are_dropped(project, cache, tmp
     check_here(cwd=tmp_path / "other", cached=True)
     assert not old.exists()
     assert (cache / "of-the-user/notes.txt").exists()
+
+
+def test_an_importer_is_run_again_only_for_what_it_used(tmp_path, cache, monkeypatch):
+    library = "def width():\n    return {}\n\ndef unused():\n    return {}\n"
+    script = (
+        "from mindspore import nn, ops\nimport sizes\nnn.Dense(sizes.width(), 1)(ops.ones((2, 4)))"
+    )
+    project, runs, run = tmp_path / "project", [], Runner.run
+    monkeypatch.setattr(Runner, "run", lambda self, path: runs.append(path.name) or run(self, path))
+
+    def check(width, other):
+        write_files(project, {"sizes.py": library.format(width, other), "train.py": script})
+        runs.clear()
+        return places(check_here(cwd=project, cached=True)), "train.py" in runs
+
+    assert check(4, 0) == ([], True)
+    assert check(4, 100) == ([], False)
+    assert check(5, 100) == (["train.py:3 MS501"], True)

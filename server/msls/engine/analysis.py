@@ -11,7 +11,7 @@ from typing import Any
 
 from msls.engine.apis import api_of
 from msls.engine.dispatch import checks_for
-from msls.engine.run import Conditions, RecordingReader, RunResult
+from msls.engine.run import Conditions, RecordingReader, RunResult, digest_of_use
 from msls.engine.stack import allow_deep_recursion, with_deep_stack
 from msls.interpreter import entry
 from msls.interpreter.facts.api import BuiltinCalled
@@ -48,6 +48,8 @@ class Analysis:
         allow_deep_recursion()
         self._source = source
         self.options = options
+        # The files in which a rule saw a fact. It may then have asked about any part of them.
+        self._examined: set[Source] = set()
         # Called at each fact. It may raise, to abandon the run.
         self.checkpoint: Callable[[], None] | None = None
         self._conditions = conditions
@@ -94,7 +96,19 @@ class Analysis:
         with self._surviving("the interpreter"):
             entry.run_definitions_alone(self.machine)
         self._report_syntax()
-        return RunResult(self.findings, sorted(called), self._reader.dependencies)
+        findings = self.findings
+        self._reader.dependencies.uses = self._light_uses(findings)
+        return RunResult(findings, sorted(called), self._reader.dependencies)
+
+    def _light_uses(self, findings: list[Finding]) -> dict[Path, tuple[list[str], str]]:
+        """With these, an edit to a definition that the run did not use leaves its result valid."""
+        cited = {at.path for f in findings for at in (f.span, *(note.span for note in f.related))}
+        return {
+            source.path: (sorted(used), digest_of_use(source, sorted(used)))
+            for source, used in self.machine.coverage.parsed.items()
+            if source not in self._examined and source is not self._source
+            if source.path not in cited and "global " not in source.text
+        }
 
     def _report_syntax(self) -> None:
         for problem in self._source.module.problems(self.options.focus):
@@ -111,6 +125,9 @@ class Analysis:
         options = self.options._replace(assumes_defaults=True)
         again = Analysis(self._source, self._reader, self._conditions, options)
         again.run_script()
+        self._examined |= again._examined
+        for source, used in again.machine.coverage.parsed.items():
+            self.machine.coverage.parsed[source] |= used
         for finding in again.findings:
             self._keep(finding)
         return set(map(span_of, again.machine.coverage.called))
@@ -119,6 +136,7 @@ class Analysis:
         if self.checkpoint is not None:
             self.checkpoint()
         kind = type(fact)
+        self._examined.add(self.machine.frame.module.source)
         for code, check in self._checks[fact.name if type(fact) is BuiltinCalled else kind]:
             try:
                 check(fact, self._reports[code])

@@ -12,6 +12,7 @@ from msls.engine.run import (
     Dependencies,
     RunResult,
     conditions_of,
+    digest_of_use,
     fingerprint,
     from_json,
     to_json,
@@ -96,6 +97,9 @@ class Checker:
             if known is not None and _still_holds(known.dependencies, project, digests):
                 results[run] = known
                 self._remember(key, known)
+                if any(digests[path] != was for path, was in known.dependencies.digests.items()):
+                    known.dependencies.digests = {p: digests[p] for p in known.dependencies.digests}
+                    _store(project, key, known)
         missing = [run for run in runs if run not in results]
         if progress and missing:
             progress(0, len(missing))
@@ -105,9 +109,7 @@ class Checker:
             if not any(finding.code == _INTERNAL_ERROR for finding in result.findings):
                 key = _key(project, conditions, run)
                 self._remember(key, result)
-                # A result that rests on an unsaved buffer is soon out of date.
-                if project.files.buffers.keys().isdisjoint(result.dependencies.digests):
-                    project.cache.write(key, to_json(result))
+                _store(project, key, result)
             if progress:
                 progress(done, len(missing))
         return results
@@ -117,6 +119,12 @@ class Checker:
         self._recent.move_to_end(key)
         if len(self._recent) > _REMEMBERED_RUNS:
             self._recent.popitem(last=False)
+
+
+def _store(project: Project, key: str, result: RunResult) -> None:
+    """A result that rests on an unsaved buffer is soon out of date."""
+    if project.files.buffers.keys().isdisjoint(result.dependencies.digests):
+        project.cache.write(key, to_json(result))
 
 
 def wanted(project: Project, path: Path, findings: Iterable[Finding]) -> list[Finding]:
@@ -142,7 +150,7 @@ def _still_holds(
         if path not in digests:
             summary = project.files.summary(path)
             digests[path] = summary.digest if summary else None
-        if digests[path] != digest:
+        if digests[path] != digest and not _is_used_alike(dependencies, project, path):
             return False
     index, resolve = project.index, project.resolver.resolve
     return (
@@ -154,6 +162,12 @@ def _still_holds(
             for name, was in dependencies.operators.items()
         )
     )
+
+
+def _is_used_alike(dependencies: Dependencies, project: Project, path: Path) -> bool:
+    use = dependencies.uses.get(path)
+    source = project.files.source(path) if use else None
+    return bool(use and source and digest_of_use(source, use[0]) == use[1])
 
 
 _Part = tuple[list[Finding], list[Span]]

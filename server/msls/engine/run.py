@@ -44,6 +44,12 @@ class Dependencies:
     configuring: dict[Path, bool] = field(default_factory=dict)
     patches: dict[Path, tuple[str, ...]] = field(default_factory=dict)
     operators: dict[str, str | None] = field(default_factory=dict)
+    # Of an import that only lent values: the definitions that were used, and `digest_of_use`.
+    uses: dict[Path, tuple[list[str], str]] = field(default_factory=dict)
+
+
+def digest_of_use(source: Source, used: list[str]) -> str:
+    return digest_of(source.module.text_seen_by(used))
 
 
 class RecordingReader:
@@ -108,7 +114,7 @@ def to_json(result: RunResult) -> Any:
 
 
 def from_json(data: Any) -> RunResult:
-    names, (findings, called, (digests, imports, configuring, patches, operators)) = data
+    names, (findings, called, (digests, imports, configuring, patches, operators, uses)) = data
     paths = list(map(_path, names))
 
     def span(fields: Any) -> Span:
@@ -138,6 +144,7 @@ def from_json(data: Any) -> RunResult:
         {paths[path]: answer for path, answer in configuring},
         {paths[path]: tuple(answer) for path, answer in patches},
         dict(operators),
+        {paths[path]: (used, digest) for path, (used, digest) in uses},
     )
     return RunResult(list(map(finding, findings)), list(map(span, called)), dependencies)
 

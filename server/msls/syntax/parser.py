@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from itertools import groupby
 
@@ -89,6 +89,24 @@ class ParsedModule:
                 )
             block = holder.body
         return None
+
+    def text_seen_by(self, used: Collection[str]) -> str:
+        """All that an importer can learn, if it uses only these definitions. Nothing is parsed."""
+        parts = [str("global " in self.text)]
+        for name, start, head_end, end in self._top_level:
+            is_used = name in used
+            parts += [str(start)] * is_used + [self.text[start : end if is_used else head_end]]
+        return "\0".join(parts)
+
+    @cached_property
+    def _top_level(self) -> list[tuple[str | None, int, int, int]]:
+        """Of each statement: what it defines, its start, where that name ends, and its end."""
+        found = []
+        for statement in statements(self.text, self.lines, 0):
+            header, end = self._header(statement, 0), code_end(self.text, statement[-1])
+            name, head_end = (header[1][2], header[1].end()) if header else (None, end)
+            found.append((name, statement[0].start, head_end, end))
+        return found
 
     def problems(self, within: tree.Node | None = None) -> list[SyntaxProblem]:
         """Parse everything, or at least what lies `within`, and say what could not be."""

@@ -36,6 +36,7 @@ def execute_deferred(machine: Machine, node: tree.Deferred) -> bool:
     earlier = scope.slots.get(node.name)
 
     def compute() -> Value:
+        machine.coverage.parsed[frame.module.source].add(node.name)
         definition = node.load()
         if not isinstance(definition, (tree.FunctionDef, tree.ClassDef)):
             return UNKNOWN

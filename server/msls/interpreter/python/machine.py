@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -73,6 +74,8 @@ class Coverage:
         self.called: set[Site] = set()
         self.called_under_guard: set[Site] = set()
         self.guards_met = 0
+        # Of other files, the names of the definitions that have been parsed.
+        self.parsed: defaultdict[Source, set[str]] = defaultdict(set)
         # To be done once the script, or the definition that is evaluated alone, has run.
         self.postponed: list[Callable[[], object]] = []
         # A value has a default on the command line or in a configuration file.

@@ -111,6 +111,7 @@ def load_module(machine: Machine, path: Path) -> Value:
     if source is None or len(machine.frames) > _MAX_NESTED_FRAMES:
         return UNKNOWN
     module = machine.process.modules[path] = Module(source)
+    machine.coverage.parsed.setdefault(source, set())
     module.slots["__name__"] = Const(path.stem)
     module.slots["__file__"] = Const(str(path))
     # Its own budget and context, so that a module is the same whoever uses it first.
