@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from msls.knowledge.traits import NORMALISATIONS, Kind, Traits, apis_where
+from msls.knowledge.traits import NORMALISATIONS, Kind, Traits
 from msls.operators.registry import dims_of, per_axis
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import truth_of
@@ -13,8 +13,6 @@ from msls.values.objects import items_of
 from msls.values.plain import FALSE, TRUE, Const, as_dim, as_int, is_none
 
 Settings = Mapping[str, Value]
-
-LAYER_WEIGHTS = frozenset(apis_where(lambda traits: traits.weights))
 
 
 def _size(settings: Settings, name: str) -> Dim:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msls.interpreter.state.cells import child_cells
 from msls.knowledge.api import CELL
-from msls.operators.weights import LAYER_WEIGHTS
+from msls.knowledge.traits import traits_of
 from msls.values.objects import External, Instance
 from msls.values.sequences import elements
 from msls.values.tensors import Tensor
@@ -28,7 +28,7 @@ def with_descendants(cell: Instance) -> list[Instance]:
 def has_weights(cell: Instance) -> bool:
     """Only of its own: not those of Cells that were made before it and handed to it."""
     return any(
-        any(isinstance(base, External) and base.name in LAYER_WEIGHTS for base in part.mro)
+        any(isinstance(base, External) and traits_of(base.name).weights for base in part.mro)
         or any(isinstance(value, Tensor) and value.is_trainable for value in part.slots.values())
         for part in with_descendants(cell)
         if part.born >= cell.born or part in (elements(cell).items or ())
