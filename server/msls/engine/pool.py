@@ -19,7 +19,7 @@ from msls.project.workspace import Overview
 
 # Below this many runs, starting processes costs more than it saves.
 _RUNS_WORTH_A_POOL = 8
-_RUNS_IN_A_BATCH = 8
+_RUNS_IN_A_BATCH = 48
 _MAX_DEFAULT_JOBS = 8
 
 
@@ -101,11 +101,13 @@ def _run_in_pool(job: Job, paths: Sequence[Path], jobs: int) -> Iterator[tuple[P
     # Loaded before the fork, these are shared and not loaded again by each worker.
     import msls.syntax.lowering.statements  # noqa: F401
     from msls.engine.analysis import crash_finding
+    from msls.engine.apis import api_of
     from msls.interpreter.models.registry import all_models
     from msls.rules import all_rules
 
     all_rules()
     all_models()
+    api_of(job.conditions.release, job.conditions.installed).symbol("mindspore.nn.Cell")
     gc.freeze()
     left = dict.fromkeys(paths)
     while left:
@@ -124,9 +126,7 @@ def _until_a_worker_dies(
 ) -> Iterator[tuple[Path, RunResult]]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 
-    # Neighbours import the same files, so a batch of them shares its parsing.
-    size = max(1, min(_RUNS_IN_A_BATCH, len(paths) // (jobs * 4)))
-    batches = [paths[start : start + size] for start in range(0, len(paths), size)]
+    batches = list(_batches(paths, jobs))
     pool = ProcessPoolExecutor(min(jobs, len(batches)), initializer=_start_worker, initargs=(job,))
     try:
         futures = {pool.submit(_run_batch, batch): batch for batch in batches}
@@ -136,3 +136,14 @@ def _until_a_worker_dies(
         return
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _batches(paths: Sequence[Path], jobs: int) -> Iterator[Sequence[Path]]:
+    """Neighbours import the same files, so they share their parsing in one batch.
+
+    Batches shrink towards the end, so that the workers finish together.
+    """
+    while paths:
+        size = max(1, min(_RUNS_IN_A_BATCH, len(paths) // (jobs * 2)))
+        yield paths[:size]
+        paths = paths[size:]

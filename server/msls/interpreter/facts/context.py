@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple, Protocol
 
@@ -54,6 +54,12 @@ class Context(NamedTuple):
     @property
     def may_be_compiled(self) -> bool:
         return self.mode is not Mode.PYNATIVE
+
+    @property
+    def essence(self) -> Hashable:
+        """All but whether it is assumed, and which definition is being evaluated alone."""
+        mode, compilation, gradient, alone, _, *rest = self
+        return mode, compilation, gradient, alone is None, *rest
 
     def eager(self) -> Context:
         is_eager = self.mode is Mode.PYNATIVE and self.compilation is None

@@ -25,10 +25,14 @@ Reads = dict[tuple[Scope, str], Value]
 
 
 class _Entry(NamedTuple):
-    """A copy of `result` costs `steps` too, so that budgets end alike."""
+    """A copy of `result` costs `steps` too, so that budgets end alike.
+
+    `doubts` only ever soften findings, so it serves any call that has at least these.
+    """
 
     result: Value
     fingerprint: Hashable
+    doubts: int
     began: int
     steps: int
     guards_met: int
@@ -78,10 +82,10 @@ class Memo:
         circumstances = machine.circumstances() if self.is_on else None
         if circumstances is None:
             return run()
-        of, context = self._prints.of, machine.context
+        of = self._prints.of
         key = (
-            (circumstances, context[:3], context.alone is None, context[4:]),
-            (machine.frame.is_undecided, *map(self._prints.of_object, machine.process.objects)),
+            (circumstances, machine.context.essence),
+            tuple(map(self._prints.of_object, machine.process.objects)),
             (
                 call.site if by_site else call.is_written,
                 call.more_positional,
@@ -98,7 +102,9 @@ class Memo:
 
     def _replay(self, machine: Machine, entry: _Entry) -> Value | None:
         of = self._prints.of
-        if entry.steps >= machine.budget.steps or of(entry.result) != entry.fingerprint:
+        if entry.steps >= machine.budget.steps or entry.doubts & ~_doubts(machine):
+            return None
+        if of(entry.result) != entry.fingerprint:
             return None
         if entry.read_as != [of(scope.slots.get(name, UNKNOWN)) for scope, name in entry.reads]:
             return None
@@ -125,9 +131,15 @@ class Memo:
         if is_pure and steps >= _FEWEST_STEPS and machine.budget.steps > 0 and machine.is_heard:
             of, tests = self._prints.of, machine.coverage.guards_met - tests
             read_as = list(map(of, reads.values()))
-            self._entries[key] = _Entry(result, of(result), began, steps, tests, reads, read_as)
+            self._entries[key] = _Entry(
+                result, of(result), _doubts(machine), began, steps, tests, reads, read_as
+            )
         return result
 
 
 def _effects(machine: Machine) -> Hashable:
     return len(machine.coverage.defined), len(machine.coverage.postponed), machine.effects()
+
+
+def _doubts(machine: Machine) -> int:
+    return machine.context.assumed | machine.frame.is_undecided << 1
