@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import builtins
 import re
 from collections.abc import Iterable, Iterator
@@ -12,6 +11,7 @@ from msls.engine.target import Target
 from msls.project.workspace import Project
 from msls.syntax import tree
 from msls.syntax.bindings import targets_of
+from msls.syntax.parser import parse_expression
 from msls.text.language import Text, UserError
 
 _MAX_CALLERS = 8
@@ -34,11 +34,12 @@ def callers_of(project: Project, path: Path) -> list[Path]:
 
 
 def free_names(call: str) -> list[str]:
-    nodes = list(ast.walk(ast.parse(call, mode="eval")))
-    names = [node for node in nodes if isinstance(node, ast.Name)]
-    own = {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
-    return list(dict.fromkeys(node.id for node in names if node.id not in own))
+    expression = parse_expression(call)
+    nodes = list(tree.walk(expression)) if expression else []
+    own = {each.id for node in nodes for each in targets_of(node) if isinstance(each, tree.Name)}
+    own |= {node.name for node in nodes if isinstance(node, tree.Parameter)}
+    names = (node.id for node in nodes if isinstance(node, tree.Name))
+    return list(dict.fromkeys(name for name in names if name not in own))
 
 
 def lenders(project: Project, target: Target) -> dict[str, Path]:
@@ -69,12 +70,6 @@ def _lender(project: Project, path: Path, name: str) -> Path | None:
 
 
 def _top_level_names(project: Project, path: Path, imports: bool) -> Iterator[str]:
-    for statement in project.files.read(path).module.body:
-        for node in tree.walk_statements(statement):
-            node = tree.loaded(node) if isinstance(node, tree.Stmt) else node
-            if isinstance(node, (tree.ClassDef, tree.FunctionDef)):
-                yield node.name.id
-            elif imports and isinstance(node, (tree.Import, tree.ImportFrom)):
-                yield from (each.rename or each.name.partition(".")[0] for each in node.aliases)
-            else:
-                yield from (each.id for each in targets_of(node) if isinstance(each, tree.Name))
+    for name, bindings in project.files.read(path).index.top.bindings.items():
+        if imports or not all(isinstance(each.target, tree.Alias) for each in bindings):
+            yield name

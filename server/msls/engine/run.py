@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msls.fixes.steps import step_of
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Release
 from msls.project.environment import InstalledSource
@@ -16,7 +17,6 @@ from msls.project.operators import DefinedOperator
 from msls.project.source import Source, digest_of
 from msls.project.workspace import Overview, Project
 from msls.rules.finding import Finding, OfferedFix, Related, Severity, Span
-from msls.text.edits import Edit
 from msls.text.language import Text
 
 
@@ -129,8 +129,8 @@ def from_json(data: Any) -> RunResult:
             Text(*message),
             tuple(Related(span(at), Text(*text)) for at, text in related),
             tuple(
-                OfferedFix(Text(*title), safe, tuple(Edit(*e) for e in edits))
-                for title, safe, edits in fixes
+                OfferedFix(Text(*title), safe, tuple(map(step_of, steps)))
+                for title, safe, steps in fixes
             ),
             provisional,
         )

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.project.discovery import normalised
+from msls.syntax import tree
+from msls.syntax.parser import parse_expression
 from msls.text.language import Text, UserError
 
 _NO_FILE = Text("`{path}` is not a file", "`{path}` 不是文件")
@@ -54,14 +55,11 @@ def parse_target(text: str) -> Target:
 def target_in(path: Path, name: str | None) -> Target:
     if name is None:
         return Target(path, None, None)
-    try:
-        node = ast.parse(name.strip(), mode="eval").body
-        if isinstance(node, ast.Name):
-            return Target(path, node.id, None)
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-            return Target(path, node.func.id, name.strip())
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        pass
+    node = parse_expression(name.strip())
+    if isinstance(node, tree.Name):
+        return Target(path, node.id, None)
+    if isinstance(node, tree.Call) and isinstance(node.function, tree.Name):
+        return Target(path, node.function.id, name.strip())
     raise UserError(_BAD_NAME.format(name=name))
 
 

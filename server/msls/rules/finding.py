@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from msls.fixes.steps import Step, edits_of, step_of
+from msls.fixes.steps import Step, edits_of
 from msls.text.edits import Edit
 from msls.text.language import Text
 
@@ -36,19 +35,12 @@ class Related(NamedTuple):
     message: Text
 
 
-class _Offer(NamedTuple):
+class OfferedFix(NamedTuple):
+    """The steps are in the finding's own file."""
+
     title: Text
     safe: bool
     steps: tuple[Step, ...]
-
-
-class OfferedFix(_Offer):
-    """The steps are in the finding's own file. They may be given as the cache holds them."""
-
-    __slots__ = ()
-
-    def __new__(cls, title: Text, safe: bool, steps: Iterable[Sequence[Any]]) -> OfferedFix:
-        return super().__new__(cls, title, safe, tuple(map(step_of, steps)))
 
     @property
     def edits(self) -> tuple[Edit, ...]:

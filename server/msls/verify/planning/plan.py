@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,6 +13,8 @@ from msls.engine.locations import locate
 from msls.engine.target import InputSpec, Target
 from msls.project.source import Source
 from msls.rules.finding import Span
+from msls.syntax import tree
+from msls.syntax.parser import parse_expression
 from msls.text.language import Text, UserError
 from msls.values.base import Site
 from msls.verify.planning.arguments import Spec, describe, given_specs
@@ -125,10 +126,15 @@ def _hop(site: Site) -> tuple[str, int, int]:
 
 
 def _makes_the_same(use: Use, call: str) -> bool:
-    try:
-        return use.call is not None and ast.dump(ast.parse(use.call)) == ast.dump(ast.parse(call))
-    except SyntaxError:
-        return False
+    one, other = parse_expression(use.call or ""), parse_expression(call)
+    return one is not None and other is not None and _without_spans(one) == _without_spans(other)
+
+
+def _without_spans(part: object) -> object:
+    if isinstance(part, tree.Node):
+        fields = (value for name, value in vars(part).items() if name not in ("start", "end"))
+        return [type(part), *map(_without_spans, fields)]
+    return list(map(_without_spans, part)) if isinstance(part, tuple) else part
 
 
 def _definition(source: Source, name: str) -> Span:

@@ -155,10 +155,7 @@ class _Watcher:
 
     def _literal_call(self, site: Site) -> str | None:
         call = self._name + site.text[site.text.index("(") :]
-        try:
-            return call if free_names(call) == [self._name] else None
-        except SyntaxError:
-            return None
+        return call if free_names(call) == [self._name] else None
 
     def _called(self, fact: CellCalled) -> None:
         use, context = self._uses.get(fact.cell), self._query.context

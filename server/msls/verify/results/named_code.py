@@ -5,7 +5,6 @@ MindSpore itself calls a bprop or an infer function, and rejects some syntax wit
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Iterator, Sequence
 
@@ -61,13 +60,25 @@ def _functions(source: Source, qualified: str) -> Iterator[tree.FunctionDef | tr
 
 
 def _syntax(source: Source, kind: str) -> Iterator[tuple[int, int]]:
-    """MindSpore uses the names of Python's own tree. Only functions are compiled."""
-    try:
-        functions = [n for n in ast.walk(ast.parse(source.text)) if isinstance(n, ast.FunctionDef)]
-    except (SyntaxError, ValueError, RecursionError):
-        return
-    for node in (node for function in functions for node in ast.walk(function)):
-        if type(node).__name__ == kind and isinstance(node, (ast.stmt, ast.expr)):
-            line = source.lines.line(node.lineno - 1)
-            start = source.lines.starts[node.lineno - 1]
+    """Only functions are compiled."""
+    functions = (s for s in source.index.scopes() if isinstance(s.node, tree.FunctionDef))
+    for node in (node for function in functions for node in function.nodes):
+        if _name_in_python(node) == kind:
+            number = source.lines.position(node.start)[0]
+            line, start = source.lines.line(number), source.lines.starts[number]
             yield start + len(line) - len(line.lstrip()), start + len(line.rstrip())
+
+
+def _name_in_python(node: tree.Node) -> str:
+    """MindSpore uses the names of Python's own tree."""
+    if isinstance(node, tree.Keyword):
+        return node.word.title()
+    if isinstance(node, tree.Display):
+        return node.kind.title()
+    if isinstance(node, tree.Comprehension):
+        return "GeneratorExp" if node.kind == "generator" else f"{node.kind.title()}Comp"
+    if isinstance(node, tree.Assign) and node.annotation:
+        return "AnnAssign"
+    if isinstance(node, tree.Yield) and node.delegates:
+        return "YieldFrom"
+    return "NamedExpr" if isinstance(node, tree.Walrus) else type(node).__name__
