@@ -1,11 +1,12 @@
 """Each page is that of its own run, in a script and in a notebook."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
 
-from support import environment_python
+from support import DATA, environment_python
 
 LONG = "a_network_with_a_name_that_fills_the_whole_tab.py"
 CELL = """\
@@ -77,6 +78,15 @@ def test_shapes_are_those_of_the_present_code(window):
         rewrite(window, text + inputs, size)
         window.lens("Show shapes").click()
         expect(window.report()).to_contain_text(f"N,{size}]")
+
+
+def test_a_second_fix_shows_its_own_proof(window):
+    for name in ("first", "second"):
+        text = re.sub(r"\bb\b", name, (DATA / "vscode/product.py").read_text())
+        rewrite(window, text, f"def construct(self, a, {name})")
+        window.code_action(f"(a, {name}, out, dout) and verify")
+        expect(window.report()).to_contain_text(f"(a, {name}, out, dout)")
+        window.command("File: Save All Files")
 
 
 def test_a_second_log_gets_its_own_explanation(window):
