@@ -1,0 +1,101 @@
+"""Turns the journals of all releases into the shipped tables."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from clauses import Drawing, Notes, argument_of
+from supervisor import read_journal
+
+from msls.knowledge.contracts.clauses import CALLED, Clause
+from msls.knowledge.contracts.tables import FOLDER, Contract, path_of
+from msls.knowledge.release import version_of
+
+
+def key_of(contract: Contract, clause: Clause, trait: str) -> str:
+    """How the journal of compiled code names what it confirmed."""
+    return json.dumps([contract.forms, clause.sort, clause.slot, clause.others, trait])
+
+
+def _contradicts(clause: Clause, seed: Notes) -> bool:
+    arguments = {slot: argument_of(about) for slot, about in seed.items()}
+    own = arguments.get(clause.slot)
+    return bool(own and own.kind in clause.kinds and clause.broken_by(own, arguments.get))
+
+
+def contracts_of(name: str, studies: Any) -> Iterator[tuple[str, Contract]]:
+    """Those of the API, and of calling what it builds. A study that broke down is no list."""
+    done = set()
+    for notes in studies if isinstance(studies, list) else ():
+        drawn = list(Drawing(notes).clauses())
+        for parts in range(1, len(notes["forms"]) + 1):
+            forms = notes["forms"][:parts]
+            if tuple(forms) in done:
+                continue
+            done.add(tuple(forms))
+            alike = [each for each in studies if each["forms"][:parts] == forms]
+            seeds = [seed for each in alike for seed in each["seeds"]]
+            clauses = [
+                clause
+                for clause, is_late in drawn
+                if is_late == (parts > 1) and (is_late or not clause.slot.startswith(CALLED))
+                if not any(_contradicts(clause, seed) for seed in seeds)
+            ]
+            is_last = parts == len(notes["forms"])
+            facts = notes.get("results", []) if is_last else []
+            result = [fact for fact in facts if fact.startswith(("shape of", "dtype of", "tuple "))]
+            if clauses:
+                key = f"{name}.__call__" if parts > 1 else name
+                yield key, Contract(forms, notes["names"][:parts], clauses, result)
+
+
+def _fields(clause: Clause) -> list[Any]:
+    flags = {"cpu": int(clause.only_on_cpu), "compiled": int(clause.in_compiled)}
+    more = {k: v for k, v in {"others": clause.others, "given": clause.given, **flags}.items() if v}
+    traits, accepted = " ".join(sorted(clause.traits)), " ".join(clause.accepted)
+    return [clause.sort, clause.slot, traits, accepted, *([more] if more else [])]
+
+
+def _by_mode(contract: Contract, confirmed: list[str]) -> Iterator[Clause]:
+    for clause in contract.clauses:
+        both = {t for t in clause.traits if key_of(contract, clause, t) in confirmed}
+        if both:
+            yield clause._replace(traits=frozenset(both), in_compiled=True)
+        if clause.traits - both:
+            yield clause._replace(traits=clause.traits - both)
+
+
+def _by_releases(releases_of: dict[str, list[str]]) -> dict[str, list[Any]]:
+    """What several releases share is written once."""
+    grouped: dict[str, list[Any]] = {}
+    for text, releases in releases_of.items():
+        grouped.setdefault(" ".join(dict.fromkeys(releases)), []).append(json.loads(text))
+    return grouped
+
+
+def pack(journals: Path) -> None:
+    releases = [path.stem for path in journals.glob("*.jsonl") if "compiled" not in path.stem]
+    releases.sort(key=version_of)
+    entries: dict[str, dict[str, dict[str, Any]]] = {}
+    for release in releases:
+        compiled: dict[str, Any] = read_journal(journals / f"{release}-compiled.jsonl")
+        for name, studies in read_journal(journals / f"{release}.jsonl").items():
+            for key, contract in contracts_of(name, studies):
+                heading = {"forms": contract.forms, "names": contract.names}
+                forms = entries.setdefault(key, {})
+                form = forms.setdefault(repr(heading), {**heading, "clauses": {}, "result": {}})
+                for clause in _by_mode(contract, compiled.get(name, [])):
+                    form["clauses"].setdefault(json.dumps(_fields(clause)), []).append(release)
+                for fact in contract.result:
+                    form["result"].setdefault(json.dumps(fact), []).append(release)
+    files: dict[Path, str] = {}
+    for key, forms in sorted(entries.items()):
+        for form in forms.values():
+            form.update({part: _by_releases(form[part]) for part in ("clauses", "result")})
+        line = json.dumps(list(forms.values()), separators=(",", ":"))
+        files[path_of(key)] = f"{files.get(path_of(key), '')}{key}\t{line}\n"
+    for path, text in {**files, FOLDER / "releases.txt": " ".join(releases) + "\n"}.items():
+        path.write_text(text, "utf-8")

@@ -1,0 +1,184 @@
+"""One thing that a callable refuses, and how to tell whether arguments do it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Optional
+
+# A slot is a parameter's name, or its position where it has none. The parameters of what a class
+# builds have this mark, as a clause may relate them to the constructor's.
+CALLED = ">"
+RECEIVER = "self"
+
+
+class Argument(NamedTuple):
+    """What is known of a value. `kind` is empty, and `value` is `...`, where they are not.
+
+    The `value` of a dtype is its name. A size in `shape` that is not known is no int.
+    """
+
+    kind: str
+    value: object = ...
+    shape: Sequence[object] | None = None
+    dtype: str | None = None
+    items: Sequence[Argument] | None = None
+
+
+NOT_KNOWN = Argument("")
+# None for an argument that is surely left out.
+Arguments = Callable[[str], Optional[Argument]]
+
+
+class Clause(NamedTuple):
+    """The argument in `slot` is refused if it has one of the `traits`, which `sort` defines.
+
+    In a relation, `others` are the slots that it is compared with. The clause holds only where
+    each slot in `given` has that value; the flag beside it says whether its default does.
+    """
+
+    sort: str
+    slot: str
+    traits: frozenset[str]
+    accepted: tuple[str, ...] = ()
+    others: tuple[Any, ...] = ()
+    given: tuple[tuple[str, object, bool], ...] = ()
+    # It was a kernel that refused, or a check that looks at the device.
+    only_on_cpu: bool = False
+    # It was seen to hold in compiled code too.
+    in_compiled: bool = False
+
+    @property
+    def kinds(self) -> Iterable[str]:
+        """Those of the arguments that can break it."""
+        return self.traits if self.sort == "kind" else _SORTS[self.sort][0]
+
+    def broken_by(self, argument: Argument, arguments: Arguments) -> str | None:
+        """The trait that is refused."""
+        for trait in _SORTS[self.sort][1](self, argument, arguments):
+            if trait in self.traits and all(_has(arguments(s), *rest) for s, *rest in self.given):
+                return trait
+        return None
+
+
+def _has(argument: Argument | None, value: object, is_default: object) -> bool:
+    if argument is None:
+        return bool(is_default)
+    if argument.items is not None:
+        return [item.value for item in argument.items] == value
+    return argument.value == value and type(argument.value) is type(value)
+
+
+def _kind(_: Clause, argument: Argument, __: Arguments) -> Iterable[str]:
+    # What is empty counts as false, and may be let through for that.
+    return () if argument.items == () or argument.value == "" else (argument.kind,)
+
+
+def _item_kinds(_: Clause, argument: Argument, __: Arguments) -> Iterable[str]:
+    return [item.kind for item in argument.items or ()]
+
+
+def _region(number: object) -> str:
+    """Of the number line, cut where MindSpore's limits lie."""
+    if type(number) not in (int, float) or not isinstance(number, (int, float)):
+        return ""
+    if number < 0:
+        return "<0" if isinstance(number, float) else "-1" if number == -1 else "<-1"
+    return "0" if number == 0 else "1" if number == 1 else ">1" if number > 1 else ""
+
+
+def _number(_: Clause, argument: Argument, __: Arguments) -> Iterable[str]:
+    return (_region(argument.value),)
+
+
+def _each(_: Clause, argument: Argument, __: Arguments) -> Iterable[str]:
+    return [_region(item.value) for item in argument.items or () if item.kind == "int"]
+
+
+def _length(_: Clause, argument: Argument, __: Arguments) -> Iterable[str]:
+    items = argument.items or ()
+    return (str(len(items)),) if all(item.kind in ("int", "float") for item in items) else ()
+
+
+def _text(clause: Clause, argument: Argument, _: Arguments) -> Iterable[str]:
+    """The trait says whether case matters."""
+    if not isinstance(argument.value, str) or not argument.value:
+        return ()
+    if argument.value.lower() not in (each.lower() for each in clause.accepted):
+        return ("other",)
+    return () if argument.value in clause.accepted else ("case",)
+
+
+def _rank(_: Clause, argument: Argument, __: Arguments) -> Iterable[str]:
+    return () if argument.shape is None else (str(len(argument.shape)),)
+
+
+def _dtype(_: Clause, argument: Argument, __: Arguments) -> Iterable[str]:
+    return (argument.dtype or "",)
+
+
+def _type(_: Clause, argument: Argument, __: Arguments) -> Iterable[str]:
+    return (str(argument.value),)
+
+
+def _other(clause: Clause, arguments: Arguments) -> Argument:
+    return arguments(clause.others[0]) or NOT_KNOWN
+
+
+def _axis(clause: Clause, argument: Argument, arguments: Arguments) -> Iterable[str]:
+    shape, axis = _other(clause, arguments).shape, argument.value
+    is_outside = shape and isinstance(axis, int) and not -len(shape) <= axis < len(shape)
+    return ("outside",) if is_outside else ()
+
+
+def _same_dtype(clause: Clause, argument: Argument, arguments: Arguments) -> Iterable[str]:
+    own, other = argument.dtype, _other(clause, arguments).dtype
+    return ("differs",) if own and other and own != other else ()
+
+
+def _differences(one: object, other: object) -> Iterable[str]:
+    if type(one) is not int or type(other) is not int or one == other:
+        return ()
+    return ("unit",) if 1 in (one, other) else ("size",)
+
+
+def _same_shape(clause: Clause, argument: Argument, arguments: Arguments) -> Iterable[str]:
+    """What broadcasts refuses only the trait `size`."""
+    own, other = argument.shape, _other(clause, arguments).shape
+    if not own or not other:
+        return ()
+    sizes = [t for pair in zip(reversed(own), reversed(other)) for t in _differences(*pair)]
+    return ["rank", *sizes] if len(own) != len(other) else sizes
+
+
+def tied_size(argument: Argument | None, axis: int | None, rank: int | None) -> object:
+    """An int's value, or the size of an axis of a tensor that has the measured rank."""
+    if argument is None or axis is None:
+        return argument and argument.value
+    return argument.shape[axis] if argument.shape and len(argument.shape) == rank else None
+
+
+def _tie(clause: Clause, argument: Argument, arguments: Arguments) -> Iterable[str]:
+    other, own_axis, own_rank, axis, rank = clause.others
+    own = tied_size(argument, own_axis, own_rank)
+    size = tied_size(arguments(other), axis, rank)
+    return () if isinstance(size, int) and size < 1 else _differences(own, size)
+
+
+_SEQUENCES, _TENSORS = ("tuple", "list"), ("Tensor",)
+_Traits = Callable[[Clause, Argument, Arguments], Iterable[str]]
+_SORTS: Mapping[str, tuple[tuple[str, ...], _Traits]] = {
+    "kind": ((), _kind),
+    "item": (_SEQUENCES, _item_kinds),
+    "int": (("int",), _number),
+    "float": (("float",), _number),
+    "each": (_SEQUENCES, _each),
+    "length": (_SEQUENCES, _length),
+    "text": (("str",), _text),
+    "axis": (("int",), _axis),
+    "rank": (_TENSORS, _rank),
+    "shape": (_TENSORS, _same_shape),
+    "tie": (_TENSORS, _tie),
+    "dtype": (_TENSORS, _dtype),
+    "type": (("dtype",), _type),
+    "same dtype": (_TENSORS, _same_dtype),
+}
