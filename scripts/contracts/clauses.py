@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from msls.knowledge.contracts.clauses import CALLED, Argument, Clause
+from msls.knowledge.contracts.clauses import CALLED, RECEIVER, Argument, Clause
 
 Notes = dict[str, Any]
 
@@ -16,6 +16,7 @@ _FAMILIES = [("bool",), ("uint8", "int8", "int16", "int32", "int64"), ("complex6
 _FAMILIES.append(("float16", "float32", "float64"))
 _DTYPES = [name for family in _FAMILIES for name in family]
 _BOGUS = "zzq"
+_OF_TENSORS = ("rank", "shape", "tie", "axis", "dtype", "same dtype")
 # A failure is put down to a limit of this sort only if its message speaks of one.
 _LOWER_LIMIT = re.compile(
     r"(?i)positive|non-?negative|(not|n't) (be )?(a )?(negative|zero|0)|at least [01]|>=? ?[01]\b|"
@@ -76,6 +77,18 @@ class Drawing:
         self._tensors = [slot for slot in self._seed if self._kind(slot) == "Tensor"]
 
     def clauses(self) -> Iterator[tuple[Clause, bool]]:
+        for clause, is_late in self._all():
+            # What a wrapper or a container accepts is up to what it was given.
+            if not self._delegates or not (is_late or clause.sort in _OF_TENSORS):
+                yield clause, is_late
+
+    @property
+    def _delegates(self) -> bool:
+        given = (about for slot, about in self._seed.items() if slot != RECEIVER)
+        kinds = (kind for about in given for kind in (about["kind"], *about.get("items", ())))
+        return not {"Cell", "other", "class", "dict"}.isdisjoint(kinds)
+
+    def _all(self) -> Iterator[tuple[Clause, bool]]:
         for slot in self._slots:
             draws = [self._kinds, self._items, self._ranges, self._lengths, self._texts]
             for draw in [*draws, self._ranks, self._dtypes, self._axes]:
@@ -127,7 +140,9 @@ class Drawing:
         groups: dict[tuple[Any, ...], set[str]] = {}
         for trait, refusal in refused.items():
             switches = refusal.rescuers
-            if refusal.is_joint or any(self._kind(s) not in ("bool", "str", "None") for s in switches):
+            if refusal.is_joint or any(
+                self._kind(s) not in ("bool", "str", "None") for s in switches
+            ):
                 continue
             deeply = sort in ("rank", "length", "dtype", "axis")
             opaque = [
@@ -146,7 +161,9 @@ class Drawing:
     def _kinds(self, slot: str) -> Iterator[tuple[Clause, bool]]:
         documented = set(self._slots[slot]["documented"])
         seen = {argument_of(about).kind for about in self._seen(slot)}
-        passed = set(self._passed(slot, "kind")) | ({"str"} if self._passed(slot, "text") else set())
+        passed = set(self._passed(slot, "kind")) | (
+            {"str"} if self._passed(slot, "text") else set()
+        )
         if seen | passed <= {"None"}:
             return
         tried = self._refused(slot, "kind")
@@ -158,12 +175,13 @@ class Drawing:
         }
         # A Cell of another class might do, as might a sequence of other things.
         may_take_objects = "other" in seen or re.search("rate|lr|decay|init|fn|func|optim", slot)
-        if may_take_objects or not documented and "Tensor" not in seen:
+        if may_take_objects or (not documented and "Tensor" not in seen):
             refused = {k: r for k, r in refused.items() if k not in ("Cell", "class")}
         if "other" in seen or (not documented and seen == {"None"}):
             refused = {k: r for k, r in refused.items() if k not in ("tuple", "list", "Tensor")}
         plausible = {k for k in documented if k not in tried or not tried[k].is_about_type}
         accepted = seen | (plausible - {"Cell"} | documented & passed if documented else passed)
+        accepted |= {"tuple", "list"} & passed if {"tuple", "list"} & accepted else set()
         listed = [] if "other" in seen else [kind for kind in _KINDS if kind in accepted]
         yield from self._grouped("kind", slot, refused, listed if listed != ["None"] else [])
 
@@ -186,13 +204,19 @@ class Drawing:
             }
             if ">1" not in refused or "0.5" not in passed:
                 refused.pop("1", None)
-            if sort == "int" and ">1" in self._float_limit(slot) and {"2", "3", "7"}.isdisjoint(passed):
+            if (
+                sort == "int"
+                and ">1" in self._float_limit(slot)
+                and {"2", "3", "7"}.isdisjoint(passed)
+            ):
                 refused.update({">1": self._float_limit(slot)[">1"]} if passed else {})
             yield from self._grouped(sort, slot, refused, [])
 
     def _float_limit(self, slot: str) -> dict[str, Refusal]:
         refusal = self._refused(slot, "float").get("1.001")
-        is_limit = refusal and refusal.says(_UPPER_LIMIT) and "2.0" not in self._passed(slot, "float")
+        is_limit = (
+            refusal and refusal.says(_UPPER_LIMIT) and "2.0" not in self._passed(slot, "float")
+        )
         return {">1": refusal} if refusal and is_limit else {}
 
     def _lengths(self, slot: str) -> Iterator[tuple[Clause, bool]]:
@@ -313,7 +337,9 @@ class Drawing:
     def _ties(self) -> Iterator[tuple[Clause, bool]]:
         by_pair: dict[tuple[str, str], list[tuple[Any, Any, Notes]]] = {}
         for tie in self._notes["ties"]:
-            if all(failure and failure[0] != "Skipped" for failure in tie["failures"]):
+            # A third number may be equal by chance, and need only divide the others.
+            is_plain = len(tie["sizes"]) == 2 or all(axis is not None for _, axis in tie["sizes"])
+            if is_plain and all(each and each[0] != "Skipped" for each in tie["failures"]):
                 for (first, one), (second, other) in itertools.combinations(tie["sizes"], 2):
                     if first != second and (one, other) != (None, None):
                         by_pair.setdefault((first, second), []).append((one, other, tie))
@@ -342,7 +368,10 @@ class Drawing:
             alone = [deeper in self._passed(slot, "rank") for slot in (first, second)]
             refusals = [self._refused(slot, "rank").get(deeper) for slot in (first, second)]
             if not broadcasts and all(refusal and refusal.is_joint for refusal in refusals):
-                yield base._replace(sort="shape", others=(first,), traits=traits | {"rank"}), is_late
+                yield (
+                    base._replace(sort="shape", others=(first,), traits=traits | {"rank"}),
+                    is_late,
+                )
                 return
             if broadcasts and all(alone) and len(axes) == len(shapes[0]):
                 yield base._replace(sort="shape", others=(first,)), is_late

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+import inspect
+import random
 import re
 import warnings
-from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import mindspore
+from packing import contracts_of
 from probing import study
+from rechecking import Announce, confirmed_in_compiled, sample
 from seeds import own_examples, resolve
 from subjects import API, RELEASE
-from supervisor import work_through
+from supervisor import read_journal, work_through
 
 from msls.knowledge.api.tables import path_of
+from msls.knowledge.contracts.tables import Contract, contracts_in
+from msls.knowledge.release import version_of
 
 _COMMON = Path(__file__).parents[2] / "tests/data/common-api.txt"
 _COMPUTES = re.compile(
@@ -26,7 +32,10 @@ _LEFT_ALONE = re.compile(
     r"distributed|communication|[Cc]ustom|Summary|Dump|Print|print_|\.(All|Neighbor|Reduce)[A-Z]\w*"
     r"(Gather|Scatter|Exchange)|probability|register|\.(read|write)_|RegOp|kernel$|\.Cell(\.|$)"
 )
-_SECONDS_COMMON, _SECONDS_OTHER = 6.0, 1.5
+_COMPILES = re.compile(r"mindspore\.(nn|ops|mint|numpy|Tensor)\.")
+# Of CPU time for one API. What is not confirmed by then is not claimed.
+_SECONDS_COMMON, _SECONDS_OTHER, _SECONDS_COMPILED = 6.0, 1.5, 1.5
+_BREACHES_A_SEED = 12
 
 
 def names_to_probe() -> tuple[list[str], list[str]]:
@@ -54,12 +63,52 @@ def changes_state(name: str) -> bool:
     return not _COMPUTES.match(name)
 
 
-def measure(folder: Path, only: list[str], common_only: bool) -> None:
+def measure(folder: Path, only: list[str], common_only: bool, seconds: float | None) -> None:
     common, rest = names_to_probe()
 
-    def work(name: str, announce: Callable[[str], bool]) -> object:
-        return study(name, announce, _SECONDS_COMMON if name in common else _SECONDS_OTHER)
+    def work(name: str, announce: Announce) -> object:
+        return study(
+            name, announce, seconds or (_SECONDS_COMMON if name in common else _SECONDS_OTHER)
+        )
 
     prepare()
     names = only or (common if common_only else common + rest)
-    work_through(names, work, folder / f"{RELEASE}.jsonl", changes_state)
+    work_through(names, work, folder / f"{RELEASE}.jsonl", changes_state, again=bool(only))
+
+
+def measure_compiled(folder: Path, only: list[str]) -> None:
+    """Which of the clauses that PyNative gave also hold under `jit`, for the much-used APIs."""
+    studies = read_journal(folder / f"{RELEASE}.jsonl")
+
+    def work(name: str, announce: Announce) -> object:
+        drawn = list(contracts_of(name, studies[name]))
+        is_class = inspect.isclass(resolve(name))
+        calls = [contract for key, contract in drawn if key != name or not is_class]
+        return calls and confirmed_in_compiled(name, calls, announce, _SECONDS_COMPILED)
+
+    prepare()
+    names = [n for n in only or names_to_probe()[0] if n in studies and _COMPILES.match(n)]
+    work_through(names, work, folder / f"{RELEASE}-compiled.jsonl", changes_state)
+
+
+def recheck(folder: Path, only: list[str], count: int, seed: int) -> int:
+    """Breaks the shipped contracts of so many APIs, and prints what MindSpore lets pass."""
+    version = version_of(RELEASE)
+
+    def shipped(name: str) -> list[Contract]:
+        return [*contracts_in(version, name), *contracts_in(version, f"{name}.__call__")]
+
+    def work(name: str, announce: Announce) -> object:
+        return sample(name, shipped(name), announce, _BREACHES_A_SEED)
+
+    prepare()
+    common, rest = ([name for name in names if shipped(name)] for names in names_to_probe())
+    chance = random.Random(seed)
+    chosen = [n for each in (common, rest) for n in chance.sample(each, min(count // 2, len(each)))]
+    journal = folder / f"{RELEASE}-recheck-{seed}.log"
+    work_through(only or chosen, work, journal, changes_state)
+    results: dict[str, Any] = read_journal(journal)
+    wrong = [f"{name} {key}" for name, its in results.items() for key in its.get("passed", ())]
+    tried = sum(its.get("tried", 0) for its in results.values())
+    print(*wrong, f"{len(wrong)} of {tried} breaches ran, in {len(results)} APIs", sep="\n")
+    return int(bool(wrong))

@@ -13,10 +13,11 @@ from typing import Any
 
 import documents
 import mindspore
-from samples import Array, described, is_tensor, kind_of
 from seeds import seeds_of
 from subjects import LEFT_OUT, RECEIVER, Failure, Subject
 from variants import NO_SUCH_STRING, Variant, kind_variants, value_variants
+
+from samples import Array, described, is_tensor, kind_of
 
 Changes = Mapping[str, Any]
 # A tensor's slot and one of its axes, or an int's slot and None.
@@ -252,8 +253,8 @@ class Study:
         for slot, axis in sizes:
             array = changes.get(slot, self._values[slot])
             shape = () if axis is None else array.data.shape
-            changes[slot] = size if axis is None else array.shaped(
-                (*shape[:axis], size, *shape[axis + 1 :])
+            changes[slot] = (
+                size if axis is None else array.shaped((*shape[:axis], size, *shape[axis + 1 :]))
             )
         return changes
 

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import mindspore
 import numpy as np
+
 from samples import frozen
 
 _MOST_SEEDS = 12
@@ -112,6 +113,8 @@ class _Recorder:
         found = getattr(holder, name)
         if self._owner and name == self._last and isinstance(holder, self._owner):
             return self._recording(found, lambda given: Seed(given, None, frozen(holder)))
+        if holder is self._owner and name == self._last:
+            return lambda receiver, *rest, **named: self.member(receiver, name)(*rest, **named)
         return self.callee(found)
 
     def callee(self, found: Any) -> Any:

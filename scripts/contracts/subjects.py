@@ -12,16 +12,15 @@ from typing import Any, NamedTuple
 import documents
 import mindspore
 from mindspore.common.api import _pynative_executor
-from samples import thawed
 from seeds import Arguments, Seed, is_method, resolve
 
 from msls.knowledge.api import Api, DTypeDefault
 from msls.knowledge.api.symbols import Overload, default_text, overload_of
+from msls.knowledge.contracts.clauses import CALLED, RECEIVER
+from msls.knowledge.contracts.tables import form_of
 from msls.knowledge.release import parse_release
+from samples import thawed
 
-# A slot is a parameter's name, or its position where it has none. These mark the other two sorts.
-CALLED = ">"
-RECEIVER = "self"
 LEFT_OUT = object()
 _DEVICE = re.compile(r"(?i)cpu|gpu|ascend|/kernel/|hardware|unsupported op|unregistered")
 _DEVICE_TEST = re.compile(r"""(?im)^\s*(el)?if .*(device_target|["'_](cpu|gpu|ascend))""")
@@ -74,7 +73,7 @@ class Part:
         count = len(given.positional)
         is_plain = is_plain and count <= len(self._overloads[0].positions)
         self.names = list(self._overloads[0].positions) if is_plain else []
-        self.form = "" if is_plain else " ".join([str(count), *sorted(given.keywords)])
+        self.form = "" if is_plain else form_of(count, given.keywords)
         self._positional = [prefix + each for each in self.names[:count] or map(str, range(count))]
         self.given = dict(zip(self._positional, given.positional))
         self.given.update({prefix + key: value for key, value in given.keywords.items()})
@@ -98,7 +97,7 @@ class Part:
             names.update(documents.input_names(docstring)[at : at + 1] if self._prefix else ())
         return names
 
-    def call(self, function: Any, changes: Mapping[str, Any], is_compiled: bool = False) -> Any:
+    def call(self, function: Any, changes: Mapping[str, Any]) -> Any:
         values = {**self.given, **{s: v for s, v in changes.items() if self.owns(s)}}
         values = {slot: thawed(value) for slot, value in values.items() if value is not LEFT_OUT}
         positional = [values.pop(slot) for slot in self._positional if slot in values]
@@ -147,13 +146,19 @@ class Subject:
         kinds = {kind for _, types, _ in found for kind in documents.kinds_in(types)}
         return kinds, " ".join(text for _, _, text in found)
 
-    def run(self, changes: Mapping[str, Any]) -> tuple[Failure | None, Any]:
+    def run(self, changes: Mapping[str, Any], compiled: Any = None) -> tuple[Failure | None, Any]:
+        """`compiled` wraps the last call, given the callee or a receiver and its method."""
         is_late = False
         try:
             function = self._target
             if RECEIVER in self.values:
                 receiver = thawed(changes.get(RECEIVER, self.values[RECEIVER]))
-                function = getattr(receiver, self.name.rpartition(".")[2])
+                method = self.name.rpartition(".")[2]
+                function = (
+                    compiled(receiver, f".{method}") if compiled else getattr(receiver, method)
+                )
+            elif compiled and not self.then:
+                function = compiled(function)
             is_as_built = not any(map(self.first.owns, changes))
             result = self._built if is_as_built else None
             if result is None:
@@ -162,7 +167,7 @@ class Subject:
                 is_late = True
                 if is_as_built and isinstance(result, mindspore.nn.Cell):
                     self._built = result
-                result = self.then.call(result, changes)
+                result = self.then.call(compiled(result) if compiled else result, changes)
             _read(result)
         except Exception as error:
             self._built = self._built if isinstance(error, (TypeError, ValueError)) else None

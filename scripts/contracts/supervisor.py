@@ -36,10 +36,14 @@ def _write(journal: Path, name: str, notes: object) -> None:
 
 
 def work_through(
-    names: list[str], work: Work, journal: Path, changes_state: Callable[[str], bool]
+    names: list[str],
+    work: Work,
+    journal: Path,
+    changes_state: Callable[[str], bool],
+    again: bool = False,
 ) -> None:
     """What the journal already has is not done again. A kind of probe that crashed is skipped."""
-    done = read_journal(journal)
+    done = {} if again else read_journal(journal)
     pending = [name for name in names if name not in done]
     crashes: dict[str, list[str]] = {}
     board = mmap.mmap(-1, _BOARD_BYTES)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import mindspore
 import numpy as np
+
 from samples import Array, is_tensor, kind_of
 
 DTYPES = "bool uint8 int8 int16 int32 int64 float16 float32 float64 complex64".split()

@@ -20,6 +20,12 @@ def test_a_hover_is_that_of_the_release_and_in_the_language(editor):
     assert "已弃用" in editor.hover("net.py", "TensorAdd")
 
 
+def test_a_hover_gives_what_each_parameter_takes(editor):
+    editor.open("net.py", HEAD + "Dropout(p=0.1)\nops.BiasAdd()\n")
+    assert "a number that is at least 0 and less than 1" in editor.hover("net.py", "Dropout(")
+    assert "when called, `bias`: a Tensor; a tensor of rank 1" in editor.hover("net.py", "BiasAdd")
+
+
 def complete(editor, line):
     editor.open("net.py", HEAD + line.replace("|", "") + "\n")
     position = {"line": 3, "character": line.index("|")}

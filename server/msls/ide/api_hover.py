@@ -8,11 +8,16 @@ from msls.ide.session import Session
 from msls.interpreter.facts.api import ApiNamed, BuiltinCalled
 from msls.knowledge.api import Api, Symbol
 from msls.knowledge.api.tables import releases_where
+from msls.knowledge.contracts import witnesses
+from msls.knowledge.contracts.clauses import CALLED, Clause
+from msls.knowledge.contracts.tables import contracts_in
+from msls.knowledge.release import Release, label_of
 from msls.knowledge.traits import traits_of
 from msls.project.source import Source
+from msls.rules.common.contracts import need_of, slot_name
 from msls.rules.wording import last_name, listed
 from msls.syntax import tree
-from msls.text.language import Text
+from msls.text.language import Text, joined
 from msls.values.base import Site
 
 _RELEASES = Text(
@@ -22,6 +27,9 @@ _DEVICES = Text("**Devices:** {devices}", "**设备**：{devices}")
 _DEPRECATED = Text("**Deprecated.**", "**已弃用。**")
 _REPLACED = Text("**Deprecated:** use `{name}`", "**已弃用**：请改用 `{name}`")
 _PYTORCH = Text("**Unlike PyTorch:** {difference}", "**与 PyTorch 的差异**：{difference}")
+_TAKES = Text("**Takes**, as measured on {release}:", "**接受的参数**（在 {release} 上实测）：")
+_TAKES_LATER = Text("- when called, {slot}: {needs}", "- 调用时，{slot}：{needs}")
+_TAKES_NOW = Text("- {slot}: {needs}", "- {slot}：{needs}")
 _LINE_WIDTH = 80
 
 
@@ -33,12 +41,13 @@ class FileApis:
         self.project = session.project_of(source.path)
         self._names: dict[tuple[int, int], str] = {}
         self._api: Api | None = None
+        self._release: Release | None = None
         if session.uses_mindspore(source.path):
             analysis = session.analysis_of(source)
             analysis.watch(ApiNamed, lambda fact: self._note(fact.site, fact.name))
             analysis.watch(BuiltinCalled, self._called)
             analysis.run()
-            self._api = analysis.query.api
+            self._api, self._release = analysis.query.api, analysis.query.release
 
     def _note(self, site: Site, name: str) -> None:
         if site.source is self.source and not isinstance(site.node, tree.Call):
@@ -60,6 +69,8 @@ class FileApis:
         if symbol is None or symbol.kind in ("dtype", "object"):
             return None
         facts = [line.render(language) for line in _facts(name, symbol)]
+        if self._release and (takes := _contract(name, self._release)):
+            facts.append("\n".join(line.render(language) for line in takes))
         signature = code_block(_signatures(name, symbol), "python")
         return Hover(*span, "\n\n".join([signature, *facts]))
 
@@ -86,3 +97,31 @@ def _facts(name: str, symbol: Symbol) -> list[Text]:
     if difference := traits_of(name).difference:
         facts.append(_PYTORCH.format(difference=difference))
     return facts
+
+
+def _contract(name: str, release: Release) -> list[Text]:
+    """A line for each parameter, of what holds with the defaults and in every form of the call."""
+    keys = (name, f"{name}.__call__")
+    version = next((version for key in keys for version in witnesses(release, key)), None)
+    if version is None:
+        return []
+    by_slot: dict[str, list[Clause]] = {}
+    for key in keys:
+        contracts = contracts_in(version, key)
+        for clause in contracts[0].clauses if len(contracts) == 1 else ():
+            if all(is_default for *_, is_default in clause.given):
+                by_slot.setdefault(clause.slot, []).append(clause)
+    lines = []
+    for slot, clauses in by_slot.items():
+        # An int and a float have the same limits, and a layer's dtypes are those of its weights.
+        skipped = {"int"} if any(each.sort == "float" for each in clauses) else set()
+        skipped |= {"dtype", "type"} if traits_of(name).weights else set()
+        shown = sorted(
+            (c for c in clauses if c.sort not in skipped), key=lambda c: c.sort != "kind"
+        )
+        if needs := dict.fromkeys(filter(None, (need_of(each, clauses) for each in shown))):
+            wording = _TAKES_LATER if slot.startswith(CALLED) else _TAKES_NOW
+            lines.append(
+                wording.format(slot=slot_name(slot), needs=joined(needs, Text("; ", "；")))
+            )
+    return lines and [_TAKES.format(release=label_of(version)), *lines]

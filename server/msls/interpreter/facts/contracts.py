@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from msls.knowledge.contracts.clauses import Argument, Clause
@@ -27,12 +27,13 @@ class ContractBroken(Fact):
 
     Each of the `versions` refuses the `trait` of the argument in the clause's slot, and `lenient`
     are measured releases that do not. `made` is the call that built what is being called, and
-    `swap` is the slot with which the argument could trade places.
+    `swap` is the slot with which the argument could trade places. `clauses` is the whole contract.
     """
 
     name: str
     call: Call
     made: Call | None
+    clauses: Sequence[Clause]
     clause: Clause
     trait: str
     given: Mapping[str, Given]

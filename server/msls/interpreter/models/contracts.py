@@ -16,7 +16,7 @@ from msls.knowledge.contracts.clauses import CALLED, NOT_KNOWN, RECEIVER, Argume
 from msls.knowledge.contracts.tables import Contract, contracts_in, form_of, measured
 from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.knowledge.release import Version
-from msls.operators.weights import LAYER_WEIGHTS
+from msls.knowledge.traits import traits_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.objects import Class, External, Instance, ListValue, derives_from, items_of
@@ -129,7 +129,7 @@ class _Use(NamedTuple):
 def check_call(
     machine: MindSporeMachine, name: str, call: Call, receiver: Value | None = None
 ) -> ContractBroken | None:
-    """To be emitted once the call has been evaluated, which may change its arguments."""
+    """Before the call is evaluated, which may change its arguments. `conclude` comes after."""
     versions = witnesses(machine.platform.release, name)
     if not versions:
         return None
@@ -144,6 +144,14 @@ def check_call(
         if contract and (fact := _confirmed(machine, use, contract, clause, trait, versions)):
             return fact
     return None
+
+
+def conclude(machine: MindSporeMachine, broken: ContractBroken | None, result: Value) -> Value:
+    """What follows a call that raises is not to be blamed for its result."""
+    if broken is None:
+        return result
+    machine.emit(broken)
+    return UNKNOWN.with_marks(result.marks) if isinstance(result, Tensor) else result
 
 
 def _refusal_in(use: _Use, version: Version, clause: Clause, on_cpu: bool) -> Clause | None:
@@ -178,14 +186,20 @@ def _confirmed(
         use.name,
         use.calls[-1],
         use.calls[0] if len(use.calls) > 1 else None,
+        contract.clauses,
         clause,
         trait,
         {s: Given(v, _described(v, use.api), sites.get(s)) for s, v in values.items()},
         versions,
         tuple(v for v, refusal in refusals.items() if not refusal and use.contract_in(v)),
-        all(each and each.in_compiled for each in agreeing),
+        _is_constructor(use) or all(each and each.in_compiled for each in agreeing),
         _swap(use, contract, clause, values),
     )
+
+
+def _is_constructor(use: _Use) -> bool:
+    """Python runs its validators, whatever the mode."""
+    return len(use.calls) == 1 and isinstance(use.receiver, Instance)
 
 
 def _is_altered(machine: MindSporeMachine, use: _Use, clause: Clause) -> bool:
@@ -198,7 +212,7 @@ def _is_altered(machine: MindSporeMachine, use: _Use, clause: Clause) -> bool:
     if not isinstance(use.receiver, Instance) or len(use.calls) == 1:
         return False
     is_cast = CASTS in use.receiver.slots and "dtype" in clause.sort
-    return is_cast or (name in LAYER_WEIGHTS and clause.sort in _REST_ON_WEIGHTS)
+    return is_cast or (bool(traits_of(name).weights) and clause.sort in _REST_ON_WEIGHTS)
 
 
 def _swap(use: _Use, contract: Contract, clause: Clause, values: Mapping[str, Value]) -> str | None:

@@ -1,0 +1,1 @@
+"""Arguments that MindSpore was measured to refuse. See docs/contracts.md."""

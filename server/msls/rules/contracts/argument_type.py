@@ -1,0 +1,103 @@
+"""A function, layer or method of MindSpore is given a value of a type that it refuses.
+
+MindSpore seldom converts: a NumPy array is no Tensor, `3.0` is no int, `1` is neither a float nor
+a bool, and a class is no instance. The rule follows [contracts](contracts.md) that were measured
+on real MindSpore.
+
+Bad:
+
+    print(ops.relu(np.ones(3, np.float32)))
+
+Good:
+
+    print(ops.relu(Tensor(np.ones(3, np.float32))))
+
+Fix: Converts the value, wraps it in `Tensor`, instantiates the class, or swaps two arguments back.
+It is safe only where a number is written in the call itself.
+"""
+
+from __future__ import annotations
+
+from msls.fixes.expressions import in_tuple, is_literal, list_as_tuple, only_item, with_suffix
+from msls.fixes.fix import Fix, combine, replace, surround
+from msls.interpreter.facts.contracts import ContractBroken
+from msls.knowledge.api.symbols import TENSOR
+from msls.knowledge.contracts.clauses import Argument
+from msls.rules.common.contracts import KINDS
+from msls.rules.contracts._shared import refuse
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.wording import WRITE
+from msls.text.language import Text
+from msls.values.base import Site
+
+RULE = Rule(
+    "MS751",
+    "argument-type",
+    __doc__,
+    """传给 MindSpore 函数、层或方法的值，其类型不被接受。
+
+MindSpore 很少做转换：NumPy 数组不是 Tensor，`3.0` 不是整数，`1` 既不是浮点数也不是布尔值，
+类也不是实例。此规则依据在真实 MindSpore 上实测得到的[约定](contracts.md)。
+
+Fix: 转换该值、用 `Tensor` 包装、将类实例化，或把两个参数换回原位。
+仅当数字直接写在调用中时，才是安全的修复。
+""",
+)
+
+AMONG_ITEMS = Text("{kind} among the items", "含有{kind}的序列")
+PASS = Text("pass {kind}", "传入{kind}")
+SWAP = Text("swap the two arguments", "交换这两个参数")
+INSTANTIATE = Text("make an instance", "创建实例")
+
+_NUMBERS = {"int": int, "float": float, "bool": bool}
+
+
+@RULE.on(ContractBroken)
+def check(fact: ContractBroken, report: Report) -> None:
+    if fact.clause.sort == "item":
+        refuse(fact, report, AMONG_ITEMS.format(kind=KINDS[fact.trait]))
+    elif fact.clause.sort == "kind":
+        refuse(fact, report, KINDS[fact.trait], [_fix(fact, report)])
+
+
+def _fix(fact: ContractBroken, report: Report) -> Fix | None:
+    _, about, site = fact.given[fact.clause.slot]
+    accepted = fact.clause.accepted
+    if site is None:
+        return None
+    if fact.swap:
+        other = fact.given[fact.swap].site
+        return other and Fix(SWAP, combine(replace(site, other.text), replace(other, site.text)))
+    if about.kind == "class":
+        return Fix(INSTANTIATE, with_suffix(site, "()")) if "Cell" in accepted else None
+    if conversion := _number_fix(about, site, accepted) or _sequence_fix(about, site, accepted):
+        return conversion
+    if "Tensor" in accepted and about.kind in ("ndarray", "list", *_NUMBERS):
+        tensor = report.spell(site, TENSOR)
+        change = combine(surround(site, f"{tensor.text}(", ")"), tensor.import_change)
+        return Fix(PASS.format(kind=KINDS["Tensor"]), change)
+    return None
+
+
+def _number_fix(about: Argument, site: Site, accepted: tuple[str, ...]) -> Fix | None:
+    """Only to a type that holds the same value."""
+    value = about.value
+    for kind in accepted if isinstance(value, (int, float)) and abs(value) < 2**53 else ():
+        if kind in _NUMBERS and (converted := _NUMBERS[kind](value)) == value:
+            if is_literal(site.node):
+                return Fix(WRITE.format(text=converted), replace(site, repr(converted)), safe=True)
+            return Fix(PASS.format(kind=KINDS[kind]), surround(site, f"{kind}(", ")"))
+    return None
+
+
+def _sequence_fix(about: Argument, site: Site, accepted: tuple[str, ...]) -> Fix | None:
+    items = about.items or ()
+    if "tuple" in accepted and about.kind in ("list", "int"):
+        change = list_as_tuple(site) if about.kind == "list" else in_tuple(site)
+        return Fix(PASS.format(kind=KINDS["tuple"]), change)
+    if "list" in accepted and about.kind == "tuple":
+        return Fix(PASS.format(kind=KINDS["list"]), surround(site, "list(", ")"))
+    if len(items) == 1 and items[0].kind in accepted:
+        return Fix(PASS.format(kind=KINDS[items[0].kind]), only_item(site))
+    return None
