@@ -1,4 +1,4 @@
-"""Draws clauses from a journal's notes. Wherever a failure might have another cause, it draws none."""
+"""Draws clauses from a journal's notes. A failure that may have another cause gives none."""
 
 from __future__ import annotations
 

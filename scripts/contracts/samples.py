@@ -1,4 +1,4 @@
-"""Arguments as a probe keeps them: arrays are made anew for each call, as a call may change them."""
+"""Arguments as a probe keeps them: arrays are made anew for each call, which may change them."""
 
 from __future__ import annotations
 

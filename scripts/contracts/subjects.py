@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import linecache
 import re
@@ -136,10 +137,8 @@ class Subject:
         """The kinds that it allows, and its text."""
         docstring = self._target.__doc__ or ""
         if see := re.search(r":(?:func|class):`(mindspore[\w.]+)`", docstring[:400]):
-            try:
+            with contextlib.suppress(ImportError, AttributeError):
                 docstring = docstring.partition("Examples:")[0] + (resolve(see[1]).__doc__ or "")
-            except (ImportError, AttributeError):
-                pass
         owners = [part for part in self.parts if part.owns(slot)]
         names = owners[0].documented_names(slot, docstring) if owners else set()
         found = [entry for entry in documents.entries(docstring) if entry[0] in names]

@@ -17,7 +17,7 @@ NO_SUCH_STRING = "zzq"
 
 
 class Variant(NamedTuple):
-    """`edit` makes the same change to another tensor. A twin differs from the seed in kind alone."""
+    """`edit` makes the same change to another tensor. A twin is the seed in another kind."""
 
     label: str
     value: Any

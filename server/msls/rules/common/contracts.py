@@ -88,9 +88,9 @@ def _accepted(clause: Clause) -> Text:
     sort, words = clause.sort, clause.accepted
     if sort in ("kind", "item"):
         return either([KINDS[kind] for kind in words])
-    if sort in _HIGHEST_PROBED and len(words) > 2 and words[-1] == _HIGHEST_PROBED[sort]:
-        if int(words[-1]) - int(words[0]) == len(words) - 1:
-            return _OR_MORE.format(least=words[0])
+    is_open = len(words) > 2 and words[-1] == _HIGHEST_PROBED.get(sort)
+    if is_open and int(words[-1]) - int(words[0]) == len(words) - 1:
+        return _OR_MORE.format(least=words[0])
     shown = [f'"{word}"' if sort == "text" else word for word in words]
     return either([Text(word, word) for word in shown])
 
