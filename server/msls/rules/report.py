@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from typing import Any, Optional
+from weakref import WeakKeyDictionary
 
 from msls.fixes.fix import Fix
 from msls.fixes.imports import Spelling, spell
@@ -56,6 +57,8 @@ _COMPILED_BECAUSE = {
     ),
     Trigger.TRANSFORM: Text("this compiles it, in either mode", "此调用在两种模式下都会编译它"),
 }
+# For each run, its errors and warnings: the code, the place, and the statement that was running.
+_SERIOUS: WeakKeyDictionary[Query, set[tuple[str, Site, Site | None]]] = WeakKeyDictionary()
 
 
 def span_of(site: Site) -> Span:
@@ -91,6 +94,16 @@ class Report:
     def may_happen(self, behaviour: Behaviour) -> bool:
         """Whether `fault` would report it, so that a rule can skip costly work."""
         return behaviour.possible(self._named_release, self.context.mode) != _FINE
+
+    def is_explained(self, calls: list[Site], site: Site) -> bool:
+        """Whether these calls already have an error or a warning, but for this rule's at `site`."""
+        running = self.query.frame.statement
+        return any(
+            any(call.contains(place) for call in calls)
+            or (running is not None and statement == running and not running.contains(place))
+            for code, place, statement in _SERIOUS.get(self.query, ())
+            if (code, place) != (self._code, site)
+        )
 
     def spell(self, use: Site, canonical: str) -> Spelling:
         return spell(self.query.api, use, canonical)
@@ -144,6 +157,9 @@ class Report:
             notes.append((_name_of(context.alone), _ASSUMED))
         if context.caught:
             severity = Severity.INFORMATION
+        if severity >= Severity.WARNING or context.caught:
+            running = self.query.frames[-1].statement if self.query.frames else None
+            _SERIOUS.setdefault(self.query, set()).add((self._code, site, running))
         offered = [
             OfferedFix(fix.title, fix.safe and not context.caught, fix.change.steps)
             for fix in fixes

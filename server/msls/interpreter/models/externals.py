@@ -10,6 +10,7 @@ from msls.interpreter.facts.cells import CellCreated
 from msls.interpreter.facts.gradients import WeightUse
 from msls.interpreter.facts.graph import LibraryCalled
 from msls.interpreter.facts.inputs import PlaceholderComputed
+from msls.interpreter.models import contracts, data_sets
 from msls.interpreter.models.barriers import follow_through_numpy
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import all_models, model_of
@@ -90,14 +91,24 @@ def _call(machine: MindSporeMachine, callee: External, route: _Route, call: Call
     name, member = callee.name, route.member
     if route.plain_bases and f"{name}.__init__" not in machine.process.patches.slots:
         return _make(machine, callee, route.plain_bases, call)
-    receiver = call.positional[0] if call.positional else None
-    if route.announced and route.has_receiver:
+    if not route.announced:
+        return _evaluate(machine, callee, route, call)
+    if route.has_receiver:
+        receiver = call.positional[0] if call.positional else None
         is_parameter = isinstance(receiver, Tensor) and receiver.role is not Role.DATA
         is_its_own = is_parameter and member in OWN_TO_PARAMETER
         called = f"{PARAMETER}.{member}" if is_its_own else route.announced
-        machine.emit(BuiltinCalled(called, call.without_first(), receiver))
-    elif route.announced:
-        machine.emit(BuiltinCalled(name, call))
+        fact = BuiltinCalled(called, call.without_first(), receiver)
+    else:
+        fact = BuiltinCalled(name, call)
+    machine.emit(fact)
+    broken = contracts.check_call(machine, fact.name, fact.call, fact.receiver)
+    return contracts.conclude(machine, broken, _evaluate(machine, callee, route, call))
+
+
+def _evaluate(machine: MindSporeMachine, callee: External, route: _Route, call: Call) -> Value:
+    name, member = callee.name, route.member
+    receiver = call.positional[0] if call.positional else None
     if route.model:
         return route.model(machine, call)
     if member == "__init__" and isinstance(receiver, Instance):
@@ -113,6 +124,8 @@ def _call(machine: MindSporeMachine, callee: External, route: _Route, call: Call
     if name in OPERATORS:
         return apply_operator(machine, Operation(name, call, NO_SETTINGS, machine.emit))
     containers.forget_numbers(call.values)
+    if data_sets.makes_one(name):
+        return data_sets.DATA_SET.with_marks(call.marks)
     if name.partition(".")[0] not in KEEP_THEIR_ARGUMENTS:
         return calls.call_unknown(machine, call)
     if route.owner.startswith("builtins.") and isinstance(receiver, (ListValue, DictValue)):
@@ -132,10 +145,11 @@ def _make(
     else:
         with machine.under(eager):
             machine.emit(fact)
+    broken = contracts.check_call(machine, callee.name, call, instance)
     _initialise(machine, callee.name, instance, call)
     if instance.is_a(CELL):
         machine.emit(CellCreated(instance, call))
-    return instance
+    return contracts.conclude(machine, broken, instance)
 
 
 def _initialise(machine: MindSporeMachine, base: str, instance: Instance, call: Call) -> Value:
@@ -157,7 +171,9 @@ def keep_settings(machine: MindSporeMachine, base: str, instance: Instance, call
 def apply_builtin(machine: MindSporeMachine, instance: Instance, call: Call) -> Value:
     """Call a built-in Primitive or layer, or an instance of a subclass of one."""
     name = builtin_name(instance)
-    machine.emit(BuiltinCalled(f"{name}.__call__", call, instance))
+    fact = BuiltinCalled(f"{name}.__call__", call, instance)
+    machine.emit(fact)
+    broken = contracts.check_call(machine, fact.name, call, instance)
     traits = traits_of(name)
     settings = current_settings(instance, traits) if name in OPERATORS else None
     if settings is not None:
@@ -166,6 +182,7 @@ def apply_builtin(machine: MindSporeMachine, instance: Instance, call: Call) -> 
         result = apply_operator(machine, op)
     else:
         result = UNKNOWN.with_marks(_marks_passed_on(traits, call))
+    result = contracts.conclude(machine, broken, result)
     if not traits.weights:
         return result
     if machine.gradients.weight_uses is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msls.interpreter.facts.api import PropertyCalled
 from msls.interpreter.facts.python import AttributeAssigned, AttributeMissing
-from msls.interpreter.models import api_names
+from msls.interpreter.models import api_names, data_sets
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import all_models
 from msls.interpreter.python import containers
@@ -23,6 +23,8 @@ _METADATA = ("shape", "ndim", "dtype", "size", "name")
 
 
 def read(machine: MindSporeMachine, owner: Value, name: str, site: Site) -> Value:
+    if isinstance(owner, data_sets.DataSet):
+        return data_sets.method(machine, name) or UNKNOWN.with_marks(owner.marks)
     if isinstance(owner, Unknown):
         return UNKNOWN.with_marks(owner.marks & Mark.RELEASE) if name in _METADATA else owner
     if isinstance(owner, Tensor):
