@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Iterator
-from typing import Any
 
-from msls.knowledge.contracts.clauses import CALLED, RECEIVER, Argument, Clause
+from evidence import Evidence, Refusal, argument_of, template_of
+from relations import Relations
 
-Notes = dict[str, Any]
+from msls.knowledge.contracts.clauses import RECEIVER, Clause
 
 _KINDS = "Tensor int float bool str tuple list dict dtype Cell None".split()
 _FAMILIES = [("bool",), ("uint8", "int8", "int16", "int32", "int64"), ("complex64",)]
@@ -29,53 +28,20 @@ _RANK = re.compile(r"(?i)rank|dim|\d-?D\b|(len\w*|size) of .{0,20}shape|shape.{0
 _RELATION = re.compile(r"(?i)\bsame\b|match|broadcast|ax[ie]s|\[ ?-\d|perm")
 _AXIS = re.compile(r"(?i)(ax[ie]s|dim).*(range|\[ ?-\d)")
 _NUMBER_WORDS = {"1": "one", "2": "two", "3": "three", "4": "four", "5": "five", "6": "six"}
+# For each region of the number line, the probe at its edge and those beyond.
+_REGIONS = {
+    "int": {"<-1": ("-2", ["-50"]), "-1": ("-1", []), "0": ("0", [])},
+    "each": {"<-1": ("-2", []), "-1": ("-1", []), "0": ("0", [])},
+    "float": {
+        "<0": ("-0.001", ["-0.5", "-50.0"]),
+        "0": ("0.0", []),
+        "1": ("1.0", []),
+        ">1": ("1.001", ["2.0", "50.0"]),
+    },
+}
 
 
-def argument_of(about: Notes) -> Argument:
-    kind, value = about["kind"].replace("Parameter", "Tensor"), about.get("value", ...)
-    if "length" not in about:
-        return Argument(kind, value, about.get("shape"), about.get("dtype"))
-    item = about["items"][0].replace("Parameter", "Tensor") if len(about["items"]) == 1 else ""
-    numbers = [...] * about["length"] if value is ... else value
-    return Argument(kind, items=tuple(Argument(item, number) for number in numbers))
-
-
-class Refusal:
-    """All that a journal says of one label that never passed."""
-
-    def __init__(self, about: Notes) -> None:
-        self.failures = about["failures"]
-        self.jointly = about["jointly"]
-        self.rescuers: list[str] = about["rescuers"]
-        self.is_joint, self.is_twin = about["joint"], about["twin"]
-        self.is_late = any(failure[2] for failure in self.failures)
-        self.is_of_device = any(failure[3] for failure in self.failures + self.jointly)
-        self.crashed = any(failure[0] == "Skipped" for failure in self.failures + self.jointly)
-
-    def says(self, pattern: re.Pattern[str] | str) -> bool:
-        return all(re.search(pattern, failure[1]) for failure in self.failures)
-
-    @property
-    def is_about_type(self) -> bool:
-        return all(
-            error in ("TypeError", "AttributeError") or re.search(r"(?i)\btype\b", message)
-            for error, message, *_ in self.failures
-        )
-
-
-def _template(message: str) -> str:
-    return re.sub(r"""(?i)(got|is|get)\b.*|['"][^'"]*['"]""", "", message)[:60]
-
-
-class Drawing:
-    """Of one form of one API. Each clause comes with whether it is the later call that fails."""
-
-    def __init__(self, notes: Notes) -> None:
-        self._notes = notes
-        self._slots: dict[str, Notes] = notes["slots"]
-        self._seed: dict[str, Notes] = notes["seeds"][0]
-        self._tensors = [slot for slot in self._seed if self._kind(slot) == "Tensor"]
-
+class Drawing(Evidence):
     def clauses(self) -> Iterator[tuple[Clause, bool]]:
         for clause, is_late in self._all():
             # What a wrapper or a container accepts is up to what it was given.
@@ -93,70 +59,7 @@ class Drawing:
             draws = [self._kinds, self._items, self._ranges, self._lengths, self._texts]
             for draw in [*draws, self._ranks, self._dtypes, self._axes]:
                 yield from draw(slot)
-        yield from self._same_dtypes()
-        yield from self._ties()
-
-    def _kind(self, slot: str) -> str:
-        return argument_of(self._seed[slot]).kind
-
-    def _seen(self, slot: str) -> list[Notes]:
-        """In the seeds, and as the default."""
-        return [e[slot] for e in [*self._notes["seeds"], self._notes["defaults"]] if slot in e]
-
-    def _passed(self, slot: str, family: str) -> list[str]:
-        labels = (label.partition(" ") for label in self._slots[slot]["passed"])
-        return [detail for own, _, detail in labels if own == family]
-
-    def _refused(self, slot: str, family: str) -> dict[str, Refusal]:
-        about = self._slots.get(slot, {"refused": {}})
-        return {
-            label.partition(" ")[2]: refusal
-            for label, notes in about["refused"].items()
-            if label.startswith(f"{family} ") and label not in about["passed"]
-            if not (refusal := Refusal(notes)).crashed
-        }
-
-    def _is_opaque(self, slot: str, deeply: bool) -> bool:
-        """A switch with a position that could not be tried, in which anything might be accepted."""
-        about, kind = self._slots.get(slot), self._kind(slot)
-        if about is None:
-            return kind in ("bool", "str")
-        if kind == "bool":
-            return not self._passed(slot, "flag")
-        if kind == "str" and (texts := about.get("texts")):
-            return len({_template(failure[1]) for failure in texts.values()}) > 1
-        return deeply and kind == "None" and not about["passed"]
-
-    def _condition(self, slot: str) -> tuple[str, object, bool] | None:
-        about = self._seed[slot]
-        default = self._notes["defaults"].get(slot, {})
-        is_default = default.get("value", ...) == about.get("value")
-        return (slot, about["value"], is_default) if "value" in about else None
-
-    def _grouped(
-        self, sort: str, slot: str, refused: dict[str, Refusal], accepted: list[str], **more: Any
-    ) -> Iterator[tuple[Clause, bool]]:
-        """A clause for each set of traits that hold under the same conditions."""
-        groups: dict[tuple[Any, ...], set[str]] = {}
-        for trait, refusal in refused.items():
-            switches = refusal.rescuers
-            if refusal.is_joint or any(
-                self._kind(s) not in ("bool", "str", "None") for s in switches
-            ):
-                continue
-            deeply = sort in ("rank", "length", "dtype", "axis")
-            opaque = [
-                other
-                for other in self._seed
-                if other != slot and self._is_opaque(other, deeply)
-                if refusal.is_late or not other.startswith(CALLED)
-            ]
-            key = (tuple(sorted({*switches, *opaque})), refusal.is_of_device, refusal.is_late)
-            groups.setdefault(key, set()).add(trait)
-        for (switches, is_of_device, is_late), traits in groups.items():
-            given = tuple(filter(None, map(self._condition, switches)))
-            clause = Clause(sort, slot, frozenset(traits), tuple(accepted), given=given, **more)
-            yield clause._replace(only_on_cpu=is_of_device), is_late
+        yield from Relations(self._notes).clauses()
 
     def _kinds(self, slot: str) -> Iterator[tuple[Clause, bool]]:
         documented = set(self._slots[slot]["documented"])
@@ -177,7 +80,7 @@ class Drawing:
         may_take_objects = "other" in seen or re.search("rate|lr|decay|init|fn|func|optim", slot)
         if may_take_objects or (not documented and "Tensor" not in seen):
             refused = {k: r for k, r in refused.items() if k not in ("Cell", "class")}
-        if "other" in seen or (not documented and seen == {"None"}):
+        if not documented and ("other" in seen or seen == {"None"}):
             refused = {k: r for k, r in refused.items() if k not in ("tuple", "list", "Tensor")}
         plausible = {k for k in documented if k not in tried or not tried[k].is_about_type}
         accepted = seen | (plausible - {"Cell"} | documented & passed if documented else passed)
@@ -247,7 +150,7 @@ class Drawing:
         untried = [w for w in words if w not in passed and w not in texts and w != _BOGUS]
         if not is_listed or len(message) > 380 or len(set(untried)) > 1:
             return
-        refused_alike = {w for w, f in texts.items() if _template(f[1]) == _template(message)}
+        refused_alike = {w for w, f in texts.items() if template_of(f[1]) == template_of(message)}
         accepted = [*passed, *(word for word in texts if word not in refused_alike)]
         minds_case = any(each.swapcase() in refused_alike for each in passed)
         if not minds_case:
@@ -306,92 +209,3 @@ class Drawing:
         limits = rf"\[ ?-{rank}, ?({rank} ?\)|{rank - 1} ?\])"
         if 0 < rank <= 3 and passed and max(passed) == rank - 1 and refusal.says(limits):
             yield from self._grouped("axis", slot, {"outside": refusal}, [], others=(tensor,))
-
-    def _same_dtypes(self) -> Iterator[tuple[Clause, bool]]:
-        def together(slot: str, other: str) -> list[Refusal]:
-            if slot not in self._slots or self._passed(slot, "dtype"):
-                return []
-            refusals = self._refused(slot, "dtype").values()
-            return [r for r in refusals if r.is_joint and other in r.rescuers[:2] == r.rescuers]
-
-        for first, second in itertools.combinations(self._tensors, 2):
-            one, other = together(first, second), together(second, first)
-            if one and other and self._seed[first]["dtype"] == self._seed[second]["dtype"]:
-                refusal = Refusal(_NO_REFUSAL)
-                refusal.is_late = other[0].is_late
-                refusal.is_of_device = any(f[3] for each in one + other for f in each.failures)
-                refused = {"differs": refusal}
-                yield from self._grouped("same dtype", second, refused, [], others=(first,))
-
-    def _is_free(self, slot: str, rescuers: list[str]) -> bool:
-        """Whether a relation between sizes was seen to hold whatever this argument is."""
-        kind = self._kind(slot)
-        if kind in ("Tensor", "float", "dtype"):
-            return True
-        if slot in rescuers or slot not in self._slots:
-            return False
-        if kind == "int":
-            return {"1", "2", "3", "7"} <= set(self._passed(slot, "int"))
-        return kind in ("bool", "str") and not self._is_opaque(slot, deeply=True)
-
-    def _ties(self) -> Iterator[tuple[Clause, bool]]:
-        by_pair: dict[tuple[str, str], list[tuple[Any, Any, Notes]]] = {}
-        for tie in self._notes["ties"]:
-            # A third number may be equal by chance, and need only divide the others.
-            is_plain = len(tie["sizes"]) == 2 or all(axis is not None for _, axis in tie["sizes"])
-            if is_plain and all(each and each[0] != "Skipped" for each in tie["failures"]):
-                for (first, one), (second, other) in itertools.combinations(tie["sizes"], 2):
-                    if first != second and (one, other) != (None, None):
-                        by_pair.setdefault((first, second), []).append((one, other, tie))
-        for (first, second), ties in by_pair.items():
-            yield from self._ties_between(first, second, ties)
-
-    def _ties_between(
-        self, first: str, second: str, ties: list[tuple[Any, Any, Notes]]
-    ) -> Iterator[tuple[Clause, bool]]:
-        tied = {slot for *_, tie in ties for slot, _ in tie["sizes"]}
-        rescuers = [slot for *_, tie in ties for slot in tie["rescuers"] if slot not in tied]
-        fixed = [s for s in self._seed if s not in tied and not self._is_free(s, rescuers)]
-        given = tuple(map(self._condition, fixed))
-        if None in given or any(self._kind(slot) == "Tensor" for slot in rescuers):
-            return
-        failures = [failure for *_, tie in ties for failure in tie["failures"]]
-        on_cpu, is_late = any(f[3] for f in failures), any(f[2] for f in failures)
-        broadcasts = any(tie["broadcasts"] for *_, tie in ties)
-        traits = frozenset(["size"] if broadcasts else ["size", "unit"])
-        base = Clause("tie", second, traits, given=given, only_on_cpu=on_cpu)  # type: ignore[arg-type]
-        shapes = [self._seed[slot].get("shape") for slot in (first, second)]
-        ranks = [None if shape is None else len(shape) for shape in shapes]
-        axes = {one for one, other, _ in ties if one == other}
-        if shapes[0] == shapes[1] and axes == {n for n, size in enumerate(shapes[0]) if size > 1}:
-            deeper = f"{len(shapes[0]) + 1}"
-            alone = [deeper in self._passed(slot, "rank") for slot in (first, second)]
-            refusals = [self._refused(slot, "rank").get(deeper) for slot in (first, second)]
-            if not broadcasts and all(refusal and refusal.is_joint for refusal in refusals):
-                yield (
-                    base._replace(sort="shape", others=(first,), traits=traits | {"rank"}),
-                    is_late,
-                )
-                return
-            if broadcasts and all(alone) and len(axes) == len(shapes[0]):
-                yield base._replace(sort="shape", others=(first,)), is_late
-                return
-        for one, other, _ in ties:
-            if other is None:
-                yield base._replace(slot=first, others=(second, one, ranks[0], None, None)), is_late
-            else:
-                yield base._replace(others=(first, other, ranks[1], one, ranks[0])), is_late
-
-
-_NO_REFUSAL = {"failures": [], "jointly": [], "rescuers": [], "joint": False, "twin": False}
-# For each region of the number line, the probe at its edge and those beyond.
-_REGIONS = {
-    "int": {"<-1": ("-2", ["-50"]), "-1": ("-1", []), "0": ("0", [])},
-    "each": {"<-1": ("-2", []), "-1": ("-1", []), "0": ("0", [])},
-    "float": {
-        "<0": ("-0.001", ["-0.5", "-50.0"]),
-        "0": ("0.0", []),
-        "1": ("1.0", []),
-        ">1": ("1.001", ["2.0", "50.0"]),
-    },
-}

@@ -38,6 +38,11 @@ _SECONDS_COMMON, _SECONDS_OTHER, _SECONDS_COMPILED = 6.0, 1.5, 1.5
 _BREACHES_A_SEED = 12
 
 
+def _obscurity(name: str) -> tuple[bool, bool]:
+    """Layers come first, and Primitives last."""
+    return ".nn." not in name, name.rpartition(".")[2][:1].isupper()
+
+
 def names_to_probe() -> tuple[list[str], list[str]]:
     """The much used, and the rest."""
     listed = [f"mindspore.{name}" for name in _COMMON.read_text("utf-8").split()]
@@ -45,7 +50,7 @@ def names_to_probe() -> tuple[list[str], list[str]]:
     lines = path_of(API.neighbours[0].version).read_text("utf-8").splitlines()
     rest = [name for line in lines if _COMPUTES.match(name := line.partition("\t")[0])]
     found = []
-    for name in dict.fromkeys([*common, *sorted(rest, key=lambda name: ".nn." not in name)]):
+    for name in dict.fromkeys([*common, *sorted(rest, key=_obscurity)]):
         with contextlib.suppress(ImportError, AttributeError, ValueError):
             if "._" not in name and not _LEFT_ALONE.search(name) and callable(resolve(name)):
                 found.append(name)

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from clauses import Drawing, Notes, argument_of
+from clauses import Drawing
+from evidence import Notes, argument_of
 from supervisor import read_journal
 
 from msls.knowledge.contracts.clauses import CALLED, Clause
-from msls.knowledge.contracts.tables import FOLDER, Contract, path_of
+from msls.knowledge.contracts.tables import ANY_FORM, Contract, path_of
 from msls.knowledge.release import version_of
+
+_COUNTS = re.compile(r"(?i)inputs? (number|num|size)|number of inputs|missing \d required")
 
 
 def key_of(contract: Contract, clause: Clause, trait: str) -> str:
@@ -26,10 +30,9 @@ def _contradicts(clause: Clause, seed: Notes) -> bool:
     return bool(own and own.kind in clause.kinds and clause.broken_by(own, arguments.get))
 
 
-def contracts_of(name: str, studies: Any) -> Iterator[tuple[str, Contract]]:
-    """Those of the API, and of calling what it builds. A study that broke down is no list."""
+def _as_measured(name: str, studies: list[Notes]) -> Iterator[tuple[str, Contract]]:
     done = set()
-    for notes in studies if isinstance(studies, list) else ():
+    for notes in studies:
         drawn = list(Drawing(notes).clauses())
         for parts in range(1, len(notes["forms"]) + 1):
             forms = notes["forms"][:parts]
@@ -47,9 +50,54 @@ def contracts_of(name: str, studies: Any) -> Iterator[tuple[str, Contract]]:
             is_last = parts == len(notes["forms"])
             facts = notes.get("results", []) if is_last else []
             result = [fact for fact in facts if fact.startswith(("shape of", "dtype of", "tuple "))]
-            if clauses:
-                key = f"{name}.__call__" if parts > 1 else name
-                yield key, Contract(forms, notes["names"][:parts], clauses, result)
+            key = f"{name}.__call__" if parts > 1 else name
+            yield key, Contract(forms, notes["names"][:parts], clauses, result)
+
+
+def _one_input_short(studies: list[Notes]) -> Iterator[Contract]:
+    """For what a class builds, the forms that fail for want of their last input."""
+    known = [each["forms"] for each in studies]
+    for notes in studies:
+        *made, form = notes["forms"]
+        count = int(form) - 1 if made and form.isdigit() else 0
+        failure = notes["slots"].get(f"{CALLED}{count}", {}).get("left out")
+        if count and failure and _COUNTS.search(failure[1]) and [*made, str(count)] not in known:
+            known.append([*made, str(count)])
+            clause = Clause("missing", f"{CALLED}0", frozenset(["input"]))
+            yield Contract(known[-1], notes["names"], [clause])
+
+
+def _in_any_form(contracts: list[Contract], studies: list[Notes]) -> Iterator[Contract]:
+    """The types that a keyword refuses in every form that was measured with it."""
+    if not contracts or not all(len(each.forms) == 1 and each.forms[0] for each in contracts):
+        return
+    clauses = []
+    for keyword in sorted({word for each in contracts for word in each.forms[0].split()[1:]}):
+        own = [
+            [
+                c
+                for c in each.clauses
+                if c[:2] == ("kind", keyword) and c[4:] == ((), (), False, False)
+            ]
+            for each in contracts
+            if keyword in each.forms[0].split()
+        ]
+        is_documented = any(s["slots"].get(keyword, {}).get("documented") for s in studies)
+        if is_documented and all(own):
+            traits = frozenset.intersection(*(first.traits for first, *_ in own))
+            clauses += [own[0][0]._replace(traits=traits)] if traits else []
+    yield from [Contract([ANY_FORM], [[]], clauses)] if clauses else []
+
+
+def contracts_of(name: str, studies: Any) -> list[tuple[str, Contract]]:
+    """Those of the API, and of calling what it builds. A study that broke down is no list."""
+    studies = studies if isinstance(studies, list) else []
+    drawn = list(_as_measured(name, studies))
+    return [
+        *drawn,
+        *((f"{name}.__call__", contract) for contract in _one_input_short(studies)),
+        *((name, contract) for contract in _in_any_form([each for _, each in drawn], studies)),
+    ]
 
 
 def _fields(clause: Clause) -> list[Any]:
@@ -87,6 +135,7 @@ def pack(journals: Path) -> None:
                 heading = {"forms": contract.forms, "names": contract.names}
                 forms = entries.setdefault(key, {})
                 form = forms.setdefault(repr(heading), {**heading, "clauses": {}, "result": {}})
+                form["releases"] = f"{form.get('releases', '')} {release}".strip()
                 for clause in _by_mode(contract, compiled.get(name, [])):
                     form["clauses"].setdefault(json.dumps(_fields(clause)), []).append(release)
                 for fact in contract.result:
@@ -95,7 +144,10 @@ def pack(journals: Path) -> None:
     for key, forms in sorted(entries.items()):
         for form in forms.values():
             form.update({part: _by_releases(form[part]) for part in ("clauses", "result")})
-        line = json.dumps(list(forms.values()), separators=(",", ":"))
+        if not any(form["clauses"] for form in forms.values()):
+            continue
+        listed = sorted(forms.values(), key=lambda form: ANY_FORM in form["forms"])
+        line = json.dumps(listed, separators=(",", ":"))
         files[path_of(key)] = f"{files.get(path_of(key), '')}{key}\t{line}\n"
-    for path, text in {**files, FOLDER / "releases.txt": " ".join(releases) + "\n"}.items():
+    for path, text in files.items():
         path.write_text(text, "utf-8")

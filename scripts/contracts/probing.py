@@ -23,7 +23,7 @@ Changes = Mapping[str, Any]
 # A tensor's slot and one of its axes, or an int's slot and None.
 Size = tuple[str, Any]
 _SKIPPED = Failure("Skipped", "", False, False)
-_MOST_FORMS = 4
+_MOST_FORMS = 7
 _BOUNDARIES = ("-50", "-2", "-1", "0", "-0.001", "0.0", "1.0", "1.001")
 _TELLING_KINDS = ("None", "int", "float", "tuple", "Tensor", "Parameter")
 # To save time, these are taken to be rescued by whatever rescues the other.

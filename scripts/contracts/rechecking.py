@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import mindspore
-from clauses import argument_of
+from evidence import argument_of
 from packing import key_of
 from probing import running_seeds
 from subjects import Subject

@@ -107,6 +107,9 @@ class _Recorder:
         self._target = resolve(name)
         owner, _, self._last = name.rpartition(".")
         self._owner = resolve(owner) if is_method(name) else None
+        # Many methods of Tensor have no example, but the function of the same name has.
+        is_of_tensor = self._owner is mindspore.Tensor
+        self.function = getattr(mindspore.ops, self._last, None) if is_of_tensor else None
         self._built: list[tuple[Any, Arguments]] = []
 
     def member(self, holder: Any, name: str) -> Any:
@@ -114,10 +117,15 @@ class _Recorder:
         if self._owner and name == self._last and isinstance(holder, self._owner):
             return self._recording(found, lambda given: Seed(given, None, frozen(holder)))
         if holder is self._owner and name == self._last:
-            return lambda receiver, *rest, **named: self.member(receiver, name)(*rest, **named)
+            return self._as_method
         return self.callee(found)
 
+    def _as_method(self, receiver: Any, *positional: Any, **keywords: Any) -> Any:
+        return self.member(receiver, self._last)(*positional, **keywords)
+
     def callee(self, found: Any) -> Any:
+        if found is self.function:
+            return self._as_method
         if found is self._target and not self._owner:
             return self._recording(found, Seed)
         for instance, first in self._built:
@@ -149,6 +157,8 @@ class _Recorder:
 def seeds_of(name: str, announce: Callable[[str], bool]) -> list[Seed]:
     recorder = _Recorder(name)
     sources = {"own example": own_examples().get(name, ""), "example": _documented_example(name)}
+    if recorder.function and not sources["example"]:
+        sources["example"] = _documented_example(name.replace(".Tensor.", ".ops."))
     for source in (source for title, source in sources.items() if announce(title)):
         scope = {"mindspore": mindspore, "ms": mindspore, "np": np, **vars(mindspore)}
         scope.update(_member_=recorder.member, _callee_=recorder.callee, __name__="example")

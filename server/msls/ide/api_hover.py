@@ -10,7 +10,7 @@ from msls.knowledge.api import Api, Symbol
 from msls.knowledge.api.tables import releases_where
 from msls.knowledge.contracts import witnesses
 from msls.knowledge.contracts.clauses import CALLED, Clause
-from msls.knowledge.contracts.tables import contracts_in
+from msls.knowledge.contracts.tables import ANY_FORM, contracts_in
 from msls.knowledge.release import Release, label_of
 from msls.knowledge.traits import traits_of
 from msls.project.source import Source
@@ -107,7 +107,11 @@ def _contract(name: str, release: Release) -> list[Text]:
         return []
     by_slot: dict[str, list[Clause]] = {}
     for key in keys:
-        contracts = contracts_in(version, key)
+        contracts = [
+            each
+            for each in contracts_in(version, key)
+            if ANY_FORM not in each.forms and all(c.sort != "missing" for c in each.clauses)
+        ]
         for clause in contracts[0].clauses if len(contracts) == 1 else ():
             if all(is_default for *_, is_default in clause.given):
                 by_slot.setdefault(clause.slot, []).append(clause)

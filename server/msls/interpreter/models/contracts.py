@@ -7,63 +7,23 @@ from typing import NamedTuple
 
 from msls.interpreter.facts.contracts import ContractBroken, Given
 from msls.interpreter.models import api_names, compilation
+from msls.interpreter.models.contract_arguments import described, kind_of, looks_of
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.state.cells import CASTS
-from msls.interpreter.state.layers import builtin_name, construction_of
-from msls.knowledge.api import CELL, Api
-from msls.knowledge.contracts import witnesses
+from msls.interpreter.state.layers import construction_of
+from msls.knowledge.api import Api
+from msls.knowledge.contracts import contracts_for, witnesses
 from msls.knowledge.contracts.clauses import CALLED, NOT_KNOWN, RECEIVER, Argument, Clause
-from msls.knowledge.contracts.tables import Contract, contracts_in, form_of, measured
-from msls.knowledge.dtypes import DTYPE_NAMES
+from msls.knowledge.contracts.tables import ANY_FORM, Contract, contracts_in, form_of, measured_in
 from msls.knowledge.release import Version
 from msls.knowledge.traits import traits_of
 from msls.values.arguments import Call
-from msls.values.base import UNKNOWN, Site, Value
-from msls.values.objects import Class, External, Instance, ListValue, derives_from, items_of
-from msls.values.plain import Const, DType, Scalar, TupleValue
-from msls.values.tensors import Role, Tensor
+from msls.values.base import UNKNOWN, Site, Unknown, Value
+from msls.values.objects import Instance
+from msls.values.tensors import Tensor
 
-_KINDS = {type(None): "None", bool: "bool", int: "int", float: "float", str: "str"}
 # A layer's weights may have been replaced or cast since it was made. Its shape function knows.
 _REST_ON_WEIGHTS = ("tie", "dtype")
-
-
-def _kind_of(value: Value, api: Api) -> str:
-    if isinstance(value, Const):
-        return _KINDS.get(type(value.value), "")
-    if isinstance(value, Tensor):
-        # Without axes, it may be one of NumPy's scalars, which pass for numbers.
-        return "Tensor" if value.role is not Role.NUMPY else "ndarray" if value.shape else ""
-    if isinstance(value, Scalar):
-        return value.kind
-    if isinstance(value, (TupleValue, ListValue)):
-        return "list" if isinstance(value, ListValue) else "tuple"
-    if isinstance(value, Instance):
-        return "Cell" if value.is_a(CELL) and _is_only_a_cell(value) else ""
-    if isinstance(value, External) and (symbol := api.symbol(value.name)):
-        return {"dtype": "dtype", "cell": "class"}.get(symbol.kind, "")
-    if isinstance(value, Class):
-        return "class" if derives_from(value.mro, CELL) else ""
-    return "dtype" if isinstance(value, DType) and not value.from_numpy else ""
-
-
-def _is_only_a_cell(cell: Instance) -> bool:
-    """The probe was a plain layer. A container can also be iterated over and indexed."""
-    return not builtin_name(cell).endswith(("CellList", "SequentialCell", "CellDict"))
-
-
-def _described(value: Value, api: Api, is_item: bool = False) -> Argument:
-    kind = _kind_of(value, api)
-    if isinstance(value, Const):
-        return Argument(kind, value.value)
-    if isinstance(value, Tensor):
-        return Argument(kind, ..., value.shape, value.dtype) if kind else NOT_KNOWN
-    if kind == "dtype":
-        name = value.name if isinstance(value, (DType, External)) else None
-        return Argument(kind, DTYPE_NAMES.get(name or "", name) or ...)
-    if not is_item and (items := items_of(value)) is not None:
-        return Argument(kind, items=tuple(_described(item, api, True) for item in items))
-    return Argument(kind)
 
 
 class _Use(NamedTuple):
@@ -77,6 +37,8 @@ class _Use(NamedTuple):
     def fits(self, contract: Contract) -> bool:
         for form, names, call in zip(contract.forms, contract.names, self.calls):
             count = len(call.positional)
+            if form == ANY_FORM:
+                continue
             if form and (not call.is_complete or form != form_of(count, call.keywords)):
                 return False
             if not form and count > len(names):
@@ -85,11 +47,8 @@ class _Use(NamedTuple):
 
     def places(self, contract: Contract, first: int = 0) -> Iterator[tuple[str, Call, int | str]]:
         for part in range(first, len(self.calls)):
-            call, names, prefix = self.calls[part], contract.names[part], CALLED * part
-            for position in range(len(call.positional)):
-                yield prefix + (names[position] if names else str(position)), call, position
-            for keyword in call.keywords:
-                yield prefix + keyword, call, keyword
+            for place in self.calls[part].by_place:
+                yield _slot(contract, part, place), self.calls[part], place
 
     def values(self, contract: Contract, first: int = 0) -> dict[str, Value]:
         values = {
@@ -110,40 +69,69 @@ class _Use(NamedTuple):
             value = (values or self.values(contract)).get(slot)
             if value is None:
                 return None if all(call.is_complete for call in self.calls) else NOT_KNOWN
-            return _described(value, self.api)
+            return described(value, self.api)
 
         first = 0 if contract.checks_settings else len(self.calls) - 1
         for slot, value in (values or self.values(contract, first)).items():
             if value is not UNKNOWN and (watching := contract.watching(slot)):
-                for clause in watching.get(_kind_of(value, self.api), ()):
-                    if trait := clause.broken_by(_described(value, self.api), argument):
+                for clause in watching.get(kind_of(value, self.api), ()):
+                    if trait := clause.broken_by(described(value, self.api), argument):
                         yield clause, trait
 
-    def contract_in(self, version: Version) -> Contract | None:
-        for contract in contracts_in(version, self.name):
+    def fitting(self, contracts: Sequence[Contract]) -> Contract | None:
+        for contract in contracts:
             if self.fits(contract):
                 return contract
         return None
+
+    def contract_in(self, version: Version) -> Contract | None:
+        return self.fitting(contracts_in(version, self.name))
+
+    def is_suspect(self, contract: Contract) -> bool:
+        """This runs for every call, so it costs one look-up for each argument that is known."""
+        screened, last = contract.screened, len(self.calls) - 1
+        for part in range(0 if contract.checks_settings else last, last + 1):
+            call = self.calls[part]
+            given: list[tuple[int | str, Value]] = [*enumerate(call.positional)]
+            given += call.keywords.items()
+            if isinstance(self.receiver, Tensor):
+                given.append((RECEIVER, self.receiver))
+            for place, value in given:
+                if type(value) is Unknown:
+                    continue
+                key = (part, place, looks_of(value, self.api))
+                if (is_suspect := screened.get(key)) is None:
+                    argument = described(value, self.api)
+                    clauses = contract.watching(_slot(contract, part, place)).get(argument.kind, ())
+                    is_suspect = screened[key] = any(c.may_refuse(argument) for c in clauses)
+                if is_suspect:
+                    return True
+        return False
+
+
+def _slot(contract: Contract, part: int, place: int | str) -> str:
+    names = contract.names[part]
+    return CALLED * part + (names[place] if names and isinstance(place, int) else str(place))
 
 
 def check_call(
     machine: MindSporeMachine, name: str, call: Call, receiver: Value | None = None
 ) -> ContractBroken | None:
     """Before the call is evaluated, which may change its arguments. `conclude` comes after."""
-    versions = witnesses(machine.platform.release, name)
-    if not versions:
+    contracts = contracts_for(machine.platform.release, name)
+    if not contracts:
         return None
     calls: tuple[Call, ...] = (call,)
-    if name.endswith(".__call__"):
+    if len(contracts[0].forms) > 1:
         if (made := construction_of(receiver)) is None:
             return None
         calls = (made.call, call)
     use = _Use(name, calls, receiver, machine.api)
-    contract = use.contract_in(versions[0])
-    for clause, trait in use.breaches(contract) if contract else ():
-        if contract and (fact := _confirmed(machine, use, contract, clause, trait, versions)):
-            return fact
-    return None
+    contract = use.fitting(contracts)
+    if contract is None or not use.is_suspect(contract):
+        return None
+    facts = (_confirmed(machine, use, contract, *breach) for breach in use.breaches(contract))
+    return next(filter(None, facts), None)
 
 
 def conclude(machine: MindSporeMachine, broken: ContractBroken | None, result: Value) -> Value:
@@ -155,7 +143,7 @@ def conclude(machine: MindSporeMachine, broken: ContractBroken | None, result: V
 
 
 def _refusal_in(use: _Use, version: Version, clause: Clause, on_cpu: bool) -> Clause | None:
-    """A clause of that release that refuses the same argument in the same way."""
+    """A clause of the same sort that refuses the call there. Its slot may have another name."""
     contract = use.contract_in(version)
     alike = [
         other
@@ -171,12 +159,14 @@ def _confirmed(
     contract: Contract,
     clause: Clause,
     trait: str,
-    versions: tuple[Version, ...],
 ) -> ContractBroken | None:
     on_cpu = compilation.device_target(machine) == "CPU"
     if (clause.only_on_cpu and not on_cpu) or _is_altered(machine, use, clause):
         return None
-    refusals = {version: _refusal_in(use, version, clause, on_cpu) for version in measured()}
+    refusals = {
+        version: _refusal_in(use, version, clause, on_cpu) for version in measured_in(use.name)
+    }
+    versions = witnesses(machine.platform.release, use.name)
     agreeing = [refusals[version] for version in versions]
     if None in agreeing:
         return None
@@ -189,7 +179,7 @@ def _confirmed(
         contract.clauses,
         clause,
         trait,
-        {s: Given(v, _described(v, use.api), sites.get(s)) for s, v in values.items()},
+        {s: Given(v, described(v, use.api), sites.get(s)) for s, v in values.items()},
         versions,
         tuple(v for v, refusal in refusals.items() if not refusal and use.contract_in(v)),
         _is_constructor(use) or all(each and each.in_compiled for each in agreeing),
@@ -230,7 +220,7 @@ def _swap(use: _Use, contract: Contract, clause: Clause, values: Mapping[str, Va
         other
         for other in (peers if slot in peers else ())
         if other != slot
-        and _kind_of(values[other], use.api) in clause.accepted
+        and kind_of(values[other], use.api) in clause.accepted
         and other in refused
         and not any(use.breaches(contract, {**values, slot: values[other], other: values[slot]}))
     ]

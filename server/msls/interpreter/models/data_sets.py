@@ -6,10 +6,11 @@ from msls.interpreter.models import contracts
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.python import calls
 from msls.values.arguments import Call, Native
-from msls.values.base import Unknown, Value
+from msls.values.base import UNKNOWN, Unknown, Value
 
 _MODULE = "mindspore.dataset"
 _GIVE_A_DATA_SET = frozenset("batch filter map project rename repeat shuffle skip take".split())
+_ITERATORS = ("create_dict_iterator", "create_tuple_iterator")
 
 
 class DataSet(Unknown):
@@ -28,6 +29,8 @@ def method(machine: MindSporeMachine, name: str) -> Value | None:
     def run(call: Call) -> Value:
         broken = contracts.check_call(machine, f"{_MODULE}.Dataset.{name}", call)
         calls.call_unknown(machine, call)
-        return contracts.conclude(machine, broken, DATA_SET)
+        return contracts.conclude(
+            machine, broken, DATA_SET if name in _GIVE_A_DATA_SET else UNKNOWN
+        )
 
-    return Native(run) if name in _GIVE_A_DATA_SET else None
+    return Native(run) if name in _GIVE_A_DATA_SET or name in _ITERATORS else None

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from functools import cache
 
-from msls.knowledge.contracts.tables import contracts_in, measured
+from msls.knowledge.contracts.tables import Contract, contracts_in, measured_in
 from msls.knowledge.release import Release, Version, neighbours_among
+
+# From this release on, most operators are bound and checked by other code than before.
+_REWRITTEN = (2, 7)
 
 
 @cache
@@ -14,11 +17,19 @@ def witnesses(release: Release, name: str) -> tuple[Version, ...]:
 
     A release in which this callable was not measured is passed over, like one without a table.
     """
-    known = tuple(version for version in measured() if contracts_in(version, name))
-    around = neighbours_among(release.version, known)
-    if release.is_later_patch and around == (release.version,):
-        return (*around, *[version for version in known if version > release.version][:1])
-    return around
+    known, version = measured_in(name), release.version
+    around = neighbours_among(version, known)
+    if release.is_later_patch and around == (version,):
+        return (version, *[later for later in known if later > version][:1])
+    is_alike = all(min(each, version) >= _REWRITTEN for each in around)
+    return around if around and (is_alike or is_enclosed(release, around)) else ()
+
+
+@cache
+def contracts_for(release: Release, name: str) -> tuple[Contract, ...]:
+    """Those of the nearest witness, one for each form of call."""
+    versions = witnesses(release, name)
+    return contracts_in(versions[0], name) if versions else ()
 
 
 def is_enclosed(release: Release, versions: tuple[Version, ...]) -> bool:

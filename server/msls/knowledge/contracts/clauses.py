@@ -52,6 +52,12 @@ class Clause(NamedTuple):
         """Those of the arguments that can break it."""
         return self.traits if self.sort == "kind" else _SORTS[self.sort][0]
 
+    def may_refuse(self, argument: Argument) -> bool:
+        """With some other arguments."""
+        if self.others:
+            return bool(argument.shape or argument.dtype) or argument.value is not ...
+        return not self.traits.isdisjoint(_SORTS[self.sort][1](self, argument, lambda _: None))
+
     def broken_by(self, argument: Argument, arguments: Arguments) -> str | None:
         """The trait that is refused."""
         for trait in _SORTS[self.sort][1](self, argument, arguments):
@@ -164,10 +170,16 @@ def _tie(clause: Clause, argument: Argument, arguments: Arguments) -> Iterable[s
     return () if isinstance(size, int) and size < 1 else _differences(own, size)
 
 
+def _missing(_: Clause, __: Argument, ___: Arguments) -> Iterable[str]:
+    """The form itself is refused, as it lacks the last input."""
+    return ("input",)
+
+
 _SEQUENCES, _TENSORS = ("tuple", "list"), ("Tensor",)
 _Traits = Callable[[Clause, Argument, Arguments], Iterable[str]]
 _SORTS: Mapping[str, tuple[tuple[str, ...], _Traits]] = {
     "kind": ((), _kind),
+    "missing": (_TENSORS, _missing),
     "item": (_SEQUENCES, _item_kinds),
     "int": (("int",), _number),
     "float": (("float",), _number),

@@ -1,13 +1,13 @@
 """The shipped contracts: a file for each namespace, and in it a line for each callable.
 
 A line is a name, a tab and JSON, which is parsed only when it is asked for. It lists the callable's
-forms, and under each its clauses, with the releases that each was measured to hold in.
+forms, and under each its clauses, by the releases in which they were measured to hold.
 """
 
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,8 @@ from msls.knowledge.release import Version, label_of, version_of
 
 FOLDER = TABLES / "contracts"
 _NAMESPACES = ("nn", "ops", "mint", "numpy", "Tensor", "dataset")
+# Fits any call. Its clauses are what all measured forms refuse of a keyword.
+ANY_FORM = "*"
 _NO_CLAUSES: Mapping[str, list[Clause]] = {}
 
 
@@ -44,6 +46,8 @@ class Contract:
         for clause in clauses:
             for kind in clause.kinds:
                 self._watched.setdefault(clause.slot, {}).setdefault(kind, []).append(clause)
+        # For the checker: whether an argument with certain looks, at a certain place, is suspect.
+        self.screened: dict[Hashable, bool] = {}
         # Whether a value that the constructor takes may be refused only when its work is called.
         self.checks_settings = len(forms) > 1 and any(s[0] != CALLED for s in self._watched)
 
@@ -74,12 +78,6 @@ def entry_of(name: str) -> list[dict[str, Any]]:
     return list(json.loads(line))
 
 
-@cache
-def measured() -> tuple[Version, ...]:
-    """Oldest first."""
-    return tuple(map(version_of, (FOLDER / "releases.txt").read_text("utf-8").split()))
-
-
 def clause_of(fields: list[Any]) -> Clause:
     sort, slot, traits, accepted, *rest = fields
     more = rest[0] if rest else {}
@@ -103,7 +101,18 @@ def contracts_in(version: Version, name: str) -> tuple[Contract, ...]:
         return [each for key, its in by_releases.items() if label in key.split() for each in its]
 
     return tuple(
-        Contract(form["forms"], form["names"], list(map(clause_of, clauses)), own(form["result"]))
+        Contract(
+            form["forms"],
+            form["names"],
+            [clause_of(fields) for fields in own(form["clauses"])],
+            own(form.get("result", {})),
+        )
         for form in entry_of(name)
-        if (clauses := own(form["clauses"]))
+        if label in form["releases"].split()
     )
+
+
+def measured_in(name: str) -> tuple[Version, ...]:
+    """Oldest first."""
+    labels = {label for form in entry_of(name) for label in form["releases"].split()}
+    return tuple(sorted(map(version_of, labels)))

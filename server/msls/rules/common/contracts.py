@@ -104,6 +104,8 @@ def _need(clause: Clause, refused: Collection[str]) -> Text | None:
             if sort == "each"
             else _NUMBER.format(limits=limits)
         )
+    if sort == "missing":
+        return None
     if not clause.others:
         wording = _NEEDS.get(sort, Text("{accepted}", "{accepted}"))
         return wording.format(accepted=_accepted(clause)) if clause.accepted else None

@@ -8,13 +8,16 @@ from msls.fixes.expressions import is_literal
 from msls.fixes.fix import Fix
 from msls.interpreter.facts.contracts import ContractBroken
 from msls.knowledge.contracts import is_enclosed
+from msls.knowledge.contracts.tables import measured_in
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Version, label_of
 from msls.rules.common.contracts import need_of, slot_name
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.rules.wording import CALLED_HERE, VALUE_COMES_FROM, listed, short_name
+from msls.syntax import tree
 from msls.text.language import Text
+from msls.values.base import Site
 
 _MESSAGE = Text(
     "`{api}` refuses {given} for {slot}; it takes {need}",
@@ -27,12 +30,16 @@ _MEASURED_ON = Text(
     "{message}（在 MindSpore {known} 上实测，{release} 未实测）",
 )
 _ON_RELEASE = Text(
-    "{message} (on MindSpore {release}; not so on {lenient})",
-    "{message}（MindSpore {release} 如此，{lenient} 则不然）",
+    "{message} (on MindSpore {release}; not confirmed on {lenient})",
+    "{message}（MindSpore {release} 如此，在 {lenient} 上未得到证实）",
 )
 _ON_GUESS = Text(
-    "{message} (on MindSpore {release}, the assumed release; not so on {lenient})",
-    "{message}（假定的 MindSpore {release} 如此，{lenient} 则不然）",
+    "{message} (on MindSpore {release}, the assumed release; not confirmed on {lenient})",
+    "{message}（假定的 MindSpore {release} 如此，在 {lenient} 上未得到证实）",
+)
+_ONLY_ON_GUESS = Text(
+    "{message} (measured only on MindSpore {release}, the assumed release)",
+    "{message}（仅在假定的 MindSpore {release} 上实测）",
 )
 _MADE = Text("it is made here", "在此处创建")
 
@@ -59,31 +66,51 @@ def _as_far_as_measured(
             message=message, release=release.label, lenient=_labels(fact.lenient)
         )
         severity = Severity.INFORMATION if release.guessed else severity
+    elif release.guessed and len(measured_in(fact.name)) == 1:
+        message = _ONLY_ON_GUESS.format(message=message, release=release.label)
+        severity = Severity.WARNING
     return message, severity
+
+
+def _is_written_out(node: tree.Node, sort: str) -> bool:
+    """Whether what is refused stands in the call itself."""
+    if isinstance(node, tree.Display) and sort not in ("kind", "length"):
+        return all(_is_written_out(item, sort) for item in node.items)
+    return is_literal(node)
 
 
 def refuse(
     fact: ContractBroken, report: Report, what: Text, fixes: Iterable[Fix | None] = ()
 ) -> None:
-    """`what` describes the argument. A rule that was written for this fault goes first."""
-    context, clause = report.context, fact.clause
-    given = fact.given[clause.slot]
-    site = given.site or fact.call.site
-    calls = [call.site for call in (fact.call, fact.made) if call]
-    is_unmeasured_mode = context.mode is not Mode.PYNATIVE and not fact.holds_in_compiled
-    if context.release_guarded or (is_unmeasured_mode and context.mode is Mode.GRAPH):
-        return
-    if report.is_explained(calls, site):
-        return
+    """`what` describes the argument."""
+    clause = fact.clause
     need = need_of(clause, fact.clauses)
     message = (_MESSAGE if need else _BARE).format(
         api=short_name(fact.name), given=what, slot=slot_name(clause.slot), need=need
     )
+    tell(fact, report, fact.given[clause.slot].site or fact.call.site, message, fixes)
+
+
+def tell(
+    fact: ContractBroken,
+    report: Report,
+    site: Site,
+    message: Text,
+    fixes: Iterable[Fix | None] = (),
+) -> None:
+    """A rule that was written for this very fault goes first."""
+    context, clause = report.context, fact.clause
+    given = fact.given[clause.slot]
+    is_unmeasured_mode = context.mode is not Mode.PYNATIVE and not fact.holds_in_compiled
+    if context.release_guarded or (is_unmeasured_mode and context.mode is Mode.GRAPH):
+        return
+    if report.is_explained([call.site for call in (fact.call, fact.made) if call], site):
+        return
     message, severity = _as_far_as_measured(fact, report, message)
     if is_unmeasured_mode:
         message, severity = _IN_PYNATIVE.format(message=message), min(severity, Severity.WARNING)
     # A test that msls could not decide may keep this value away, unless it is written right here.
-    is_fixed = is_literal(site.node) and not clause.others and not clause.given
+    is_fixed = _is_written_out(site.node, clause.sort) and not clause.others
     if not is_fixed and (report.is_on_undecided_branch or context.assumed):
         severity = min(severity, Severity.INFORMATION if context.alone else Severity.WARNING)
     if clause.only_on_cpu and context.alone:

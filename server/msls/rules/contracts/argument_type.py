@@ -1,7 +1,7 @@
 """A function, layer or method of MindSpore is given a value of a type that it refuses.
 
 MindSpore seldom converts: a NumPy array is no Tensor, `3.0` is no int, `1` is neither a float nor
-a bool, and a class is no instance. The rule follows [contracts](contracts.md) that were measured
+a bool, and a class is no instance. The rule follows contracts that were measured
 on real MindSpore.
 
 Bad:
@@ -38,7 +38,7 @@ RULE = Rule(
     """传给 MindSpore 函数、层或方法的值，其类型不被接受。
 
 MindSpore 很少做转换：NumPy 数组不是 Tensor，`3.0` 不是整数，`1` 既不是浮点数也不是布尔值，
-类也不是实例。此规则依据在真实 MindSpore 上实测得到的[约定](contracts.md)。
+类也不是实例。此规则依据在真实 MindSpore 上实测得到的约定。
 
 Fix: 转换该值、用 `Tensor` 包装、将类实例化，或把两个参数换回原位。
 仅当数字直接写在调用中时，才是安全的修复。

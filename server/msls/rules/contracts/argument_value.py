@@ -1,7 +1,7 @@
 """An argument has the right type, and a value that MindSpore refuses.
 
 It is a number out of range, a sequence of the wrong length, a string that is not allowed, or an
-axis that the tensor does not have. The rule follows [contracts](contracts.md) that were measured
+axis that the tensor does not have. The rule follows contracts that were measured
 on real MindSpore.
 
 Bad:
@@ -31,7 +31,7 @@ RULE = Rule(
     """参数的类型正确，取值却不被 MindSpore 接受。
 
 可能是超出范围的数、长度不对的序列、不允许的字符串，或张量没有的轴。
-此规则依据在真实 MindSpore 上实测得到的[约定](contracts.md)。
+此规则依据在真实 MindSpore 上实测得到的约定。
 """,
 )
 

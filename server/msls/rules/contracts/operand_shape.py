@@ -1,15 +1,15 @@
 """An operator refuses a tensor's rank, or sizes that differ between its arguments.
 
 This covers the operators that no other rule knows in detail. The rule follows
-[contracts](contracts.md) that were measured on real MindSpore.
+contracts that were measured on real MindSpore.
 
 Bad:
 
-    print(ops.cholesky(ops.ones(3)))
+    print(ops.SigmoidCrossEntropyWithLogits()(ops.ones((2, 3)), ops.ones((2, 1))))
 
 Good:
 
-    print(ops.cholesky(ops.eye(3, 3, ms.float32)))
+    print(ops.SigmoidCrossEntropyWithLogits()(ops.ones((2, 3)), ops.ones((2, 3))))
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ RULE = Rule(
     __doc__,
     """算子不接受张量的维数，或不接受各参数之间不一致的尺寸。
 
-此规则涵盖其他规则没有详细了解的算子，依据在真实 MindSpore 上实测得到的[约定](contracts.md)。
+此规则涵盖其他规则没有详细了解的算子，依据在真实 MindSpore 上实测得到的约定。
 """,
 )
 

@@ -1,6 +1,6 @@
 """An operator refuses a tensor's dtype, or dtypes that differ between its arguments.
 
-The rule follows [contracts](contracts.md) that were measured on real MindSpore, on the CPU. What
+The rule follows contracts that were measured on real MindSpore, on the CPU. What
 only a CPU kernel refuses is reported only where the device is known to be the CPU.
 
 Bad:
@@ -26,7 +26,7 @@ RULE = Rule(
     __doc__,
     """算子不接受张量的 dtype，或不接受各参数之间不一致的 dtype。
 
-此规则依据在真实 MindSpore 的 CPU 版上实测得到的[约定](contracts.md)。
+此规则依据在真实 MindSpore 的 CPU 版上实测得到的约定。
 仅由 CPU 内核拒绝的情形，只在已知设备为 CPU 时报告。
 """,
 )
