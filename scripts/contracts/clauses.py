@@ -15,6 +15,8 @@ _FAMILIES = [("bool",), ("uint8", "int8", "int16", "int32", "int64"), ("complex6
 _FAMILIES.append(("float16", "float32", "float64"))
 _DTYPES = [name for family in _FAMILIES for name in family]
 _BOGUS = "zzq"
+_NUMBERS = {"int", "float", "bool"}
+_OF_DTYPES = re.compile(r"same|Float\d\d|Int\d\d|Bool\b")
 _OF_TENSORS = ("rank", "shape", "tie", "axis", "dtype", "same dtype")
 # A failure is put down to a limit of this sort only if its message speaks of one.
 _LOWER_LIMIT = re.compile(
@@ -82,10 +84,17 @@ class Drawing(Evidence):
             refused = {k: r for k, r in refused.items() if k not in ("Cell", "class")}
         if not documented and ("other" in seen or seen == {"None"}):
             refused = {k: r for k, r in refused.items() if k not in ("tuple", "list", "Tensor")}
-        plausible = {k for k in documented if k not in tried or not tried[k].is_about_type}
+        if self._tensors and _NUMBERS & (seen | passed):
+            # A number becomes a tensor, whose dtype may have to match another's.
+            by_dtype = {k for k, r in refused.items() if r.is_of_device or r.says(_OF_DTYPES)}
+            refused = {k: r for k, r in refused.items() if k not in by_dtype & _NUMBERS}
+        plausible = {k for k in documented if k in tried and not tried[k].is_about_type}
         accepted = seen | (plausible - {"Cell"} | documented & passed if documented else passed)
         accepted |= {"tuple", "list"} & passed if {"tuple", "list"} & accepted else set()
-        listed = [] if "other" in seen else [kind for kind in _KINDS if kind in accepted]
+        accepted |= documented & {"dict"} if "list" in documented else set()
+        # It takes a function or an object, which a contract has no word for.
+        is_vague = "other" in seen or "class" in passed or (not documented and seen == {"None"})
+        listed = [] if is_vague else [kind for kind in _KINDS if kind in accepted]
         yield from self._grouped("kind", slot, refused, listed if listed != ["None"] else [])
 
     def _items(self, slot: str) -> Iterator[tuple[Clause, bool]]:

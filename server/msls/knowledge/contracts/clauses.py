@@ -150,7 +150,8 @@ def _differences(one: object, other: object) -> Iterable[str]:
 def _same_shape(clause: Clause, argument: Argument, arguments: Arguments) -> Iterable[str]:
     """What broadcasts refuses only the trait `size`."""
     own, other = argument.shape, _other(clause, arguments).shape
-    if not own or not other:
+    # A tensor of one element may be let through as a number.
+    if not own or not other or {1} in (set(own), set(other)):
         return ()
     sizes = [t for pair in zip(reversed(own), reversed(other)) for t in _differences(*pair)]
     return ["rank", *sizes] if len(own) != len(other) else sizes
