@@ -54,12 +54,12 @@ def described(value: Value, api: Api, is_item: bool = False) -> Argument:
     return Argument(kind)
 
 
-def looks_of(value: Value, api: Api) -> Hashable:
+def looks_of(value: Value, api: Api, is_item: bool = False) -> Hashable:
     """All of `described` that a clause about one argument can depend on, and quicker to make."""
     if isinstance(value, Const):
         return type(value.value), value.value
     if isinstance(value, Tensor):
         return value.role, value.shape and len(value.shape), value.dtype
-    if (items := items_of(value)) is not None:
-        return type(value), *[looks_of(item, api) for item in items]
-    return described(value, api)
+    if not is_item and (items := items_of(value)) is not None:
+        return type(value), *[looks_of(item, api, True) for item in items]
+    return described(value, api, True)
