@@ -7,7 +7,7 @@ from functools import reduce
 
 from msls.values.base import UNKNOWN, Value
 from msls.values.objects import Entries, External, ListValue
-from msls.values.plain import Const, DType, Scalar, TupleValue, as_dim, scalar_kind
+from msls.values.plain import Const, DType, Scalar, Stream, TupleValue, as_dim, scalar_kind
 from msls.values.tensors import Role, Tensor
 
 
@@ -35,6 +35,8 @@ def join(left: Value, right: Value) -> Value:
         }
         same_keys = len(pairs) == len(left.pairs) == len(right.pairs)
         return Entries(pairs, open=left.open or right.open or not same_keys)
+    if isinstance(left, Stream) and isinstance(right, Stream):
+        return left.joined(right)
     return UNKNOWN.with_marks(marks)
 
 

@@ -114,6 +114,26 @@ class Range(Lazy):
         return TupleValue(tuple(map(Const, self.numbers)) if fits else None, element=Scalar("int"))
 
 
+class Stream(Lazy):
+    """An iterable that a model defines, whose elements are all alike and each made anew."""
+
+    count = None
+
+    @property
+    def content(self) -> TupleValue:  # type: ignore[override]
+        return TupleValue(None, element=self.element())
+
+    @property
+    def length(self) -> int | None:
+        return None
+
+    def element(self) -> Value:
+        raise NotImplementedError
+
+    def joined(self, other: Stream) -> Value:
+        return UNKNOWN
+
+
 class SliceValue(Value):
     def __init__(self, lower: Value, upper: Value, step: Value) -> None:
         self.bounds = (lower, upper, step)

@@ -34,6 +34,7 @@ from msls.values.plain import (
     Range,
     Scalar,
     SliceValue,
+    Stream,
     TupleValue,
     as_dim,
     as_int,
@@ -106,7 +107,7 @@ def _bool(machine: Machine, call: Call) -> Value:
 @model("builtins.len")
 def _len(machine: Machine, call: Call) -> Value:
     value = call.get(0) or UNKNOWN
-    if isinstance(value, Array):
+    if isinstance(value, (Array, Stream)):
         return of_dim(value.length)
     if isinstance(value, Instance) and CONTENT not in value.slots:
         measure = attributes.method_of(machine, value, "__len__")
