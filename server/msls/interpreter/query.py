@@ -48,7 +48,7 @@ class Query:
 
     @property
     def device(self) -> str | None:
-        return compilation.device_target(self._machine)
+        return self._machine.device_target
 
     @property
     def selected_mode(self) -> Mode:

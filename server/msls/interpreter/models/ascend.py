@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from msls.interpreter.models.compilation import device_target
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.state.custom_operators import CustomOperator, RegInfo
 from msls.knowledge.ascend import ACLNN
@@ -20,7 +19,7 @@ def ascend_name(machine: MindSporeMachine, subject: CustomOperator | RegInfo) ->
         return None
     file, _, name = (written or "").rpartition(":")
     targets = [step.text("target") for step in info.of("target")]
-    device = targets[-1] if targets else device_target(machine)
+    device = targets[-1] if targets else machine.device_target
     is_ascend = name.startswith(ACLNN) or (device == "Ascend" and not file.endswith(".so"))
     return name if name and is_ascend else None
 

@@ -78,10 +78,6 @@ def global_mode(machine: MindSporeMachine) -> Mode:
     return Mode.UNKNOWN if number is None else _MODES.get(number, Mode.UNKNOWN)
 
 
-def device_target(machine: MindSporeMachine) -> str | None:
-    return machine.platform.device or as_str(DEVICE.of(machine.process.settings))
-
-
 def _is_strict_by_default(machine: MindSporeMachine, cell: Value | None) -> bool:
     config = cell.slots.get(JIT_CONFIG) if isinstance(cell, Instance) else None
     if config is not None:

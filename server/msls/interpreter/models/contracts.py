@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msls.interpreter.facts.contracts import ContractBroken, Given
-from msls.interpreter.models import api_names, compilation
+from msls.interpreter.models import api_names
 from msls.interpreter.models.contract_arguments import described, kind_of, looks_of
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.state.cells import CASTS
@@ -160,7 +160,7 @@ def _confirmed(
     clause: Clause,
     trait: str,
 ) -> ContractBroken | None:
-    on_cpu = compilation.device_target(machine) == "CPU"
+    on_cpu = machine.device_target == "CPU"
     if (clause.only_on_cpu and not on_cpu) or _is_altered(machine, use, clause):
         return None
     refusals = {

@@ -9,12 +9,14 @@ from typing import NamedTuple, Protocol
 from msls.interpreter.facts.gradients import BarrierCause, WeightUse
 from msls.interpreter.python.dispatch import PythonMachine
 from msls.interpreter.python.machine import Listener, Options, Reader
+from msls.interpreter.state.process import DEVICE
 from msls.knowledge.api import Api
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Release
 from msls.project.operators import DefinedOperator
 from msls.project.source import Source
 from msls.values.base import Value
+from msls.values.plain import as_str
 
 
 class ProjectReader(Reader, Protocol):
@@ -61,6 +63,10 @@ class MindSporeMachine(PythonMachine):
         self.api = platform.api
         self.gradients = Gradients()
         self.patched = frozenset(map(self.api.canonical, reader.patches_in_force(main.path)))
+
+    @property
+    def device_target(self) -> str | None:
+        return self.platform.device or as_str(DEVICE.of(self.process.settings))
 
     def circumstances(self) -> Hashable:
         context, gradients = self.context, self.gradients
