@@ -3,7 +3,16 @@
 from __future__ import annotations
 
 from msls.values.base import Value
-from msls.values.objects import Bound, DictValue, Entries, Instance, ListValue, Object, clock
+from msls.values.objects import (
+    Adoption,
+    Bound,
+    DictValue,
+    Entries,
+    Instance,
+    ListValue,
+    Object,
+    clock,
+)
 from msls.values.plain import Const, TupleValue
 from msls.values.tensors import Tensor
 
@@ -30,6 +39,12 @@ class Copier:
         if isinstance(value, (Instance, ListValue, DictValue)):
             twin: Object = value.copied(born=next(clock), fingerprint=None, holders=())
             self._copies[value] = twin
+            if isinstance(twin, Instance) and twin.adoptions:
+                twin.adoptions = tuple(
+                    Adoption(parent, *each[1:])
+                    for each in twin.adoptions
+                    if isinstance(parent := self._copies.get(each.parent), Instance)
+                )
             twin.slots = {name: self.copy(held, depth) for name, held in value.slots.items()}
             return twin
         if isinstance(value, TupleValue):

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from itertools import count
-from typing import Any, Generic, TypeVar, Union
+from typing import Any, Generic, NamedTuple, TypeVar, Union
 
 from msls.project.source import Source
 from msls.syntax import tree
 from msls.syntax.bindings import ScopeIndex
 from msls.values.base import UNKNOWN, Site, Sites, Value
 from msls.values.plain import TupleValue
+from msls.values.tensors import Tensor
 
 clock = count()
 
@@ -212,7 +213,28 @@ class Class(Scope):
         return self.node.name.id
 
 
+class Adoption(NamedTuple):
+    """`parent` was given an instance as its `key`, and `renames` its Parameters or not.
+
+    It is not `is_certain` on one branch of the parent's own code, and `is_optional` where the
+    instance may never have got that parent.
+    """
+
+    parent: Instance
+    key: str
+    time: int
+    renames: bool | None
+    is_certain: bool = True
+    is_optional: bool = False
+    is_appended: bool = False
+
+
 class Instance(Object):
+    # These two are no slots, since they must not make like instances unlike.
+    adoptions: tuple[Adoption, ...] = ()
+    # The tensors that its model makes on first use, and the instance that they were made for.
+    made_later: tuple[Instance, Mapping[str, Tensor]] | None = None
+
     def __init__(self, mro: Mro, origin: Site | None) -> None:
         self.slots = {}
         self.born = next(clock)

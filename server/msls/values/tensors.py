@@ -44,6 +44,8 @@ class Tensor(Array):
     # The elements of a short constant vector, from which networks take widths and rates.
     numbers: tuple[float, ...] | None = None
     derivation: Derivation | None = None
+    # Of a Parameter: its name and whether it is trained, which can change.
+    identity: Value | None = None
 
     def __init__(
         self,

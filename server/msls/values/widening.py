@@ -59,7 +59,7 @@ def is_like(one: Value, other: Value) -> bool:
     if isinstance(one, TupleValue) and isinstance(other, TupleValue) and one.items and other.items:
         return len(one.items) == len(other.items) and all(map(is_like, one.items, other.items))
     if isinstance(one, Tensor) and isinstance(other, Tensor):
-        return _widened_tensor(one, other) is not None
+        return one is other if one.identity else _widened_tensor(one, other) is not None
     return one is other
 
 

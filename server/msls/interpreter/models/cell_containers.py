@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
+from msls.interpreter.models import adoption
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import method, model
 from msls.interpreter.python import containers
 from msls.interpreter.python.registry import STDLIB
 from msls.interpreter.python.stdlib.functions import make_dict
-from msls.interpreter.state.cells import CHILD_NAMES
+from msls.interpreter.state.cells import AUTO_PREFIX, CHILD_NAMES
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
 from msls.values.objects import CONTENT, DictValue, Instance
@@ -22,6 +23,7 @@ _CELL_LIST = "mindspore.nn.CellList"
 _CELL_DICT = "mindspore.nn.CellDict"
 # The methods that they share with a list, and their parameters.
 _AS_OF_A_LIST = {"append": ("cell",), "extend": ("cells",), "insert": ("index", "cell")}
+_AT_THE_END = ("append", "extend")
 
 
 def _as_in_python(
@@ -29,7 +31,12 @@ def _as_in_python(
 ) -> Value:
     named = (call.get(place, each) or UNKNOWN for place, each in enumerate(parameters, 1))
     given = call.replacing([*call.positional[:1], *named], {}) if parameters else call
-    return STDLIB.functions[name](machine, given)
+    container = call.get(0)
+    before = elements(container).items if isinstance(container, Instance) else None
+    result = STDLIB.functions[name](machine, given)
+    if isinstance(container, Instance) and before is not None and name.endswith(_AT_THE_END):
+        adoption.note_children(machine, container, len(before))
+    return result
 
 
 for _name, _parameters in _AS_OF_A_LIST.items():
@@ -54,6 +61,9 @@ def _init_container(machine: MindSporeMachine, container: Instance, call: Call) 
     else:
         cells = elements(only)
     machine.heap.write(container, CONTENT, cells)
+    if (prefixes := call.get(None, "auto_prefix")) is not None:
+        machine.heap.write(container, AUTO_PREFIX, prefixes)
+    adoption.note_children(machine, container)
     return NONE
 
 
@@ -86,6 +96,7 @@ def _run_in_sequence(machine: MindSporeMachine, container: Instance, call: Call)
 @method(f"{_CELL_DICT}.__init__")
 def _init_dict(machine: MindSporeMachine, container: Instance, call: Call) -> Value:
     machine.heap.write(container, CONTENT, make_dict(machine, call.replacing(call.positional, {})))
+    adoption.note_children(machine, container)
     return NONE
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from msls.interpreter.facts.cells import CellCalled, CellReturned
-from msls.interpreter.models import backward, compilation, declared_inputs
+from msls.interpreter.models import adoption, backward, compilation, declared_inputs
 from msls.interpreter.models.barriers import follow_through_numpy
 from msls.interpreter.models.externals import apply_builtin, notice_placeholders
 from msls.interpreter.models.machine import MindSporeMachine
@@ -14,6 +14,7 @@ from msls.interpreter.python import attributes
 from msls.interpreter.state.cells import AUTO_PREFIX, CASTS, TRAINING, cells_within, is_parameter
 from msls.interpreter.state.inputs import DECLARED, as_data
 from msls.interpreter.state.layers import builtin_name, current_settings
+from msls.interpreter.state.parameters import built_in_parameters
 from msls.knowledge.api import CELL, Api
 from msls.knowledge.api.symbols import PRIMITIVE
 from msls.knowledge.dtypes import FLOATS
@@ -140,6 +141,7 @@ def _adds_an_attribute(machine: MindSporeMachine, cell: Instance, call: Call) ->
     else:
         value = call.get(1, "child_cell", "param")
         is_kept = isinstance(value, Instance) or is_parameter(value)
+        adoption.note_attribute(machine, cell, name, value or UNKNOWN, renames=False)
         machine.heap.write(cell, name, value if value and is_kept else UNKNOWN)
     return NONE
 
@@ -165,6 +167,8 @@ def _optimised(_: MindSporeMachine, __: Instance, ___: str) -> Value:
 
 @attribute(*(f"{api}.{name}" for api, layer in _WITH_WEIGHTS.items() for name in layer.weights))
 def _layer_weight(_: MindSporeMachine, layer: Instance, name: str) -> Value:
+    if CASTS not in layer.slots and (own := (built_in_parameters(layer) or {}).get(name)):
+        return own.tensor
     traits = traits_of(builtin_name(layer))
     settings = current_settings(layer, traits) or NO_SETTINGS
     if name == "bias" and not (settings and has_bias(traits, settings)):

@@ -9,7 +9,7 @@ from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.cells import AssignedBeforeInit, CellCreated, ConstructCalledDirectly
 from msls.interpreter.facts.gradients import WeightUse
 from msls.interpreter.facts.python import AttributeAssigned
-from msls.interpreter.models import api_names
+from msls.interpreter.models import adoption, api_names
 from msls.interpreter.models.barriers import behind_barrier
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import all_models
@@ -21,12 +21,13 @@ from msls.interpreter.state.cells import (
     is_parameter,
     needs_cell_init,
 )
+from msls.interpreter.state.parameters import ParameterTuple, held_by
 from msls.knowledge.api import Api
 from msls.knowledge.api.symbols import CELL, PARAMETER, PRIMITIVE, TENSOR
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.objects import EMPTY_BASES, Class, External, Instance, Mro
-from msls.values.plain import Array, Scalar
+from msls.values.plain import Array, Scalar, is_none
 from msls.values.tensors import Role, Tensor
 
 _CLASSES_OF = {
@@ -117,8 +118,10 @@ def note_read(
     machine: MindSporeMachine, instance: Instance, name: str, value: Value, site: Site
 ) -> None:
     uses = machine.gradients.weight_uses
-    if uses is not None and is_parameter(value) and isinstance(value, Tensor):
-        uses.append(WeightUse(site, value))
+    if isinstance(value, Tensor) and is_parameter(value):
+        held_by(instance, value)
+        if uses is not None:
+            uses.append(WeightUse(site, value))
     if name == "construct" and instance.is_a(CELL):
         machine.emit(ConstructCalledDirectly(instance, site))
 
@@ -141,7 +144,14 @@ def intercept_write(
         value = behind_barrier(machine, value, fact)
     updates_in_place = had_parameter and not is_parameter(value) and instance.is_a(CELL)
     is_taken_in = isinstance(value, (Tensor, Scalar)) or context.may_be_compiled
-    return None if updates_in_place and is_taken_in else value
+    if updates_in_place and is_taken_in:
+        return None
+    if isinstance(value, (Instance, Tensor, ParameterTuple)) and instance.is_a(CELL):
+        adoption.note_attribute(machine, instance, fact.name, value)
+        if is_none(instance.slots.get(fact.name)):
+            # It is registered only now, so it comes after the others.
+            machine.heap.write(instance, fact.name, None)
+    return value
 
 
 def escape_instance(machine: MindSporeMachine, instance: Instance) -> Sequence[Value] | None:

@@ -8,6 +8,7 @@ from msls.interpreter.models.externals import apply_operator
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import model
 from msls.interpreter.state.inputs import is_dynamic_axis
+from msls.interpreter.state.parameters import Identity, Naming, ParameterTuple
 from msls.interpreter.state.results import Extremes
 from msls.knowledge.api.symbols import PARAMETER, TENSOR
 from msls.knowledge.behaviours import MAX_GIVES_A_PAIR_SINCE
@@ -19,7 +20,7 @@ from msls.values.base import UNKNOWN, Mark, Site, Value
 from msls.values.constants import truth_of
 from msls.values.dimensions import Dim, Symbol, of_symbol
 from msls.values.objects import items_of
-from msls.values.plain import NONE, TRUE, TupleValue, as_dim, is_none, marked, scalar_kind
+from msls.values.plain import NONE, TRUE, as_dim, as_str, is_none, marked, scalar_kind
 from msls.values.sequences import elements
 from msls.values.tensors import Derivation, Role, Tensor, as_number
 
@@ -87,7 +88,11 @@ def _parameter(_: MindSporeMachine, call: Call) -> Value:
     trainable = truth_of(call.get(2, "requires_grad") or TRUE)
     made = Tensor(shape, dtype, call.site, Role.PARAMETER)
     made.derivation = Derivation(PARAMETER, call.site, (data,) if isinstance(data, Tensor) else ())
-    return made.with_marks(Mark.WEIGHT if trainable else 0)
+    made.marks = Mark.WEIGHT if trainable else 0
+    name = call.get(1, "name") or NONE
+    identity = Identity(made, Naming(as_str(name), 0), call.get(2, "requires_grad") or TRUE)
+    identity.is_anonymous = is_none(name)
+    return made
 
 
 @model("mindspore.Tensor.set_dtype", "mindspore.Tensor.set_data", "mindspore.Tensor.assign_value")
@@ -140,7 +145,7 @@ def _clone(_: MindSporeMachine, call: Call) -> Value:
 @model("mindspore.ParameterTuple")
 def _parameter_tuple(_: MindSporeMachine, call: Call) -> Value:
     content = elements(call.get(0, "iterable") or UNKNOWN)
-    return TupleValue(content.items, call.site, content.element)
+    return ParameterTuple(content.items, call.site, content.element)
 
 
 @model("mindspore.mutable")
