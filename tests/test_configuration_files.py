@@ -2,7 +2,8 @@
 
 import pytest
 
-from msls.text.yaml_documents import MAX_CHARACTERS, MAX_DEPTH, yaml_documents
+from msls.text.data import MAX_CHARACTERS, MAX_DEPTH
+from msls.text.yaml_documents import yaml_documents
 from support import check_here, places, write_files
 
 # The layer takes 8 features, so a width of 4 is a finding and a width of 8 is none.
@@ -85,5 +86,5 @@ def test_a_file_that_is_invalid_or_past_a_limit_gives_no_values(name, tmp_path):
 
 def test_a_tag_runs_nothing(tmp_path):
     text = f"a: !!python/object/apply:os.mkdir [{tmp_path / 'made'}]"
-    assert yaml_documents(text) == ({"a": None},)
+    assert yaml_documents(text)[0].data["a"][1].data is None
     assert not (tmp_path / "made").exists()

@@ -7,6 +7,7 @@ from msls.fixes.statements import enclosing
 from msls.syntax import tree
 from msls.syntax.splitter import comments
 from msls.values.base import Site
+from msls.values.settings import is_written
 
 _PRIMARY = (tree.Name, tree.Attribute, tree.Subscript, tree.Call)
 
@@ -81,7 +82,9 @@ def with_items_added(site: Site, texts: list[str]) -> MaybeChange:
 
 def with_string(site: Site | None, text: str) -> MaybeChange:
     """Another string in place of a literal one, in the same quotes."""
-    if site is None or not isinstance(site.node, tree.Constant):
+    if site is None or not (isinstance(site.node, tree.Constant) or is_written(site)):
         return None
+    if is_written(site) and site.text.isidentifier() and text.isidentifier():
+        return replace(site, text)
     quote = "'" if site.text.endswith("'") else '"'
     return replace(site, quote + text + quote)

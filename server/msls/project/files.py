@@ -18,7 +18,7 @@ from msls.text.decoding import UndecodableError, decode_source, decode_text
 from msls.text.ipynb import code_cells
 from msls.text.language import Text, UserError
 
-_CONFIGURATION_SUFFIXES = (".yaml", ".yml", ".json")
+CONFIGURATION_SUFFIXES = (".yaml", ".yml", ".json")
 MAX_FILE_BYTES = 4_000_000
 # Most of a notebook is its outputs.
 _MAX_NOTEBOOK_BYTES = 100_000_000
@@ -56,7 +56,7 @@ def _limit(size: int, limit: int = MAX_FILE_BYTES) -> None:
 
 
 def read_source(path: Path) -> Source:
-    if path.suffix in (*OPERATOR_SUFFIXES, *_CONFIGURATION_SUFFIXES):
+    if path.suffix in (*OPERATOR_SUFFIXES, *CONFIGURATION_SUFFIXES):
         return Source(path, *decode_text(read_bytes(path)))
     if path.suffix != NOTEBOOK_SUFFIX:
         return Source(path, *decode_source(read_bytes(path)))

@@ -7,8 +7,10 @@ from typing import Any
 
 import yaml
 
-MAX_CHARACTERS = 100_000
-MAX_DEPTH = 32
+from msls.text.data import MAX_CHARACTERS, MAX_DEPTH, Datum
+
+_TAG = "tag:yaml.org,2002:"
+_SEQUENCES = {f"{_TAG}seq": list, f"{_TAG}python/tuple": tuple}
 # An alias counts as all that it stands for, so a small file cannot unfold into a huge one.
 MAX_NODES = 20_000
 
@@ -20,6 +22,7 @@ class _LimitedLoader(yaml.SafeLoader):
         super().__init__(text)
         self._depth = self._nodes = 0
         self._sizes: dict[yaml.Node, int] = {}
+        self._made: dict[yaml.Node, Datum] = {}
 
     def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
         before, is_alias = self._nodes, self.check_event(yaml.AliasEvent)
@@ -35,13 +38,29 @@ class _LimitedLoader(yaml.SafeLoader):
         self._sizes[node] = self._nodes - before
         return node
 
+    def construct_document(self, node: yaml.Node) -> Datum:
+        if node not in self._made:
+            data = self._data_of(node)
+            self._made[node] = Datum(data, node.start_mark.index, node.end_mark.index)
+        return self._made[node]
 
-# A tag such as `!include` or `!!python/tuple` costs only its own value.
+    def _data_of(self, node: yaml.Node) -> object:
+        if isinstance(node, yaml.SequenceNode):
+            kind = _SEQUENCES.get(node.tag)
+            return kind and kind(map(self.construct_document, node.value))
+        if not isinstance(node, yaml.MappingNode):
+            return self.construct_object(node, deep=True)
+        self.flatten_mapping(node)
+        pairs = [tuple(map(self.construct_document, pair)) for pair in node.value]
+        return {pair[0].data: pair for pair in pairs} if node.tag == f"{_TAG}map" else None
+
+
+# A tag such as `!include` costs only its own value.
 _LimitedLoader.add_multi_constructor("", lambda *_: None)
 
 
 @lru_cache(maxsize=32)
-def yaml_documents(text: str) -> tuple[object, ...] | None:
+def yaml_documents(text: str) -> tuple[Datum, ...] | None:
     """None if the text is not valid, or is past a limit. The result is shared: do not change it."""
     if len(text) > MAX_CHARACTERS:
         return None

@@ -290,13 +290,6 @@ def items_of(value: Value | None) -> tuple[Value, ...] | None:
     return value.content.items if isinstance(value, ListValue) else None
 
 
-class OpenFile(Value):
-    """A file that the script opens by a known name, or its text."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-
 def is_fully_known(mro: Mro) -> bool:
     """Whether every base class is the project's own, or adds nothing."""
     return all(

@@ -16,6 +16,7 @@ from msls.values.plain import (
     is_none,
     scalar_kind,
 )
+from msls.values.settings import ITEMS_ARE_ATTRIBUTES, Attributes
 
 
 def elements(value: Value) -> TupleValue:
@@ -69,7 +70,9 @@ def sequence_item(content: TupleValue, index: Value) -> Value:
 
 def held_dict(owner: Value) -> Value:
     """The dict inside a CellDict or an instance of a subclass of dict; else `owner` itself."""
-    held = owner.slots.get(CONTENT) if isinstance(owner, Instance) else None
+    if not isinstance(owner, Instance):
+        return owner
+    held = Attributes(owner) if ITEMS_ARE_ATTRIBUTES in owner.slots else owner.slots.get(CONTENT)
     return held if isinstance(held, DictValue) else owner
 
 
@@ -77,11 +80,13 @@ def with_entry(entries: Entries, key: Value, value: Value) -> Entries:
     python_key = key_of(key)
     if python_key is None or len(entries.pairs) > MAX_ITEMS:
         return UNKNOWN_ENTRIES
-    return Entries({**entries.pairs, python_key: (key, value)}, entries.open)
+    # As in Python, a key that is there stays. Its origin says where a setting is declared.
+    kept = entries.pairs.get(python_key, (key,))[0]
+    return Entries({**entries.pairs, python_key: (kept, value)}, entries.open)
 
 
 def merged(left: Entries, right: Value) -> Entries:
-    if not isinstance(right, DictValue):
+    if not isinstance(right := held_dict(right), DictValue):
         return UNKNOWN_ENTRIES
     # Keys that are not known may override any that are.
     kept = {} if right.content.open else left.pairs

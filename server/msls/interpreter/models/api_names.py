@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from msls.interpreter.facts.api import ApiNamed, MemberMissing, NameMissing
 from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.python.environment import command_line
 from msls.knowledge.api import CELL, Api, is_mindspore, lacks_attribute
 from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.syntax import tree
@@ -38,6 +39,8 @@ def _member(machine: MindSporeMachine, owner: str, name: str) -> Value:
     canonical, patches = machine.api.member(owner, name), machine.process.patches.slots
     if canonical == "os.environ":
         return machine.process.environment
+    if canonical == "sys.argv":
+        return command_line(machine)
     patched = patches.get(f"{owner}.{name}") if patches else None
     return patched or _CONSTANTS.get(canonical) or External(canonical)
 

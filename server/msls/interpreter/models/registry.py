@@ -24,6 +24,7 @@ def all_models() -> Registry[MindSporeMachine]:
             if not module.name.endswith(".hooks"):
                 importlib.import_module(module.name)
     _MODELS.functions.update(STDLIB.functions)
+    _MODELS.attributes.update(STDLIB.attributes)
     return _MODELS
 
 

@@ -9,8 +9,10 @@ from contextlib import suppress
 from typing import Any
 
 from msls.interpreter.facts.python import ListAddedToTuple
+from msls.interpreter.python import settings
 from msls.interpreter.python.machine import Machine
 from msls.values import dimensions
+from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Site, Unknown, Value
 from msls.values.constants import (
     MAX_BITS,
@@ -24,6 +26,7 @@ from msls.values.constants import (
 from msls.values.equality import is_equal, is_same
 from msls.values.objects import (
     DictValue,
+    Instance,
     ListValue,
     content_of,
 )
@@ -40,7 +43,7 @@ from msls.values.plain import (
     of_dim,
     scalar_kind,
 )
-from msls.values.sequences import concatenated
+from msls.values.sequences import concatenated, held_dict
 
 _PYTHON: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv,
@@ -85,6 +88,10 @@ def binary(machine: Machine, symbol: str, left: Value, right: Value, site: Site)
         return marked(_on_numbers(symbol, left, right, site), marks)
     if content_of(left) is not None or content_of(right) is not None:
         return _on_sequences(machine, symbol, left, right, site)
+    if symbol == "/" and isinstance(left, Instance) and left.is_a("pathlib.Path"):
+        return machine.call(machine.attribute(left, "__truediv__", site), Call(site, [right]))
+    if settings.meets_number(machine, symbol, left, right, site):
+        return UNKNOWN.with_marks(marks)
     if scalar_kind(left) == "str":
         if symbol == "+" and isinstance(left, Const) and isinstance(right, Const):
             return _folded(symbol, left.value, right.value, site)
@@ -149,13 +156,15 @@ def compare(machine: Machine, symbol: str, left: Value, right: Value, site: Site
     if symbol in ("is", "is not"):
         outcome = is_same(left, right)
     elif symbol in ("in", "not in"):
-        outcome = _contains(right, left)
+        outcome = _contains(held_dict(right), left)
     elif isinstance(left, Array) or isinstance(right, Array):
         return machine.array_binary("==", left, right, site).with_marks(marks)
     elif symbol in ("==", "!="):
         outcome = is_equal(left, right)
     else:
         outcome = _ordered(symbol, left, right)
+        if outcome is None:
+            settings.meets_number(machine, symbol, left, right, site)
     if outcome is not None:
         return Const(outcome != (symbol in ("is not", "not in", "!=")))
     is_plain = symbol[0] in "in" or not (isinstance(left, Unknown) or isinstance(right, Unknown))

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from msls.interpreter.facts.python import AttributeAssigned, AttributeRead
-from msls.interpreter.python import modules, names
+from msls.interpreter.python import containers, modules, names, settings
 from msls.interpreter.python.machine import Machine
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import (
+    CONTENT,
     EMPTY_BASES,
     OPEN,
+    UNKNOWN_ENTRIES,
     Bound,
     Class,
     Descriptor,
@@ -20,12 +22,19 @@ from msls.values.objects import (
     ListValue,
     Module,
     Mro,
-    OpenFile,
     Super,
+    is_fully_known,
 )
 from msls.values.plain import Array, Const, TupleValue, scalar_kind
+from msls.values.sequences import held_dict
+from msls.values.settings import DECLARED, ITEMS_ARE_ATTRIBUTES, Attributes, OpenFile
 
-_CONTAINERS: dict[type[Value], type] = {ListValue: list, TupleValue: tuple, DictValue: dict}
+_CONTAINERS: dict[type[Value], type] = {
+    ListValue: list,
+    TupleValue: tuple,
+    DictValue: dict,
+    Attributes: dict,
+}
 
 
 def class_attribute(machine: Machine, mro: Mro, name: str) -> Value | None:
@@ -99,8 +108,31 @@ def _from_classes(machine: Machine, instance: Instance, mro: Mro, name: str, sit
         return instance.mro[0]
     if (inherited := machine.attribute_from_base(instance, mro, name, site)) is not None:
         return inherited
+    if machine.options.assumes_defaults and (setting := _of_holder(machine, instance, name, site)):
+        return setting
     # An unknown method may change its receiver.
     return Bound(UNKNOWN, instance) if site.is_called else UNKNOWN
+
+
+def _is_dict(instance: Instance) -> bool:
+    """One of a subclass of dict whose items are known."""
+    return instance.is_a("builtins.dict") and held_dict(instance) is not instance
+
+
+def _of_holder(machine: Machine, instance: Instance, name: str, site: Site) -> Value | None:
+    """An attribute that no class has, of what may hold settings."""
+    is_dict = _is_dict(instance)
+    is_plain = is_dict or is_fully_known(instance.mro) or len(instance.mro) == 1
+    if name == "__dict__":
+        is_own = isinstance(instance.mro[0], Class) or DECLARED in instance.slots
+        return Attributes(instance) if is_plain and is_own else None
+    if name.startswith("__") or (is_dict and hasattr(dict, name)):
+        return None
+    if fallback := method_of(machine, instance, "__getattr__"):
+        return machine.call(fallback, Call(site, [Const(name)])) if is_dict else None
+    if is_plain:
+        settings.note_missing(machine, instance, name, site)
+    return None
 
 
 def _of_class(machine: Machine, owner: Value, mro: Mro, name: str) -> Value:
@@ -171,6 +203,8 @@ def _write_to_instance(
         for hidden in (name, f"_{name}"):
             machine.heap.write(owner, hidden, UNKNOWN)
         return
+    if machine.options.assumes_defaults and _write_to_holder(machine, owner, name, value, site):
+        return
     old = owner.slots.get(name)
     if old is None and (inherited is not None or name in machine.external_attributes):
         old = _from_classes(machine, owner, owner.mro, name, site)
@@ -179,3 +213,22 @@ def _write_to_instance(
     if kept is not None:
         customised = class_attribute(machine, owner.mro, "__setattr__") is not None
         machine.heap.write(owner, name, UNKNOWN if customised else kept)
+
+
+def _write_to_holder(
+    machine: Machine, owner: Instance, name: str, value: Value, site: Site
+) -> bool:
+    """False if this is an ordinary assignment."""
+    if name == "__dict__":
+        source = held_dict(value)
+        entries = source.content if isinstance(source, DictValue) else UNKNOWN_ENTRIES
+        containers.set_entries(machine, Attributes(owner), entries)
+        if value is owner:
+            machine.heap.write(owner, ITEMS_ARE_ATTRIBUTES, Const(None))
+            machine.heap.write(owner, CONTENT, None)
+        return True
+    setter = method_of(machine, owner, "__setattr__") if _is_dict(owner) else None
+    if setter is None or getattr(machine.frame.function, "name", None) == "__setattr__":
+        return False
+    machine.call(setter, Call(site, [Const(name), value]))
+    return True

@@ -4,28 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from msls.interpreter.python import environment, settings
 from msls.interpreter.python.machine import Machine
-from msls.values.base import UNKNOWN, Value
-from msls.values.constants import key_of
+from msls.values.base import UNKNOWN, Site, Value
+from msls.values.constants import key_of, truth_of
 from msls.values.objects import (
     CONTENT,
     OPEN,
     UNKNOWN_ENTRIES,
     DictValue,
+    Entries,
     Instance,
     ListValue,
     content_of,
 )
 from msls.values.plain import (
+    NONE,
     Array,
     Const,
     Scalar,
     SliceValue,
     TupleValue,
     as_int,
+    as_str,
     scalar_kind,
 )
 from msls.values.sequences import elements, held_dict, python_slice, sequence_item, with_entry
+from msls.values.settings import Attributes, holds_settings
 
 
 def read_item(owner: Value, index: Value) -> Value:
@@ -41,6 +46,39 @@ def read_item(owner: Value, index: Value) -> Value:
     return UNKNOWN.with_marks(owner.marks | index.marks)
 
 
+def read_entry(machine: Machine, owner: DictValue, key: Value, site: Site) -> Value:
+    if pair := owner.content.pairs.get(key_of(key)):
+        return pair[1]
+    if owner is machine.process.environment:
+        return environment.read_variable(machine, key, None, site)
+    if name := as_str(key):
+        settings.note_missing(machine, owner, name, site)
+    return UNKNOWN
+
+
+def set_entries(machine: Machine, owner: DictValue, entries: Entries) -> None:
+    if not isinstance(owner, Attributes):
+        machine.heap.write(owner, CONTENT, entries)
+        return
+    instance = owner.owner
+    if entries.open and not entries.pairs:
+        settings.forget(machine, instance)
+    elif entries.open:
+        machine.heap.write(instance, OPEN, instance.slots.get(OPEN, NONE))
+    for name in [name for name in instance.attributes if (name,) not in entries.pairs]:
+        machine.heap.write(instance, name, UNKNOWN if entries.open else None)
+    for key, value in entries.pairs.values():
+        if attribute := as_str(key):
+            machine.heap.write(instance, attribute, value)
+            settings.note_entry(machine, instance, key, value)
+
+
+def remove_entry(machine: Machine, owner: DictValue, index: Value) -> None:
+    entries, key = owner.content, key_of(index)
+    kept = {name: pair for name, pair in entries.pairs.items() if key not in (name, None)}
+    set_entries(machine, owner, Entries(kept, entries.open or key is None))
+
+
 def _character(owner: Value, index: Value) -> Value:
     place = python_slice(index) if isinstance(index, SliceValue) else as_int(index)
     if isinstance(owner, Const) and isinstance(owner.value, str) and place is not None:
@@ -54,7 +92,7 @@ def _character(owner: Value, index: Value) -> Value:
 def write_item(machine: Machine, owner: Value, index: Value, value: Value) -> None:
     owner = held_dict(owner)
     if isinstance(owner, DictValue):
-        machine.heap.write(owner, CONTENT, with_entry(owner.content, index, value))
+        set_entries(machine, owner, with_entry(owner.content, index, value))
     elif isinstance(owner, (ListValue, Instance)) and CONTENT in owner.slots:
         items, position = elements(owner).items, as_int(index)
         if items is None or position is None or not -len(items) <= position < len(items):
@@ -77,8 +115,11 @@ def forget_numbers(values: Iterable[Value]) -> None:
 
 
 def forget_content(machine: Machine, owner: ListValue | DictValue | Instance) -> None:
-    unknown = TupleValue(None, element=UNKNOWN.with_marks(owner.marks))
-    machine.heap.write(owner, CONTENT, UNKNOWN_ENTRIES if isinstance(owner, DictValue) else unknown)
+    if isinstance(owner, DictValue):
+        set_entries(machine, owner, UNKNOWN_ENTRIES)
+    else:
+        unknown = TupleValue(None, element=UNKNOWN.with_marks(owner.marks))
+        machine.heap.write(owner, CONTENT, unknown)
 
 
 def escape(machine: Machine, values: Iterable[Value]) -> None:
@@ -98,6 +139,10 @@ def escape(machine: Machine, values: Iterable[Value]) -> None:
 
 def _escape_object(machine: Machine, value: ListValue | DictValue | Instance) -> list[Value]:
     reached: list[Value]
+    if machine.options.assumes_defaults and holds_settings(held_dict(value)):
+        # Such code logs or saves them. What it may fill is what else the holder keeps.
+        kept_too = value.attributes.values() if isinstance(value, Instance) else ()
+        return [each for each in kept_too if isinstance(each, Instance) or not truth_of(each)]
     if isinstance(value, Instance):
         if value.slots.get(OPEN) is UNKNOWN:
             return []

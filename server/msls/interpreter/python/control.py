@@ -9,7 +9,7 @@ from msls.interpreter.python.branching import explore
 from msls.interpreter.python.machine import Machine
 from msls.syntax import tree
 from msls.values.base import UNKNOWN, Mark
-from msls.values.objects import OpenFile
+from msls.values.settings import OpenFile
 
 _EXPECTS_AN_EXCEPTION = ("raises", "assertRaises", "assertRaisesRegex", "suppress")
 _USUAL_ERRORS = frozenset(

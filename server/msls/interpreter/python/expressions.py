@@ -16,7 +16,7 @@ from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.constants import MAX_ITEMS, from_python, key_of
 from msls.values.dimensions import Polynomial
-from msls.values.objects import UNKNOWN_ENTRIES, DictValue, Entries, Instance, ListValue, Scope
+from msls.values.objects import DictValue, Entries, Instance, ListValue, Scope
 from msls.values.plain import (
     NONE,
     Array,
@@ -68,6 +68,8 @@ def read_item(machine: Machine, owner: Value, index: Value, node: tree.Node) -> 
         return machine.call(method, Call(site, [index])) if method else UNKNOWN
     if isinstance(owner, Array):
         return machine.array_item(owner, index)
+    if isinstance(owner, DictValue):
+        return containers.read_entry(machine, owner, index, site)
     return containers.read_item(owner, index)
 
 
@@ -111,7 +113,7 @@ def _unpacked_arguments(machine: Machine, node: tree.Call) -> Call:
             keywords[argument.keyword] = value
             sites[argument.keyword] = machine.site(argument.value)
         elif argument.star == "**":
-            entries = value.content if isinstance(value, DictValue) else UNKNOWN_ENTRIES
+            entries = merged(Entries({}), value)
             more_keywords |= entries.open
             keywords.update((as_str(key) or "", item) for key, item in entries.pairs.values())
         elif more_positional:

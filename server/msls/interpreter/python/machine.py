@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 from msls.interpreter.facts.context import Context
@@ -20,6 +21,7 @@ from msls.values.base import Site, Value
 from msls.values.fact import Fact
 from msls.values.heap import Heap
 from msls.values.objects import UNKNOWN_ENTRIES, Class, DictValue, Function, Module, Object, Scope
+from msls.values.settings import Overrides, Place, Setting
 
 
 class Reader(Protocol):
@@ -51,6 +53,7 @@ class Options(NamedTuple):
     assumes_defaults: bool = False
     # Only the definitions of the main file that hold this are evaluated alone.
     focus: tree.Node | None = None
+    overrides: Overrides = MappingProxyType({})
 
     def is_in_focus(self, node: tree.Node) -> bool:
         return self.focus is None or (node.start < self.focus.end and self.focus.start < node.end)
@@ -80,6 +83,11 @@ class Coverage:
         self.postponed: list[Callable[[], object]] = []
         # A value has a default on the command line or in a configuration file.
         self.met_defaults = False
+        self.settings: dict[Place, Setting] = {}
+        # Some settings have names that are not known.
+        self.lost_keys = False
+        # The files whose whole text was searched.
+        self.scanned: set[Source] = set()
 
 
 class Process:

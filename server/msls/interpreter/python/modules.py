@@ -17,6 +17,7 @@ from msls.values.base import UNKNOWN, Value
 from msls.values.constants import truth_of
 from msls.values.objects import DictValue, External, ListValue, Module, Pending
 from msls.values.plain import Const
+from msls.values.settings import declared_at
 
 _STEPS_FOR_AN_IMPORT = 3000
 _MAX_NESTED_FRAMES = 150
@@ -138,7 +139,9 @@ def forget_what_callers_may_change(machine: Machine, module: Module) -> None:
     text = module.source.text
     for match in _GLOBAL_STATEMENT.finditer(text) if "global " in text else ():
         for name in match[1].split(","):
-            machine.heap.write(module, name.strip(), UNKNOWN)
+            # A script parses its options once, even if a function does it.
+            if declared_at(module.slots.get(name.strip(), UNKNOWN)) is None:
+                machine.heap.write(module, name.strip(), UNKNOWN)
     for value in list(module.slots.values()):
         if isinstance(value, (ListValue, DictValue)) and truth_of(value) is False:
             forget_content(machine, value)

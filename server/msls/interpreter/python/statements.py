@@ -22,7 +22,7 @@ from msls.syntax import tree
 from msls.values.base import UNKNOWN, Value
 from msls.values.objects import CONTENT, OPEN, DictValue, Instance, ListValue, Scope
 from msls.values.plain import NONE
-from msls.values.sequences import concatenated, elements
+from msls.values.sequences import concatenated, elements, held_dict
 
 
 def _evaluate(machine: Machine, node: tree.Evaluate) -> bool:
@@ -79,6 +79,8 @@ def _delete(machine: Machine, node: tree.Delete) -> bool:
             owner = machine.evaluate(target.value)
             if isinstance(owner, Instance) and isinstance(target, tree.Attribute):
                 machine.heap.write(owner, target.name, None)
+            elif isinstance(held := held_dict(owner), DictValue) and type(target) is tree.Subscript:
+                containers.remove_entry(machine, held, machine.evaluate(target.index))
             elif isinstance(owner, (ListValue, DictValue, Instance)) and CONTENT in owner.slots:
                 containers.forget_content(machine, owner)
     return True

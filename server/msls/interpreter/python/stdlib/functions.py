@@ -72,11 +72,17 @@ def _as_data(value: Value) -> Value:
     return value.content if isinstance(value, Lazy) else value if number is None else Const(number)
 
 
-def _pure(name: str, _: Machine, call: Call) -> Value:
+def _pure(name: str, machine: Machine, call: Call) -> Value:
     library, function = name.split(".")
     kind = _PURE[name]
     if function == "str" and isinstance(shown := call.get(0), Class):
         return Const(f"<class '{as_str(shown.module.slots.get('__name__'))}.{shown.name}'>")
+    if (
+        function == "str"
+        and isinstance(path := call.get(0), Instance)
+        and path.is_a("pathlib.Path")
+    ):
+        return machine.call(machine.attribute(path, "as_posix", call.site), Call(call.site))
     given = call if function == "str" else call.mapped(_as_data)
     result = folded(getattr(math if library == "math" else builtins, function), given)
     return result or (Scalar(kind) if kind else UNKNOWN).with_marks(call.marks)
@@ -106,7 +112,7 @@ def _bool(machine: Machine, call: Call) -> Value:
 
 @model("builtins.len")
 def _len(machine: Machine, call: Call) -> Value:
-    value = call.get(0) or UNKNOWN
+    value = held_dict(call.get(0) or UNKNOWN)
     if isinstance(value, (Array, Stream)):
         return of_dim(value.length)
     if isinstance(value, Instance) and CONTENT not in value.slots:

@@ -16,11 +16,13 @@ from msls.values.constants import MAX_ITEMS
 from msls.values.copying import Copier
 from msls.values.objects import (
     Class,
+    DictValue,
     Instance,
     Object,
 )
 from msls.values.plain import Lazy, TupleValue, as_int, as_str
 from msls.values.sequences import concatenated, elements
+from msls.values.settings import Attributes
 
 _OPERATORS = {"add": "+", "sub": "-", "mul": "*", "floordiv": "//", "truediv": "/"}
 _MAX_COPIED_DEPTH = 24
@@ -92,6 +94,8 @@ class _Copier(Copier):
     def in_place_of(self, value: Value, depth: int) -> Value | None:
         if depth >= self._levels:
             return value
+        if isinstance(value, Attributes):
+            return self.copy(DictValue(value.content), depth)
         self._machine.budget.steps -= isinstance(value, Object)
         mro = value.mro if isinstance(value, Instance) else ()
         is_customised = any(

@@ -6,7 +6,7 @@ import re
 from functools import partial
 
 from msls.interpreter.facts.python import ListAppended
-from msls.interpreter.python import containers
+from msls.interpreter.python import containers, environment
 from msls.interpreter.python.machine import Machine
 from msls.interpreter.python.registry import model
 from msls.interpreter.python.stdlib.functions import folded, updated
@@ -95,7 +95,9 @@ def _entries(call: Call) -> tuple[DictValue, Entries]:
 
 
 @model("builtins.dict.get")
-def _get(_: Machine, call: Call) -> Value:
+def _get(machine: Machine, call: Call) -> Value:
+    if call.get(0) is machine.process.environment:
+        return _getenv(machine, call.without_first())
     entries, key = _entries(call)[1], key_of(call.get(1) or UNKNOWN)
     if key in entries.pairs:
         return entries.pairs[key][1]
@@ -106,8 +108,7 @@ def _get(_: Machine, call: Call) -> Value:
 def _pop_key(machine: Machine, call: Call) -> Value:
     (owner, entries), key = _entries(call), key_of(call.get(1) or UNKNOWN)
     taken = _get(machine, call) if key in entries.pairs or call.get(2) else UNKNOWN
-    kept = {name: pair for name, pair in entries.pairs.items() if key not in (name, None)}
-    machine.heap.write(owner, CONTENT, Entries(kept, entries.open or key is None))
+    containers.remove_entry(machine, owner, call.get(1) or UNKNOWN)
     return taken
 
 
@@ -121,7 +122,7 @@ def _setdefault(machine: Machine, call: Call) -> Value:
 @model("builtins.dict.update")
 def _update(machine: Machine, call: Call) -> Value:
     owner, entries = _entries(call)
-    machine.heap.write(owner, CONTENT, updated(entries, call.without_first()))
+    containers.set_entries(machine, owner, updated(entries, call.without_first()))
     return NONE
 
 
@@ -160,7 +161,8 @@ def _format(_: Machine, call: Call) -> Value:
 
 @model("os.getenv")
 def _getenv(machine: Machine, call: Call) -> Value:
-    return _get(machine, call.with_first(machine.process.environment))
+    name, default = call.get(0, "key") or UNKNOWN, call.get(1, "default") or NONE
+    return environment.read_variable(machine, name, default, call.site)
 
 
 @model("importlib.metadata.version")

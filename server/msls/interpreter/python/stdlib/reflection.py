@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Set
 from functools import partial
 
-from msls.interpreter.python import attributes, containers
+from msls.interpreter.python import attributes, containers, settings
 from msls.interpreter.python.definitions import mro_of
 from msls.interpreter.python.machine import Machine
 from msls.interpreter.python.registry import model
@@ -38,9 +38,11 @@ from msls.values.plain import (
     marked,
     scalar_kind,
 )
+from msls.values.settings import DECLARED
 
 _SIZED = {"collections.abc.Iterable", "collections.abc.Sized", "typing.Iterable"}
 _SEQUENCE = {"collections.abc.Sequence", "typing.Sequence", *_SIZED}
+_MAPPING = {"builtins.dict", "collections.abc.Mapping", "typing.Mapping", "typing.Dict"}
 _NUMBER = {"numbers.Number", "numbers.Real"}
 _CLASSES_OF = {
     "int": {"builtins.int", "numbers.Integral", *_NUMBER},
@@ -78,10 +80,10 @@ def _is_instance(machine: Machine, value: Value, kind: Value) -> bool | None:
     if isinstance(kind, TupleValue):
         outcomes = {_is_instance(machine, value, each) for each in kind.items or [UNKNOWN]}
         return True if True in outcomes else None if None in outcomes else False
-    if isinstance(value, Instance):
+    if isinstance(value, Instance) and not (DECLARED in value.slots and len(value.mro) > 1):
         return _derives(machine, value.mro, kind)
-    if isinstance(value, DictValue):
-        return True if isinstance(kind, External) and kind.name == "builtins.dict" else None
+    if isinstance(value, (DictValue, Instance)):
+        return _is_mapping(machine, value, kind)
     if isinstance(value, (Class, Function)) or (
         isinstance(value, External) and machine.bases_of(value.name) is not None
     ):
@@ -92,6 +94,17 @@ def _is_instance(machine: Machine, value: Value, kind: Value) -> bool | None:
     if isinstance(kind, External) and (kind.name in _SEQUENCE or _is_concrete(machine, kind)):
         return kind.name in own
     return False if isinstance(kind, Class) else None
+
+
+def _is_mapping(machine: Machine, value: DictValue | Instance, kind: Value) -> bool | None:
+    """Of a dict, or of an instance of a subclass that holds settings."""
+    if isinstance(value, Instance):
+        outcome = _derives(machine, value.mro, kind)
+        if outcome is not None or not value.is_a("builtins.dict"):
+            return outcome
+    if isinstance(kind, External) and kind.name in _MAPPING:
+        return True
+    return False if _is_concrete(machine, kind) else None
 
 
 def _derives(machine: Machine, mro: Mro, kind: Value) -> bool | None:
@@ -145,6 +158,8 @@ def _has_attribute(machine: Machine, owner: Value | None, name: str | None) -> b
     if name in owner.slots or attributes.class_attribute(machine, owner.mro, name):
         return True
     is_closed = OPEN not in owner.slots and is_fully_known(owner.mro)
+    if DECLARED in owner.slots:
+        is_closed = settings.has_only_known_keys(machine, owner) and not hasattr(dict, name)
     is_dynamic = attributes.class_attribute(machine, owner.mro, "__getattr__")
     return False if is_closed and not is_dynamic and not machine.context.alone else None
 
@@ -171,8 +186,11 @@ def _getattr(machine: Machine, call: Call) -> Value:
 def _setattr(machine: Machine, call: Call) -> Value:
     owner, name, value = call.get(0) or UNKNOWN, as_str(call.get(1)), call.get(2) or UNKNOWN
     if name is None:
+        if isinstance(owner, Instance) and DECLARED in owner.slots:
+            settings.forget(machine, owner)
         containers.escape(machine, [owner, value])
     else:
+        settings.note_entry(machine, owner, call.get(1) or UNKNOWN, value)
         attributes.write_attribute(machine, owner, name, value, call.site)
     return NONE
 

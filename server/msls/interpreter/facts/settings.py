@@ -1,0 +1,42 @@
+"""What the interpreter notices of a script's settings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from msls.text.records import record
+from msls.values.base import Site, Value
+from msls.values.fact import Fact
+
+
+@record
+class KeyMissing(Fact):
+    """A key or an attribute is read that neither the configuration nor the project's code gives.
+
+    `site` is the read, and `known` what there is. `is_read` says whether any code reads a name.
+    """
+
+    site: Site
+    name: str
+    declared: Site
+    known: Mapping[str, Value]
+    is_read: Callable[[str], bool]
+
+
+@record
+class KeyRefused(Fact):
+    """A dataclass is given a setting that is none of its fields."""
+
+    site: Site
+    name: str
+    key: Site
+    owner: Site
+    fields: tuple[str, ...]
+
+
+@record
+class TextAsNumber(Fact):
+    """A string from a configuration or the environment meets a number in Python's arithmetic."""
+
+    site: Site
+    text: Value

@@ -1,0 +1,138 @@
+"""How Python's semantics treat what holds a script's settings. `stdlib/` makes such holders."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from msls.interpreter.facts.settings import KeyMissing, TextAsNumber
+from msls.interpreter.python.machine import Machine
+from msls.project.imports import outline_of
+from msls.project.source import Source
+from msls.values.base import UNKNOWN, Site, Value
+from msls.values.objects import OPEN, Class, DictValue, Instance, Slot
+from msls.values.plain import Const, as_str, scalar_kind
+from msls.values.settings import (
+    DECLARED,
+    Setting,
+    declaration,
+    declared_at,
+    is_number_as_text,
+    is_written,
+)
+
+_MAX_SCANNED_FILES = 300
+# What may give a holder the name, or asks first whether it is there.
+_PROVIDES = (
+    r"(?<!\bself)\.{0}\b[\w\s,.]*(?<![<>!=])=(?!=)|attr\([^()]*{1}|{1}\s*(\]\s*=(?!=)|(not )?in\b)"
+    r"|\b(get|setdefault)\(\s*{1}|\bupdate\([^()]*\b{0}\b"
+)
+_ASSIGNS_TO_ITSELF = r"\bself\.{0}\b[^\n=]*=(?!=)"
+
+
+def assumes_defaults(machine: Machine) -> bool:
+    """To be asked where a value has a default, so that a second pass is made with them."""
+    machine.coverage.met_defaults = True
+    return machine.options.assumes_defaults
+
+
+def settled(machine: Machine, name: str, value: Value) -> Value:
+    """Record a default. A trial may put another value in its place."""
+    if value.origin is None:
+        return value
+    setting = Setting(name, value.origin, value)
+    machine.coverage.settings.setdefault(setting.place, setting)
+    return machine.options.overrides.get(setting.place, value)
+
+
+def note_entry(machine: Machine, owner: Value, key: Value, value: Value) -> None:
+    """An instance that takes its attributes' names from settings holds settings."""
+    if isinstance(owner, Instance) and DECLARED not in owner.slots:
+        is_plain = not machine.derives_from_known(owner)
+        if is_plain and (declared := declaration(key, value)):
+            machine.heap.write(owner, DECLARED, Const(None, declared))
+
+
+def forget(machine: Machine, owner: Instance) -> None:
+    """Any of its attributes may have been set."""
+    slots: list[Slot] = [*owner.attributes, OPEN, DECLARED]
+    for slot in slots:
+        machine.heap.write(owner, slot, UNKNOWN)
+
+
+def has_only_known_keys(machine: Machine, holder: Value) -> bool:
+    is_closed = not (isinstance(holder, DictValue) and holder.content.open)
+    return is_closed and declared_at(holder) is not None and not machine.coverage.lost_keys
+
+
+def note_missing(machine: Machine, holder: Value, name: str, site: Site) -> None:
+    declared = declared_at(holder)
+    if declared is None or not machine.is_heard or not has_only_known_keys(machine, holder):
+        return
+    if _is_provided(machine, holder, name):
+        return
+    machine.emit(KeyMissing(site, name, declared, _known(holder), partial(_is_read, machine)))
+
+
+def meets_number(machine: Machine, symbol: str, left: Value, right: Value, site: Site) -> bool:
+    """Whether one operand is a number, and the other only looks like one."""
+    for text, other in ((left, right), (right, left)):
+        if scalar_kind(other) in ("int", "float") and is_number_as_text(text):
+            # `"=" * 8` repeats, and `"%d" % 8` formats.
+            is_valid = (symbol, scalar_kind(other)) == ("*", "int") or (symbol, text) == ("%", left)
+            if not is_valid or (symbol == "*" and is_written(text.origin)):
+                machine.emit(TextAsNumber(site, text))
+                return True
+    return False
+
+
+def _known(holder: Value) -> Mapping[str, Value]:
+    if isinstance(holder, Instance):
+        return holder.attributes
+    pairs = holder.content.pairs.values() if isinstance(holder, DictValue) else ()
+    return {name: value for key, value in pairs if (name := as_str(key))}
+
+
+def _is_provided(machine: Machine, holder: Value, name: str) -> bool:
+    """By code that was not followed, or by a module that has not been needed so far."""
+    word = re.escape(name)
+    for base in holder.mro if isinstance(holder, Instance) else ():
+        if isinstance(base, Class):
+            text = Site(base.module.source, base.node).text
+            if re.search(_ASSIGNS_TO_ITSELF.format(word), text):
+                return True
+    return _occurs(machine, name, _PROVIDES.format(word, f"[\"']{word}[\"']"))
+
+
+def _is_read(machine: Machine, name: str) -> bool:
+    word = re.escape(name)
+    return _occurs(machine, name, rf"(?<!\bself)\.{word}\b|\[[\"']{word}[\"']\]")
+
+
+def _occurs(machine: Machine, word: str, pattern: str) -> bool:
+    lines = (
+        line[:500]
+        for source in _imported(machine)
+        if word in source.text
+        for line in source.text.splitlines()
+        if word in line
+    )
+    return any(map(re.compile(pattern).search, lines))
+
+
+def _imports_of(source: Source) -> list[str]:
+    return outline_of(source.text).imports
+
+
+def _imported(machine: Machine) -> Iterator[Source]:
+    """The script, and the project's files that it reaches."""
+    sources = [machine.main.source]
+    for source in sources:
+        machine.coverage.scanned.add(source)
+        yield source
+        for dotted in source.derived(_imports_of):
+            path = machine.reader.resolve(source.path.parent, dotted)
+            if path and path.suffix == ".py" and len(sources) < _MAX_SCANNED_FILES:
+                found = machine.reader.source(path)
+                sources += [found] if found and found not in sources else []

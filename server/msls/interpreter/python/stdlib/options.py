@@ -1,0 +1,118 @@
+"""A script's options and environment. The user sets these, so only a second pass assumes any."""
+
+from __future__ import annotations
+
+import ast
+
+from msls.interpreter.python import settings
+from msls.interpreter.python.machine import Machine
+from msls.interpreter.python.registry import method, model
+from msls.interpreter.python.stdlib.functions import folded
+from msls.interpreter.python.stdlib.namespaces import namespace
+from msls.values.arguments import Call
+from msls.values.base import UNKNOWN, Value
+from msls.values.constants import truth_of
+from msls.values.objects import OPEN, External, Instance, State, items_of
+from msls.values.plain import FALSE, NONE, TRUE, Const, TupleValue, as_str, is_none
+
+_PARSER = "argparse.ArgumentParser"
+# The namespace that parsing no arguments gives.
+_DEFAULTS = State(Instance)
+_SWITCHES = {"store_true": FALSE, "store_false": TRUE}
+
+
+@method(f"{_PARSER}.__init__")
+def _init_parser(machine: Machine, parser: Instance, call: Call) -> Value:
+    defaults, given = namespace(call.site), call.get(None, "parents")
+    parents = () if given is None else items_of(given)
+    for parent in (UNKNOWN,) if parents is None else parents:
+        inherited = _defaults_of(machine, parent)
+        defaults.slots.update(inherited.attributes.items() if inherited else ())
+    machine.heap.write(parser, _DEFAULTS, defaults)
+    return NONE
+
+
+def _defaults_of(machine: Machine, parser: Value) -> Instance | None:
+    defaults = _DEFAULTS.of(parser) if isinstance(parser, Instance) else None
+    # Code that was not followed may have added options.
+    is_whole = isinstance(parser, Instance) and OPEN not in parser.slots
+    machine.coverage.lost_keys |= defaults is None or not is_whole
+    return defaults
+
+
+@method(f"{_PARSER}.add_argument_group", f"{_PARSER}.add_mutually_exclusive_group")
+def _group(_: Machine, parser: Instance, __: Call) -> Value:
+    return parser
+
+
+def _destination(call: Call) -> str | None:
+    flags = [as_str(value) for value in call.positional]
+    if (given := call.get(None, "dest")) is not None or not flags or None in flags:
+        return as_str(given)
+    flag = next((flag for flag in flags if flag and flag.startswith("--")), flags[0] or "")
+    return flag.lstrip("-").replace("-", "_") if flag.startswith("-") else flag
+
+
+def _default(machine: Machine, call: Call) -> Value:
+    switch = _SWITCHES.get(as_str(call.get(None, "action")) or "")
+    default = call.get(None, "default") or switch or UNKNOWN
+    # None stands for "not given", and the script or its user supplies the real value.
+    is_suppressed = isinstance(default, External) and default.name == "argparse.SUPPRESS"
+    if is_none(default) or is_suppressed or truth_of(call.get(None, "required") or FALSE):
+        return UNKNOWN
+    convert = call.get(None, "type")
+    if convert is None or as_str(default) is None:
+        return default
+    converted = machine.call(convert, Call(call.site, [default]))
+    return Const(converted.value, default.origin) if isinstance(converted, Const) else converted
+
+
+@method(f"{_PARSER}.add_argument")
+def _add_argument(machine: Machine, parser: Instance, call: Call) -> Value:
+    name, defaults = _destination(call), _defaults_of(machine, parser)
+    if name is None:
+        machine.coverage.lost_keys = True
+    # Of two options with one destination, such as `--amp` and `--no-amp`, the first counts.
+    elif defaults is not None and name not in defaults.slots:
+        machine.heap.write(defaults, name, settings.settled(machine, name, _default(machine, call)))
+    return UNKNOWN
+
+
+@method(f"{_PARSER}.set_defaults")
+def _set_defaults(machine: Machine, parser: Instance, call: Call) -> Value:
+    if (defaults := _defaults_of(machine, parser)) is None:
+        return NONE
+    if call.more_keywords:
+        settings.forget(machine, defaults)
+    for name, value in call.keywords.items():
+        given = UNKNOWN if is_none(value) else settings.settled(machine, name, value)
+        machine.heap.write(defaults, name, given)
+    return NONE
+
+
+@method(f"{_PARSER}.parse_args")
+def _parse_args(machine: Machine, parser: Instance, call: Call) -> Value:
+    defaults, target = _defaults_of(machine, parser), call.get(1, "namespace") or NONE
+    is_bare = not items_of(call.get(0, "args")) and is_none(target)
+    if defaults is None or not is_bare or not settings.assumes_defaults(machine):
+        if isinstance(target, Instance):
+            settings.forget(machine, target)
+        return UNKNOWN
+    parsed = Instance(defaults.mro, call.site)
+    parsed.slots.update(defaults.slots)
+    return parsed
+
+
+@method(f"{_PARSER}.parse_known_args")
+def _parse_known_args(machine: Machine, parser: Instance, call: Call) -> Value:
+    return TupleValue((_parse_args(machine, parser, call), UNKNOWN))
+
+
+@model("ast.literal_eval")
+def _literal_eval(_: Machine, call: Call) -> Value:
+    try:
+        # A backslash may make Python's parser print a warning.
+        is_plain = "\\" not in (as_str(call.get(0)) or "\\")
+        return (folded(ast.literal_eval, call) if is_plain else None) or UNKNOWN
+    except (SyntaxError, MemoryError, RecursionError):
+        return UNKNOWN
