@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import Final
 
 from msls.interpreter.facts.context import Context, FrameView
-from msls.interpreter.models import api_names, ascend, compilation, custom_operators, gradients
+from msls.interpreter.models import (
+    api_names,
+    ascend,
+    compilation,
+    custom_operators,
+    gradients,
+    parameters,
+)
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.python import attributes
 from msls.interpreter.state.custom_operators import CustomOperator, RegInfo
@@ -96,3 +103,11 @@ class Query:
 
     def definition_of(self, subject: CustomOperator | RegInfo) -> DefinedOperator | None:
         return ascend.definition_of(self._machine, subject)
+
+    def name_of(self, parameter: Value) -> str | None:
+        return parameters.known_name(self._machine, parameter)
+
+    @property
+    def may_have_set_a_phase(self) -> bool:
+        """Whether `set_train` was called on a value that is not known."""
+        return self._machine.training.set_phase_unseen

@@ -64,12 +64,12 @@ class Junction:
         self._heap = heap
         self._mark = len(heap.trail)
         self._outer_floor = heap.floor
-        self._opened = heap.floor = next(clock)
+        self.opened = heap.floor = next(clock)
         self._arrivals: list[_Arrival] = []
         self._initial: dict[_Place, Value | None] = {}
 
     def arrive(self) -> None:
-        changed, initial, opened = {}, self._initial, self._opened
+        changed, initial, opened = {}, self._initial, self.opened
         for target, name, old in self._heap.trail[self._mark :]:
             if target.born < opened or not isinstance(target, Scope):
                 place = target, name
@@ -81,7 +81,7 @@ class Junction:
         """What the current path has made of the objects that are older than the junction."""
         initial: dict[_Place, Value | None] = {}
         for target, name, old in self._heap.trail[self._mark :]:
-            if target.born < self._opened:
+            if target.born < self.opened:
                 initial.setdefault((target, name), old)
         found = (Change(t, name, old, t.slots.get(name)) for (t, name), old in initial.items())
         return [change for change in found if change.new is not change.old]
@@ -93,9 +93,9 @@ class Junction:
             return
         recent = trail[self._mark :]
         for target, name, old in reversed(recent):
-            if target.born < self._opened:
+            if target.born < self.opened:
                 self._heap.store(target, name, old)
-        trail[self._mark :] = [entry for entry in recent if entry[0].born > self._opened]
+        trail[self._mark :] = [entry for entry in recent if entry[0].born > self.opened]
 
     def close(self, arriving: bool, marks: int = 0) -> bool:
         """Whether any path got here. `arriving` says that the current one does.

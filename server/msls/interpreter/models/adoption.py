@@ -44,6 +44,7 @@ def _adopt(
     is_appended: bool = False,
 ) -> None:
     frames = machine.frames
+    machine.training.names.clear()
     is_undecided = machine.frame.is_undecided or bool(frames and _has_forked(frames[0]))
     is_optional = is_undecided and child.born < parent.born
     child.adoptions += (

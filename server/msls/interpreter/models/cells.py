@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from msls.interpreter.facts.cells import CellCalled, CellReturned
+from msls.interpreter.facts.training import NetworkRun
 from msls.interpreter.models import adoption, backward, compilation, declared_inputs
 from msls.interpreter.models.barriers import follow_through_numpy
 from msls.interpreter.models.externals import apply_builtin, notice_placeholders
@@ -15,6 +16,7 @@ from msls.interpreter.state.cells import AUTO_PREFIX, CASTS, TRAINING, cells_wit
 from msls.interpreter.state.inputs import DECLARED, as_data
 from msls.interpreter.state.layers import builtin_name, current_settings
 from msls.interpreter.state.parameters import built_in_parameters
+from msls.interpreter.state.training import PHASE
 from msls.knowledge.api import CELL, Api
 from msls.knowledge.api.symbols import PRIMITIVE
 from msls.knowledge.dtypes import FLOATS
@@ -22,12 +24,14 @@ from msls.knowledge.traits import Kind, apis_where, traits_of
 from msls.operators.registry import NO_SETTINGS, dtype_of
 from msls.operators.weights import has_bias, weight_shapes
 from msls.values.arguments import Call, Native
-from msls.values.base import UNKNOWN, Mark, Value
-from msls.values.objects import OPEN, Bound, External, Instance, ListValue, Slot
-from msls.values.plain import FALSE, NONE, TRUE, Lazy, TupleValue, as_str, is_none
+from msls.values.base import UNKNOWN, Mark, Markable, Value
+from msls.values.constants import truth_of
+from msls.values.objects import OPEN, Bound, External, Instance, Slot
+from msls.values.plain import FALSE, NONE, TRUE, Const, TupleValue, as_str, is_none
 from msls.values.tensors import Role, Tensor
 
 _WITH_WEIGHTS = {name: traits_of(name) for name in apis_where(lambda layer: layer.weights)}
+_PHASES = {True: Value(), False: Markable(), None: UNKNOWN}
 _ACTIVATIONS = {traits_of(name).activation: name for name in apis_where(lambda t: t.activation)}
 
 
@@ -44,9 +48,13 @@ def _call(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
     context = compilation.by_global_mode(machine, cell)
     if is_outermost:
         notice_placeholders(machine, call)
+    if TRAINING in cell.slots and call.is_written and not machine.context.gradient:
+        functions = (frame.function for frame in reversed(machine.frames))
+        if not any(function and function.name == "construct" for function in functions):
+            machine.emit(NetworkRun(cell, call))
     call = compilation.as_graph_inputs(machine, call.mapped(as_data))
     if CASTS in cell.slots:
-        call = call.mapped(_of_any_float)
+        call = call.mapped(of_any_float)
     with machine.under(context):
         if is_outermost:
             call = declared_inputs.apply_to_cell(machine, cell, construct, call)
@@ -104,12 +112,16 @@ def _training(machine: MindSporeMachine, _: Instance, __: str) -> Value:
 
 @method(f"{CELL}.set_train")
 def set_train(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
-    _write_throughout(machine, cell, TRAINING, call.get(0, "mode") or TRUE)
+    mode = call.get(0, "mode") or TRUE
+    if isinstance(mode, Const):
+        mode = Const(mode.value, call.site)
+    _write_throughout(machine, cell, TRAINING, mode)
+    machine.heap.write(cell, PHASE, _PHASES[truth_of(mode)])
     return cell
 
 
 @method(*(f"{CELL}.{name}" for name in ("to_float", "to", "half", "float", "double", "bfloat16")))
-def _set_precision(machine: MindSporeMachine, cell: Instance, _: Call) -> Value:
+def set_precision(machine: MindSporeMachine, cell: Instance, _: Call) -> Value:
     _write_throughout(machine, cell, CASTS, NONE)
     return cell
 
@@ -119,7 +131,7 @@ def _write_throughout(machine: MindSporeMachine, cell: Instance, slot: Slot, val
         machine.heap.write(each, slot, value)
 
 
-def _of_any_float(value: Value) -> Value:
+def of_any_float(value: Value) -> Value:
     is_float = isinstance(value, Tensor) and value.dtype in FLOATS
     return (
         value.alike(None).with_marks(value.marks)
@@ -144,25 +156,6 @@ def _adds_an_attribute(machine: MindSporeMachine, cell: Instance, call: Call) ->
         adoption.note_attribute(machine, cell, name, value or UNKNOWN, renames=False)
         machine.heap.write(cell, name, value if value and is_kept else UNKNOWN)
     return NONE
-
-
-def any_weights() -> TupleValue:
-    return TupleValue(None, element=Tensor(None, None, role=Role.PARAMETER).with_marks(Mark.WEIGHT))
-
-
-@method(f"{CELL}.trainable_params")
-def _trainable_params(_: MindSporeMachine, __: Instance, call: Call) -> Value:
-    return ListValue(any_weights(), call.site)
-
-
-@method(f"{CELL}.get_parameters")
-def _get_parameters(_: MindSporeMachine, __: Instance, ___: Call) -> Value:
-    return Lazy(any_weights(), "generator")
-
-
-@attribute("mindspore.nn.Optimizer.parameters")
-def _optimised(_: MindSporeMachine, __: Instance, ___: str) -> Value:
-    return any_weights()
 
 
 @attribute(*(f"{api}.{name}" for api, layer in _WITH_WEIGHTS.items() for name in layer.weights))

@@ -12,11 +12,13 @@ from msls.interpreter.models.registry import method, model
 from msls.interpreter.python import attributes
 from msls.interpreter.state.inputs import as_data
 from msls.interpreter.state.layers import settings_of
+from msls.interpreter.state.parameters import identities_of
 from msls.interpreter.state.results import GradientRequest, GradientResult
+from msls.interpreter.state.training import WeightGradients
 from msls.values.arguments import Call, Native, made_up_call
 from msls.values.base import UNKNOWN, Mark, Site, Unknown, Value
 from msls.values.constants import truth_of
-from msls.values.objects import Instance, items_of
+from msls.values.objects import Instance, content_of, items_of
 from msls.values.plain import FALSE, NONE, Const, TupleValue, as_int, is_none, marked
 from msls.values.signatures import signature_of
 from msls.values.tensors import Tensor
@@ -146,6 +148,8 @@ def trace_gradient(
 
 def _result(request: GradientRequest, call: Call, output: Value) -> Value:
     returns_ids = truth_of(request.call.get(4, "return_ids") or FALSE) is not False
+    if request.api == "GradOperation" and request.positions == ():
+        return _of_weights(request)
     if request.api == "GradOperation" or returns_ids or request.has_aux is None:
         return UNKNOWN
     gradients = _gradients(request, call)
@@ -166,7 +170,7 @@ def _gradients(request: GradientRequest, call: Call) -> Value:
     inputs = [call.get(position) if position >= 0 else None for position in request.positions]
     each = [v.derived(v.shape) if isinstance(v, Tensor) else UNKNOWN for v in inputs]
     if not each:
-        return UNKNOWN
+        return _of_weights(request)
     of_inputs = (
         each[0] if len(each) == 1 else GradientResult(tuple(each), request, "input gradients")
     )
@@ -174,4 +178,17 @@ def _gradients(request: GradientRequest, call: Call) -> Value:
         return of_inputs
     if isinstance(request.weights, Unknown):
         return UNKNOWN
-    return GradientResult((of_inputs, UNKNOWN), request, "input and weight gradients")
+    return GradientResult((of_inputs, _of_weights(request)), request, "input and weight gradients")
+
+
+def _of_weights(request: GradientRequest) -> Value:
+    weights = content_of(request.weights)
+    if weights is None or weights.items == ():
+        return UNKNOWN
+    each = weights.items and tuple(
+        Tensor(weight.shape, weight.dtype) if isinstance(weight, Tensor) else UNKNOWN
+        for weight in weights.items
+    )
+    gradients = WeightGradients(each, request.call.site)
+    gradients.request, gradients.weights = request, identities_of(weights)
+    return gradients

@@ -9,7 +9,9 @@ from typing import NamedTuple, Protocol
 from msls.interpreter.facts.gradients import BarrierCause, WeightUse
 from msls.interpreter.python.dispatch import PythonMachine
 from msls.interpreter.python.machine import Listener, Options, Reader
+from msls.interpreter.state.parameters import Identity
 from msls.interpreter.state.process import DEVICE
+from msls.interpreter.state.training import Steps
 from msls.knowledge.api import Api
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Release
@@ -47,6 +49,18 @@ class Gradients:
         self.bprop_getters: dict[str, Value] = {}
 
 
+class Training:
+    def __init__(self) -> None:
+        # How often Parameters have been looked at. A call that looks cannot be remembered.
+        self.looks = 0
+        # Names that have been worked out, each with the naming that its Parameter had then.
+        self.names: dict[Identity, tuple[Value, str | None]] = {}
+        # What has been done to a value that is not known, and so may have been to any.
+        self.froze_unseen = self.renamed_unseen = self.set_phase_unseen = False
+        # While a `Model` trains: the steps that its one step stands for.
+        self.steps_of_model: Steps | None = None
+
+
 class MindSporeMachine(PythonMachine):
     reader: ProjectReader
 
@@ -62,6 +76,7 @@ class MindSporeMachine(PythonMachine):
         self.platform = platform
         self.api = platform.api
         self.gradients = Gradients()
+        self.training = Training()
         self.patched = frozenset(map(self.api.canonical, reader.patches_in_force(main.path)))
 
     @property
@@ -78,4 +93,4 @@ class MindSporeMachine(PythonMachine):
         )
 
     def effects(self) -> Hashable:
-        return len(self.gradients.barriers), len(self.gradients.bprop_getters)
+        return len(self.gradients.barriers), len(self.gradients.bprop_getters), self.training.looks

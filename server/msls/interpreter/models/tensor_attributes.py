@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msls.interpreter.facts.api import PropertyCalled
 from msls.interpreter.facts.python import AttributeAssigned, AttributeMissing
-from msls.interpreter.models import api_names, data_sets
+from msls.interpreter.models import api_names, callbacks, data_sets, parameters
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import all_models
 from msls.interpreter.python import containers
@@ -25,7 +25,10 @@ _METADATA = ("shape", "ndim", "dtype", "size", "name")
 def read(machine: MindSporeMachine, owner: Value, name: str, site: Site) -> Value:
     if isinstance(owner, data_sets.DataSet):
         return data_sets.method(machine, name) or UNKNOWN.with_marks(owner.marks)
+    if isinstance(owner, callbacks.RunArguments):
+        return callbacks.read_field(machine, owner, name, site)
     if isinstance(owner, Unknown):
+        machine.training.set_phase_unseen |= name == "set_train"
         return UNKNOWN.with_marks(owner.marks & Mark.RELEASE) if name in _METADATA else owner
     if isinstance(owner, Tensor):
         return _of_tensor(machine, owner, name, site)
@@ -36,6 +39,10 @@ def read(machine: MindSporeMachine, owner: Value, name: str, site: Site) -> Valu
 
 
 def write(machine: MindSporeMachine, owner: Value, name: str, value: Value, site: Site) -> None:
+    if isinstance(owner, callbacks.RunArguments):
+        owner.fields[name] = UNKNOWN
+    elif isinstance(owner, Unknown) or is_parameter(owner):
+        parameters.write(machine, owner, name, value)
     if is_parameter(owner):
         machine.emit(AttributeAssigned(site, owner, name, None, value))
     else:
@@ -53,6 +60,8 @@ def _of_tensor(machine: MindSporeMachine, tensor: Tensor, name: str, site: Site)
         if not api_names.is_patched(machine, TENSOR, name):
             machine.emit(PropertyCalled(site, name))
         return UNKNOWN
+    if tensor.identity and name in ("name", "requires_grad"):
+        return parameters.read(machine, tensor, name)
     if name == "shape":
         return shape_of(tensor)
     if name == "ndim":

@@ -10,6 +10,7 @@ from msls.interpreter.models.registry import model
 from msls.interpreter.state.inputs import is_dynamic_axis
 from msls.interpreter.state.parameters import Identity, Naming, ParameterTuple
 from msls.interpreter.state.results import Extremes
+from msls.interpreter.state.training import Rates
 from msls.knowledge.api.symbols import PARAMETER, TENSOR
 from msls.knowledge.behaviours import MAX_GIVES_A_PAIR_SINCE
 from msls.knowledge.traits import traits_of
@@ -19,7 +20,7 @@ from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Site, Value
 from msls.values.constants import truth_of
 from msls.values.dimensions import Dim, Symbol, of_symbol
-from msls.values.objects import items_of
+from msls.values.objects import content_of, items_of
 from msls.values.plain import NONE, TRUE, as_dim, as_str, is_none, marked, scalar_kind
 from msls.values.sequences import elements
 from msls.values.tensors import Derivation, Role, Tensor, as_number
@@ -47,6 +48,8 @@ def _tensor(_: MindSporeMachine, call: Call) -> Value:
         inputs: tuple[Tensor, ...] = (data,)
     else:
         shape, kind = layout_of(data)
+        if isinstance(rates := content_of(data), Rates):
+            shape, kind = (rates.count,), "float"
         made = Tensor(shape, dtype if has_dtype else _DTYPE_OF_PYTHON.get(kind or ""), call.site)
         inputs = ()
         if (number := as_number(data)) is not None and made.dtype in ("float32", "float64"):

@@ -1,135 +1,119 @@
-"""The wrappers that run a network for the user: `Model`, loss and training cells, `amp`."""
+"""The Cells that run a network with its loss or train it, and mixed precision."""
 
 from __future__ import annotations
 
-from msls.interpreter.facts.context import Trigger
-from msls.interpreter.models import cells, compilation, declared_inputs, gradients
-from msls.interpreter.models.externals import apply_builtin, keep_settings
+from msls.interpreter.facts.training import TrainingBuilt
+from msls.interpreter.models import cells, gradients, optimizers
+from msls.interpreter.models.externals import keep_settings
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import attribute, method, model
-from msls.interpreter.state.layers import settings_of
-from msls.knowledge.behaviours import COMPILED_OPTIMIZERS
-from msls.values.arguments import Call, Native, made_up_call
-from msls.values.base import UNKNOWN, Mark, Site, Value
-from msls.values.objects import External, Instance
-from msls.values.plain import FALSE, NONE, TRUE, is_none
-from msls.values.tensors import Tensor
-
-_MODEL = "mindspore.Model"
-
-
-def _wrapped(wrapper: Instance, *names: str) -> Value:
-    settings = settings_of(wrapper) or {}
-    return next((settings[name] for name in names if name in settings), UNKNOWN)
+from msls.interpreter.state.cells import AUTO_PREFIX
+from msls.interpreter.state.layers import builtin_name, construction_of
+from msls.interpreter.state.training import setting
+from msls.knowledge.training import SCALED_TRAIN_STEP, TRAIN_STEP, WITH_EVAL, WITH_LOSS
+from msls.values.arguments import Call, made_up_call
+from msls.values.base import UNKNOWN, Mark, Value
+from msls.values.constants import truth_of
+from msls.values.objects import OPEN, External, Instance
+from msls.values.plain import FALSE, NONE, Const, TupleValue, as_str, is_none
 
 
-def _with_loss(machine: MindSporeMachine, network: Value, loss: Value, call: Call) -> Value:
-    """A data set's columns are not known, so a made-up call passes on as it is."""
+@method(*(f"{api}.__init__" for api in (WITH_LOSS, WITH_EVAL, TRAIN_STEP, SCALED_TRAIN_STEP)))
+def _initialise(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
+    keep_settings(machine, builtin_name(wrapper), wrapper, call)
+    machine.heap.write(wrapper, OPEN, NONE)
+    machine.heap.write(wrapper, AUTO_PREFIX, FALSE)
+    if wrapper.is_a(TRAIN_STEP) and isinstance(wrapper.mro[0], External):
+        network, optimizer = setting(wrapper, "network"), setting(wrapper, "optimizer")
+        machine.emit(TrainingBuilt(network, optimizer, call))
+    return NONE
+
+
+def with_loss(
+    machine: MindSporeMachine, network: Value, loss: Value, call: Call, casts: bool = False
+) -> TupleValue:
+    """The loss, the outputs and the labels. Where the columns are not known, neither are these."""
     data = call.replacing(call.positional[:1], {}) if call.positional else call
     data.more_positional = not data.positional
-    output = machine.call(network, data)
-    return machine.call(
-        loss, made_up_call(call.site, output, call.get(1) or UNKNOWN, complete=True)
-    )
+    output, labels = machine.call(network, data), call.get(1, "label") or UNKNOWN
+    if casts:
+        output, labels = cells.of_any_float(output), cells.of_any_float(labels)
+    value = machine.call(loss, made_up_call(call.site, output, labels, complete=True))
+    return TupleValue((value, output, labels))
 
 
-@method("mindspore.nn.WithLossCell.construct", "mindspore.nn.WithEvalCell.construct")
+@method(f"{WITH_LOSS}.construct", f"{WITH_EVAL}.construct")
 def _run_with_loss(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
-    network = _wrapped(wrapper, "backbone", "network")
-    loss = _with_loss(machine, network, _wrapped(wrapper, "loss_fn"), call)
-    return loss if wrapper.is_a("mindspore.nn.WithLossCell") else UNKNOWN
+    network, loss = setting(wrapper, "backbone", "network"), setting(wrapper, "loss_fn")
+    casts = wrapper.is_a(WITH_EVAL) and truth_of(setting(wrapper, "add_cast_fp32")) is not False
+    results = with_loss(machine, network, loss, call, casts)
+    return results if wrapper.is_a(WITH_EVAL) else (results.items or (UNKNOWN,))[0]
 
 
-@method(*(f"mindspore.nn.{name}.construct" for name in COMPILED_OPTIMIZERS))
-def _step(machine: MindSporeMachine, optimizer: Instance, call: Call) -> Value:
-    schedule = _wrapped(optimizer, "learning_rate")
-    if isinstance(schedule, Instance):
-        context = compilation.compiled(machine, Trigger.TRANSFORM, call.site, strict=False)
-        step = made_up_call(call.site, Tensor(None, None), complete=True)
-        compilation.run_compiled(machine, schedule, step, context)
-    return apply_builtin(machine, optimizer, call)
+def train_step(machine: MindSporeMachine, network: Value, optimizer: Value, call: Call) -> Value:
+    """Gives the loss."""
+    loss = gradients.trace_gradient(machine, network, call, Mark.WEIGHT, call.site, has_aux=False)
+    machine.call(optimizer, made_up_call(call.site, UNKNOWN, complete=True))
+    return loss.with_marks(0)
 
 
-def _train(machine: MindSporeMachine, wrapper: Instance, network: Value, call: Call) -> Value:
-    gradients.trace_gradient(machine, network, call, Mark.WEIGHT, call.site, has_aux=False)
-    machine.call(_wrapped(wrapper, "optimizer"), made_up_call(call.site, UNKNOWN, complete=True))
-    return UNKNOWN
-
-
-@method(
-    "mindspore.nn.TrainOneStepCell.construct",
-    "mindspore.nn.TrainOneStepWithLossScaleCell.construct",
-)
+@method(f"{TRAIN_STEP}.construct", f"{SCALED_TRAIN_STEP}.construct")
 def _train_one_step(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
-    return _train(machine, wrapper, _wrapped(wrapper, "network"), call)
+    loss = train_step(machine, setting(wrapper, "network"), setting(wrapper, "optimizer"), call)
+    if wrapper.is_a(SCALED_TRAIN_STEP):
+        return TupleValue((loss, UNKNOWN, UNKNOWN))
+    made = construction_of(wrapper)
+    return loss if made and made.call.get(3, "return_grad") is None else UNKNOWN
 
 
-@method(f"{_MODEL}.__init__")
-def _init_model(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
-    keep_settings(machine, _MODEL, wrapper, call)
-    return NONE
-
-
-def _network_in_phase(
-    machine: MindSporeMachine, wrapper: Instance, training: Value, site: Site
-) -> Value:
-    network = _wrapped(wrapper, "network")
-    if isinstance(network, Instance):
-        cells.set_train(machine, network, Call(site, [training]))
-    return network
-
-
-@method(f"{_MODEL}.train", f"{_MODEL}.fit")
-def _train_model(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
-    network, loss = (
-        _network_in_phase(machine, wrapper, TRUE, call.site),
-        _wrapped(wrapper, "loss_fn"),
-    )
-    if is_none(loss):
-        machine.call(network, made_up_call(call.site))
-        return NONE
-    batch = made_up_call(call.site)
-    if isinstance(network, Instance):
-        batch = declared_inputs.apply_to_cell(machine, network, UNKNOWN, batch)
-    _train(
-        machine, wrapper, Native(lambda inputs: _with_loss(machine, network, loss, inputs)), batch
-    )
-    return NONE
-
-
-@method(f"{_MODEL}.eval")
-def _evaluate_model(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
-    machine.call(_network_in_phase(machine, wrapper, FALSE, call.site), made_up_call(call.site))
-    return UNKNOWN
-
-
-@method(f"{_MODEL}.predict")
-def _predict(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
-    network = _network_in_phase(machine, wrapper, FALSE, call.site)
-    return machine.call(network, call.replacing(call.positional, {}))
+def mixes_precision(level: Value | None) -> bool:
+    return as_str(level or Const("O0")) != "O0"
 
 
 @model("mindspore.amp.auto_mixed_precision")
-def _auto_mixed_precision(_: MindSporeMachine, call: Call) -> Value:
-    return call.get(0, "network") or UNKNOWN
+def _auto_mixed_precision(machine: MindSporeMachine, call: Call) -> Value:
+    network = call.get(0, "network") or UNKNOWN
+    if isinstance(network, Instance) and mixes_precision(call.get(1, "amp_level")):
+        cells.set_precision(machine, network, call)
+    return network
+
+
+@model("mindspore.amp.custom_mixed_precision")
+def _custom_mixed_precision(machine: MindSporeMachine, call: Call) -> Value:
+    network = call.get(0, "network") or UNKNOWN
+    return cells.set_precision(machine, network, call) if isinstance(network, Instance) else network
 
 
 @model("mindspore.build_train_network", "mindspore.amp.build_train_network")
 def _build_train_network(machine: MindSporeMachine, made: Call) -> Value:
     network, loss = made.get(0, "network") or UNKNOWN, made.get(2, "loss_fn") or NONE
     if not is_none(loss):
-        with_loss = made_up_call(made.site, network, loss, complete=True)
-        network = machine.call(External("mindspore.nn.WithLossCell"), with_loss)
+        parts = made_up_call(made.site, network, loss, complete=True)
+        network = machine.call(External(WITH_LOSS), parts)
+    is_mixed = mixes_precision(made.get(3, "level"))
+    if isinstance(network, Instance) and is_mixed:
+        cells.set_precision(machine, network, made)
     parts = made_up_call(made.site, network, made.get(1, "optimizer") or UNKNOWN, complete=True)
-    return machine.call(External("mindspore.nn.TrainOneStepCell"), parts)
+    if is_mixed or not is_none(made.get(None, "loss_scale_manager") or NONE):
+        # It may scale the loss, and then gives a tuple.
+        parts.more_keywords = True
+    return machine.call(External(TRAIN_STEP), parts)
 
 
-@attribute("mindspore.nn.TrainOneStepCell.network", "mindspore.nn.TrainOneStepCell.optimizer")
+@attribute(f"{TRAIN_STEP}.network", f"{TRAIN_STEP}.optimizer")
 def _wrapped_part(_: MindSporeMachine, wrapper: Instance, name: str) -> Value:
     """A subclass with a `construct` of its own reads these."""
-    return _wrapped(wrapper, name)
+    return setting(wrapper, name)
 
 
-@attribute("mindspore.nn.WithLossCell._backbone", "mindspore.nn.WithLossCell._loss_fn")
+@attribute(f"{TRAIN_STEP}.weights")
+def _trained(machine: MindSporeMachine, wrapper: Instance, name: str) -> Value:
+    optimizer = setting(wrapper, "optimizer")
+    if not isinstance(optimizer, Instance):
+        return UNKNOWN
+    return optimizers.parameters_of_optimizer(machine, optimizer, name)
+
+
+@attribute(f"{WITH_LOSS}._backbone", f"{WITH_LOSS}._loss_fn", f"{WITH_LOSS}.backbone_network")
 def _private_part(_: MindSporeMachine, wrapper: Instance, name: str) -> Value:
-    return _wrapped(wrapper, name.removeprefix("_"))
+    return setting(wrapper, name.removeprefix("_").removesuffix("_network"))

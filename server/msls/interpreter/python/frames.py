@@ -14,6 +14,10 @@ from msls.values.objects import Class, Function, Module, Scope
 class Loop(NamedTuple):
     exits: Junction
     repeats: Junction
+    node: tree.For | tree.While
+    # How many rounds it has, if that is known.
+    length: int | None
+    is_over_data: bool
 
 
 class Frame:

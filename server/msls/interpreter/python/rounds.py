@@ -48,6 +48,8 @@ class Rounds:
         self._last, self._last_steps = self._exits, 0
         self._may_skip = True
         self.goes_on = True
+        self.length: int | None = None
+        self.is_over_data = False
         machine.frame.forks += 1
 
     def finish(self) -> bool:
@@ -163,7 +165,7 @@ class Rounds:
     def _run_body(self, exits: Junction) -> bool:
         machine = self._machine
         repeats = Junction(machine.heap)
-        machine.frame.loops.append(Loop(exits, repeats))
+        machine.frame.loops.append(Loop(exits, repeats, self._node, self.length, self.is_over_data))
         reaches_end = machine.execute(self._node.body)
         machine.frame.loops.pop()
         return repeats.close(reaches_end)

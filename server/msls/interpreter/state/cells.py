@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import chain, repeat
 
 from msls.knowledge.api.symbols import CELL
+from msls.operators.registry import Construction
 from msls.values.base import Value
 from msls.values.objects import (
     CONTENT,
@@ -64,6 +65,8 @@ def cells_within(*cells: Instance) -> set[Instance]:
 def child_cells(cell: Instance) -> list[Instance]:
     content = cell.slots.get(CONTENT)
     held = [*cell.slots.values()]
+    # A built-in wrapper keeps the Cells that it is given.
+    held += [given for made in held if type(made) is Construction for given in made.held]
     if isinstance(content, DictValue):
         held += [item for _, item in content.content.pairs.values()]
     elif isinstance(content, TupleValue):

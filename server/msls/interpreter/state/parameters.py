@@ -77,7 +77,8 @@ class Identity(Object):
 
     @property
     def requires_grad(self) -> bool | None:
-        return truth_of(self.slots[REQUIRES_GRAD])
+        has_escaped = self.owner is not None and self.owner.slots.get(OPEN) is UNKNOWN
+        return None if has_escaped else truth_of(self.slots[REQUIRES_GRAD])
 
 
 class Parameter(NamedTuple):
