@@ -11,7 +11,7 @@ from msls.interpreter.models.externals import apply_builtin, keep_settings
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.parameters import any_weight
 from msls.interpreter.models.registry import attribute, method, model
-from msls.interpreter.python.frames import Frame, Loop
+from msls.interpreter.python.frames import Frame
 from msls.interpreter.state.layers import builtin_name, construction_of
 from msls.interpreter.state.parameters import ParameterTuple
 from msls.interpreter.state.training import (
@@ -39,7 +39,6 @@ from msls.values.sequences import elements
 from msls.values.tensors import Tensor
 
 _ALL = (*training.OPTIMIZERS, *training.TORCH_LIKE_OPTIMIZERS)
-_LEAVING = (tree.Break, tree.Continue, tree.Return)
 
 
 def _initialise(api: str, machine: MindSporeMachine, optimizer: Instance, call: Call) -> Value:
@@ -93,36 +92,32 @@ for _api in _ALL:
 
 
 def _steps(machine: MindSporeMachine, optimizer: Instance) -> Steps:
-    """From the loops that are open, and that began after the optimizer was made."""
+    """From the open loops that began after the optimizer was made, and step in every round."""
     count, of_batches, _ = machine.training.steps_of_model or Steps(1, False)
     loops: list[Site] = []
     for frame in reversed(machine.frames):
         for loop in reversed(frame.loops):
-            if loop.exits.opened < optimizer.born or not _always_gets_there(frame, loop):
+            body = loop.node.body
+            if loop.exits.opened < optimizer.born or _may_skip(frame, body, loop.node.end):
                 return Steps(count, of_batches, tuple(loops))
             loops.append(frame.module.sites[loop.node])
-            count *= loop.count or 1
-            of_batches |= loop.is_over_data and loop.count is None
-        if frame.function and _is_conditional(frame, frame.function.body):
+            count *= loop.length or 1
+            of_batches |= loop.is_over_data and loop.length is None
+        running = frame.running
+        if frame.function and running and _may_skip(frame, frame.function.body, running.start):
             break
     return Steps(count, of_batches, tuple(loops))
 
 
-def _always_gets_there(frame: Frame, loop: Loop) -> bool:
-    inside = (each for statement in loop.node.body for each in tree.walk_statements(statement))
-    return not any(isinstance(each, _LEAVING) for each in inside) and not _is_conditional(
-        frame, loop.node.body
-    )
-
-
-def _is_conditional(frame: Frame, block: tree.Block) -> bool:
-    """Whether the running statement is in an `if` of this block, other than around its loops."""
+def _may_skip(frame: Frame, block: tree.Block, end: int) -> bool:
+    """Whether the running statement is in an `if` of this block, or it may be left before `end`."""
     running = frame.running
-    for statement in (each for top in block for each in tree.walk_statements(top)):
-        if running and isinstance(statement, tree.If):
-            holds_it = statement.start <= running.start and running.end <= statement.end
-            if holds_it and not any(statement.start < each.node.start for each in frame.loops[:1]):
-                return True
+    for each in (inner for top in block for inner in tree.walk_statements(top)):
+        if isinstance(each, tree.If) and running and each.start <= running.start < each.end:
+            return True
+        is_jump = isinstance(each, tree.Keyword) and each.word in ("break", "continue")
+        if (is_jump or isinstance(each, tree.Return)) and each.end <= end:
+            return True
     return False
 
 
