@@ -61,7 +61,14 @@ def finding_as_json(listing: Listing, finding: Finding) -> dict[str, Any]:
         "name": all_rules()[finding.code].name,
         "severity": finding.severity.label,
         "message": finding.message.render(language),
-        "fixes": [{"title": fix.title.render(language), "safe": fix.safe} for fix in finding.fixes],
+        "fixes": [
+            {
+                "title": fix.title.render(language),
+                "safe": fix.safe,
+                **({"path": relative(fix.path)} if fix.path else {}),
+            }
+            for fix in finding.fixes
+        ],
         "related": [
             {**_position(listing, span), "message": text.render(language)}
             for span, text in finding.related
@@ -153,9 +160,9 @@ def as_sarif(listing: Listing) -> str:
                 for number, (span, text) in enumerate(finding.related)
             ],
             "fixes": [
-                _sarif_fix(listing, finding.span.path, fix)
+                _sarif_fix(listing, fix.path or finding.span.path, fix)
                 for fix in finding.fixes
-                if not listing.locate(finding.span).cell
+                if fix.path or not listing.locate(finding.span).cell
             ],
         }
         for finding in listing.findings

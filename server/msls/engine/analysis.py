@@ -27,6 +27,7 @@ from msls.rules.source import internal_error, not_analysed, syntax_error
 from msls.text.language import Text
 from msls.values.base import Site
 from msls.values.fact import Fact
+from msls.values.settings import Overrides
 
 _PLAIN = Options()
 _CRASH = Text(
@@ -57,7 +58,8 @@ class Analysis:
         self._findings: dict[tuple[Span, str, bool], Finding] = {}
         self.watched: dict[type[Fact], list[Callable[[Any], None]]] = {}
         self._unless_guarded: list[tuple[Finding, list[Site]]] = []
-        release, mode, device, installed = conditions
+        release, mode, device, installed, arguments = conditions
+        options = options._replace(arguments=dict(arguments).get(source.path, ()))
         api = api_of(release, installed)
         self.machine = Interpreter(
             reader, source, options, self, Platform(release, api, mode, device)
@@ -102,6 +104,7 @@ class Analysis:
 
     def _light_uses(self, findings: list[Finding]) -> dict[Path, tuple[list[str], str]]:
         """With these, an edit to a definition that the run did not use leaves its result valid."""
+        self._examined |= self.machine.coverage.scanned
         cited = {at.path for f in findings for at in (f.span, *(note.span for note in f.related))}
         return {
             source.path: (sorted(used), digest_of_use(source, sorted(used)))
@@ -122,15 +125,37 @@ class Analysis:
 
     def _run_with_defaults(self) -> set[Span]:
         """The script once more, as it runs with no arguments. Gives the functions that it calls."""
-        options = self.options._replace(assumes_defaults=True)
-        again = Analysis(self._source, self._reader, self._conditions, options)
-        again.run_script()
-        self._examined |= again._examined
-        for source, used in again.machine.coverage.parsed.items():
-            self.machine.coverage.parsed[source] |= used
-        for finding in again.findings:
+        again = self._assuming({})
+        findings = again.findings
+        if findings and self.options.focus is None:
+            with self._surviving("the search for settings"):
+                findings = again._traced({finding[:2] for finding in self.findings}, self._assuming)
+        for finding in findings:
             self._keep(finding)
         return set(map(span_of, again.machine.coverage.called))
+
+    def _assuming(self, overrides: Overrides) -> Analysis:
+        options = self.options._replace(assumes_defaults=True, overrides=overrides)
+        again = Analysis(self._source, self._reader, self._conditions, options)
+        again.checkpoint = self.checkpoint
+        again.run_script()
+        self._examined |= again._examined | again.machine.coverage.scanned
+        for source, used in again.machine.coverage.parsed.items():
+            self.machine.coverage.parsed[source] |= used
+        return again
+
+    def _traced(
+        self, known_anyway: set[tuple[Span, str]], run: Callable[[Overrides], Analysis]
+    ) -> list[Finding]:
+        from msls.engine.blame import Blame, Outcome
+
+        def outcome(analysis: Analysis) -> Outcome:
+            machine = analysis.machine
+            return Outcome(analysis.findings, machine.coverage.called, entry.steps_taken(machine))
+
+        settings = list(self.machine.coverage.settings.values())
+        blame = Blame(outcome(self), settings, lambda overrides: outcome(run(overrides)))
+        return blame.traced(known_anyway)
 
     def emit(self, fact: Fact) -> None:
         if self.checkpoint is not None:

@@ -12,8 +12,10 @@ from typing import NamedTuple
 from msls.engine.checker import Checker, Progress
 from msls.project.files import read_bytes, read_source
 from msls.project.source import Source
+from msls.project.workspace import Workspace
 from msls.project.writing import write_atomically
 from msls.rules.finding import Finding, OfferedFix, Severity
+from msls.text.data import json_document
 from msls.text.edits import Edit
 from msls.text.ipynb import code_cells, with_sources
 from msls.text.language import Text, UserError
@@ -65,10 +67,19 @@ def fixed_source(source: Source, fixes: Iterable[OfferedFix]) -> tuple[Source, i
 
 
 def _parses_as_well(before: Source, after: Source) -> bool:
+    if before.is_data:
+        return _is_valid_data(after)
     problems = before.module.problems()
     if len(after.module.problems()) > len(problems):
         return False
     return bool(problems) or _python_accepts(after.text) or not _python_accepts(before.text)
+
+
+def _is_valid_data(source: Source) -> bool:
+    from msls.text.yaml_documents import yaml_documents
+
+    read = json_document if source.path.suffix == ".json" else yaml_documents
+    return read(source.text) is not None
 
 
 def _python_accepts(text: str) -> bool:
@@ -95,11 +106,8 @@ def fix_in_buffers(
     found = checker.check(paths, progress)
     for _ in range(_MAX_ROUNDS):
         changed = False
-        for path, findings in found.items():
-            wanted = filter(is_wanted, findings)
-            fixes = [fix for finding in wanted if (fix := automatic_fix(finding, unsafe))]
-            source = workspace.files.source(path) if fixes else None
-            if source is None:
+        for path, fixes in _by_file(workspace, found, unsafe, is_wanted).items():
+            if (source := workspace.files.source(path)) is None:
                 continue
             after, count = fixed_source(source, fixes)
             if after.text != source.text:
@@ -111,6 +119,24 @@ def fix_in_buffers(
             break
         found = checker.check(paths, progress)
     return fixed, found
+
+
+def _by_file(
+    workspace: Workspace,
+    found: dict[Path, list[Finding]],
+    unsafe: bool,
+    is_wanted: Callable[[Finding], bool] | None,
+) -> dict[Path, list[OfferedFix]]:
+    """A fix of a setting goes to the file that has it, unless that is no part of the project."""
+    fixes: dict[Path, dict[OfferedFix, None]] = {}
+    for home, findings in found.items():
+        for finding in filter(is_wanted, findings):
+            if (fix := automatic_fix(finding, unsafe)) is None:
+                continue
+            project, path = workspace.project_of(home), fix.path or home
+            if path == home or (project.root in path.parents and not project.is_excluded(path)):
+                fixes.setdefault(path, {})[fix] = None
+    return {path: list(each) for path, each in fixes.items()}
 
 
 def file_texts(fixed: Fixed) -> tuple[str, str]:

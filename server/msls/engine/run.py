@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from msls.fixes.steps import step_of
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Release
+from msls.project.discovery import normalised
 from msls.project.environment import InstalledSource
-from msls.project.files import Files
+from msls.project.files import Files, yaml_files
 from msls.project.imports import ImportResolver
 from msls.project.operators import DefinedOperator
 from msls.project.source import Source, digest_of
@@ -27,12 +28,17 @@ class Conditions(NamedTuple):
     mode: Mode
     device: str | None
     installed: InstalledSource | None
+    # Each script that the setting `script-arguments` names, with those.
+    arguments: tuple[tuple[Path, tuple[str, ...]], ...] = ()
 
 
 def conditions_of(project: Project) -> Conditions:
     mode = Mode.UNKNOWN if project.settings.mode == "auto" else Mode(project.settings.mode)
     release, device = project.assumption.release, project.settings.device_target
-    return Conditions(release, mode, device, project.installed_source)
+    arguments = tuple(
+        (normalised(path), words) for path, words in project.settings.script_arguments
+    )
+    return Conditions(release, mode, device, project.installed_source, arguments)
 
 
 @dataclass
@@ -44,6 +50,9 @@ class Dependencies:
     configuring: dict[Path, bool] = field(default_factory=dict)
     patches: dict[Path, tuple[str, ...]] = field(default_factory=dict)
     operators: dict[str, str | None] = field(default_factory=dict)
+    # The YAML files in a folder, and the digest of a checkpoint's names and shapes.
+    listings: dict[Path, list[str]] = field(default_factory=dict)
+    checkpoints: dict[Path, str | None] = field(default_factory=dict)
     # Of an import that only lent values: the definitions that were used, and `digest_of_use`.
     uses: dict[Path, tuple[list[str], str]] = field(default_factory=dict)
 
@@ -70,6 +79,10 @@ class RecordingReader:
 
     def resolve(self, folder: Path, module: str) -> Path | None:
         found = self.dependencies.imports[folder, module] = self._resolver.resolve(folder, module)
+        return found
+
+    def yaml_files(self, folder: Path) -> list[str]:
+        found = self.dependencies.listings[folder] = yaml_files(folder)
         return found
 
     def configures(self, path: Path) -> bool:
@@ -114,8 +127,12 @@ def to_json(result: RunResult) -> Any:
 
 
 def from_json(data: Any) -> RunResult:
-    names, (findings, called, (digests, imports, configuring, patches, operators, uses)) = data
+    names, (findings, called, tables) = data
+    digests, imports, configuring, patches, operators, listings, checkpoints, uses = tables
     paths = list(map(_path, names))
+
+    def path_or_none(number: int | None) -> Path | None:
+        return None if number is None else paths[number]
 
     def span(fields: Any) -> Span:
         return Span(paths[fields[0]], fields[1], fields[2])
@@ -129,21 +146,20 @@ def from_json(data: Any) -> RunResult:
             Text(*message),
             tuple(Related(span(at), Text(*text)) for at, text in related),
             tuple(
-                OfferedFix(Text(*title), safe, tuple(map(step_of, steps)))
-                for title, safe, steps in fixes
+                OfferedFix(Text(*title), safe, tuple(map(step_of, steps)), path_or_none(path))
+                for title, safe, steps, path in fixes
             ),
             provisional,
         )
 
     dependencies = Dependencies(
         {paths[path]: digest for path, digest in digests},
-        {
-            (paths[folder], name): None if found is None else paths[found]
-            for (folder, name), found in imports
-        },
+        {(paths[folder], name): path_or_none(found) for (folder, name), found in imports},
         {paths[path]: answer for path, answer in configuring},
         {paths[path]: tuple(answer) for path, answer in patches},
         dict(operators),
+        {paths[folder]: listed for folder, listed in listings},
+        {paths[path]: digest for path, digest in checkpoints},
         {paths[path]: (used, digest) for path, (used, digest) in uses},
     )
     return RunResult(list(map(finding, findings)), list(map(span, called)), dependencies)

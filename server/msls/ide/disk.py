@@ -59,7 +59,9 @@ def _may_matter(session: Session, path: Path) -> bool:
     is_hidden = not all(map(is_searched, path.parent.relative_to(folder).parts))
     if is_hidden and not any(path.parent in each.parents for each in session.files.buffers):
         return False
-    if path.suffix in SUFFIXES or _is_settings_file(path):
+    if path.suffix in (*SUFFIXES, ".yaml", ".yml") or _is_settings_file(path):
+        return True
+    if session.files.knows_file(path):
         return True
     if os.path.exists(path):
         return is_searched(path.name) and os.path.isdir(path)

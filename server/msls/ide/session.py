@@ -163,6 +163,7 @@ class Session:
         findings = self.checker_of(path).check([path], alone=alone)[path]
         is_partial = alone and bool(project.index.entry_points_reaching(path))
         paths = {path, *(at.path for finding in findings for at, _ in finding.related)}
+        paths.update(fix.path for finding in findings for fix in finding.fixes if fix.path)
         return Checked(findings, self._sources(paths), project.settings.language, is_partial)
 
     def recheck(self, before: Source, earlier: Checked, source: Source) -> Checked | None:

@@ -46,6 +46,11 @@ def run_script(machine: MindSporeMachine) -> None:
         _run_postponed(machine)
 
 
+def steps_taken(machine: MindSporeMachine) -> int:
+    """By `run_script`, roughly: each import has a budget of its own."""
+    return _STEPS_FOR_A_SCRIPT - machine.budget.steps + _STEPS_ALONE
+
+
 def run_definitions_alone(machine: MindSporeMachine) -> None:
     """Library code has no caller here, and a script may leave some of its own unused."""
     modules.forget_what_callers_may_change(machine, machine.main)

@@ -214,6 +214,16 @@ class Diagnostics:
         """One of `findings(document)`, as it was published."""
         return self._diagnostic(document, finding, self._shown[document.uri].checked)
 
+    def holder(self, document: Document, path: Path | None) -> Document | None:
+        """The file that a fix of one of `findings(document)` edits, if it is as it was checked."""
+        if path is None:
+            return document
+        source = self._shown[document.uri].checked.sources.get(path)
+        if source is None or source.cells:
+            return None
+        found = self._server.documents.at(path) or self._document_of(path, source)
+        return found if found.source.text == source.text else None
+
     def _diagnostic(
         self, document: Document, finding: Finding, checked: Checked
     ) -> types.Diagnostic:

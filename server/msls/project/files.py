@@ -13,12 +13,11 @@ from typing import Any, NamedTuple
 from msls.project.discovery import NOTEBOOK_SUFFIX, OPERATOR_SUFFIXES, SUFFIXES, is_searched
 from msls.project.imports import Outline, outline_of
 from msls.project.operators import OperatorCatalog
-from msls.project.source import NotebookSource, Source
+from msls.project.source import CONFIGURATION_SUFFIXES, NotebookSource, Source
 from msls.text.decoding import UndecodableError, decode_source, decode_text
 from msls.text.ipynb import code_cells
 from msls.text.language import Text, UserError
 
-CONFIGURATION_SUFFIXES = (".yaml", ".yml", ".json")
 MAX_FILE_BYTES = 4_000_000
 # Most of a notebook is its outputs.
 _MAX_NOTEBOOK_BYTES = 100_000_000
@@ -75,6 +74,13 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise UndecodableError(_CANNOT_READ.format(reason=error.strerror)) from None
+
+
+def yaml_files(folder: Path) -> list[str]:
+    try:
+        return sorted(name for name in os.listdir(folder) if name.endswith((".yaml", ".yml")))
+    except OSError:
+        return []
 
 
 class Files:
@@ -158,6 +164,9 @@ class Files:
             found = []
         unsaved = (path.name for path in self.buffers if path.parent == folder)
         return frozenset([*found, *unsaved])
+
+    def knows_file(self, path: Path) -> bool:
+        return path in self._sources or path in self._summaries
 
     def knows_folder(self, folder: Path) -> bool:
         """Whether it was listed, or a file in it was read."""

@@ -14,6 +14,7 @@ from msls.text.cells import SEPARATOR, Cell, as_python, edit_in_cell, laid_out
 from msls.text.edits import Edit, apply_edits
 from msls.text.lines import LineIndex
 
+CONFIGURATION_SUFFIXES = (".yaml", ".yml", ".json")
 Derived = TypeVar("Derived")
 
 
@@ -31,6 +32,11 @@ class Source:
         self.encoding = encoding
         self._derived: dict[object, Any] = {}
 
+    @property
+    def is_data(self) -> bool:
+        """YAML or JSON, which is never parsed as Python."""
+        return self.path.suffix in CONFIGURATION_SUFFIXES
+
     @cached_property
     def digest(self) -> str:
         return digest_of(self.text)
@@ -41,7 +47,7 @@ class Source:
 
     @cached_property
     def module(self) -> ParsedModule:
-        return ParsedModule(self.text)
+        return ParsedModule("" if self.is_data else self.text)
 
     @cached_property
     def index(self) -> FileIndex:

@@ -36,11 +36,12 @@ class Related(NamedTuple):
 
 
 class OfferedFix(NamedTuple):
-    """The steps are in the finding's own file."""
+    """The steps are in the finding's own file, or else in `path`, where a setting is written."""
 
     title: Text
     safe: bool
     steps: tuple[Step, ...]
+    path: Path | None = None
 
     @property
     def edits(self) -> tuple[Edit, ...]:

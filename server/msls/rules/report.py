@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, Optional
 from weakref import WeakKeyDictionary
 
@@ -63,6 +64,17 @@ _SERIOUS: WeakKeyDictionary[Query, set[tuple[str, Site, Site | None]]] = WeakKey
 
 def span_of(site: Site) -> Span:
     return Span(site.source.path, site.node.start, site.node.end)
+
+
+def offered(fixes: Iterable[Fix | None], home: Path) -> tuple[OfferedFix, ...]:
+    """For a finding in `home`. Others may rely on another file, so no fix of one is safe."""
+    changes = ((fix, fix.change) for fix in fixes if fix and fix.change and fix.change.steps)
+    return tuple(
+        OfferedFix(fix.title, fix.safe, steps)
+        if source.path == home
+        else OfferedFix(fix.title, False, steps, source.path)
+        for fix, (source, steps) in changes
+    )
 
 
 class Report:
@@ -160,10 +172,13 @@ class Report:
         if severity >= Severity.WARNING or context.caught:
             running = self.query.frames[-1].statement if self.query.frames else None
             _SERIOUS.setdefault(self.query, set()).add((self._code, site, running))
-        offered = [
-            OfferedFix(fix.title, fix.safe and not context.caught, fix.change.steps)
+        # Of another file, a rule may change only a configuration.
+        usable = [
+            fix._replace(safe=fix.safe and not context.caught)
             for fix in fixes
-            if fix and fix.change and fix.change.steps and fix.change.source is site.source
+            if fix
+            and fix.change
+            and (fix.change.source is site.source or fix.change.source.is_data)
         ]
         elsewhere = [
             Related(span_of(at), text) for at, text in notes if at and not site.contains(at)
@@ -178,7 +193,7 @@ class Report:
                 severity,
                 message,
                 tuple(elsewhere),
-                tuple(offered),
+                offered(usable, site.source.path),
                 provisional,
             ),
             self._entrances() if depends_on_release and context.alone else [],

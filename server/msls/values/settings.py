@@ -15,14 +15,18 @@ from msls.text.records import record
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import (
     OPEN,
+    Class,
     DictValue,
     Entries,
     Flag,
+    Function,
     Instance,
+    Pending,
     State,
+    is_fully_known,
     items_of,
 )
-from msls.values.plain import Const, Scalar, as_str
+from msls.values.plain import Const, Scalar, TupleValue, as_str
 
 
 @record
@@ -55,13 +59,21 @@ Overrides = Mapping[Place, Value]
 DECLARED = State(Const)
 # Of an instance whose items are its attributes, as an EasyDict's are.
 ITEMS_ARE_ATTRIBUTES = Flag()
+# Of an instance of a dataclass: their names.
+FIELDS = State(TupleValue)
+_PASSIVE_METHODS = ("__init__", "__post_init__", "__str__", "__repr__")
 
 
 class Variable(Unknown):
     """An environment variable that may not be set. If it is, it is a string."""
 
-    def __init__(self, origin: Site) -> None:
+    def __init__(self, origin: Site, has_default: bool) -> None:
         self.origin = origin
+        self.has_default = has_default
+
+
+class NotGiven(Unknown):
+    """An option that has no default."""
 
 
 class VariableText(Scalar):
@@ -72,9 +84,9 @@ class VariableText(Scalar):
 
 
 class OpenFile(Value):
-    """A configuration file that the script opens by a known name, or its text."""
+    """A configuration file that the script opens, or its text. With no name, the user gives it."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str | None) -> None:
         self.name = name
 
 
@@ -94,6 +106,9 @@ class Attributes(DictValue):
         pairs = self.owner.attributes.items()
         is_open = origin is None and OPEN in self.owner.slots
         return Entries({(name,): (Const(name, origin), value) for name, value in pairs}, is_open)
+
+
+NOT_GIVEN = NotGiven()
 
 
 def is_written(site: Site | None) -> bool:
@@ -122,7 +137,19 @@ def declared_at(holder: Value) -> Site | None:
     return next((key.origin for key, _ in pairs if declaration(key)), None)
 
 
+def is_record(instance: Instance) -> bool:
+    """Of a class of the project that only holds data, as a class `Config` or a dataclass does."""
+    classes = [base for base in instance.mro if isinstance(base, Class)]
+    members = (pair for base in classes for pair in base.attributes.items())
+    return is_fully_known(instance.mro) and all(
+        name in _PASSIVE_METHODS or not isinstance(member, (Function, Pending))
+        for name, member in members
+    )
+
+
 def holds_settings(value: Value) -> bool:
+    if isinstance(value, Instance) and OPEN not in value.slots and is_record(value):
+        return True
     items = items_of(value)
     return is_written(items[0].origin) if items else declared_at(value) is not None
 

@@ -189,12 +189,12 @@ class Prover:
             is_missed = self._has_run(before, findings[0]) is False
             return Proof(before, [], _NEVER_RAN if is_missed else _NOT_REPRODUCED)
         proof = Proof(before)
-        source = self._workspace.files.read(findings[0].span.path)
         known = Counter(_identity(finding) for finding in self._static(before))
         known.subtract(map(_identity, findings))
         for fixes in candidates:
             title = joined((fix.title for fix in fixes), Text("; ", "；"))
-            edited, count = fixed_source(source, fixes)
+            source = self._workspace.files.read(fixes[0].path or findings[0].span.path)
+            edited, count = fixed_source(source, (f for f in fixes if f.path == fixes[0].path))
             if count < len(fixes):
                 proof.attempts.append(Attempt(title, edited, None, _DOES_NOT_APPLY))
                 continue

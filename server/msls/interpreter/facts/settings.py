@@ -40,3 +40,5 @@ class TextAsNumber(Fact):
 
     site: Site
     text: Value
+    # That of the number.
+    kind: str

@@ -27,7 +27,7 @@ from msls.values.objects import (
 )
 from msls.values.plain import Array, Const, TupleValue, scalar_kind
 from msls.values.sequences import held_dict
-from msls.values.settings import DECLARED, ITEMS_ARE_ATTRIBUTES, Attributes, OpenFile
+from msls.values.settings import DECLARED, FIELDS, ITEMS_ARE_ATTRIBUTES, Attributes, OpenFile
 
 _CONTAINERS: dict[type[Value], type] = {
     ListValue: list,
@@ -108,7 +108,8 @@ def _from_classes(machine: Machine, instance: Instance, mro: Mro, name: str, sit
         return instance.mro[0]
     if (inherited := machine.attribute_from_base(instance, mro, name, site)) is not None:
         return inherited
-    if machine.options.assumes_defaults and (setting := _of_holder(machine, instance, name, site)):
+    may_hold_settings = machine.options.assumes_defaults or FIELDS in instance.slots
+    if may_hold_settings and (setting := _of_holder(machine, instance, name, site)):
         return setting
     # An unknown method may change its receiver.
     return Bound(UNKNOWN, instance) if site.is_called else UNKNOWN

@@ -15,13 +15,15 @@ def read_variable(machine: Machine, name: Value, default: Value | None, site: Si
     """With no `default` it must be set, as for `os.environ[name]`."""
     if pair := machine.process.environment.content.pairs.get(key_of(name)):
         return pair[1]
-    if default is not None and not is_none(default) and settings.assumes_defaults(machine):
+    has_default = default is not None and not is_none(default)
+    if default is not None and has_default and settings.assumes_defaults(machine):
         return default
     is_text = default is None or scalar_kind(default) == "str"
-    return VariableText(site) if is_text else Variable(site)
+    return VariableText(site) if is_text else Variable(site, has_default)
 
 
 def command_line(machine: Machine) -> Value:
     if not machine.options.assumes_defaults:
         return UNKNOWN
-    return ListValue(TupleValue((Const(str(machine.main.source.path)),)))
+    words = (str(machine.main.source.path), *machine.options.arguments)
+    return ListValue(TupleValue(tuple(map(Const, words))))

@@ -35,6 +35,8 @@ class Reader(Protocol):
 
     def resolve(self, folder: Path, module: str) -> Path | None: ...
 
+    def yaml_files(self, folder: Path) -> list[str]: ...
+
     def configures(self, path: Path) -> bool:
         """Whether importing this file changes a setting of the whole process."""
 
@@ -53,6 +55,8 @@ class Options(NamedTuple):
     assumes_defaults: bool = False
     # Only the definitions of the main file that hold this are evaluated alone.
     focus: tree.Node | None = None
+    # The script's command line, where a setting of msls gives it.
+    arguments: tuple[str, ...] = ()
     overrides: Overrides = MappingProxyType({})
 
     def is_in_focus(self, node: tree.Node) -> bool:

@@ -15,6 +15,7 @@ from msls.values.objects import OPEN, Class, DictValue, Instance, Slot
 from msls.values.plain import Const, as_str, scalar_kind
 from msls.values.settings import (
     DECLARED,
+    FIELDS,
     Setting,
     declaration,
     declared_at,
@@ -67,10 +68,10 @@ def has_only_known_keys(machine: Machine, holder: Value) -> bool:
 
 
 def note_missing(machine: Machine, holder: Value, name: str, site: Site) -> None:
-    declared = declared_at(holder)
-    if declared is None or not machine.is_heard or not has_only_known_keys(machine, holder):
-        return
-    if _is_provided(machine, holder, name):
+    declared = declared_at(holder) if has_only_known_keys(machine, holder) else None
+    if isinstance(holder, Instance) and FIELDS in holder.slots and OPEN not in holder.slots:
+        declared = declared or holder.mro[0].origin
+    if declared is None or not machine.is_heard or _is_provided(machine, holder, name):
         return
     machine.emit(KeyMissing(site, name, declared, _known(holder), partial(_is_read, machine)))
 
@@ -78,11 +79,12 @@ def note_missing(machine: Machine, holder: Value, name: str, site: Site) -> None
 def meets_number(machine: Machine, symbol: str, left: Value, right: Value, site: Site) -> bool:
     """Whether one operand is a number, and the other only looks like one."""
     for text, other in ((left, right), (right, left)):
-        if scalar_kind(other) in ("int", "float") and is_number_as_text(text):
+        kind = scalar_kind(other) or ""
+        if kind in ("int", "float") and is_number_as_text(text):
             # `"=" * 8` repeats, and `"%d" % 8` formats.
-            is_valid = (symbol, scalar_kind(other)) == ("*", "int") or (symbol, text) == ("%", left)
+            is_valid = (symbol, kind) == ("*", "int") or (symbol, text) == ("%", left)
             if not is_valid or (symbol == "*" and is_written(text.origin)):
-                machine.emit(TextAsNumber(site, text))
+                machine.emit(TextAsNumber(site, text, kind))
                 return True
     return False
 

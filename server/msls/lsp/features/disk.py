@@ -30,7 +30,7 @@ def register(server: Server) -> None:
             *(
                 types.FileSystemWatcher(f"**/{pattern}", types.WatchKind.Change)
                 for pattern in (
-                    *(f"*{s}" for s in (*SUFFIXES, *OPERATOR_SUFFIXES)),
+                    *(f"*{s}" for s in (*SUFFIXES, *OPERATOR_SUFFIXES, ".yaml", ".yml")),
                     *SETTINGS_PATTERNS,
                 )
             ),

@@ -35,25 +35,29 @@ def _action(
     title: Text,
     edits: Iterable[Edit],
     is_preferred: bool = False,
+    edited: Document | None = None,
 ) -> types.CodeAction:
     return types.CodeAction(
         title=title.render(server.diagnostics.language_of(document)),
         kind=types.CodeActionKind.QuickFix,
         diagnostics=[server.diagnostics.diagnostic(document, finding)],
         is_preferred=is_preferred,
-        edit=server.client.workspace_edit(document.text_edits(edits)),
+        edit=server.client.workspace_edit((edited or document).text_edits(edits)),
     )
 
 
 async def _quick_fixes(server: Server, request: ActionRequest) -> list[types.CodeAction]:
     document, actions = request.document, []
     for finding in request.findings:
-        usable = (fix for fix in finding.fixes if document.source.accepts(fix.edits))
-        for number, fix in enumerate(sorted(usable, key=lambda fix: not fix.safe)):
+        holders = ((fix, server.diagnostics.holder(document, fix.path)) for fix in finding.fixes)
+        usable = [(fix, at) for fix, at in holders if at and at.source.accepts(fix.edits)]
+        for number, (fix, edited) in enumerate(sorted(usable, key=lambda pair: not pair[0].safe)):
             title = Text(fix.title.en[:1].upper() + fix.title.en[1:], fix.title.zh)
             title = title if fix.safe else _UNSAFE.format(title=title)
             is_preferred = fix.safe and not number
-            actions.append(_action(server, document, finding, title, fix.edits, is_preferred))
+            actions.append(
+                _action(server, document, finding, title, fix.edits, is_preferred, edited)
+            )
     return actions
 
 

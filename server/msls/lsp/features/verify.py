@@ -74,7 +74,11 @@ def _actions(server: Server, request: ActionRequest) -> list[types.CodeAction]:
     language = server.diagnostics.language_of(document)
     found = []
     for finding in request.findings:
-        usable = [n for n, fix in enumerate(finding.fixes) if document.source.accepts(fix.edits)]
+        usable = [
+            n
+            for n, fix in enumerate(finding.fixes)
+            if not fix.path and document.source.accepts(fix.edits)
+        ]
         offers = [(_ONE.format(title=finding.fixes[n].title), [n]) for n in usable]
         offers += [(_EACH.format(code=finding.code), usable)] * (len(usable) > 1)
         for text, fixes in offers:

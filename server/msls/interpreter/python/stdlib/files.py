@@ -4,22 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import count
+from pathlib import Path
 
 from msls.interpreter.python import settings
 from msls.interpreter.python.machine import Machine
 from msls.interpreter.python.registry import model
 from msls.interpreter.python.stdlib.paths import PATH, as_text, located
-from msls.project.files import CONFIGURATION_SUFFIXES
-from msls.project.source import Source
+from msls.project.source import CONFIGURATION_SUFFIXES, Source
 from msls.text.data import Datum, as_yaml_number, json_document
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.constants import MAX_ITEMS, from_python, key_of
 from msls.values.objects import DictValue, Entries, External, ListValue, items_of
 from msls.values.plain import Const, TupleValue, as_str
-from msls.values.settings import Key, OpenFile, Written
+from msls.values.settings import Key, NotGiven, OpenFile, Written
 
 _MAX_NESTING = 8
+_USUAL_FOLDERS = ("", "config", "configs", "src", "src/config", "src/configs")
+_NO_CONFIGURATIONS = (".", "environment", "docker-compose", "mkdocs")
 _STOCK_LOADERS = frozenset(
     f"yaml.{built}{kind}Loader" for built in ("", "C") for kind in ("", "Full", "Safe", "Unsafe")
 )
@@ -29,16 +31,39 @@ _STEPS_FOR_A_KEY = 30
 
 @model("builtins.open", "io.open", "codecs.open", f"{PATH}.open", f"{PATH}.read_text")
 def _open(_: Machine, call: Call) -> Value:
-    name = as_str(as_text(call.get(0, "file") or UNKNOWN))
+    file = call.get(0, "file") or UNKNOWN
+    if isinstance(file, NotGiven):
+        return OpenFile(None)
+    name = as_str(as_text(file))
     return OpenFile(name) if name and name.endswith(CONFIGURATION_SUFFIXES) else UNKNOWN
 
 
-def _source_of(machine: Machine, call: Call) -> Source | None:
+def _source_of(machine: Machine, call: Call, is_yaml: bool = False) -> Source | None:
     file = call.get(0, "stream", "fp", "s")
     if not isinstance(file, OpenFile) or not settings.assumes_defaults(machine):
         return None
-    path = located(machine, file.name)
-    return machine.reader.source(path) if path else None
+    path = located(machine, file.name or "")
+    source = machine.reader.source(path) if path else None
+    if source is None and is_yaml and (guess := _likely_file(machine, path)):
+        # The user may well name another, which has other keys.
+        machine.coverage.lost_keys = True
+        return machine.reader.source(guess)
+    return source
+
+
+def _likely_file(machine: Machine, named: Path | None) -> Path | None:
+    """For a script whose default names no file that exists: the one that it can be meant for."""
+    script = machine.main.source.path
+    folders = (script.parent / name for name in _USUAL_FOLDERS)
+    files = [folder / name for folder in folders for name in machine.reader.yaml_files(folder)]
+    files = [file for file in files if not file.name.startswith(_NO_CONFIGURATIONS)]
+    choices = (
+        [file for file in files if named and file.name == named.name],
+        files,
+        [file for file in files if script.stem in file.stem],
+        [file for file in files if "default" in file.stem],
+    )
+    return next((choice[0] for choice in choices if len(choice) == 1), None)
 
 
 def _json_of(source: Source) -> Datum | None:
@@ -60,7 +85,7 @@ def _load_json(machine: Machine, call: Call) -> Value:
 
 @model("yaml.safe_load_all", "yaml.load_all", "yaml.full_load_all")
 def _load_yaml_documents(machine: Machine, call: Call) -> Value:
-    if (source := _source_of(machine, call)) is None:
+    if (source := _source_of(machine, call, is_yaml=True)) is None:
         return UNKNOWN
     from msls.text.yaml_documents import yaml_documents
 

@@ -12,23 +12,36 @@ from msls.interpreter.python.stdlib.namespaces import namespace
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import truth_of
-from msls.values.objects import OPEN, External, Instance, State, items_of
+from msls.values.objects import OPEN, External, Instance, ListValue, Object, State, items_of
 from msls.values.plain import FALSE, NONE, TRUE, Const, TupleValue, as_str, is_none
+from msls.values.settings import NOT_GIVEN
 
 _PARSER = "argparse.ArgumentParser"
 # The namespace that parsing no arguments gives.
 _DEFAULTS = State(Instance)
 _SWITCHES = {"store_true": FALSE, "store_false": TRUE}
+# An `_Option` for each flag.
+_OPTIONS = State(Object)
+
+
+class _Option(Value):
+    def __init__(self, name: str, call: Call) -> None:
+        self.name = name
+        self.call = call
 
 
 @method(f"{_PARSER}.__init__")
 def _init_parser(machine: Machine, parser: Instance, call: Call) -> Value:
     defaults, given = namespace(call.site), call.get(None, "parents")
     parents = () if given is None else items_of(given)
+    options = Object()
     for parent in (UNKNOWN,) if parents is None else parents:
+        if isinstance(parent, Instance) and (its_options := _OPTIONS.of(parent)):
+            options.slots.update(its_options.slots)
         inherited = _defaults_of(machine, parent)
         defaults.slots.update(inherited.attributes.items() if inherited else ())
     machine.heap.write(parser, _DEFAULTS, defaults)
+    machine.heap.write(parser, _OPTIONS, options)
     return NONE
 
 
@@ -55,16 +68,19 @@ def _destination(call: Call) -> str | None:
 
 def _default(machine: Machine, call: Call) -> Value:
     switch = _SWITCHES.get(as_str(call.get(None, "action")) or "")
-    default = call.get(None, "default") or switch or UNKNOWN
+    default = call.get(None, "default") or switch or NONE
     # None stands for "not given", and the script or its user supplies the real value.
     is_suppressed = isinstance(default, External) and default.name == "argparse.SUPPRESS"
     if is_none(default) or is_suppressed or truth_of(call.get(None, "required") or FALSE):
-        return UNKNOWN
-    convert = call.get(None, "type")
-    if convert is None or as_str(default) is None:
-        return default
-    converted = machine.call(convert, Call(call.site, [default]))
-    return Const(converted.value, default.origin) if isinstance(converted, Const) else converted
+        return NOT_GIVEN
+    return default if as_str(default) is None else _converted(machine, call, default)
+
+
+def _converted(machine: Machine, option: Call, text: Value) -> Value:
+    if (convert := option.get(None, "type")) is None:
+        return text
+    converted = machine.call(convert, Call(option.site, [text]))
+    return Const(converted.value, text.origin) if isinstance(converted, Const) else converted
 
 
 @method(f"{_PARSER}.add_argument")
@@ -75,6 +91,9 @@ def _add_argument(machine: Machine, parser: Instance, call: Call) -> Value:
     # Of two options with one destination, such as `--amp` and `--no-amp`, the first counts.
     elif defaults is not None and name not in defaults.slots:
         machine.heap.write(defaults, name, settings.settled(machine, name, _default(machine, call)))
+    if name is not None and (options := _OPTIONS.of(parser)) is not None:
+        for flag in call.positional:
+            machine.heap.write(options, as_str(flag) or "", _Option(name, call))
     return UNKNOWN
 
 
@@ -90,16 +109,52 @@ def _set_defaults(machine: Machine, parser: Instance, call: Call) -> Value:
     return NONE
 
 
+def _words(machine: Machine, call: Call) -> list[str] | None:
+    """The command line. One that the script makes in a way that is not known counts as empty."""
+    given = call.get(0, "args") or NONE
+    if is_none(given):
+        return list(machine.options.arguments)
+    words = [as_str(word) for word in items_of(given) or ()]
+    return None if None in words else [word or "" for word in words]
+
+
+def _given(machine: Machine, option: Call, values: list[str]) -> Value:
+    action = as_str(option.get(None, "action") or Const("store"))
+    if action in _SWITCHES:
+        return TRUE if action == "store_true" else FALSE
+    if action != "store" or not values:
+        return UNKNOWN
+    converted = [_converted(machine, option, Const(value)) for value in values]
+    count = option.get(None, "nargs")
+    is_single = count is None or as_str(count) == "?"
+    return converted[0] if is_single else ListValue(TupleValue(tuple(converted)))
+
+
+def _apply(machine: Machine, parser: Instance, words: list[str], parsed: Instance) -> None:
+    """Options only: a positional argument stays Unknown."""
+    options = (_OPTIONS.of(parser) or Object()).attributes
+    starts = [
+        n for n, word in enumerate(words) if word.lstrip("-")[:1].isalpha() and word[0] == "-"
+    ]
+    for start, end in zip(starts, [*starts[1:], len(words)]):
+        flag, equals, joined = words[start].partition("=")
+        meant = [flag] if flag in options else [each for each in options if each.startswith(flag)]
+        if len(meant) == 1 and isinstance(option := options[meant[0]], _Option):
+            values = [joined] if equals else words[start + 1 : end]
+            parsed.slots[option.name] = _given(machine, option.call, values)
+
+
 @method(f"{_PARSER}.parse_args")
 def _parse_args(machine: Machine, parser: Instance, call: Call) -> Value:
     defaults, target = _defaults_of(machine, parser), call.get(1, "namespace") or NONE
-    is_bare = not items_of(call.get(0, "args")) and is_none(target)
-    if defaults is None or not is_bare or not settings.assumes_defaults(machine):
+    words = _words(machine, call) if is_none(target) else None
+    if defaults is None or words is None or not settings.assumes_defaults(machine):
         if isinstance(target, Instance):
             settings.forget(machine, target)
         return UNKNOWN
     parsed = Instance(defaults.mro, call.site)
     parsed.slots.update(defaults.slots)
+    _apply(machine, parser, words, parsed)
     return parsed
 
 

@@ -16,6 +16,7 @@ from msls.values.base import UNKNOWN, Value
 from msls.values.constants import from_python
 from msls.values.objects import External, Instance, State
 from msls.values.plain import Const, TupleValue, as_str
+from msls.values.settings import NotGiven
 
 PATH = "pathlib.Path"
 _TEXT = State(Const)
@@ -46,6 +47,8 @@ def _fold(function: Callable[..., Any], _: Machine, call: Call) -> Value:
 
 
 def _absolute(machine: Machine, call: Call) -> Value:
+    if isinstance(given := call.get(0), NotGiven):
+        return given
     return _fold(lambda name="": str(located(machine, name or ".")), machine, call)
 
 

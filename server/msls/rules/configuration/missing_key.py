@@ -1,0 +1,147 @@
+"""The code reads a setting that the configuration does not have.
+
+This holds for a YAML or JSON file, argparse's options, an `EasyDict`, a dataclass, and an object
+that was filled from one of those. It is not reported if any file that the script imports sets the
+name, or asks whether it is there. A key that a dataclass has no field for is reported too.
+
+Bad:
+
+    import argparse
+
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--num-classes", type=int, default=10)
+    options = parser.parse_args([])
+    print(nn.Dense(8, options.num_class))
+
+Good:
+
+    import argparse
+
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--num-classes", type=int, default=10)
+    options = parser.parse_args([])
+    print(nn.Dense(8, options.num_classes))
+
+Fix: Reads the key that was probably meant. Where no code reads that key, the slip is probably in
+the file, and it is renamed there. Both are unsafe.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from difflib import get_close_matches
+
+from msls.fixes.expressions import with_string
+from msls.fixes.fix import Fix, MaybeChange, replace
+from msls.interpreter.facts.settings import KeyMissing, KeyRefused
+from msls.rules.finding import Severity
+from msls.rules.report import Note, Report
+from msls.rules.rule import Rule
+from msls.rules.wording import WRITE, last_name, shortened
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.base import Site, Value
+from msls.values.settings import Written
+
+RULE = Rule(
+    "MS851",
+    "missing-key",
+    __doc__,
+    """代码读取了配置中不存在的设置项。
+
+适用于 YAML 或 JSON 文件、argparse 选项、`EasyDict`、dataclass，以及由它们填充的对象。
+若脚本导入的任一文件设置了该名称，或先判断了它是否存在，则不报告。
+dataclass 中没有对应字段的键也会被报告。
+
+Fix: 改为读取可能想写的键。若没有代码读取那个键，笔误多半在配置文件中，则在文件中改名。
+两者都是不安全的修复。
+""",
+)
+
+IN_FILE = Text("`{file}` has no key `{name}` here", "`{file}` 中此处没有键 `{name}`")
+IN_CODE = Text("there is no setting `{name}`", "不存在设置项 `{name}`")
+NO_FIELD = Text(
+    "`{owner}` has no field for the key `{name}`", "`{owner}` 没有与键 `{name}` 对应的字段"
+)
+NEAREST = Text("{message}; the nearest is `{near}`", "{message}；最接近的是 `{near}`")
+DECLARED = Text("the settings are declared here", "设置项在此处声明")
+KEY = Text("`{name}` is set here", "`{name}` 在此处设置")
+RENAME = Text("rename `{old}` to `{new}` in {file}", "在 {file} 中把 `{old}` 改名为 `{new}`")
+_SIMILARITY = 0.8
+
+
+def _nearest(name: str, names: Collection[str]) -> str | None:
+    """By spelling, or else with the same words in another order."""
+
+    def words(text: str) -> list[str]:
+        return sorted(word[:4] for word in text.lower().replace("-", "_").split("_"))
+
+    close = get_close_matches(name[:100], names, 1, _SIMILARITY)
+    return next(iter(close or [each for each in names if words(each) == words(name)]), None)
+
+
+def _renaming(key: Site, old: str, new: str) -> Fix:
+    title = RENAME.format(old=old, new=new, file=key.source.path.name)
+    return Fix(title, replace(key, key.text.replace(old, new)))
+
+
+def _key_of(value: Value, name: str) -> Site | None:
+    origin = value.origin
+    if origin is None or not isinstance(origin.node, Written) or origin.node.key is None:
+        return None
+    key = origin.at(origin.node.key)
+    return key if key.text.strip("\"'") == name else None
+
+
+def _reading(read: Site, old: str, new: str) -> MaybeChange:
+    node = read.node
+    if isinstance(node, tree.Attribute) and node.name == old and new.isidentifier():
+        return replace(last_name(read), new)
+    return with_string(read.at(node.index), new) if isinstance(node, tree.Subscript) else None
+
+
+def _is_expected(report: Report) -> bool:
+    """In the body of a `try` that catches a failed look-up."""
+    return any(
+        isinstance(caught, tree.Name) and caught.id in ("KeyError", "LookupError")
+        for frame in report.query.frames
+        for each in frame.executed
+        if isinstance(each, tree.Try) and frame.statement
+        if each.start <= frame.statement.node.start < each.body[-1].end
+        for handler in each.handlers
+        for caught in (tree.walk(handler.caught) if handler.caught else ())
+    )
+
+
+@RULE.on(KeyMissing)
+def check(fact: KeyMissing, report: Report) -> None:
+    if report.context.release_guarded or _is_expected(report):
+        return
+    name, declared = fact.name, fact.declared
+    wording = IN_FILE if declared.source.is_data else IN_CODE
+    message = wording.format(file=declared.source.path.name, name=shortened(name))
+    note: Note = (declared, DECLARED)
+    fixes = []
+    if (near := _nearest(name, fact.known)) is not None:
+        message = NEAREST.format(message=message, near=near)
+        value = fact.known[near]
+        fixes.append(Fix(WRITE.format(text=near), _reading(fact.site, name, near)))
+        if (key := _key_of(value, near)) is not None:
+            note = (key, KEY.format(name=near))
+            if not fact.is_read(near):
+                fixes.insert(0, _renaming(key, near, name))
+    severity = Severity.WARNING if report.is_on_undecided_branch else Severity.ERROR
+    report.add(severity, fact.site, message, [note], fixes)
+
+
+@RULE.on(KeyRefused)
+def check_field(fact: KeyRefused, report: Report) -> None:
+    message = NO_FIELD.format(owner=fact.owner.text, name=shortened(fact.name))
+    near = _nearest(fact.name, fact.fields)
+    report.add(
+        Severity.ERROR,
+        fact.site,
+        NEAREST.format(message=message, near=near) if near else message,
+        [(fact.key, KEY.format(name=shortened(fact.name)))],
+        [_renaming(fact.key, fact.name, near) if near else None],
+    )
