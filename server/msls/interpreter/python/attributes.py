@@ -207,7 +207,9 @@ def _write_to_instance(
     if machine.options.assumes_defaults and _write_to_holder(machine, owner, name, value, site):
         return
     old = owner.slots.get(name)
-    if old is None and (inherited is not None or name in machine.external_attributes):
+    is_holder = DECLARED in owner.slots or FIELDS in owner.slots
+    may_be_inherited = name in machine.external_attributes and not is_holder
+    if old is None and (inherited is not None or may_be_inherited):
         old = _from_classes(machine, owner, owner.mro, name, site)
         old = inherited if isinstance(old, (Unknown, Bound)) else old
     kept = machine.intercept_write(AttributeAssigned(site, owner, name, old, value), owner)

@@ -25,5 +25,7 @@ def read_variable(machine: Machine, name: Value, default: Value | None, site: Si
 def command_line(machine: Machine) -> Value:
     if not machine.options.assumes_defaults:
         return UNKNOWN
-    words = (str(machine.main.source.path), *machine.options.arguments)
+    # A script that requires an option is not run without it.
+    required = (f"{flag}=?" for flag in machine.coverage.required_flags)
+    words = (str(machine.main.source.path), *(machine.options.arguments or required))
     return ListValue(TupleValue(tuple(map(Const, words))))

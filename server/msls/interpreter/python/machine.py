@@ -88,6 +88,7 @@ class Coverage:
         # A value has a default on the command line or in a configuration file.
         self.met_defaults = False
         self.settings: dict[Place, Setting] = {}
+        self.required_flags: list[str] = []
         # Some settings have names that are not known.
         self.lost_keys = False
         # The files whose whole text was searched.

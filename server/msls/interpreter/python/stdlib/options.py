@@ -91,6 +91,8 @@ def _add_argument(machine: Machine, parser: Instance, call: Call) -> Value:
     # Of two options with one destination, such as `--amp` and `--no-amp`, the first counts.
     elif defaults is not None and name not in defaults.slots:
         machine.heap.write(defaults, name, settings.settled(machine, name, _default(machine, call)))
+    if truth_of(call.get(None, "required") or FALSE) and call.positional:
+        machine.coverage.required_flags.append(as_str(call.positional[-1]) or "")
     if name is not None and (options := _OPTIONS.of(parser)) is not None:
         for flag in call.positional:
             machine.heap.write(options, as_str(flag) or "", _Option(name, call))
