@@ -104,6 +104,7 @@ class _Watching(ast.NodeTransformer):
 class _Recorder:
     def __init__(self, name: str) -> None:
         self.seeds: list[Seed] = []
+        self.attempts: list[Seed] = []
         self._target = resolve(name)
         owner, _, self._last = name.rpartition(".")
         self._owner = resolve(owner) if is_method(name) else None
@@ -139,6 +140,7 @@ class _Recorder:
                 raise _Enough
             given = Arguments(frozen(positional), {k: frozen(v) for k, v in keywords.items()})
             seed = seed_of(given)
+            self.attempts.append(seed)
             result = function(*positional, **keywords)
             self.seeds.append(seed)
             if isinstance(result, (mindspore.nn.Cell, mindspore.ops.Primitive)):
@@ -154,7 +156,7 @@ class _Recorder:
         return call
 
 
-def seeds_of(name: str, announce: Callable[[str], bool]) -> list[Seed]:
+def seeds_of(name: str, announce: Callable[[str], bool], even_failed: bool = False) -> list[Seed]:
     recorder = _Recorder(name)
     sources = {"own example": own_examples().get(name, ""), "example": _documented_example(name)}
     if recorder.function and not sources["example"]:
@@ -168,4 +170,4 @@ def seeds_of(name: str, announce: Callable[[str], bool]) -> list[Seed]:
                 module = ast.fix_missing_locations(ast.Module([statement], []))
                 with contextlib.suppress(Exception):
                     exec(compile(module, "example", "exec"), scope)
-    return recorder.seeds
+    return recorder.attempts if even_failed else recorder.seeds

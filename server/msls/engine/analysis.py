@@ -66,7 +66,15 @@ class Analysis:
         )
         self.query = Query(self.machine)
         self._checks = checks_for(api)
-        self._reports = {code: Report(code, self.query, self._keep) for code in all_rules()}
+        self._reports = {
+            code: Report(
+                code,
+                self.query,
+                self._keep,
+                None if rule.result_stands else self.machine.note_raise,
+            )
+            for code, rule in all_rules().items()
+        }
 
     @property
     def findings(self) -> list[Finding]:

@@ -81,8 +81,13 @@ class Report:
     """One rule's view of one run."""
 
     def __init__(
-        self, code: str, query: Query, keep: Callable[[Finding, list[Site]], None]
+        self,
+        code: str,
+        query: Query,
+        keep: Callable[[Finding, list[Site]], None],
+        note_raise: Callable[[], None] | None,
     ) -> None:
+        self._note_raise = note_raise
         self._code = code
         self._keep = keep
         self.query = query
@@ -152,6 +157,8 @@ class Report:
     ) -> None:
         context = self.context
         notes = list(related)
+        if severity is Severity.ERROR and self._note_raise:
+            self._note_raise()
         if depends_on_mode and context.compilation is not None:
             compilation = context.compilation
             is_default = not compilation.is_certain or (context.assumed and not context.alone)

@@ -33,9 +33,14 @@ _HEADINGS = {
 class Rule:
     """`english` is the rule module's docstring: a summary line, an explanation, then the sections
     `Bad:`, `Good:` and `Fix:`. `chinese` has the same parts but for the two examples.
+
+    What an error is about gives Unknown, unless its `result_stands`: any repair leaves it the same.
     """
 
-    def __init__(self, code: str, name: str, english: str | None, chinese: str) -> None:
+    def __init__(
+        self, code: str, name: str, english: str | None, chinese: str, result_stands: bool = False
+    ) -> None:
+        self.result_stands = result_stands
         self.code = code
         self.name = name
         self._parts = {"en": _split(english or ""), "zh-CN": _split(chinese)}

@@ -74,7 +74,15 @@ class LeftForNumpy:
     site: Site
 
 
-BarrierCause = Union[BackwardMissing, AttributeAssigned, LeftForNumpy]
+@record
+class WithoutGradient:
+    """A call of a built-in operator whose gradient fails in some release."""
+
+    name: str
+    site: Site
+
+
+BarrierCause = Union[BackwardMissing, AttributeAssigned, LeftForNumpy, WithoutGradient]
 
 
 @record

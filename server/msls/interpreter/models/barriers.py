@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from msls.interpreter.facts.gradients import BarrierCause, LeftForNumpy
+from msls.interpreter.facts.gradients import BarrierCause, LeftForNumpy, WithoutGradient
 from msls.interpreter.models.machine import MindSporeMachine
+from msls.knowledge.operator_support import BACKWARD, GRADIENT, has_flaw
 from msls.knowledge.traits import traits_of
 from msls.values.arguments import Call
 from msls.values.base import Mark, Value
@@ -30,7 +31,16 @@ def follow_through_numpy(machine: MindSporeMachine, name: str, call: Call, resul
     traits = traits_of(name)
     if traits.converts_to_numpy and call.marks & machine.context.gradient:
         return behind_barrier(machine, result, LeftForNumpy(call.site))
+    result = _note_missing_gradient(machine, name, call, result)
     marks = call.marks & machine.gradients.through_numpy
     if marks and traits.is_discrete:
         return result.with_marks(result.marks & ~marks)
     return marked(result, marks)
+
+
+def _note_missing_gradient(
+    machine: MindSporeMachine, name: str, call: Call, result: Value
+) -> Value:
+    if call.marks & machine.context.gradient and has_flaw(name, GRADIENT, BACKWARD):
+        return behind_barrier(machine, result, WithoutGradient(name, call.site))
+    return result

@@ -39,6 +39,7 @@ class Interpreter(MindSporeMachine):
     check_inherited = instances.check_inherited
     derives_from_known = instances.derives_from_known
     is_concrete = instances.is_concrete
+    is_worth_assuming = instances.is_worth_assuming
     note_created = instances.note_created
     call_built_in = cells.call_built_in
     attribute_from_base = instances.attribute_from_base

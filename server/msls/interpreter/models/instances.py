@@ -8,6 +8,7 @@ from functools import lru_cache
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.cells import AssignedBeforeInit, CellCreated, ConstructCalledDirectly
 from msls.interpreter.facts.gradients import WeightUse
+from msls.interpreter.facts.misuse import AttributeNotSet
 from msls.interpreter.facts.python import AttributeAssigned
 from msls.interpreter.models import adoption, api_names
 from msls.interpreter.models.barriers import behind_barrier
@@ -16,17 +17,21 @@ from msls.interpreter.models.registry import all_models
 from msls.interpreter.python.attributes import class_attribute
 from msls.interpreter.state.cells import (
     AUTO_PREFIX,
+    CHILD_NAMES,
     TRAINING,
     child_cells,
     is_parameter,
+    named_children,
     needs_cell_init,
 )
 from msls.interpreter.state.parameters import ParameterTuple, held_by
 from msls.knowledge.api import Api
 from msls.knowledge.api.symbols import CELL, PARAMETER, PRIMITIVE, TENSOR
+from msls.knowledge.renames import CELL_METHODS, NEEDLESS_METHODS
+from msls.knowledge.traits import traits_of
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Site, Value
-from msls.values.objects import EMPTY_BASES, Class, External, Instance, Mro
+from msls.values.objects import CONTENT, EMPTY_BASES, Class, External, Instance, Mro, items_of
 from msls.values.plain import Array, Scalar, is_none
 from msls.values.tensors import Role, Tensor
 
@@ -68,6 +73,10 @@ def is_concrete(machine: MindSporeMachine, name: str) -> bool:
     return name in _ARRAY_CLASSES or name == CELL or (symbol is not None and symbol.kind == "cell")
 
 
+def is_worth_assuming(machine: MindSporeMachine, name: str) -> bool:
+    return bool(traits_of(name).weights) and machine.api.symbol(name) is not None
+
+
 def classes_of(_: MindSporeMachine, array: Array) -> Set[str] | None:
     return _CLASSES_OF.get(array.role) if isinstance(array, Tensor) else None
 
@@ -93,8 +102,23 @@ def attribute_from_base(
         if isinstance(base, External) and (reader := readers.get(f"{base.name}.{name}")):
             return reader(machine, instance, name)
     if instance.is_a(CELL) and not name.startswith("__"):
-        return _of_built_in_cell(machine, instance, name, site) if site.is_called else UNKNOWN
+        is_own = CONTENT in instance.slots and machine.api.described(f"{CELL}.{name}") is None
+        if is_own and (child := _named_child(instance, name)):
+            return child
+        found = _of_built_in_cell(machine, instance, name, site)
+        if found is UNKNOWN and not machine.frame.is_raising:
+            machine.emit(AttributeNotSet(site, instance, name))
+        return found if site.is_called else UNKNOWN
     return None
+
+
+def _named_child(container: Instance, name: str) -> Value | None:
+    """A container that was made from a dict has its children as attributes."""
+    is_listed = items_of(container.slots[CONTENT]) is not None
+    if is_listed and CHILD_NAMES not in container.slots:
+        return None
+    is_method = name in CELL_METHODS or name in NEEDLESS_METHODS
+    return dict(named_children(container)).get(name, None if is_method else UNKNOWN)
 
 
 def _of_built_in_cell(machine: MindSporeMachine, cell: Instance, name: str, site: Site) -> Value:

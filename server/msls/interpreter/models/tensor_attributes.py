@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from msls.interpreter.facts.api import PropertyCalled
+from msls.interpreter.facts.misuse import AttributeOfNonTensor
 from msls.interpreter.facts.python import AttributeAssigned, AttributeMissing
 from msls.interpreter.models import api_names, callbacks, data_sets, parameters
 from msls.interpreter.models.machine import MindSporeMachine
@@ -11,6 +12,7 @@ from msls.interpreter.python import containers
 from msls.interpreter.state.cells import is_parameter
 from msls.interpreter.state.results import Extremes, GradientResult
 from msls.knowledge.api.symbols import PARAMETER, TENSOR
+from msls.knowledge.slips import NDARRAY_MEMBERS
 from msls.operators import OPERATORS
 from msls.values import dimensions
 from msls.values.base import UNKNOWN, Mark, Site, Unknown, Value
@@ -60,6 +62,11 @@ def _of_tensor(machine: MindSporeMachine, tensor: Tensor, name: str, site: Site)
         if not api_names.is_patched(machine, TENSOR, name):
             machine.emit(PropertyCalled(site, name))
         return UNKNOWN
+    elif name not in NDARRAY_MEMBERS and tensor.role is Role.NUMPY:
+        machine.emit(AttributeOfNonTensor(site, tensor, name))
+    if name == "data" and tensor.role is Role.PARAMETER:
+        # The Parameter itself, or in later releases a Tensor that shares its memory.
+        return Tensor(shape, tensor.dtype, tensor.origin, Role.ANY_TENSOR).with_marks(tensor.marks)
     if tensor.identity and name in ("name", "requires_grad"):
         return parameters.read(machine, tensor, name)
     if name == "shape":

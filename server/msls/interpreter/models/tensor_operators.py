@@ -8,20 +8,22 @@ from msls.operators.indexing import subscript
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import External, ListValue, Object, content_of, items_of
-from msls.values.plain import Array, Scalar, SliceValue, is_none, marked
+from msls.values.plain import Array, Scalar, SliceValue, TupleValue, is_none, marked
 from msls.values.tensors import Derivation, Role, Tensor
 
 _ON_TENSORS = {
     "+": "add", "-": "sub", "*": "mul", "/": "div", "**": "pow", "@": "matmul",
     "//": "floor_divide", "%": "remainder", "==": "equal",
 }  # fmt: skip
+_NOT_FOLLOWED = (Unknown, Object, TupleValue)
 
 
 def binary(machine: MindSporeMachine, symbol: str, left: Value, right: Value, site: Site) -> Value:
     operands, name = (left, right), _ON_TENSORS.get(symbol)
     if symbol in "&|^" and all(isinstance(o, Tensor) and o.dtype == "bool" for o in operands):
         name = "logical_and"
-    if name is None or any(isinstance(operand, (Unknown, Object)) for operand in operands):
+    # The operators take a tuple where the functions do not. None has a rule of its own.
+    if name is None or any(isinstance(o, _NOT_FOLLOWED) or is_none(o) for o in operands):
         return UNKNOWN.with_marks(left.marks | right.marks)
     only_numpy = all(o.role is Role.NUMPY for o in operands if isinstance(o, Tensor))
     library = "numpy" if only_numpy else "mindspore.ops"

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from msls.interpreter.facts.python import ListAddedToTuple
-from msls.interpreter.python import settings
+from msls.interpreter.python import misuse, settings
 from msls.interpreter.python.machine import Machine
 from msls.values import dimensions
 from msls.values.arguments import Call
@@ -67,6 +67,7 @@ _MARKS_OF_A_TEST = Mark.RELEASE | Mark.GRAPH_INPUT
 
 
 def unary(machine: Machine, symbol: str, operand: Value, site: Site) -> Value:
+    misuse.check_operands(machine, symbol, operand, None, site)
     if isinstance(operand, Const):
         try:
             return from_python(_UNARY[symbol](operand.value), site)
@@ -82,10 +83,14 @@ def unary(machine: Machine, symbol: str, operand: Value, site: Site) -> Value:
 
 def binary(machine: Machine, symbol: str, left: Value, right: Value, site: Site) -> Value:
     marks = left.marks | right.marks
-    if isinstance(left, Array) or isinstance(right, Array):
-        return machine.array_binary(symbol, left, right, site)
     if scalar_kind(left) in _NUMBERS and scalar_kind(right) in _NUMBERS:
         return marked(_on_numbers(symbol, left, right, site), marks)
+    misuse.check_operands(machine, symbol, left, right, site)
+    if machine.frame.is_raising:
+        return machine.after_raise(UNKNOWN.with_marks(marks))
+    if isinstance(left, Array) or isinstance(right, Array):
+        result = machine.array_binary(symbol, left, right, site)
+        return machine.after_raise(result) if machine.frame.is_raising else result
     if content_of(left) is not None or content_of(right) is not None:
         return _on_sequences(machine, symbol, left, right, site)
     if symbol == "/" and isinstance(left, Instance) and left.is_a("pathlib.Path"):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from msls.interpreter.facts.python import AttributeAssigned, AttributeRead
-from msls.interpreter.python import containers, modules, names, settings
+from msls.interpreter.python import containers, misuse, modules, names, settings
 from msls.interpreter.python.machine import Machine
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Site, Unknown, Value
@@ -181,7 +181,10 @@ def _of_plain_data(machine: Machine, owner: Value, name: str, site: Site) -> Val
         return Bound(External(f"builtins.{kind.__name__}.{name}"), owner)
     if isinstance(owner, DictValue):
         return Bound(UNKNOWN, owner)
-    return machine.foreign_attribute(owner, name, site)
+    result = machine.foreign_attribute(owner, name, site)
+    if not machine.frame.is_raising:
+        misuse.check_attribute(machine, owner, name, site)
+    return result
 
 
 def write_attribute(machine: Machine, owner: Value, name: str, value: Value, site: Site) -> None:

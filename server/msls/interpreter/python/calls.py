@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from msls.interpreter.facts.context import Returned
+from msls.interpreter.facts.misuse import DataCalled
 from msls.interpreter.facts.python import (
     FunctionCompiled,
     GeneratorCalled,
@@ -31,7 +32,7 @@ from msls.values.objects import (
     Scope,
     Slot,
 )
-from msls.values.plain import NONE, Const, Scalar, TupleValue, is_none, marked
+from msls.values.plain import NONE, Array, Const, DType, Scalar, TupleValue, is_none, marked
 
 _MAX_DEPTH = 48
 _MAX_RECURSION = 6
@@ -65,6 +66,8 @@ def call_value(machine: Machine, callee: Value, call: Call) -> Value:
             return call_value(machine, run, call)
     finally:
         budget.depth -= 1
+    if isinstance(callee, (Array, DType)):
+        machine.emit(DataCalled(callee, call))
     return marked(call_unknown(machine, call), callee.marks)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from msls.interpreter.python import expressions, names, targets
+from msls.interpreter.python import expressions, names, narrowing, targets
 from msls.interpreter.python.branching import explore
 from msls.interpreter.python.machine import Machine
 from msls.syntax import tree
@@ -28,9 +28,13 @@ def execute_if(machine: Machine, node: tree.If) -> bool:
     machine.frame.decisions.setdefault(node, set()).add(holds)
     if holds is not None:
         return machine.execute(node.body if holds else node.otherwise)
-    return explore(
-        machine, test, [partial(machine.execute, b) for b in (node.body, node.otherwise)]
-    )
+    branches = [partial(_execute_then, machine, node), partial(machine.execute, node.otherwise)]
+    return explore(machine, test, branches)
+
+
+def _execute_then(machine: Machine, node: tree.If) -> bool:
+    narrowing.assume(machine, node)
+    return machine.execute(node.body)
 
 
 def execute_match(machine: Machine, node: tree.Match) -> bool:

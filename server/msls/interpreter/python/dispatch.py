@@ -25,7 +25,7 @@ class PythonMachine(Machine):
         for statement in block:
             budget.steps -= 1
             frame.executed.add(statement)
-            frame.running = statement
+            frame.running, frame.is_raising = statement, False
             if not EXECUTORS[type(statement)](self, statement):
                 return False
         return True

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from msls.interpreter.facts.python import IdentityCompared, LoopedOverDynamicSize
-from msls.interpreter.python import arithmetic, attributes, containers, definitions, targets
+from msls.interpreter.python import arithmetic, attributes, containers, definitions, misuse, targets
 from msls.interpreter.python.branching import decide, either, unrolled
 from msls.interpreter.python.frames import Frame
 from msls.interpreter.python.machine import Machine
@@ -67,9 +67,11 @@ def read_item(machine: Machine, owner: Value, index: Value, node: tree.Node) -> 
         method = attributes.method_of(machine, owner, "__getitem__")
         return machine.call(method, Call(site, [index])) if method else UNKNOWN
     if isinstance(owner, Array):
-        return machine.array_item(owner, index)
+        result = machine.array_item(owner, index)
+        return machine.after_raise(result) if machine.frame.is_raising else result
     if isinstance(owner, DictValue):
         return containers.read_entry(machine, owner, index, site)
+    misuse.check_subscript(machine, owner, index, site)
     return containers.read_item(owner, index)
 
 
@@ -86,7 +88,8 @@ def _call(machine: Machine, node: tree.Call) -> Value:
     callee = evaluate(node.function)
     if sites is None:
         if any(argument.star for argument in node.arguments):
-            return machine.call(callee, _unpacked_arguments(machine, node))
+            result = machine.call(callee, _unpacked_arguments(machine, node))
+            return machine.after_raise(result) if machine.frame.is_raising else result
         sites = module.sites.arguments[node] = {
             argument.keyword or place: module.sites[argument.value]
             for place, argument in enumerate(node.arguments)
@@ -99,7 +102,8 @@ def _call(machine: Machine, node: tree.Call) -> Value:
             positional.append(value)
         else:
             keywords[argument.keyword] = value
-    return machine.call(callee, Call(module.sites[node], positional, keywords, sites))
+    result = machine.call(callee, Call(module.sites[node], positional, keywords, sites))
+    return machine.after_raise(result) if machine.frame.is_raising else result
 
 
 def _unpacked_arguments(machine: Machine, node: tree.Call) -> Call:

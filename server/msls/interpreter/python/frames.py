@@ -42,6 +42,8 @@ class Frame:
         self.forks = 0
         self.returned_directly = False
         self.is_called_undecided = False
+        # The operation that is being evaluated is proven to raise.
+        self.is_raising = False
         self.running: tree.Stmt | None = None
         self.executed: set[tree.Stmt] = set()
         self.decisions: dict[tree.If, set[bool | None]] = {}

@@ -73,6 +73,10 @@ class Framework(ABC):
         """Whether only the classes that name this one as a base count as its subclasses."""
 
     @abstractmethod
+    def is_worth_assuming(self, name: str) -> bool:
+        """Whether more can be checked of an unknown value that is an instance of this class."""
+
+    @abstractmethod
     def note_created(self, instance: Instance, call: Call) -> None: ...
 
     @abstractmethod

@@ -17,10 +17,20 @@ from msls.interpreter.python.memo import Memo
 from msls.project.source import Source
 from msls.syntax import tree
 from msls.values.arguments import Call
-from msls.values.base import Site, Value
+from msls.values.base import UNKNOWN, Site, Value
 from msls.values.fact import Fact
 from msls.values.heap import Heap
-from msls.values.objects import UNKNOWN_ENTRIES, Class, DictValue, Function, Module, Object, Scope
+from msls.values.objects import (
+    UNKNOWN_ENTRIES,
+    Class,
+    DictValue,
+    Function,
+    ListValue,
+    Module,
+    Object,
+    Scope,
+)
+from msls.values.plain import Array, Const, Scalar, TupleValue
 from msls.values.settings import Overrides, Place, Setting
 
 
@@ -141,6 +151,16 @@ class Machine(Framework):
 
     def site(self, node: tree.Node) -> Site:
         return self.frame.module.sites[node]
+
+    def note_raise(self) -> None:
+        """What is being evaluated raises. The run goes on, but knows nothing of its result."""
+        self.frame.is_raising = True
+
+    def after_raise(self, result: Value) -> Value:
+        """A layer, a builder or a function stays what it is, whichever argument was refused."""
+        self.frame.is_raising = False
+        is_data = isinstance(result, (Array, Const, Scalar, TupleValue, ListValue))
+        return UNKNOWN.with_marks(result.marks) if is_data else result
 
     @property
     def is_heard(self) -> bool:

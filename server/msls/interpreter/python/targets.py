@@ -10,7 +10,7 @@ from msls.interpreter.facts.python import (
     Unpacked,
     VariableAssigned,
 )
-from msls.interpreter.python import attributes, containers, names
+from msls.interpreter.python import attributes, containers, misuse, names
 from msls.interpreter.python.machine import Machine
 from msls.syntax import tree
 from msls.syntax.bindings import targets_of
@@ -84,6 +84,8 @@ def _unpack(machine: Machine, target: tree.Display, value: Value) -> None:
         end = len(items) - (len(parts) - star - 1)
         values = [*items[:star], ListValue(TupleValue(items[star:end])), *items[end:]]
     else:
+        if items is not None and star is None:
+            misuse.check_unpacking(machine, value, len(parts), machine.site(target))
         values = [any_element(content)] * len(parts)
         if star is not None:
             values[star] = ListValue(TupleValue(None, element=values[star]))

@@ -28,13 +28,23 @@ _LEAVING = (tree.Return, tree.Raise)
 
 def is_set_in(source: Source, name: str) -> bool:
     """Code that the run has not passed through may set it on this very object."""
-    index = source.index
-    return bool(index.attribute_writes(name)) or any(
+    return bool(source.index.attribute_writes(name)) or is_set_by_name_in(source, name)
+
+
+def is_set_by_name_in(source: Source, name: str) -> bool:
+    """By `setattr` and the like."""
+    return any(
         _holds_string(Site(source, key), name)
-        for scope in index.scopes()
+        for scope in source.index.scopes()
         for node in scope.nodes
         for key in _keys_set_by(node)
     )
+
+
+def is_set_elsewhere(name: str, query: Query) -> bool:
+    """In the file being checked, or in one whose code is running."""
+    sources = {query.main.source, *(frame.module.source for frame in query.frames)}
+    return any(is_set_in(source, name) for source in sources)
 
 
 def _keys_set_by(node: tree.Node) -> Iterator[tree.Node]:

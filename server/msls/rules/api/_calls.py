@@ -21,7 +21,7 @@ def may_be_taken_for_function(symbol: Symbol) -> bool:
     if symbol.kind not in ("primitive", "cell") or not symbol.overloads:
         return False
     if symbol.parameters:
-        return isinstance(symbol.parameters[0].default, (int, str, tuple))
+        return isinstance(symbol.parameters[0].default, (int, float, str, tuple))
     return not symbol.overloads[0].any_positional
 
 

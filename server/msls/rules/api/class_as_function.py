@@ -62,7 +62,7 @@ def check(fact: BuiltinCalled, report: Report) -> None:
         named = call.site.at(node.function) if is_direct and isinstance(node, tree.Call) else None
     can_fix = named and not call.keywords and not any(p.required for p in symbol.parameters)
     fix = Fix(INSTANTIATE, surround(named, "", "()") if named and can_fix else None)
-    is_silent = symbol.kind == "primitive" and symbol.parameters
+    is_silent = symbol.kind == "primitive" and len(call.positional) <= len(symbol.parameters)
     behaviour = RAISES_ON_2_0_THEN_WRONG if is_silent else ALWAYS_RAISES
     message = MESSAGE.format(api=short_name(fact.name))
     report.fault(behaviour, call.site, message, [(named, NAMED)], [fix])

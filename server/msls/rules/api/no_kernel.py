@@ -1,9 +1,9 @@
 """The selected device has no kernel for an operator.
 
 The device is that of `--device-target`, or the one that the script selects; with neither, the rule
-is silent. For the CPU, the operator's documented example was run, and a refusal is an error. For
-Ascend and the GPU the rule goes by MindSpore's documentation. It warns only where the CPU has no
-kernel to fall back on.
+is silent. For the CPU, the operator's documented example was run in PyNative and compiled, and a
+refusal is an error. For Ascend and the GPU the rule goes by MindSpore's documentation. It warns
+only where the CPU has no kernel to fall back on.
 
 Bad:
 
@@ -27,10 +27,19 @@ from msls.interpreter.state.layers import construction_of
 from msls.knowledge.api import Api, Basis, Symbol
 from msls.knowledge.api.corrections import NHWC_ONLY_ON_GPU
 from msls.knowledge.behaviours import ALWAYS_RAISES, DEVICE_TARGETS
+from msls.knowledge.operator_support import (
+    COMPILED,
+    PYNATIVE,
+    RUNS_COMPILED,
+    behaviour_of,
+    flaws_of,
+    has_flaw,
+)
 from msls.knowledge.traits import Kind, traits_of
 from msls.rules.api._renaming import renamed
 from msls.rules.api._shared import USE, judge_symbol, own_symbol, tell
 from msls.rules.common.arguments import argument
+from msls.rules.common.call_forms import form_of
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -46,8 +55,9 @@ RULE = Rule(
     __doc__,
     """所选设备上没有该算子的内核。
 
-设备取自 `--device-target` 或脚本自身的选择；两者都没有时，此规则不报告。对 CPU，已实际运行过
-算子文档中的示例，被拒绝的记为错误。对 Ascend 和 GPU，此规则依据 MindSpore 的文档，
+设备取自 `--device-target` 或脚本自身的选择；两者都没有时，此规则不报告。对 CPU，
+已在 PyNative 和编译两种方式下运行过算子文档中的示例，
+被拒绝的记为错误。对 Ascend 和 GPU，此规则依据 MindSpore 的文档，
 且仅在 CPU 上也没有可供回退的内核时给出警告。
 
 Fix: `mint` 的层或函数在 `nn` 或 `ops` 中有可运行的同名者时，改用后者。两者的默认值不同，
@@ -56,6 +66,10 @@ Fix: `mint` 的层或函数在 `nn` 或 `ops` 中有可运行的同名者时，�
 )
 
 REFUSED = Text("`{api}` has no kernel on the CPU", "`{api}` 在 CPU 上没有内核")
+REFUSED_FORM = Text(
+    "called with these arguments, `{api}` has no kernel on the CPU",
+    "以这种形式的参数调用时，`{api}` 在 CPU 上没有内核",
+)
 UNDOCUMENTED = Text(
     "`{api}` is documented for {devices}, not for {device}",
     "按文档，`{api}` 支持 {devices}，不支持 {device}",
@@ -71,8 +85,11 @@ def _may_lack_a_kernel(name: str, api: Api) -> bool:
     """A dataset runs on the host, whatever the device."""
     is_on_host = name.startswith("mindspore.dataset.")
     symbol = None if is_on_host else api.witnesses[0].symbol(name.removesuffix(".__call__"))
-    return name in NHWC_ONLY_ON_GPU or bool(
-        symbol and 0 < len(symbol.devices) < len(DEVICE_TARGETS)
+    is_flawed = has_flaw(name.removesuffix(".__call__"), PYNATIVE, COMPILED)
+    return (
+        is_flawed
+        or name in NHWC_ONLY_ON_GPU
+        or bool(symbol and 0 < len(symbol.devices) < len(DEVICE_TARGETS))
     )
 
 
@@ -88,6 +105,8 @@ def check(fact: BuiltinCalled, report: Report) -> None:
         return
     if name == fact.name and described.kind in ("cell", "primitive"):
         _check_layout(fact, described, device, report)
+        return
+    if device == "CPU" and _is_settled_by_run(name, fact, described, report):
         return
 
     def is_faulty(symbol: Symbol) -> bool:
@@ -124,6 +143,26 @@ def check(fact: BuiltinCalled, report: Report) -> None:
         [fix],
         [(made.call.site, MADE)] if made else (),
     )
+
+
+def _is_settled_by_run(name: str, fact: BuiltinCalled, symbol: Symbol, report: Report) -> bool:
+    """Where the mode, or the form of the call, decides whether the CPU has a kernel."""
+    context, version = report.context, report.query.release.version
+    if context.compilation and RUNS_COMPILED in flaws_of(name).get(version, ()):
+        return True
+    behaviour = behaviour_of(name, form_of(fact.call), version, COMPILED, PYNATIVE)
+    is_always_refused = symbol.refused_by_cpu and len(symbol.overloads) < 2
+    if is_always_refused or not report.may_happen(behaviour) or context.release_guarded:
+        return False
+    if not report.query.is_patched(*name.rpartition(".")[::2]):
+        by_form = flaws_of(name).get(version, frozenset()).isdisjoint((COMPILED, PYNATIVE))
+        claim = (REFUSED_FORM if by_form else REFUSED).format(api=short_name(name))
+        made = construction_of(fact.receiver)
+        _, fix = _namesake(name, "CPU", made.call if made else fact.call, report)
+        at_most = Severity.WARNING if context.alone else Severity.ERROR
+        related = [(made.call.site, MADE)] if made else []
+        report.fault(behaviour, fact.call.site, claim, related, [fix], at_most)
+    return True
 
 
 def _namesake(name: str, device: str, call: Call, report: Report) -> tuple[Text | None, Fix | None]:

@@ -1,8 +1,9 @@
-"""A Tensor or a Cell has no such method: it is PyTorch's, too new or misspelt.
+"""A Tensor, a layer or a Cell has no such attribute: it is PyTorch's, too new or misspelt.
 
-`loss.backward()`, `optimizer.step()`, `net.eval()` and `x.detach()` are PyTorch's. A program may
-add attributes to a Cell, so there the rule reports only names that PyTorch or another release has,
-and slips of the hand. It is silent behind a test that may keep the program away, such as
+`loss.backward()`, `optimizer.step()`, `net.eval()` and `x.detach()` are PyTorch's, and so are a
+batch norm's `weight` and a Dense's `in_features`. Of a Cell of your own the rule reports only names
+that PyTorch or another release has, and slips of the hand; MS714 has the rest.
+It is silent behind a test that may keep the program away, such as
 `hasattr(x, "cuda")` or `device == "cuda"`.
 
 Bad:
@@ -25,10 +26,11 @@ from msls.fixes.fix import Fix, combine, replace, surround
 from msls.fixes.statements import call_of
 from msls.interpreter.facts.api import MemberMissing
 from msls.knowledge.api import lacks_attribute
-from msls.knowledge.api.symbols import TENSOR
+from msls.knowledge.api.symbols import CELL, TENSOR
 from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.knowledge.renames import CELL_METHODS, NEEDLESS_METHODS, TENSOR_METHODS
-from msls.rules.api._availability import is_guarded, is_method_in, is_set_in
+from msls.knowledge.slips import LAYER_ATTRIBUTES
+from msls.rules.api._availability import is_guarded, is_method_in, is_set_elsewhere, is_set_in
 from msls.rules.api._shared import DID_YOU_MEAN, USE, judge, nearest, tell
 from msls.rules.common.instances import is_really_made
 from msls.rules.common.variables import held_by
@@ -38,8 +40,8 @@ from msls.rules.rule import Rule
 from msls.rules.wording import WRITE, last_name, short_name
 from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.base import Site, Unknown
-from msls.values.objects import External, Instance
+from msls.values.base import UNKNOWN, Site, Unknown
+from msls.values.objects import OPEN, External, Instance
 from msls.values.plain import DType
 from msls.values.tensors import Role, Tensor
 
@@ -47,10 +49,11 @@ RULE = Rule(
     "MS702",
     "unknown-attribute",
     __doc__,
-    """Tensor 或 Cell 没有这个方法：它是 PyTorch 的写法、版本太新，或拼写有误。
+    """Tensor、层或 Cell 没有这个属性：它是 PyTorch 的写法、版本太新，或拼写有误。
 
-`loss.backward()`、`optimizer.step()`、`net.eval()` 和 `x.detach()` 都是 PyTorch 的写法。程序可以给
-Cell 添加属性，因此对 Cell 只报告 PyTorch 或其他版本中存在的名字，以及明显的笔误。
+`loss.backward()`、`optimizer.step()`、`net.eval()` 和 `x.detach()` 都是 PyTorch 的写法，
+批归一化层的 `weight` 和 Dense 的 `in_features` 也是。对自定义的 Cell 只报告 PyTorch 或其他版本中
+存在的名字，以及明显的笔误，其余由 MS714 报告。
 若有 `hasattr(x, "cuda")` 或 `device == "cuda"` 之类的判断可能使程序不执行到此处，则不报告。
 
 Fix: 改为 MindSpore 的写法，或去掉不需要的调用。这是不安全的修复。
@@ -78,16 +81,28 @@ def check(fact: MemberMissing, report: Report) -> None:
     if verdict is None or report.context.caught or not name.isidentifier():
         return
     cell = fact.receiver if isinstance(fact.receiver, Instance) else None
+    if cell and not site.is_called and not _is_built_in(cell):
+        return
     known = (CELL_METHODS if cell else TENSOR_METHODS).get(name)
     is_foreign = known or verdict.elsewhere or name in NEEDLESS_METHODS
     members = report.query.api.witnesses[0].attributes_of(owner) or ()
     # The namesake of an in-place method, such as `triu` for `triu_`, does something else.
     close = None if is_foreign or name.endswith("_") else nearest(name, members)
-    if not (is_foreign or (close and cell) or (not cell and call_of(site))):
+    is_layer = cell is not None and _is_built_in(cell)
+    if is_layer:
+        close = next((each for each in LAYER_ATTRIBUTES.get(name, ()) if each in members), close)
+    if not (is_foreign or (close and cell) or is_layer or (not cell and call_of(site))):
         return
     if is_guarded(site, name, report.query) or is_set_in(site.source, name):
         return
-    if cell and not is_really_made(cell):
+    if cell and is_layer:
+        # A subclass may have it, and so may a layer that was given to code that is not followed.
+        is_sure = is_really_made(cell) and cell.slots.get(OPEN) is not UNKNOWN
+        if not (is_sure or is_foreign or close) or is_set_elsewhere(name, report.query):
+            return
+        if not is_really_made(cell):
+            verdict = verdict._replace(severity=min(verdict.severity, Severity.WARNING))
+    elif cell and not is_really_made(cell):
         # It may be a base class, whose subclasses have the method.
         if not verdict.elsewhere or is_method_in(site.source, name):
             return
@@ -103,6 +118,10 @@ def check(fact: MemberMissing, report: Report) -> None:
     claim = MESSAGE.format(owner=short_name(TENSOR if is_any_tensor else owner), name=name)
     fix = _fix(site, name, close, known.name if known else None, report)
     tell(report, verdict, last_name(site), claim, advice, [fix])
+
+
+def _is_built_in(cell: Instance) -> bool:
+    return isinstance(cell.mro[0], External) and cell.mro[0].name != CELL
 
 
 def _casts(method: Site, name: str, report: Report) -> bool | None:

@@ -1,8 +1,8 @@
-"""`x.transpose(a, b)` is meant to swap two axes, on a release where it lists all of them.
+"""`x.transpose(a, b)` is meant to swap two axes, where it lists all of them.
 
-On 2.0 the arguments are a whole permutation, as in NumPy: two axes raise for a Tensor with more,
-and `x.transpose(0, 1)` leaves a matrix as it is. From 2.7 they are swapped, as in PyTorch.
-`swapaxes` means the same on every release.
+On 2.0, and in the compiled code of any release, the arguments are a whole permutation, as in NumPy:
+two axes raise for a Tensor with more, and `x.transpose(0, 1)` leaves a matrix as it is. From 2.7
+PyNative swaps them, as PyTorch does. `swapaxes` means the same everywhere.
 
 Bad:
 
@@ -20,7 +20,7 @@ from __future__ import annotations
 from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api.symbols import TENSOR
-from msls.knowledge.behaviours import RAISES_ON_2_0, WRONG_ON_2_0
+from msls.knowledge.slips import TWO_AXES_OF_A_MATRIX, TWO_AXES_OF_MORE
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import WRITE, last_name
@@ -33,10 +33,11 @@ RULE = Rule(
     "MS724",
     "two-axis-transpose",
     __doc__,
-    """想用 `x.transpose(a, b)` 交换两个轴，但在该版本中它的参数是全部轴的排列。
+    """想用 `x.transpose(a, b)` 交换两个轴，但在此处它的参数是全部轴的排列。
 
-在 2.0 上，参数与 NumPy 一样是完整的排列：Tensor 多于两个轴时会报错，`x.transpose(0, 1)` 则让矩阵
-保持不变。从 2.7 起，它与 PyTorch 一样交换这两个轴。`swapaxes` 在各版本上含义相同。
+在 2.0 上，以及各版本被编译的代码中，参数与 NumPy 一样是完整的排列：Tensor 多于两个轴时会报错，
+`x.transpose(0, 1)` 则让矩阵保持不变。从 2.7 起，PyNative 模式与 PyTorch 一样交换这两个轴。
+`swapaxes` 在任何情况下含义都相同。
 
 Fix: 改为 `swapaxes`。这是不安全的修复。
 """,
@@ -60,9 +61,9 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     rank = len(x.shape) if isinstance(x, Tensor) and x.shape is not None else None
     fits_a_matrix = {first, second} <= {-2, -1, 0, 1} and (first - second) % 2
     if (rank or 0) > 2 or (rank is None and not fits_a_matrix):
-        behaviour = RAISES_ON_2_0
+        behaviour = TWO_AXES_OF_MORE
     elif fits_a_matrix and first % 2 == 0:
-        behaviour = WRONG_ON_2_0
+        behaviour = TWO_AXES_OF_A_MATRIX
     else:
         return
     name = last_name(call.site.at(node.function))

@@ -1,0 +1,2 @@
+def entry_of(n):
+    return None

@@ -1,0 +1,214 @@
+"""None, a tuple, a NumPy array or a method is used as a Tensor.
+
+`nn.LSTM`, `ops.sort`, `ops.topk` and `ops.split` give tuples, and a `construct` without a `return`
+gives None. The rule reports a Tensor's attribute on such a value, arithmetic with it, and indexing
+it by axes. `x + (a, b)` does not raise: it stacks the tuple, and the result has one more axis.
+
+Bad:
+
+    out = nn.LSTM(3, 4, batch_first=True)(ops.ones((2, 5, 3)))
+    print(out[:, -1])
+
+Good:
+
+    out, _ = nn.LSTM(3, 4, batch_first=True)(ops.ones((2, 5, 3)))
+    print(out[:, -1])
+
+Fix: Takes the first of a pair, or calls a method that is indexed, as in `x.reshape[-1]`. It is
+unsafe.
+"""
+
+from __future__ import annotations
+
+from msls.fixes.expressions import token_between, with_suffix
+from msls.fixes.fix import Fix, combine, replace
+from msls.fixes.statements import enclosing
+from msls.interpreter.facts.misuse import AttributeOfNonTensor, OddOperand, OddSubscript
+from msls.knowledge.api.symbols import TENSOR
+from msls.knowledge.behaviours import ALWAYS_RAISES
+from msls.knowledge.effects import Behaviour
+from msls.knowledge.slips import WITH_A_TUPLE
+from msls.rules.api._availability import is_guarded
+from msls.rules.api._none import is_surely_none
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.wording import VALUE_COMES_FROM, kind_of, quoted
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.base import Site, Unknown, Value
+from msls.values.objects import Bound, External, ListValue, content_of
+from msls.values.plain import TupleValue, is_none, scalar_kind
+from msls.values.tensors import Role, Tensor
+
+RULE = Rule(
+    "MS710",
+    "not-a-tensor",
+    __doc__,
+    """把 None、元组、NumPy 数组或方法当成了 Tensor。
+
+`nn.LSTM`、`ops.sort`、`ops.topk` 和 `ops.split` 返回元组，没有 `return` 的 `construct` 返回 None。
+此规则报告对这类值读取 Tensor 的属性、做算术运算或按轴索引。`x + (a, b)` 不会报错：
+它把元组堆叠起来，结果会多出一个轴。
+
+Fix: 取二元组的第一项，或把对方法的下标访问（如 `x.reshape[-1]`）改为调用。这是不安全的修复。
+""",
+)
+
+ATTRIBUTE = Text(
+    "`{text}` is {kind}, not a Tensor, and has no `{name}`",
+    "`{text}` 是{kind}而不是 Tensor，没有 `{name}`",
+)
+OPERAND = Text(
+    "`{text}` is {kind}, not a Tensor, and `{symbol}` does not take it",
+    "`{text}` 是{kind}而不是 Tensor，不能用于 `{symbol}`",
+)
+STACKED = Text(
+    "`{text}` is a tuple of tensors, not a Tensor: `{symbol}` does not take just one of them",
+    "`{text}` 是由张量组成的元组而不是 Tensor：`{symbol}` 不会只取其中一个",
+)
+INDEXED = Text(
+    "`{text}` is {kind}, not a Tensor, and cannot be indexed like one",
+    "`{text}` 是{kind}而不是 Tensor，不能这样索引",
+)
+UNCALLED = Text("a function that is not called", "未被调用的函数")
+FIRST = Text("take the first of the pair", "取二元组的第一项")
+CALL_IT = Text("call it", "改为调用")
+
+_ARITHMETIC = ("+", "-", "*", "/", "//", "**", "@")
+
+
+def _is_function(value: Value, report: Report) -> bool:
+    """A function of MindSpore, or a method of Tensor."""
+    named = value.function if isinstance(value, Bound) else value
+    if not isinstance(named, External):
+        return False
+    symbols = (table.symbol(named.name) for table in report.query.api.neighbours)
+    return all(
+        each and (each.kind == "method" or (each.kind == "function" and each.overloads))
+        for each in symbols
+    )
+
+
+def _report(
+    behaviour: Behaviour,
+    wording: Text,
+    value: Value,
+    written: Site,
+    site: Site,
+    report: Report,
+    fix: Fix | None = None,
+    **details: str,
+) -> None:
+    """`written` is the expression that gave `value`."""
+    if isinstance(value, (Bound, External)):
+        if not _is_function(value, report):
+            return
+        kind = UNCALLED
+    else:
+        # What a variable holds may depend on the very test that leads here.
+        if report.is_on_undecided_branch or report.context.release_guarded:
+            return
+        if is_none(value) and not is_surely_none(value, written, report):
+            return
+        kind, fix = kind_of(value), _first_of_pair(value, written)
+    message = wording.format(text=quoted(written), kind=kind, **details)
+    report.fault(behaviour, site, message, [(value.origin, VALUE_COMES_FROM)], [fix])
+
+
+def _first_of_pair(value: Value, written: Site) -> Fix | None:
+    """An output comes before its state, and values before their indices."""
+    items = value.items or () if isinstance(value, TupleValue) else ()
+    is_pair = len(items) == 2 and isinstance(items[0], Tensor)
+    is_plain = not isinstance(written.node, tree.Display) and not _is_assigned(written)
+    return Fix(FIRST, with_suffix(written, "[0]")) if is_pair and is_plain else None
+
+
+def _is_assigned(written: Site) -> bool:
+    holders = enclosing(written)[-2:]
+    return any(isinstance(n, tree.AugmentedAssign) and n.target is written.node for n in holders)
+
+
+def _holds_tensors(value: Value) -> bool:
+    content = content_of(value)
+    items = (content.items or (content.element,)) if content else ()
+    return any(isinstance(item, Tensor) and item.role is not Role.NUMPY for item in items)
+
+
+@RULE.on(AttributeOfNonTensor)
+def check_attribute(fact: AttributeOfNonTensor, report: Report) -> None:
+    site, node, owner, name = fact.site, fact.site.node, fact.owner, fact.name
+    members = report.query.api.witnesses[0].attributes_of(TENSOR) or ()
+    if name not in members or not isinstance(node, tree.Attribute) or report.context.inferring:
+        return
+    # A list of anything else is plain Python.
+    if isinstance(owner, ListValue) and not _holds_tensors(owner):
+        return
+    if not is_guarded(site, name, report.query):
+        _report(ALWAYS_RAISES, ATTRIBUTE, owner, site.at(node.value), site, report, name=name)
+
+
+def _operand(fact: OddOperand) -> tree.Expr | None:
+    node = fact.site.node
+    if isinstance(node, tree.Binary):
+        return node.left if fact.is_left else node.right
+    if isinstance(node, tree.AugmentedAssign):
+        return node.target if fact.is_left else node.value
+    return node.operand if isinstance(node, tree.Unary) else None
+
+
+def _with_tuple(symbol: str, other: Value | None, written: tree.Expr) -> Behaviour | None:
+    if isinstance(other, Tensor) and other.role is not Role.NUMPY:
+        if symbol == "@":
+            return ALWAYS_RAISES
+        # A tuple that is written out is meant, and a Tensor without axes may repeat one.
+        if isinstance(written, tree.Display) or not other.shape:
+            return None
+        return WITH_A_TUPLE.get(symbol)
+    if isinstance(other, TupleValue):
+        return None if symbol == "+" else ALWAYS_RAISES
+    kind = scalar_kind(other)
+    is_refused = other is None or kind == "float" or (kind == "int" and symbol != "*")
+    return ALWAYS_RAISES if is_refused else None
+
+
+@RULE.on(OddOperand)
+def check_operand(fact: OddOperand, report: Report) -> None:
+    value, other, written = fact.value, fact.other, _operand(fact)
+    if written is None or fact.symbol not in _ARITHMETIC:
+        return
+    behaviour: Behaviour | None = ALWAYS_RAISES
+    if isinstance(value, TupleValue):
+        behaviour = _with_tuple(fact.symbol, other, written) if _holds_tensors(value) else None
+    elif is_none(value) and not (isinstance(other, Tensor) or _is_of_tensors(other, report)):
+        return
+    if behaviour is not None:
+        wording = OPERAND if behaviour is ALWAYS_RAISES else STACKED
+        _report(
+            behaviour, wording, value, fact.site.at(written), fact.site, report, symbol=fact.symbol
+        )
+
+
+def _is_of_tensors(other: Value | None, report: Report) -> bool:
+    """In a `construct`, what is not known is taken for a Tensor."""
+    function = report.query.frame.function
+    is_open = other is None or isinstance(other, Unknown)
+    return is_open and function is not None and function.name == "construct"
+
+
+@RULE.on(OddSubscript)
+def check_subscript(fact: OddSubscript, report: Report) -> None:
+    site, node, owner = fact.site, fact.site.node, fact.owner
+    if not isinstance(node, tree.Subscript):
+        return
+    by_axes = isinstance(node.index, tree.Display)
+    if is_none(owner) and not by_axes:
+        return
+    if isinstance(owner, ListValue) and not _holds_tensors(owner):
+        return
+    fix = None
+    has_slice = any(isinstance(part, tree.Slice) for part in tree.walk(node.index))
+    if isinstance(owner, (Bound, External)) and not has_slice:
+        opening = token_between(site, "[", node.value.end, node.index.start)
+        closing = site.at(tree.Node(node.end - 1, node.end))
+        fix = Fix(CALL_IT, combine(replace(opening, "("), replace(closing, ")")))
+    _report(ALWAYS_RAISES, INDEXED, owner, site.at(node.value), site, report, fix)
