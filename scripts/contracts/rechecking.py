@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import itertools
 import random
+import sys
 import time
+import types
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -83,8 +85,9 @@ def _compiled(function: Any, method: str = "") -> Callable[..., Any]:
         written = ", ".join(prefix + name for prefix, name in zip(prefixes, values))
         path = Path(f"probe{next(_numbers)}.py").resolve()
         path.write_text(f"def run({', '.join(inputs)}):\n    return callee{method}({written})\n")
-        scope = {name: value for name, value in values.items() if name not in inputs}
-        scope["__name__"] = "__main__"
+        # The compiler looks a global up in the module that the function names.
+        scope = vars(sys.modules.setdefault(path.stem, types.ModuleType(path.stem)))
+        scope.update((name, value) for name, value in values.items() if name not in inputs)
         exec(compile(path.read_text(), str(path), "exec"), scope)
         return mindspore.jit(scope["run"])(*(values[name] for name in inputs))
 
