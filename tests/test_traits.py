@@ -50,7 +50,9 @@ def test_a_layer_with_a_width_or_a_window_has_a_shape_function():
     assert [name for name in names if name not in OPERATORS] == []
 
 
-@pytest.mark.parametrize("name", ["mindspore.nn.Conv2dBnAct", "mine.Conv2d", "numpy.interp"])
+@pytest.mark.parametrize(
+    "name", ["mindspore.ops.Conv2DBackpropInput", "mine.Conv2d", "numpy.interp"]
+)
 def test_nothing_follows_from_the_spelling_of_a_name(name):
     traits = traits_of(name)
     assert (traits.kind, traits.spatial_rank, traits.is_discrete) == (Kind.OTHER, 0, False)

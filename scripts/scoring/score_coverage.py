@@ -70,6 +70,10 @@ def computes_tensor(name: str) -> bool:
     return is_operator and "mindspore.nn.Optimizer" not in (name, *symbol.bases)
 
 
+def is_only_of_tensors(method: str) -> bool:
+    return method not in OTHERS_METHODS and API.described(f"{CELL}.{method}") is None
+
+
 def written_in(path: Path) -> Iterator[str]:
     try:
         nodes = list(ast.walk(ast.parse(path.read_bytes())))
@@ -92,9 +96,8 @@ def written_in(path: Path) -> Iterator[str]:
         home = imported.get(root.id) if isinstance(root, ast.Name) else None
         if home:
             yield API.canonical(".".join([home, *members]))
-        elif len(members) > (home is not None) and members[-1] not in OTHERS_METHODS:
-            if API.described(f"{CELL}.{members[-1]}") is None:
-                yield f"{TENSOR}.{members[-1]}"
+        elif len(members) > (home is not None) and is_only_of_tensors(members[-1]):
+            yield f"{TENSOR}.{members[-1]}"
 
 
 def is_known(value: Value) -> bool:

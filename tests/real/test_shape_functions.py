@@ -27,7 +27,13 @@ TEMPLATES = [
 ]
 CASES_IN_A_RUN = 300
 # They have no CPU kernel, or give no tensor.
-NOT_RUN = {"instance_normalisation", "patches"}
+NOT_RUN = {
+    "instance_normalisation",
+    "patches",
+    "overflow_register",
+    "reduced_over_devices",
+    "spread_over_devices",
+}
 
 PRELUDE = """\
 import mindspore as ms
@@ -37,6 +43,7 @@ A = lambda *sizes: np.ones(sizes)
 T = lambda *sizes: Tensor(np.ones(sizes, np.float32))
 I = lambda *sizes: Tensor(np.ones(sizes, np.int32))
 B = lambda *sizes: Tensor(np.ones(sizes, np.bool_))
+P = lambda *sizes: ms.Parameter(T(*sizes))
 """
 RECORDER = """\
 import json

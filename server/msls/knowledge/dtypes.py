@@ -5,6 +5,8 @@ from __future__ import annotations
 HALF_PRECISION = ("float16", "bfloat16")
 FLOATS = (*HALF_PRECISION, "float32", "float64")
 INTEGERS = ("uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64")
+INDEX_TYPES = ("int32", "int64")
+_SIGNED = ("bool", "int8", "int16", "int32", "int64")
 
 _SHARED = {
     **{name: name for name in (*FLOATS, *INTEGERS, "complex64", "complex128", "bool")},
@@ -35,4 +37,6 @@ def promoted(left: str | None, right: str | None) -> str | None:
     floats = [name for name in (left, right) if name in FLOATS]
     if floats and all(name in (*FLOATS, *INTEGERS, "bool") for name in (left, right)):
         return max(floats, key=FLOATS.index)
+    if left in _SIGNED and right in _SIGNED:
+        return max(left, right, key=_SIGNED.index)
     return None

@@ -4,19 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from msls.knowledge.dtypes import FLOATS
+from msls.knowledge.dtypes import FLOATS, INDEX_TYPES
 from msls.knowledge.traits import Library
-from msls.operators.facts import Sized
+from msls.operators.facts import Fault, Sized
 from msls.operators.numbers import MAX_NUMBERS, vector_of
 from msls.operators.registry import Operation, dims_of, dtype_of, operator, within
+from msls.text.language import Text
 from msls.values.base import UNKNOWN, Value
-from msls.values.dimensions import Dim, Shape, ceil_divide, product, subtract
+from msls.values.dimensions import (
+    Dim,
+    Shape,
+    ceil_divide,
+    product,
+    shapes_differ,
+    subtract,
+)
 from msls.values.objects import items_of
-from msls.values.plain import Const, Lazy, Scalar, TupleValue, as_dim, as_str, scalar_kind
+from msls.values.plain import Const, Lazy, Scalar, TupleValue, as_dim, as_int, as_str, scalar_kind
 from msls.values.tensors import Role, Tensor, as_number
 
 _MAX_RANK = 8
 _MAX_ELEMENTS = 1024
+_DTYPE_OF_PYTHON = {"float": "float32", "int": "int64", "bool": "bool"}
+_NARROW_DTYPE_OF_PYTHON = {**_DTYPE_OF_PYTHON, "int": "int32"}
+
+_RAGGED = Text(
+    "the rows of a Tensor must have one length, but these have {first} and {second}",
+    "Tensor 各行的长度必须相同，但这里既有 {first} 又有 {second}",
+)
+_OTHER_SHAPE = Text(
+    "`{operator}` is given a tensor of shape {x}, but asked for the shape {shape}",
+    "传给 `{operator}` 的张量形状是 {x}，但要求的形状是 {shape}",
+)
 
 
 def _made(op: Operation, position: int, dtype: str | None) -> Tensor:
@@ -40,7 +59,7 @@ def _default_float(op: Operation) -> str:
 @operator(
     *within("ops mint np ms.numpy", "zeros ones"),
     *within("ops", "Zeros Ones"),
-    *within("np mint", "empty"),
+    *within("np mint ms.numpy", "empty"),
 )
 def filled(op: Operation) -> Value:
     return _made(op, 0, op.dtype(1, _default_float(op)))
@@ -51,13 +70,13 @@ def drawn(op: Operation) -> Value:
     return _made(op, 0, op.dtype(None, _default_float(op)))
 
 
-@operator(*within("ops mint np.random", "rand randn"))
+@operator(*within("ops mint np.random ms.numpy", "rand randn"))
 def drawn_size_by_size(op: Operation) -> Value:
     call = op.call
     if op.by_numpy and not call.values and call.is_complete:
         return Scalar("float")
     if call.more_positional or (len(call.positional) > 1 and scalar_kind(op.get(0)) == "int"):
-        sizes = call.positional if call.is_complete else None
+        sizes = op.integers(call.positional) if call.is_complete else None
         return _of_sizes(op, sizes, 0, op.dtype(None, _default_float(op)))
     return drawn(op)
 
@@ -85,12 +104,46 @@ def drawn_integers(op: Operation) -> Value:
 
 @operator("ops.randint", "mint.randint")
 def drawn_integer_tensor(op: Operation) -> Value:
-    return _made(op, 2, op.dtype(None, None))
+    return _made(op, 2, op.dtype(None, "int64"))
 
 
-@operator(*within("ops mint np", "full"))
+@operator("ops.uniform", "ops.normal", "ops.UniformInt")
+def drawn_between(op: Operation) -> Value:
+    """The shape is broadcast with those of the bounds."""
+    bounds = op.get(1, "minval", "mean"), op.get(2, "maxval", "stddev")
+    made = _made(op, 0, op.dtype(4, "int32" if op.construction else "float32"))
+    are_numbers = all(scalar_kind(b) or (isinstance(b, Tensor) and b.shape == ()) for b in bounds)
+    return made if are_numbers else made.derived(None)
+
+
+@operator(*within("ops mint", "multinomial"))
+def drawn_classes(op: Operation) -> Value:
+    return op.tensor().with_last(as_dim(op.get(1, "num_samples")), None)
+
+
+@operator("ops.tuple_to_array", "ops.TupleToArray")
+def of_a_tuple(op: Operation) -> Value:
+    items = items_of(op.get(0, "input_x"))
+    kinds = set(map(scalar_kind, items or ()))
+    if not items or len(kinds) > 1:
+        return Tensor((None,), None)
+    return Tensor((len(items),), {"int": "int32", "float": "float32"}.get(kinds.pop() or ""))
+
+
+@operator("ops.scalar_to_tensor", "ops.ScalarToTensor")
+def of_a_number(op: Operation) -> Value:
+    return Tensor((), op.dtype(1, "float32"))
+
+
+@operator(*within("ops mint np ms.numpy", "full"))
 def full(op: Operation) -> Value:
-    return _of_sizes(op, op.sizes(0, "size", "shape", then_value=True), 0, op.dtype(2, None))
+    kind = scalar_kind(op.get(1, "fill_value"))
+    natural = {
+        Library.NUMPY: "float64" if kind == "float" else _DTYPE_OF_PYTHON.get(kind or ""),
+        Library.MINDSPORE_NUMPY: _NARROW_DTYPE_OF_PYTHON.get(kind or ""),
+        Library.MINDSPORE: "int64" if kind == "int" else None,
+    }.get(op.traits.library)
+    return _of_sizes(op, op.sizes(0, "size", "shape", then_value=True), 0, op.dtype(2, natural))
 
 
 @operator("ops.fill", "ops.Fill")
@@ -108,26 +161,34 @@ def filled_with_own_type(op: Operation) -> Value:
 def initializer(op: Operation) -> Value:
     given = op.get(0, "init")
     if isinstance(given, Tensor):
+        sizes = items_of(op.get(1, "shape"))
+        if sizes and given.shape and shapes_differ(given.shape, dims_of(sizes)):
+            op.refuse(Fault.OPERANDS, _OTHER_SHAPE, x=given, shape=op.get(1, "shape"))
         return given.alike()
     return _made(op, 1, op.dtype(2, "float32"))
 
 
 @operator(
     *within("ops mint np", "zeros_like ones_like full_like rand_like randn_like empty_like"),
+    *within("ms.numpy", "zeros_like ones_like full_like empty_like"),
     *within("ops", "ZerosLike OnesLike"),
 )
 def like(op: Operation) -> Value:
     x = op.tensor()
     role = Role.NUMPY if op.by_numpy else Role.DATA
-    typed_by_position = op.by_numpy and len(op.call.positional) > 1
+    typed_by_position = op.is_like_numpy and len(op.call.positional) > 1
+    if op.is_like_numpy and op.get(None, "shape") is not None:
+        return op.unknown_tensor()
     return Tensor(x.shape, None if typed_by_position else op.dtype(None, x.dtype), role=role)
 
 
-@operator(*within("np ops mint", "eye"), "ops.Eye")
+@operator(*within("np ms.numpy ops mint", "eye"), "ops.Eye")
 def eye(op: Operation) -> Value:
     rows = op.get(0, "N", "n")
     shape = (as_dim(rows), as_dim(op.get(1, "M", "m") or rows))
-    return op.unknown_tensor().derived(shape, op.dtype(3 if op.by_numpy else 2, _default_float(op)))
+    return op.unknown_tensor().derived(
+        shape, op.dtype(3 if op.is_like_numpy else 2, _default_float(op))
+    )
 
 
 def _vector(op: Operation, size: Dim, dtype: str | None, numbers: Iterable[float] | None) -> Tensor:
@@ -144,7 +205,8 @@ def arange(op: Operation) -> Value:
     if not (0 < len(bounds) < 4 and set(op.call.keywords) <= {"dtype"} and op.call.is_complete):
         return _vector(op, None, op.dtype(None, None) if len(bounds) < 4 else None, None)
     natural = _default_float(op) if "float" in kinds else "int64" if kinds == {"int"} else None
-    dtype = op.dtype(None, None if op.traits.library is Library.MINDSPORE_NUMPY else natural)
+    is_narrow = natural == "int64" and op.traits.library is Library.MINDSPORE_NUMPY
+    dtype = op.dtype(None, "int32" if is_narrow else natural)
     start, stop, step = (
         (0, *map(as_dim, bounds), 1) if len(bounds) == 1 else (*map(as_dim, bounds), 1)[:3]
     )
@@ -156,25 +218,42 @@ def arange(op: Operation) -> Value:
     return _vector(op, ceil_divide(subtract(stop, start), step) if step > 0 else None, dtype, None)
 
 
-@operator(*within("ops mint np ms.numpy", "linspace"))
+@operator("ops.range", "ops.Range")
+def range_of_tensors(op: Operation) -> Value:
+    bounds = [op.get(n, name) for n, name in enumerate(("start", "end", "step"))]
+    start, stop, step = (
+        bound.literal[0] if isinstance(bound, Tensor) and bound.literal else as_int(bound)
+        for bound in bounds
+    )
+    size = (
+        max(-((start - stop) // step), 0)
+        if start is not None and stop is not None and step
+        else None
+    )
+    dtype = "int64" if scalar_kind(bounds[0]) == "int" else op.tensor(0, "start").dtype
+    return Tensor((size,), op.by_release((2, 7), dtype, "int64") if dtype == "int32" else dtype)
+
+
+@operator(*within("ops mint np ms.numpy", "linspace"), "ops.LinSpace")
 def linspace(op: Operation) -> Value:
     if len(op.call.positional) > 3 or not set(op.call.keywords) <= {"num", "steps", "dtype"}:
         return UNKNOWN
     size = dims_of([op.get(2, "num", "steps") or Const(50)])[0]
     start, stop = as_number(op.get(0)), as_number(op.get(1))
-    dtype, numbers = op.dtype(None, "float64" if op.by_numpy else None), None
+    dtype, numbers = op.dtype(None, "float64" if op.by_numpy else op.tensor(0, "start").dtype), None
     if isinstance(size, int) and start is not None and stop is not None:
         dtype = op.dtype(None, _default_float(op))
         numbers = (start + n * (stop - start) / max(size - 1, 1) for n in range(size))
     return _vector(op, size, dtype, numbers if dtype in FLOATS else None)
 
 
-@operator(*within("ops mint np", "meshgrid"))
+@operator(*within("ops mint np", "meshgrid"), "ops.Meshgrid")
 def meshgrid(op: Operation) -> Value:
-    vectors = [value for value in op.call.positional if isinstance(value, Tensor)]
+    given = items_of(op.get(0)) or () if op.construction else op.call.positional
+    vectors = [value for value in given if isinstance(value, Tensor)]
     order = as_str(op.get(None, "indexing") or Const("ij" if op.by_mint else "xy"))
     is_plain = op.call.is_complete and set(op.call.keywords) <= {"indexing"} and order
-    if not is_plain or len(vectors) < max(len(op.call.positional), 2):
+    if not is_plain or len(vectors) < max(len(given), 2):
         return UNKNOWN
     sizes = [product(vector.shape) if vector.shape else None for vector in vectors]
     if order == "xy":
@@ -203,6 +282,60 @@ def layout_of(data: Value | None) -> tuple[Shape, str | None]:
     return tuple(shape), kind
 
 
+def _literal(data: Value | None, shape: Shape) -> tuple[int, ...]:
+    count = None if shape is None else product(shape)
+    if not isinstance(count, int) or count > MAX_NUMBERS:
+        return ()
+    level = [data]
+    for _ in shape or ():
+        level = [item for row in level for item in items_of(row) or ()]
+    numbers = tuple(number for number in map(as_int, level) if number is not None)
+    return numbers if len(numbers) == count else ()
+
+
+def _require_even_rows(op: Operation, data: Value | None) -> None:
+    rows = items_of(data) or ()
+    for _ in range(_MAX_RANK):
+        lengths = {
+            row.length
+            if isinstance(row, Tensor)
+            else None
+            if (i := items_of(row)) is None
+            else len(i)
+            for row in rows
+        }
+        known = sorted(length for length in lengths if isinstance(length, int))
+        if len(known) > 1:
+            op.refuse(Fault.RAGGED, _RAGGED, first=known[0], second=known[-1], data=data)
+            return
+        rows = tuple(item for row in rows for item in items_of(row) or ())[:_MAX_ELEMENTS]
+
+
+def tensor_of(op: Operation, data: Value, dtype: str | None, has_dtype: bool) -> Tensor:
+    """Of Python data, or of another tensor or array."""
+    if isinstance(data, Tensor):
+        made = Tensor(data.shape, dtype if has_dtype else data.dtype, sized_by=data.sized_by)
+        made.literal = data.literal if made.dtype in INDEX_TYPES else ()
+        return made
+    shape, kind = layout_of(data)
+    is_narrow = op.traits.library is Library.MINDSPORE_NUMPY
+    natural = (_NARROW_DTYPE_OF_PYTHON if is_narrow else _DTYPE_OF_PYTHON).get(kind or "")
+    made = Tensor(shape, dtype if has_dtype else natural)
+    if shape is None:
+        _require_even_rows(op, data)
+    elif made.dtype in INDEX_TYPES:
+        made.literal = _literal(data, shape)
+    return made
+
+
+@operator("ms.numpy.array", "ms.numpy.asarray")
+def tensor_like_numpy(op: Operation) -> Value:
+    if len(op.call.positional) > 2 or op.get(None, "ndmin") is not None:
+        return op.unknown_tensor()
+    given = op.get(1, "dtype")
+    return tensor_of(op, op.get(0, "obj", "a") or UNKNOWN, dtype_of(given), given is not None)
+
+
 @operator("np.array", "np.asarray")
 def array(op: Operation) -> Value:
     data = op.get(0, "object", "a")
@@ -215,4 +348,6 @@ def array(op: Operation) -> Value:
     made = Tensor(shape, op.dtype(1, natural), role=Role.NUMPY)
     if shape and len(shape) == 1 and made.dtype == natural:
         made.numbers = vector_of(items_of(data) or ())
+    if made.dtype in INDEX_TYPES:
+        made.literal = _literal(data, shape)
     return made

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from msls.knowledge.dtypes import FLOATS, INTEGERS, promoted
+from msls.knowledge.dtypes import FLOATS, INDEX_TYPES, INTEGERS, promoted
 from msls.knowledge.traits import Kind, apis_of
-from msls.operators.facts import AxesDiffer, Meeting, Use
+from msls.operators.facts import AxesDiffer, Fault, Meeting, Use
 from msls.operators.numbers import array_of, as_list
 from msls.operators.registry import Operation, dtype_of, operator, within
+from msls.operators.windows import is_channels_first
+from msls.text.language import Text
 from msls.values.base import UNKNOWN, Value
-from msls.values.dimensions import Dim, Shape
+from msls.values.dimensions import Dim, Shape, shapes_differ
+from msls.values.objects import items_of
 from msls.values.plain import Const, DType, TupleValue, scalar_kind
 from msls.values.tensors import Role, Tensor, as_number
 
-_KEEP_TYPE = "abs neg negative sign square copy contiguous triu tril flip roll nan_to_num"
+_KEEP_TYPE = "abs neg negative sign square copy contiguous triu tril flip roll nan_to_num absolute"
 _FLOAT_ONLY = (
     "exp expm1 log log1p log2 log10 sqrt rsqrt sin cos tan sinh cosh tanh erf round floor ceil "
-    "reciprocal sigmoid clip clamp acos asin atan trunc"
+    "reciprocal sigmoid acos asin atan trunc erfc erfinv lgamma frac sinc"
 )
 _ACTIVATIONS = (
     "relu relu6 gelu fast_gelu silu elu selu celu mish leaky_relu hardswish hardsigmoid hardtanh "
@@ -24,7 +27,8 @@ _ACTIVATIONS = (
 )
 _UNARY_PRIMITIVES = (
     "Abs Neg Square Exp Log Sqrt Rsqrt Sin Cos Tanh Erf Round Floor Ceil Reciprocal Sigmoid Sign "
-    "ReLU ReLU6 GeLU FastGeLU SiLU Elu Mish HSwish HSigmoid Softplus Identity L2Normalize"
+    "ReLU ReLU6 GeLU FastGeLU SiLU Elu Mish HSwish HSigmoid Softplus Identity L2Normalize "
+    "ACos Asin Atan Log1p Expm1 Inv Rint SeLU Softsign LRN PReLU"
 )
 _ACTIVATION_LAYERS = (
     "ReLU ReLU6 GELU FastGelu SiLU ELU SELU CELU Mish LeakyReLU PReLU RReLU HSwish HSigmoid "
@@ -44,8 +48,13 @@ _NAMED_CASTS = {
     "mindspore.Tensor.bfloat16": "bfloat16",
     "mindspore.Tensor.int": "int32",
     "mindspore.Tensor.long": "int64",
+    "mindspore.Tensor.byte": "uint8",
     "mindspore.Tensor.bool": "bool",
 }
+_TERMS_DIFFER = Text(
+    "`{operator}` needs terms of one shape but gets {left} and {right}",
+    "`{operator}` 要求各项的形状相同，却得到 {left} 和 {right}",
+)
 
 
 def float_only(x: Tensor) -> str | None:
@@ -54,7 +63,7 @@ def float_only(x: Tensor) -> str | None:
 
 @operator(
     *within("ops Tensor mint np ndarray ms.numpy", _KEEP_TYPE),
-    *within("ops", "stop_gradient clip_by_value"),
+    *within("ops", "stop_gradient reverse ReverseV2 ReverseSequence reverse_sequence"),
     *within("Tensor", "value"),
     "np.ascontiguousarray",
     "mint.clone",
@@ -69,11 +78,26 @@ def same(op: Operation) -> Value:
     *within("ops mint.nn.functional", _ACTIVATIONS),
     *within("ops", _UNARY_PRIMITIVES),
     *within("nn mint.nn", _ACTIVATION_LAYERS),
-    *within("ndarray", "clip round"),
+    "ndarray.round",
 )
 def same_if_float(op: Operation) -> Value:
     x = op.tensor()
     return x.alike(float_only(x))
+
+
+@operator(*within("ops Tensor mint np ms.numpy", "clip clamp"), "ndarray.clip", "ops.clip_by_value")
+def clipped(op: Operation) -> Value:
+    x = op.tensor()
+    bounds = op.call.values[1:]
+    tensors = [bound for bound in bounds if isinstance(bound, Tensor)]
+    keeps_dtype = all(bound.dtype == x.dtype for bound in tensors) and (
+        x.dtype in FLOATS or all(scalar_kind(bound) == "int" for bound in bounds)
+    )
+    result = x.alike(x.dtype if keeps_dtype else None)
+    for bound in tensors:
+        if x.shape is not None and bound.shape:
+            result = result.derived(broadcast(op, result, bound))
+    return result
 
 
 @operator(
@@ -89,11 +113,15 @@ def along_an_axis(op: Operation) -> Value:
 @operator(*within("ops Tensor mint", "cumsum cumprod"), "ops.CumSum")
 def running(op: Operation) -> Value:
     x = op.tensor()
+    op.axis(1, x, None)
     dtype = op.dtype(2, float_only(x))
     return x.derived(None, dtype) if op.get(1, "axis", "dim") is None else x.alike(dtype)
 
 
-@operator(*within("ops Tensor mint np", "isnan isinf isfinite logical_not"), "ops.LogicalNot")
+@operator(
+    *within("ops Tensor mint np", "isnan isinf isfinite logical_not"),
+    *within("ops", "LogicalNot IsNan IsInf IsFinite"),
+)
 def test(op: Operation) -> Value:
     return op.tensor().alike("bool")
 
@@ -113,6 +141,8 @@ def cast(op: Operation) -> Value:
     x = op.tensor()
     if not op.traits.is_method and x.role is Role.NUMPY:
         x = op.unknown_tensor()
+    elif scalar_kind(op.get(0)) in ("int", "float", "bool"):
+        x = Tensor((), None)
     dtype = dtype_of(op.get(1, "dtype"))
     if op.by_numpy and x.numbers and dtype in ("int64", "float64"):
         return array_of([int(n) if dtype == "int64" else float(n) for n in x.numbers])
@@ -120,7 +150,14 @@ def cast(op: Operation) -> Value:
     is_sure = (
         op.by_numpy or dtype not in ("float64", "int64") or isinstance(op.get(1, "dtype"), DType)
     )
-    return x.alike(dtype if is_sure else None)
+    result = x.alike(dtype if is_sure else None)
+    result.literal = x.literal if result.dtype in INDEX_TYPES else ()
+    return result
+
+
+@operator("Tensor.type")
+def cast_or_name(op: Operation) -> Value:
+    return cast(op) if isinstance(op.get(1, "dtype"), DType) else UNKNOWN
 
 
 @operator(*_NAMED_CASTS)
@@ -200,6 +237,18 @@ def _is_wide(size: Dim) -> bool:
     return isinstance(size, int) and size > 1
 
 
+def _with_number(tensor: Tensor, kind: str | None) -> str | None:
+    if tensor.dtype in FLOATS or tensor.dtype is None:
+        return tensor.dtype
+    if tensor.role is Role.NUMPY:
+        if kind == "float":
+            return "float64" if tensor.dtype in INTEGERS else None
+        return tensor.dtype if tensor.dtype == "int64" else None
+    if tensor.dtype not in (*INDEX_TYPES, "bool"):
+        return None
+    return "float32" if kind == "float" else "int64" if tensor.dtype == "bool" else tensor.dtype
+
+
 def _combined(op: Operation, first: int = 0) -> Tensor:
     left, right = op.get(first, "input", "x"), op.get(first + 1, "other", "y", "exponent")
     if isinstance(left, Tensor) and isinstance(right, Tensor):
@@ -207,22 +256,24 @@ def _combined(op: Operation, first: int = 0) -> Tensor:
     for tensor, number in ((left, right), (right, left)):
         kind = scalar_kind(number)
         if isinstance(tensor, Tensor) and kind in ("int", "float"):
-            if tensor.dtype in INTEGERS and kind == "float":
-                return tensor.alike("float64" if tensor.role is Role.NUMPY else None)
-            return tensor.alike(tensor.dtype if tensor.dtype in (*FLOATS, "int64") else None)
+            return tensor.alike(_with_number(tensor, kind))
     return op.unknown_tensor()
 
 
 @operator(
-    *within("ops Tensor mint np", _ARITHMETIC),
-    *within("ops", "Add Sub Mul Maximum Minimum Pow"),
+    *within("ops Tensor mint np ms.numpy", _ARITHMETIC),
+    *within("ops Tensor mint np", "bitwise_and bitwise_or bitwise_xor"),
+    *within("ops", "Add Sub Mul Maximum Minimum Pow SquaredDifference BitwiseAnd BitwiseOr"),
+    *within("ops", "tensor_add tensor_sub tensor_mul tensor_pow pows"),
 )
 def arithmetic(op: Operation) -> Value:
     return _combined(op)
 
 
 @operator(
-    *within("ops Tensor mint np", _DIVISION), *within("ops", "Div RealDiv FloorDiv Mod FloorMod")
+    *within("ops Tensor mint np", _DIVISION),
+    *within("ops", "Div RealDiv FloorDiv Mod FloorMod DivNoNan Atan2"),
+    *within("ms.numpy", "divide true_divide"),
 )
 def division(op: Operation) -> Value:
     result = _combined(op)
@@ -235,8 +286,32 @@ def true_division(op: Operation) -> Value:
     return _combined(op).alike("float64") if widens else division(op)
 
 
+@operator(*within("ops Tensor mint", "lerp"))
+def between(op: Operation) -> Value:
+    ends, weight = _combined(op), op.get(2, "weight")
+    if isinstance(weight, Tensor):
+        return _of_two(op, ends, weight)
+    return ends if scalar_kind(weight) else ends.derived(None)
+
+
+@operator("ops.addn", "ops.AddN")
+def added_up(op: Operation) -> Value:
+    terms = [item for item in items_of(op.get(0)) or () if isinstance(item, Tensor)]
+    for left, right in zip(terms, terms[1:]):
+        if left.shape and right.shape and shapes_differ(left.shape, right.shape):
+            op.refuse(Fault.OPERANDS, _TERMS_DIFFER, left=left, right=right)
+    return terms[0].alike() if terms else UNKNOWN
+
+
+@operator(*within("ops mint", "polar"), "ops.Complex")
+def complex_numbers(op: Operation) -> Value:
+    x = op.tensor(0, "abs", "real")
+    dtype = {"float32": "complex64", "float64": "complex128"}.get(x.dtype or "")
+    return x.derived(broadcast(op, x, op.tensor(1, "angle", "imag")), dtype)
+
+
 @operator(
-    *within("ops Tensor np", _COMPARISON),
+    *within("ops Tensor np ms.numpy", _COMPARISON),
     # `mint.equal` compares whole tensors.
     *within("mint", _COMPARISON.removeprefix("equal")),
     *within("ops", "Equal NotEqual Greater GreaterEqual Less LessEqual LogicalAnd LogicalOr"),
@@ -245,12 +320,12 @@ def comparison(op: Operation) -> Value:
     return _combined(op).alike("bool")
 
 
-@operator(*within("ops mint np", "where"), "ops.select", "ops.Select")
+@operator(*within("ops mint np ms.numpy", "where"), "ops.select", "ops.Select")
 def where(op: Operation) -> Value:
     if len(op.call.positional) != 3:
         return UNKNOWN
     condition, either = op.tensor(0), _combined(op, 1)
-    if not op.by_numpy:
+    if not op.is_like_numpy:
         op.require_dtype(condition, Use.MASK, "bool")
     if all(scalar_kind(value) for value in op.call.positional[1:]):
         return condition.alike(None)
@@ -266,4 +341,7 @@ def masked_fill(op: Operation) -> Value:
 
 @operator("ops.BiasAdd", "ops.bias_add")
 def bias_add(op: Operation) -> Value:
-    return op.tensor().alike()
+    x, bias = op.tensor(), op.tensor(1, "bias")
+    if is_channels_first(op) and bias.shape and isinstance(bias.shape[0], int):
+        op.require_equal(x, 1, bias.shape[0], None)
+    return x.alike()

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from enum import Enum
+from collections.abc import Mapping
+from enum import Enum, auto
 from typing import TYPE_CHECKING
 
+from msls.knowledge.effects import Behaviour
+from msls.text.language import Text
 from msls.text.records import record
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
@@ -197,3 +200,48 @@ class DTypeRefused(Fact):
     tensor: Tensor
     use: Use
     needed: str
+
+
+class Fault(Enum):
+    """What a `Refused` is about. Each has a rule."""
+
+    INDEX_COUNT = auto()
+    RANGE = auto()
+    ASSIGNED = auto()
+    SPLIT = auto()
+    ENTRIES = auto()
+    OPERANDS = auto()
+    AXES = auto()
+    SETTINGS = auto()
+    RAGGED = auto()
+
+
+@record
+class Refused(Fact):
+    """A relation that only this operator knows, so it brings the words, and the `fields` for them.
+
+    With `only_on_cpu`, it is a kernel that refuses, and those of other devices may not.
+    """
+
+    op: Operation
+    fault: Fault
+    message: Text
+    fields: Mapping[str, object]
+    behaviour: Behaviour
+    only_on_cpu: bool
+
+
+@record
+class IndexRefused(Fact):
+    """A float or a NumPy array in a subscript."""
+
+    op: Operation
+    index: Value
+
+
+@record
+class NotAnInteger(Fact):
+    """One of several sizes or axes."""
+
+    op: Operation
+    entry: Value

@@ -1,82 +1,50 @@
-"""Picking elements: subscripts, gathering, slicing and sorting."""
+"""Picking elements: gathering, slicing and sorting."""
 
 from __future__ import annotations
 
+from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.knowledge.dtypes import INTEGERS
-from msls.operators.facts import Use
+from msls.operators.elementwise import broadcast
+from msls.operators.facts import Fault, Use
 from msls.operators.registry import Operation, dims_of, operator, replaced, within
+from msls.operators.subscripts import require_position, require_positions, sliced
+from msls.text.language import Text
 from msls.values import dimensions
-from msls.values.base import Value
-from msls.values.dimensions import Dim, Polynomial
+from msls.values.base import UNKNOWN, Value
+from msls.values.dimensions import Dim
 from msls.values.objects import items_of
-from msls.values.plain import Const, SliceValue, TupleValue, as_dim, as_int, is_none, scalar_kind
-from msls.values.sequences import python_slice
-from msls.values.tensors import Role, Tensor, element_of
+from msls.values.plain import Const, SliceValue, TupleValue, as_dim, as_int
+from msls.values.tensors import Role, Tensor
 
-INDEX_TYPES = ("int32", "int64")
-
-
-def subscript(x: Tensor, index: Value) -> Value:
-    result = x.derived(_subscripted(x, index))
-    if x.numbers and x.shape:
-        position = as_int(index)
-        if position is not None and -len(x.numbers) <= position < len(x.numbers):
-            return element_of(x, x.numbers[position])
-        if isinstance(index, SliceValue) and (part := python_slice(index)) is not None:
-            result.numbers = x.numbers[part]
-    return result
-
-
-def _subscripted(x: Tensor, index: Value) -> dimensions.Shape:
-    items = index.items if isinstance(index, TupleValue) else (index,)
-    if x.shape is None or items is None:
-        return None
-    consumed = sum(not is_none(item) and not _is_ellipsis(item) for item in items)
-    if consumed > len(x.shape):
-        return None
-    # Several indices that are no slices are broadcast together and may move to the front.
-    is_simple = sum(isinstance(i, Tensor) or scalar_kind(i) == "int" for i in items) == 1
-    remaining = list(x.shape)
-    dims: list[Dim] = []
-    for item in items:
-        if is_none(item):
-            dims.append(1)
-        elif _is_ellipsis(item):
-            dims += remaining[: len(x.shape) - consumed]
-            del remaining[: len(x.shape) - consumed]
-        elif remaining and isinstance(item, SliceValue):
-            dims.append(_sliced(remaining.pop(0), item))
-        elif remaining and scalar_kind(item) == "int":
-            remaining.pop(0)
-        elif remaining and is_simple and isinstance(item, Tensor) and item.dtype in INDEX_TYPES:
-            if item.shape is None:
-                return None
-            remaining.pop(0)
-            dims += item.shape
-        else:
-            return None
-    return (*dims, *remaining)
+_RANKS_DIFFER = Text(
+    "`{operator}` needs an index with as many axes as {x}, but gets {index}",
+    "`{operator}` 要求索引的轴数与 {x} 相同，却得到 {index}",
+)
+_INDEX_TOO_LARGE = Text(
+    "`{operator}` needs an index that is no larger than {x} on axis {axis}, but gets {index}",
+    "`{operator}` 要求索引的第 {axis} 轴不大于 {x} 的，却得到 {index}",
+)
+_PAST_THE_END = Text(
+    "`{operator}` reads up to {end} on axis {axis} of {x}, which has size {size}",
+    "`{operator}` 在 {x} 的第 {axis} 轴上要读到 {end}，但该轴的大小是 {size}",
+)
 
 
-def _is_ellipsis(value: Value) -> bool:
-    return isinstance(value, Const) and value.value is ...
+def require_same_rank(op: Operation, x: Tensor, index: Tensor) -> bool:
+    differs = bool(x.shape and index.shape and len(x.shape) != len(index.shape))
+    if differs:
+        op.refuse(Fault.OPERANDS, _RANKS_DIFFER, x=x, index=index)
+    return not differs
 
 
-def _sliced(size: Dim, index: SliceValue) -> Dim:
-    part = python_slice(index)
-    if part is None:
-        lower, upper, step = index.bounds
-        is_whole = (is_none(lower) or as_int(lower) == 0) and is_none(step)
-        return size if is_whole and as_dim(upper) == size else None
-    if isinstance(size, int):
-        return len(range(size)[part]) if size < 2**62 else None
-    start, stop, stride = part.start or 0, part.stop, part.step or 1
-    if isinstance(size, Polynomial) and stride > 0 and start >= 0 and (stop is None or stop < 0):
-        return dimensions.ceil_divide(dimensions.add(size, (stop or 0) - start), stride)
-    return None
+def _require_room(op: Operation, x: Tensor, axis: int, start: Dim, length: Dim) -> None:
+    size = x.shape[axis] if x.shape else None
+    end = dimensions.add(start, length)
+    if isinstance(size, int) and isinstance(end, int) and end > size:
+        op.refuse(Fault.RANGE, _PAST_THE_END, end=end, axis=axis, x=x, size=size)
 
 
-def _indices(op: Operation, position: int) -> Tensor:
+def indices_of(op: Operation, position: int) -> Tensor:
     indices = op.tensor(position, "input_indices", "indices", "index")
     if indices.role is not Role.NUMPY:
         op.require_dtype(indices, Use.INDICES, "int32", *INTEGERS, "bool")
@@ -93,34 +61,114 @@ def _gathered(op: Operation, indices: Tensor, axis_position: int) -> Value:
         or op.flag(3, "batch_dims") is not False
     ):
         return x.derived(None)
+    require_positions(op, x, axis, indices)
     return x.derived(replaced(x.shape, axis, *indices.shape))
 
 
 @operator("ops.gather", "ops.Gather")
 def gather(op: Operation) -> Value:
-    return _gathered(op, _indices(op, 1), 2)
+    return _gathered(op, indices_of(op, 1), 2)
 
 
 @operator(*within("ops Tensor mint", "index_select"))
 def index_select(op: Operation) -> Value:
-    indices = _indices(op, 2)
+    indices = indices_of(op, 2)
+    if indices.shape:
+        op.require_rank(indices, 1)
     return _gathered(op, indices if indices.shape else op.unknown_tensor(), 1)
 
 
 @operator(*within("ops Tensor", "gather_elements"), "ops.GatherD", "ops.gather_d", "mint.gather")
 def gather_elements(op: Operation) -> Value:
-    return op.tensor().derived(_indices(op, 2).shape)
+    x, index = op.tensor(), indices_of(op, 2)
+    along = op.axis(1, x, None)
+    if not require_same_rank(op, x, index):
+        return x.derived(None)
+    for axis, (size, asked) in enumerate(zip(x.shape or (), index.shape or ())):
+        if axis == along:
+            require_positions(op, x, axis, index, ALWAYS_RAISES)
+        elif (
+            along is not None and isinstance(size, int) and isinstance(asked, int) and asked > size
+        ):
+            op.refuse(Fault.OPERANDS, _INDEX_TOO_LARGE, x=x, axis=axis, index=index)
+    return x.derived(index.shape)
+
+
+@operator("Tensor.gather")
+def gather_either_way(op: Operation) -> Value:
+    """`gather(indices, axis)`, or in later releases also PyTorch's `gather(dim, index)`."""
+    if isinstance(op.get(2, "index"), Tensor):
+        return gather_elements(op)
+    return gather(op) if isinstance(op.get(1, "input_indices"), Tensor) else UNKNOWN
+
+
+@operator("Tensor.select", "mint.select")
+def select(op: Operation) -> Value:
+    """`select(dim, index)`, but on 2.0 `select(condition, y)`."""
+    x = op.tensor()
+    if isinstance(op.get(1, "condition"), Tensor):
+        return x.derived(None)
+    axis = op.axis(1, x, None)
+    if x.shape is None or axis is None:
+        return UNKNOWN
+    require_position(op, x, axis, op.get(2, "index") or UNKNOWN)
+    return x.derived(replaced(x.shape, axis))
+
+
+@operator(*within("ops Tensor mint", "masked_select"), "ops.MaskedSelect")
+def selected_by_mask(op: Operation) -> Value:
+    x, mask = op.tensor(), op.tensor(1, "mask")
+    op.require_dtype(mask, Use.MASK, "bool")
+    broadcast(op, x, mask)
+    return x.derived((None,))
+
+
+@operator(*within("ops Tensor mint", "nonzero"), *within("ops Tensor", "argwhere"), "ops.NonZero")
+def positions(op: Operation) -> Value:
+    x = op.tensor()
+    if op.flag(1, "as_tuple") is not False:
+        return UNKNOWN
+    return x.derived((None, len(x.shape) if x.shape else None), "int64")
+
+
+@operator(*within("ops Tensor", "diagonal"))
+def diagonal(op: Operation) -> Value:
+    x, offset = op.tensor(), as_int(op.get(1, "offset") or Const(0))
+    first = op.checked_axis(op.get(2, "dim1", "axis1") or Const(0), x)
+    second = op.checked_axis(op.get(3, "dim2", "axis2") or Const(1), x)
+    if x.shape is None or first is None or second is None:
+        return x.derived(None)
+    rows, columns, length = x.shape[first], x.shape[second], None
+    if isinstance(rows, int) and isinstance(columns, int) and offset is not None:
+        length = max(min(rows + min(offset, 0), columns - max(offset, 0)), 0)
+    others = (size for axis, size in enumerate(x.shape) if axis not in (first, second))
+    return x.derived((*others, length))
+
+
+@operator("ops.diag", "ops.Diag")
+def on_the_diagonal(op: Operation) -> Value:
+    x = op.tensor()
+    return x.derived(x.shape and x.shape * 2)
+
+
+@operator(*within("np ms.numpy mint", "diag"))
+def to_or_from_the_diagonal(op: Operation) -> Value:
+    x = op.tensor()
+    if not x.shape or len(x.shape) > 2 or len(op.call.values) > 1:
+        return x.derived(None)
+    return x.derived(x.shape * 2) if len(x.shape) == 1 else diagonal(op)
 
 
 @operator("ops.one_hot", "ops.OneHot", "mint.nn.functional.one_hot")
 def one_hot(op: Operation) -> Value:
-    indices = _indices(op, 0)
+    indices = indices_of(op, 0)
     depth = dims_of([op.get(1, "depth", "num_classes") or Const(-1)])[0]
     axis = op.axis(None if op.by_mint else 4, indices, -1, added=1)
     if indices.shape is None or axis is None:
         return indices.derived(None, None)
     shape = (*indices.shape[:axis], depth, *indices.shape[axis:])
-    return indices.derived(shape, op.tensor(2, "on_value").dtype)
+    is_plain = op.get(2, "on_value") is None
+    return indices.derived(shape, "int64" if is_plain else op.tensor(2, "on_value").dtype)
 
 
 @operator(*within("ops Tensor mint", "narrow"))
@@ -129,13 +177,26 @@ def narrow(op: Operation) -> Value:
     axis = op.axis(1, x, None)
     if x.shape is None or axis is None:
         return x.derived(None)
-    return x.derived(replaced(x.shape, axis, as_dim(op.get(3, "length"))))
+    length = dims_of([op.get(3, "length") or UNKNOWN])[0]
+    _require_room(op, x, axis, as_int(op.get(2, "start")), length)
+    return x.derived(replaced(x.shape, axis, length))
 
 
 @operator("ops.slice", "ops.Slice")
 def block(op: Operation) -> Value:
-    sizes = items_of(op.get(2, "size"))
-    return op.tensor().derived(None if sizes is None else dims_of(sizes))
+    x, begin, size = op.tensor(), op.get(1, "begin"), op.get(2, "size")
+    starts, sizes = op.integers(items_of(begin)), op.integers(items_of(size))
+    named = {"begin": begin, "size": size}.items()
+    if sizes is None or (
+        x.shape and not all(op.require_entries(*n, x, len(x.shape)) for n in named)
+    ):
+        return x.derived(None)
+    dims = list(dims_of(sizes))
+    for axis, (start, whole) in enumerate(zip(starts or (), x.shape or ())):
+        _require_room(op, x, axis, as_int(start), dims[axis])
+        if as_int(sizes[axis]) == -1 and (as_int(start) or 0) >= 0:
+            dims[axis] = dimensions.subtract(whole, as_dim(start))
+    return x.derived(tuple(dims))
 
 
 @operator("ops.strided_slice", "ops.StridedSlice")
@@ -145,26 +206,41 @@ def strided_slice(op: Operation) -> Value:
     masks = (*op.call.values[4:], *op.settings.values())
     if begin is None or end is None or strides is None or any(as_int(mask) != 0 for mask in masks):
         return x.derived(None)
-    parts = tuple(SliceValue(*bounds) for bounds in zip(begin, end, strides))
-    return x.derived(_subscripted(x, TupleValue(parts)))
+    if x.shape is None or not (
+        op.require_entries("begin", op.get(1), x, *range(1, max(len(x.shape), 1) + 1))
+        and op.require_entries("end", op.get(2), x, len(begin))
+        and op.require_entries("strides", op.get(3), x, len(begin))
+    ):
+        return x.derived(None)
+    sizes = tuple(map(sliced, x.shape, map(SliceValue, begin, end, strides)))
+    return x.derived((*sizes, *x.shape[len(sizes) :]))
 
 
 @operator(*within("ops Tensor mint", "topk"), "ops.TopK")
 def top(op: Operation) -> Value:
     x = op.tensor()
     axis = op.axis(2, x, -1)
-    shape = (
-        None if x.shape is None or axis is None else replaced(x.shape, axis, as_dim(op.get(1, "k")))
-    )
-    return TupleValue((x.derived(shape), x.derived(shape, None)))
+    count, shape = dims_of([op.get(1, "k") or UNKNOWN])[0], None
+    if x.shape is not None and axis is not None:
+        _require_room(op, x, axis, 0, count)
+        shape = replaced(x.shape, axis, count)
+    return TupleValue((x.derived(shape), x.derived(shape, _of_an_order(op))))
+
+
+def _of_an_order(op: Operation) -> str | None:
+    """The dtype of the indices. Later releases' methods choose by the device."""
+    return "int64" if op.by_mint else None if op.traits.is_method else "int32"
 
 
 @operator(*within("ops Tensor mint", "sort"), "ops.Sort")
 def sort(op: Operation) -> Value:
     x = op.tensor()
-    return TupleValue((x.alike(), x.alike(None)))
+    op.axis(1, x, -1)
+    return TupleValue((x.alike(), x.alike(_of_an_order(op))))
 
 
 @operator(*within("ops Tensor mint", "argsort"))
 def argsort(op: Operation) -> Value:
-    return op.tensor().alike(None)
+    x = op.tensor()
+    op.axis(1, x, -1)
+    return x.alike(_of_an_order(op))

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from functools import reduce
 
 from msls.knowledge.traits import Kind, apis_of
-from msls.operators.facts import AxesDiffer, Meeting, Unstacked, Use
+from msls.operators.facts import AxesDiffer, Fault, Meeting, Unstacked, Use
 from msls.operators.registry import Operation, dims_of, operator, replaced, within
+from msls.text.language import Text
 from msls.values import dimensions
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import MAX_ITEMS
@@ -15,6 +16,11 @@ from msls.values.dimensions import Dim, Polynomial
 from msls.values.objects import ListValue, items_of
 from msls.values.plain import Lazy, TupleValue, as_int, is_none
 from msls.values.tensors import Tensor
+
+_SECTIONS = Text(
+    "the sections {sections} add up to {total}, but axis {axis} of {x} has size {size}",
+    "各段 {sections} 之和是 {total}，但 {x} 第 {axis} 轴的大小是 {size}",
+)
 
 
 def _given(op: Operation) -> list[Tensor]:
@@ -116,7 +122,13 @@ def split(op: Operation) -> Value:
     x = op.tensor(0, "tensor")
     axis = op.axis(2, x, 0)
     given = op.get(1, "split_size_or_sections", "split_size")
-    sections = items_of(given)
+    sections = op.integers(items_of(given))
+    if sections:
+        total, size = reduce(dimensions.add, dims_of(sections)), _size_along(x, axis)
+        if dimensions.surely_differ(total, size):
+            op.refuse(
+                Fault.SPLIT, _SECTIONS, sections=given, total=total, axis=axis, x=x, size=size
+            )
     sizes = _runs(_size_along(x, axis), as_int(given)) if sections is None else dims_of(sections)
     return _pieces(x, axis, sizes)
 
@@ -141,6 +153,8 @@ def split_at(op: Operation) -> Value:
     cuts = [as_int(cut) for cut in items_of(given) or ()]
     sizes: list[Dim] | None = None
     if count is not None and 0 < count <= MAX_ITEMS:
+        if op.is_like_numpy and axis is not None:
+            op.require_divisible(x, axis, count)
         sizes = [dimensions.divide_exactly(total, count)] * count
     elif cuts and None not in cuts and isinstance(total, int) and total < 2**62:
         sizes = [len(range(total)[a:b]) for a, b in zip([0, *cuts], [*cuts, total])]
@@ -154,4 +168,6 @@ def split_evenly(op: Operation) -> Value:
     axis, count = op.axis(None, x, 0), as_int(op.setting("output_num"))
     if count is None or not 0 < count <= MAX_ITEMS:
         return _pieces(x, axis, None)
+    if axis is not None:
+        op.require_divisible(x, axis, count)
     return _pieces(x, axis, [dimensions.divide_exactly(_size_along(x, axis), count)] * count)

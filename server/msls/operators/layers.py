@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
-from msls.knowledge.dtypes import FLOATS, HALF_PRECISION
+from msls.knowledge.dtypes import FLOATS, HALF_PRECISION, INDEX_TYPES
 from msls.knowledge.traits import Kind, apis_of
-from msls.operators.facts import Use
-from msls.operators.indexing import INDEX_TYPES
-from msls.operators.registry import Operation, operator, replaced, within
+from msls.operators.facts import Fault, Use
+from msls.operators.registry import Operation, dims_of, operator, replaced, within
+from msls.operators.subscripts import require_positions
 from msls.operators.windows import is_channels_first
+from msls.text.language import Text
 from msls.values.base import Value
-from msls.values.dimensions import floor_divide
+from msls.values.dimensions import describe, floor_divide
 from msls.values.objects import items_of
 from msls.values.plain import Const, as_dim, as_int
 from msls.values.tensors import Tensor
 
+_NORMALISED = Text(
+    "`{operator}` is built for {given}, but from axis {axis} on {x} has {needed}",
+    "`{operator}` 是按 {given} 创建的，但 {x} 从第 {axis} 轴起是 {needed}",
+)
+
 
 @operator(*apis_of(Kind.DENSE))
 def dense(op: Operation) -> Value:
-    x, dtype = op.tensor(), op.dtype(None, "float32")
-    op.require_dtype(x, Use.LAYER_INPUT, dtype)
+    x = op.tensor()
+    dtype = op.layer_dtype(x)
     op.require_size(x, -1)
     return x.with_last(as_dim(op.setting(op.traits.gives)), dtype)
 
@@ -58,8 +64,17 @@ def layer_normalisation(op: Operation) -> Value:
     x, given = op.tensor(), op.setting(op.traits.takes)
     sizes = items_of(given) or ((given,) if op.by_mint and isinstance(given, Const) else ())
     first = -len(sizes) if op.by_mint else as_int(op.setting("begin_params_axis"))
+    for name in () if op.by_mint else ("begin_norm_axis", "begin_params_axis"):
+        op.checked_axis(op.setting(name), x)
     if first is not None and first >= 0 and x.shape is not None:
         first -= len(x.shape)
+    covered = x.shape[first:] if x.shape and first is not None and first < 0 else ()
+    if sizes and x.shape and covered and len(covered) != len(sizes):
+        axis, shape = len(x.shape) - len(covered), describe(dims_of(sizes))
+        op.refuse(
+            Fault.OPERANDS, _NORMALISED, given=shape, axis=axis, x=x, needed=describe(covered)
+        )
+        return x.alike()
     if first == -len(sizes):
         for axis, size in enumerate(sizes, -len(sizes)):
             op.require_equal(x, axis, as_int(size), op.traits.takes)
@@ -73,9 +88,25 @@ def embedding(op: Operation) -> Value:
     ids = op.tensor(0, "ids", "input")
     op.require_dtype(ids, Use.INDICES, *INDEX_TYPES)
     width, dtype = as_dim(op.setting(op.traits.gives)), op.dtype(None, "float32")
+    if ids.literal:
+        require_positions(
+            op, Tensor((as_dim(op.setting(op.traits.takes)), width), dtype, op.made), 0, ids
+        )
     if op.setting("_weight") is not None:
         dtype = None
     return ids.derived(None if ids.shape is None else (*ids.shape, 1), dtype).with_last(width)
+
+
+@operator("nn.EmbeddingLookup")
+def looked_up(op: Operation) -> Value:
+    ids, width = op.tensor(0, "indices"), as_dim(op.setting("embedding_size"))
+    return ids.derived(ids.shape and (*ids.shape, 1), op.dtype(None, "float32")).with_last(width)
+
+
+@operator(*within("ops mint.nn.functional", "embedding"))
+def embedding_with_weight(op: Operation) -> Value:
+    ids, table = op.tensor(), op.tensor(1, "weight")
+    return table.derived(None if ids.shape is None else (*ids.shape, 1)).with_last(table.last_size)
 
 
 @operator(*within("nn mint.nn", "GLU"), *within("ops mint.nn.functional", "glu"))
@@ -84,4 +115,5 @@ def gated(op: Operation) -> Value:
     axis = op.axis(1, x, -1)
     if x.shape is None or axis is None:
         return x.derived(None)
+    op.require_divisible(x, axis, 2)
     return x.derived(replaced(x.shape, axis, floor_divide(x.shape[axis], 2)))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.knowledge.dtypes import FLOATS, HALF_PRECISION, INTEGERS
 from msls.operators.elementwise import broadcast
 from msls.operators.facts import LabelsRefused, LossBroadcast, Use
 from msls.operators.registry import Operation, operator, replaced, within
+from msls.operators.subscripts import require_positions
 from msls.values.base import Value
-from msls.values.dimensions import Dim, Shape, product, surely_differ
-from msls.values.plain import Const, as_str
+from msls.values.dimensions import Shape, product, shapes_differ
+from msls.values.plain import Const, TupleValue, as_int, as_str
 from msls.values.tensors import Tensor
 
 
@@ -21,16 +23,21 @@ def _reduced(op: Operation, logits: Tensor, unreduced: Shape) -> Tensor:
     is_sure = op.settings or len(op.call.positional) <= 2
     reduction = as_str(op.get(None, "reduction") or Const("mean")) if is_sure else None
     shape = () if reduction in ("mean", "sum") else unreduced if reduction == "none" else None
-    return logits.derived(shape, None)
-
-
-def _differ(shape: tuple[Dim, ...], needed: tuple[Dim, ...]) -> bool:
-    return len(shape) != len(needed) or any(map(surely_differ, shape, needed))
+    labels = _inputs(op)[1]
+    is_plain = logits.dtype == "float32" and labels.dtype in ("float32", *INTEGERS)
+    return logits.derived(shape, "float32" if is_plain else None)
 
 
 def _require_labels(op: Operation, logits: Tensor, labels: Tensor, needed: Shape) -> None:
-    if labels.shape is not None and needed is not None and _differ(labels.shape, needed):
+    if labels.shape is not None and needed is not None and shapes_differ(labels.shape, needed):
         op.emit(LabelsRefused(op, logits, labels, needed))
+
+
+def _require_classes(op: Operation, logits: Tensor, labels: Tensor) -> None:
+    """A label that is ignored may be any number."""
+    ignored = as_int(op.get(3, "ignore_index") or Const(-100))
+    if ignored is not None and ignored < 0 and labels.dtype in INTEGERS:
+        require_positions(op, logits, 1, labels, ALWAYS_RAISES)
 
 
 def _without_classes(logits: Tensor) -> Shape:
@@ -53,6 +60,7 @@ def distance(op: Operation) -> Value:
 
 @operator(
     *within("nn", "BCELoss BCEWithLogitsLoss SmoothL1Loss"),
+    *within("ops", "SmoothL1Loss BinaryCrossEntropy"),
     *within("ops", "binary_cross_entropy binary_cross_entropy_with_logits"),
 )
 def pairwise(op: Operation) -> Tensor:
@@ -67,6 +75,32 @@ def pairwise(op: Operation) -> Tensor:
         *(() if logits.dtype else FLOATS),
     )
     return _reduced(op, logits, logits.shape)
+
+
+@operator("ops.SigmoidCrossEntropyWithLogits")
+def pairwise_unreduced(op: Operation) -> Value:
+    logits, labels = _inputs(op)
+    _require_labels(op, logits, labels, logits.shape)
+    return logits.alike()
+
+
+@operator("ops.SoftmaxCrossEntropyWithLogits")
+def loss_and_gradient(op: Operation) -> Value:
+    logits, labels = _inputs(op)
+    if logits.shape is None or logits.shape != labels.shape:
+        return TupleValue((logits.derived((None,)), logits.derived((None, None))))
+    return TupleValue((logits.derived(logits.shape[:1]), logits.alike()))
+
+
+@operator("ops.L2Loss")
+def half_the_squares(op: Operation) -> Value:
+    return op.tensor().derived(())
+
+
+@operator("nn.SSIM", "nn.PSNR", "nn.MSSSIM")
+def of_each_image(op: Operation) -> Value:
+    images = op.tensor(0, "img1")
+    return images.derived((images.length,), "float32" if images.dtype == "float32" else None)
 
 
 @operator("ops.smooth_l1_loss")
@@ -85,12 +119,17 @@ def cross_entropy(op: Operation) -> Value:
     if labels.dtype in INTEGERS and is_layer:
         op.require_dtype(labels, Use.LABELS, "int32")
     if logits.shape is not None and labels.shape is not None and classes is not None:
-        may_be_probabilities = not _differ(labels.shape, logits.shape) and not (
+        _require_classes(op, logits, labels)
+        may_be_probabilities = not shapes_differ(labels.shape, logits.shape) and not (
             is_layer and labels.dtype in INTEGERS
         )
         # The function, unlike the layer, broadcasts probabilities and takes a column of classes.
         may_broadcast = not is_layer and labels.shape[-1:] in ((1,), logits.shape[-1:])
-        if not _differ(labels.shape, classes) and labels.dtype in FLOATS and not may_broadcast:
+        if (
+            not shapes_differ(labels.shape, classes)
+            and labels.dtype in FLOATS
+            and not may_broadcast
+        ):
             op.require_dtype(labels, Use.LABELS, "int32")
         elif not (may_be_probabilities or may_broadcast):
             _require_labels(op, logits, labels, classes)
@@ -103,7 +142,9 @@ def cross_entropy(op: Operation) -> Value:
 def negative_likelihood(op: Operation) -> Value:
     logits, labels = _inputs(op)
     op.require_dtype(labels, Use.LABELS, "int32", "int64")
-    if labels.shape is not None and labels.shape[-1:] != (1,):
+    if _without_classes(logits):
+        _require_classes(op, logits, labels)
+    if labels.shape is not None and 1 not in (*labels.shape[:1], *labels.shape[-1:]):
         _require_labels(op, logits, labels, _without_classes(logits))
     return _reduced(op, logits, None)
 

@@ -2,21 +2,42 @@
 
 from __future__ import annotations
 
+from msls.knowledge.behaviours import ALWAYS_RAISES, RAISES_ON_2_0
 from msls.operators.facts import (
     AxesDiffer,
     ElementsDoNotFit,
+    Fault,
     Meeting,
     NotAPermutation,
     Reshaped,
     SqueezedWithoutAxis,
 )
-from msls.operators.registry import Operation, axes_of, axis_of, operator, within
+from msls.operators.registry import Operation, axes_of, dims_of, operator, within
+from msls.operators.resizing import repeat_each
+from msls.text.language import Text
 from msls.values import dimensions
 from msls.values.base import Value
 from msls.values.dimensions import Dim, Polynomial
 from msls.values.objects import items_of
 from msls.values.plain import Const, Scalar, TupleValue, as_dim, as_int, as_str, of_dim
 from msls.values.tensors import Tensor, shape_of
+
+_TWO_FREE = Text(
+    "`{operator}` can work out one size, but {target} leaves {count} open",
+    "`{operator}` 只能推算一个尺寸，但 {target} 中有 {count} 个待定",
+)
+_BACKWARDS = Text(
+    "`{operator}` starts at axis {first} of {x}, which comes after its end, axis {last}",
+    "`{operator}` 从 {x} 的第 {first} 轴开始，但它在结束轴（第 {last} 轴）之后",
+)
+_NO_UNIT = Text(
+    "`{operator}` cannot remove axis {axis} of {x}, whose size is not 1",
+    "`{operator}` 无法去掉 {x} 的第 {axis} 轴，它的大小不是 1",
+)
+_FEWER_AXES = Text(
+    "`{operator}` cannot turn {x} into {target}, which has fewer axes",
+    "`{operator}` 无法把 {x} 变为轴数更少的 {target}",
+)
 
 
 @operator(*within("ops Tensor mint np ndarray ms.numpy", "reshape"), "ops.Reshape", "Tensor.view")
@@ -28,6 +49,9 @@ def reshape(op: Operation) -> Value:
     one_by_one = len(op.call.positional) > 2
     op.emit(Reshaped(op.call, x, sizes, None if one_by_one else op.call.site_of(1, "shape")))
     dims = [as_dim(size) for size in sizes]
+    if dims.count(-1) > 1:
+        op.refuse(Fault.AXES, _TWO_FREE, target=TupleValue(sizes), count=dims.count(-1))
+        return x.derived((None,) * len(dims))
     total, rest = _elements(x, sizes)
     if _cannot_fit(total, rest, dims.count(-1)):
         op.emit(ElementsDoNotFit(op, x, tuple(dims)))
@@ -37,6 +61,13 @@ def reshape(op: Operation) -> Value:
     elif isinstance(total, Polynomial) and isinstance(dimensions.product(dims), int):
         return x.derived((None,) * len(dims))
     return x.derived(tuple(None if isinstance(d, int) and d < 0 else d for d in dims))
+
+
+@operator("Tensor.resize")
+def resized(op: Operation) -> Value:
+    """Unlike a reshape, it may cut or pad."""
+    x, sizes = op.tensor(), op.sizes(1, "new_shape")
+    return x.derived(dims_of(sizes) if sizes else None)
 
 
 def _elements(x: Tensor, sizes: tuple[Value, ...]) -> tuple[Dim, Dim]:
@@ -54,8 +85,8 @@ def _elements(x: Tensor, sizes: tuple[Value, ...]) -> tuple[Dim, Dim]:
 
 def _cannot_fit(total: Dim, rest: Dim, free_axes: int) -> bool:
     """`rest` is the product of the sizes asked for, other than -1."""
-    if isinstance(total, int) and isinstance(rest, int) and total > 0 and rest > 0:
-        return total % rest != 0 if free_axes else total != rest
+    if isinstance(total, int) and isinstance(rest, int) and total > 0 and rest >= 0:
+        return total % rest != 0 if free_axes and rest else total != rest
     if free_axes or not (isinstance(total, Polynomial) and isinstance(rest, Polynomial)):
         return False
     ratios = dimensions.divide_exactly(total, rest), dimensions.divide_exactly(rest, total)
@@ -84,7 +115,7 @@ def flatten_samples(op: Operation) -> Value:
     return flatten(op, keeps_batch=True)
 
 
-@operator(*within("mint Tensor ndarray", "flatten"), *within("Tensor ndarray np", "ravel"))
+@operator(*within("mint Tensor ndarray", "flatten"), *within("Tensor ndarray np ms.numpy", "ravel"))
 def flatten(op: Operation, keeps_batch: bool = False) -> Value:
     x = op.tensor()
     # The second parameter may be `order`, a string.
@@ -97,8 +128,11 @@ def flatten(op: Operation, keeps_batch: bool = False) -> Value:
         return x.derived((None, None))
     if not x.shape or (len(x.shape) == 1 and keeps_batch):
         return x.derived(None)
-    first, last = axis_of(start, len(x.shape)), axis_of(end, len(x.shape))
-    if first is None or last is None or first > last:
+    first, last = op.checked_axis(start, x), op.checked_axis(end, x)
+    if first is None or last is None:
+        return x.derived(None)
+    if first > last:
+        op.refuse(Fault.AXES, _BACKWARDS, first=first, x=x, last=last)
         return x.derived(None)
     merged = dimensions.product(x.shape[first : last + 1])
     return x.derived((*x.shape[:first], merged, *x.shape[last + 1 :]))
@@ -108,7 +142,7 @@ def flatten(op: Operation, keeps_batch: bool = False) -> Value:
     *within("ops Tensor np ndarray ms.numpy", "transpose"),
     *within("ops Tensor mint", "permute"),
     "ops.Transpose",
-    "Tensor.t",
+    *within("ops Tensor mint", "t"),
 )
 def permute(op: Operation) -> Value:
     x = op.tensor()
@@ -122,7 +156,8 @@ def permute(op: Operation) -> Value:
         is_unclear = (
             x.shape is not None and len(x.shape) == 2 and axes_of(TupleValue(given), 2) != [1, 0]
         )
-        return x.derived((None, None)) if is_unclear else swap(op)
+        swaps = not is_unclear or op.by_release((2, 7), False, True)
+        return swap(op) if swaps else x.derived((None, None))
     order = tuple(axis for axis in map(as_int, given) if axis is not None)
     if not given or len(order) < len(given):
         return x.derived(None)
@@ -135,7 +170,7 @@ def permute(op: Operation) -> Value:
 
 
 @operator(
-    *within("ops Tensor mint np ndarray", "swapaxes"),
+    *within("ops Tensor mint np ndarray ms.numpy", "swapaxes"),
     *within("ops Tensor", "swapdims"),
     "mint.transpose",
 )
@@ -153,7 +188,7 @@ def swap(op: Operation) -> Value:
 def move(op: Operation) -> Value:
     x = op.tensor()
     dims = list(x.shape or ())
-    source, destination = axis_of(op.get(1), len(dims)), axis_of(op.get(2), len(dims))
+    source, destination = op.checked_axis(op.get(1), x), op.checked_axis(op.get(2), x)
     if source is None or destination is None:
         return x.derived(None)
     dims.insert(destination, dims.pop(source))
@@ -173,7 +208,7 @@ def expand_dims(op: Operation) -> Value:
     return x.derived((*x.shape[:axis], 1, *x.shape[axis:]))
 
 
-@operator(*within("ops Tensor mint np ndarray", "squeeze"), "ops.Squeeze")
+@operator(*within("ops Tensor mint np ndarray ms.numpy", "squeeze"), "ops.Squeeze")
 def squeeze(op: Operation) -> Value:
     x = op.tensor()
     if x.shape is None:
@@ -185,6 +220,13 @@ def squeeze(op: Operation) -> Value:
         is_static = all(isinstance(dim, int) for dim in x.shape)
         return x.derived(tuple(dim for dim in x.shape if dim != 1) if is_static else None)
     axes = [op.checked_axis(item, x) for item in items_of(named) or (named,)]
+    wide = [a for a in axes if a is not None and dimensions.surely_differ(x.shape[a], 1)]
+    if wide and not op.by_mint:
+        behaviour = ALWAYS_RAISES if op.by_numpy else RAISES_ON_2_0
+        op.refuse(Fault.AXES, _NO_UNIT, behaviour, axis=wide[0], x=x)
+    if not op.by_numpy:
+        # Later releases leave such an axis as it is.
+        axes = [axis for axis in axes if axis not in wide]
     if any(axis is None or x.shape[axis] != 1 for axis in axes):
         return x.derived(None)
     return x.derived(tuple(dim for axis, dim in enumerate(x.shape) if axis not in axes))
@@ -202,11 +244,34 @@ def tile(op: Operation) -> Value:
     return x.derived(tuple(map(dimensions.multiply, dims, factors)))
 
 
-@operator(*within("ops Tensor mint np", "broadcast_to"), "ops.BroadcastTo", "Tensor.expand")
+@operator("Tensor.repeat")
+def repeat_either_way(op: Operation) -> Value:
+    """NumPy's `repeat(repeats, axis)` on 2.0, and later PyTorch's, which tiles."""
+    call = op.call
+    tiles = op.by_release((2, 7), False, True)
+    if "axis" in call.keywords or len(call.positional) > 3:
+        tiles = not call.keywords
+    if tiles is None:
+        return op.tensor().derived(None)
+    return tile(op) if tiles else repeat_each(op)
+
+
+@operator(
+    *within("ops Tensor mint np ms.numpy", "broadcast_to"), "ops.BroadcastTo", "Tensor.expand"
+)
 def broadcast_to(op: Operation) -> Value:
     x = op.tensor()
     sizes = op.sizes(1, "shape", "size")
+    result = _broadcast_to(op, x, sizes)
+    result.sized_by = op.call.site_of(1, "shape")
+    return result
+
+
+def _broadcast_to(op: Operation, x: Tensor, sizes: tuple[Value, ...] | None) -> Tensor:
     if sizes is None:
+        return x.derived(None)
+    if x.shape and len(x.shape) > len(sizes):
+        op.refuse(Fault.OPERANDS, _FEWER_AXES, x=x, target=TupleValue(sizes))
         return x.derived(None)
     dims: list[Dim] = []
     for axis, size in enumerate(sizes, -len(sizes)):
@@ -216,10 +281,17 @@ def broadcast_to(op: Operation) -> Value:
     for axis in range(-min(len(dims), len(x.shape or ())), 0):
         if x.shape and x.shape[axis] != 1 and dimensions.surely_differ(x.shape[axis], dims[axis]):
             op.emit(AxesDiffer(op, Meeting.BROADCAST, x, axis, result, axis))
-    result.sized_by = op.call.site_of(1, "shape")
     return result
 
 
-@operator("Tensor.expand_as", "Tensor.reshape_as", "Tensor.view_as")
-def like_other(op: Operation) -> Value:
-    return op.tensor().derived(op.tensor(1, "other").shape)
+@operator("Tensor.expand_as")
+def broadcast_like(op: Operation) -> Value:
+    return _broadcast_to(op, op.tensor(), shape_of(op.tensor(1, "other", "x")).items)
+
+
+@operator("Tensor.reshape_as", "Tensor.view_as")
+def reshape_like(op: Operation) -> Value:
+    x, target = op.tensor(), op.tensor(1, "other").shape
+    if x.shape and target and _cannot_fit(*dimensions.without_common(x.shape, target), 0):
+        op.emit(ElementsDoNotFit(op, x, target))
+    return x.derived(target)

@@ -3,32 +3,58 @@
 from __future__ import annotations
 
 from msls.operators.elementwise import broadcast
-from msls.operators.facts import AxesDiffer, Meeting, Use
-from msls.operators.registry import Operation, operator, within
+from msls.operators.facts import AxesDiffer, Fault, Meeting, Use
+from msls.operators.registry import Operation, axes_of, operator, within
+from msls.text.language import Text
 from msls.values.base import UNKNOWN, Value
-from msls.values.dimensions import Dim, product, surely_differ
+from msls.values.dimensions import Dim, product, shapes_differ, surely_differ
 from msls.values.objects import items_of
-from msls.values.plain import as_str
+from msls.values.plain import Const, as_int, as_str
 from msls.values.tensors import Tensor
 
+_TURNED = (("transpose_a", "transpose_x1"), ("transpose_b", "transpose_x2"))
+_BATCHES_DIFFER = Text(
+    "`{operator}` does not broadcast the batch axes of {left} and {right}, as `matmul` would",
+    "`{operator}` 不会像 `matmul` 那样广播 {left} 和 {right} 的 batch 轴",
+)
+_TERM = Text(
+    '`{operator}` names the axes "{term}", but that operand has shape {x}',
+    '`{operator}` 指定的轴是 "{term}"，但该操作数的形状是 {x}',
+)
+_NO_AXES = Text(
+    "`{operator}` cannot multiply a tensor of shape {x}, which has no axes",
+    "`{operator}` 无法对形状为 {x} 的张量做矩阵乘法，它没有轴",
+)
 
-@operator("ops.MatMul")
+
+@operator("ops.MatMul", *within("ops Tensor mint", "mm"))
 def product_of_matrices(op: Operation) -> Value:
     return matmul(op, only_matrices=True)
 
 
-@operator(*within("ops Tensor mint np ms.numpy", "matmul bmm mm"), "ops.BatchMatMul")
+@operator(*within("ops Tensor mint", "bmm"), "ops.BatchMatMul")
+def product_of_batches(op: Operation) -> Value:
+    left, right = op.tensor(), op.tensor(1, "mat2")
+    if left.shape and right.shape and shapes_differ(left.shape[:-2], right.shape[:-2]):
+        pairs = zip(left.shape[-3::-1], right.shape[-3::-1])
+        # Batches that cannot be broadcast either are refused by `matmul`.
+        if all(1 in pair or not surely_differ(*pair) for pair in pairs):
+            op.refuse(Fault.OPERANDS, _BATCHES_DIFFER, only_on_cpu=True, left=left, right=right)
+    return matmul(op)
+
+
+@operator(*within("ops Tensor mint np ms.numpy", "matmul"), "nn.MatMul")
 def matmul(op: Operation, only_matrices: bool = False) -> Value:
     left, right = op.tensor(), op.tensor(1, "other", "mat2")
     dtype = left.dtype if left.dtype == right.dtype else None
     if not op.is_like_numpy:
         op.require_dtype(right, Use.FACTOR, left.dtype)
-    turned = [
-        op.flag(None, name) if op.settings else False for name in ("transpose_a", "transpose_b")
-    ]
+    turned = [op.flag(None, *names) if op.settings else False for names in _TURNED]
     if only_matrices:
         for factor in (left, right):
             op.require_rank(factor, 2)
+    elif () in (left.shape, right.shape):
+        op.refuse(Fault.OPERANDS, _NO_AXES, x=left if left.shape == () else right)
     if None in turned or not right.shape or (len(right.shape) < 2 and any(turned)):
         return left.derived(None, dtype)
     inner = max(len(right.shape) - 2 + bool(turned[1]), 0)
@@ -42,11 +68,33 @@ def matmul(op: Operation, only_matrices: bool = False) -> Value:
     return left.derived((*(broadcast(op, left, right, skipped=2) or ()), *rows, *columns), dtype)
 
 
-@operator(*within("ops np ndarray", "dot"))
+@operator(*within("ops Tensor np ndarray ms.numpy", "dot"))
 def dot(op: Operation) -> Value:
     """Of anything but two matrices, it is no matrix product."""
     are_matrices = all(len(op.tensor(n).shape or ()) == 2 for n in (0, 1))
     return matmul(op) if are_matrices else UNKNOWN
+
+
+@operator("ops.tensor_dot", *within("np ms.numpy", "tensordot"))
+def contracted(op: Operation) -> Value:
+    left, right = op.tensor(0, "x1", "a"), op.tensor(1, "x2", "b")
+    given, dtype = op.get(2, "axes") or Const(2), left.dtype if left.dtype == right.dtype else None
+    if left.shape is None or right.shape is None:
+        return left.derived(None, dtype)
+    count, pair = as_int(given), items_of(given) or ()
+    ours = theirs = None
+    if count is not None and 0 <= count <= min(len(left.shape), len(right.shape)):
+        ours, theirs = [*range(len(left.shape) - count, len(left.shape))], [*range(count)]
+    elif len(pair) == 2:
+        ours, theirs = axes_of(pair[0], len(left.shape)), axes_of(pair[1], len(right.shape))
+    if ours is None or theirs is None:
+        return left.derived(None, dtype)
+    # `ops.tensor_dot` also pairs the axes in reverse.
+    if len(ours) == len(theirs) == 1:
+        op.unify(Meeting.PRODUCT, left, ours[0], right, theirs[0])
+    kept = [size for axis, size in enumerate(left.shape) if axis not in ours]
+    kept += [size for axis, size in enumerate(right.shape) if axis not in theirs]
+    return left.derived(tuple(kept) or None, dtype)
 
 
 @operator("ops.dense", "ops.Dense", "mint.nn.functional.linear")
@@ -74,12 +122,17 @@ def einsum(op: Operation) -> Value:
     if not arrow or "." in equation or operands is None or len(operands) != terms.count(",") + 1:
         return op.unknown_tensor()
     sizes: dict[str, list[Dim]] = {letter: [] for letter in output}
+    first_use: dict[str, tuple[Tensor, int]] = {}
     for term, operand in zip(terms.split(","), operands):
-        shape = operand.shape if isinstance(operand, Tensor) else None
-        for letter, size in zip(
-            term, shape if shape and len(shape) == len(term) else [None] * len(term)
-        ):
+        x = operand if isinstance(operand, Tensor) else op.unknown_tensor()
+        if x.shape is not None and len(x.shape) != len(term):
+            op.refuse(Fault.OPERANDS, _TERM, term=term, x=x)
+            return op.unknown_tensor()
+        for axis, letter in enumerate(term):
+            size = x.shape[axis] if x.shape else None
             sizes.setdefault(letter, []).append(size)
+            if size not in (None, 1):
+                op.unify(Meeting.PRODUCT, *first_use.setdefault(letter, (x, axis)), x, axis)
     dtypes = {operand.dtype if isinstance(operand, Tensor) else None for operand in operands}
     dims = tuple(_stretched(sizes[letter]) for letter in output)
     return op.unknown_tensor().derived(dims, dtypes.pop() if len(dtypes) == 1 else None)

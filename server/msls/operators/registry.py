@@ -7,16 +7,22 @@ from functools import cache
 from typing import Any, TypeVar
 
 from msls.knowledge.api.symbols import DTypeDefault, Symbol, overload_of
+from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.knowledge.dtypes import DTYPE_NAMES
-from msls.knowledge.traits import Library, traits_of
+from msls.knowledge.effects import Behaviour
+from msls.knowledge.release import GUESSED, Version
+from msls.knowledge.traits import Kind, Library, traits_of
 from msls.knowledge.traits.record import canonical
 from msls.operators.facts import (
     AxesDiffer,
     AxisMissing,
     DTypeRefused,
+    Fault,
     FixedMeetsDynamic,
     Meeting,
+    NotAnInteger,
     RankRefused,
+    Refused,
     SizeRefused,
     Use,
 )
@@ -31,6 +37,15 @@ from msls.values.plain import Const, DType, as_dim, as_int, as_str, is_none, sca
 from msls.values.tensors import Role, Tensor
 
 _PYTHON_TYPES = {"builtins.float": "float64", "builtins.int": "int64", "builtins.bool": "bool"}
+
+_ENTRIES = Text(
+    "`{operator}` needs `{name}` of length {needed} for an input of shape {x}, but gets {count}",
+    "输入形状为 {x} 时，`{operator}` 要求 `{name}` 的长度为 {needed}，却得到 {count}",
+)
+_INDIVISIBLE = Text(
+    "`{operator}` needs a multiple of {parts} on axis {axis} of {x}, which has {size}",
+    "`{operator}` 要求 {x} 的第 {axis} 轴是 {parts} 的倍数，但它的大小是 {size}",
+)
 
 Derived = TypeVar("Derived")
 
@@ -103,6 +118,8 @@ class Operation:
     name, like keywords, so one function serves `ops.concat(x, axis)` and `ops.Concat(axis)(x)`.
     """
 
+    release = GUESSED
+
     def __init__(
         self,
         name: str,
@@ -132,6 +149,24 @@ class Operation:
     @property
     def is_like_numpy(self) -> bool:
         return self.traits.library in (Library.NUMPY, Library.MINDSPORE_NUMPY)
+
+    def by_release(self, change: Version, before: Derived, since: Derived) -> Derived | None:
+        """What holds on the user's release. None if that is a guess, or may be on either side."""
+        sides = {version >= change for version in self.release.neighbours}
+        return (
+            None if self.release.guessed or len(sides) > 1 else since if True in sides else before
+        )
+
+    def refuse(
+        self,
+        fault: Fault,
+        message: Text,
+        behaviour: Behaviour = ALWAYS_RAISES,
+        only_on_cpu: bool = False,
+        **fields: object,
+    ) -> None:
+        """`message` may also name the `{operator}`. A tensor in `fields` reads as its shape."""
+        self.emit(Refused(self, fault, message, fields, behaviour, only_on_cpu))
 
     def once(self, derive: Callable[[Operation], Derived]) -> Derived:
         """What depends only on a layer's settings is worked out on its first call."""
@@ -171,7 +206,7 @@ class Operation:
             return None
         number, axis = as_int(value), axis_of(value, len(x.shape) + added)
         # A tensor without axes accepts 0 and -1 in some operators.
-        if number is not None and axis is None and x.shape:
+        if number is not None and axis is None and (x.shape or added):
             self.emit(AxisMissing(self, x, number))
         return axis
 
@@ -195,10 +230,30 @@ class Operation:
         if needed is not None and size is not None and size != needed:
             self.emit(SizeRefused(self, x, axis, size, needed, setting))
 
+    def require_entries(self, name: str, given: Value | None, x: Tensor, *counts: int) -> bool:
+        """False if the argument `name` is a sequence of another length than one of `counts`."""
+        items = items_of(given)
+        if items is None or len(items) in counts:
+            return True
+        needed = Text(*(word.join(map(str, counts)) for word in (" or ", " 或 ")))
+        self.refuse(Fault.ENTRIES, _ENTRIES, name=name, needed=needed, x=x, count=len(items))
+        return False
+
+    def require_divisible(self, x: Tensor, axis: int, parts: Dim) -> None:
+        size = x.shape[axis] if x.shape else None
+        if isinstance(size, int) and isinstance(parts, int) and parts > 0 and size % parts:
+            self.refuse(Fault.SPLIT, _INDIVISIBLE, axis=axis, x=x, size=size, parts=parts)
+
     def require_dtype(self, x: Tensor, use: Use, *dtypes: str | None) -> None:
         """The first of `dtypes` is the one to suggest."""
         if x.dtype is not None and None not in dtypes and x.dtype not in dtypes:
             self.emit(DTypeRefused(self, x, use, dtypes[0] or ""))
+
+    def layer_dtype(self, x: Tensor) -> str | None:
+        """That of the output of a layer whose input must have the dtype of its weights."""
+        dtype = self.dtype(None, "float32")
+        self.require_dtype(x, Use.LAYER_INPUT, dtype)
+        return dtype if x.dtype in (None, dtype) else None
 
     def tensor(self, position: int = 0, *names: str) -> Tensor:
         given = self.call.positional
@@ -227,13 +282,28 @@ class Operation:
         With `then_value`, a number that follows it is no further size.
         """
         if self.traits.is_method and len(self.call.positional) > position + 1:
-            return None if self.call.more_positional else self.call.positional[position:]
+            # What follows a whole shape is ignored by some releases.
+            if (
+                items_of(self.call.positional[position]) is not None
+                and self.traits.kind is Kind.RESHAPE
+            ):
+                return None
+            sizes = self.integers(self.call.positional[position:])
+            return None if self.call.more_positional else sizes
         value = self.get(position, *names) or UNKNOWN
         if scalar_kind(value) == "int" and not self.call.more_positional:
             # Sizes one by one are a fault of their own, except where the caller expects them.
             is_spread = scalar_kind(self.call.get(position + 1)) == "int" and not then_value
             return None if is_spread else (value,)
-        return items_of(value)
+        return self.integers(items_of(value))
+
+    def integers(self, entries: tuple[Value, ...] | None) -> tuple[Value, ...] | None:
+        """These sizes or axes, unless one is surely no integer."""
+        for entry in entries or ():
+            if scalar_kind(entry) == "float" or items_of(entry) is not None:
+                self.emit(NotAnInteger(self, entry))
+                return None
+        return entries
 
     def unify(
         self, meeting: Meeting, left: Tensor, left_axis: int, right: Tensor, right_axis: int

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 from msls.knowledge.traits import Kind, apis_of
-from msls.operators.facts import StateRefused
+from msls.operators.facts import Fault, StateRefused
 from msls.operators.registry import Operation, operator
+from msls.text.language import Text
 from msls.values.base import UNKNOWN, Value
-from msls.values.dimensions import Dim, multiply, surely_differ
+from msls.values.dimensions import Dim, multiply, shapes_differ, surely_differ
 from msls.values.objects import items_of
 from msls.values.plain import TRUE, Const, TupleValue, as_dim
 from msls.values.tensors import Tensor
+
+_KEYS_AND_VALUES = Text(
+    "`{operator}` needs a value for each key, but gets keys {key} and values {value}",
+    "`{operator}` 要求每个 key 都有对应的 value，但 key 是 {key}，value 是 {value}",
+)
 
 
 def _state(op: Operation, x: Tensor, needed: tuple[Dim, ...]) -> Value:
@@ -43,7 +49,7 @@ def recurrent(op: Operation) -> Value:
 def recurrent_step(op: Operation) -> Value:
     x = op.tensor()
     op.require_size(x, -1)
-    if x.shape is None or len(x.shape) != 2:
+    if x.shape is None or op.require_rank(x, 2) is None:
         return UNKNOWN
     return _state(op, x, (x.shape[0], as_dim(op.setting(op.traits.gives))))
 
@@ -54,6 +60,10 @@ def attention(op: Operation) -> Value:
     op.require_size(query, -1)
     for source, width in ((key, "kdim"), (value, "vdim")):
         op.require_size(source, -1, width if op.setting(width) else op.traits.takes)
+    if key.shape and value.shape and shapes_differ(key.shape[:-1], value.shape[:-1]):
+        op.refuse(Fault.OPERANDS, _KEYS_AND_VALUES, key=key, value=value)
+    elif query.shape and key.shape:
+        op.require_rank(key, len(query.shape))
     output = query.with_last(as_dim(op.setting(op.traits.takes)))
     has_weights = op.get(4, "need_weights") or TRUE
     if not isinstance(has_weights, Const):

@@ -5,18 +5,26 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from msls.knowledge.traits import Kind, apis_of
-from msls.operators.facts import StridedByOne, Use, WindowTooLarge
-from msls.operators.registry import Operation, dims_of, operator, per_axis
+from msls.operators.facts import Fault, StridedByOne, WindowTooLarge
+from msls.operators.registry import Operation, dims_of, operator, per_axis, within
 from msls.text.language import Text
 from msls.values import dimensions
 from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import Dim
 from msls.values.objects import items_of
-from msls.values.plain import Const, as_dim, as_int, as_str, is_none
+from msls.values.plain import Const, TupleValue, as_dim, as_int, as_str, is_none
 from msls.values.tensors import Tensor
 
 _STRIDES_BY_ONE = Text("strides by 1 unless told otherwise", "未指定 stride 时步长为 1")
 _PADS = Text("pads its input unless told otherwise", "未指定 pad_mode 时会填充输入")
+_PADDED_TOO_FAR = Text(
+    "`{operator}` can pad by at most half of its kernel of {kernel}, but is asked for {padding}",
+    "`{operator}` 的填充量最多是核大小 {kernel} 的一半，却被设为 {padding}",
+)
+_BLOCKS = Text(
+    "`{operator}` needs {needed} blocks to fill its output, but {x} has {count}",
+    "`{operator}` 需要 {needed} 个块才能填满输出，但 {x} 有 {count} 个",
+)
 
 
 class Window(NamedTuple):
@@ -122,8 +130,8 @@ def _batched(op: Operation, x: Tensor) -> tuple[Dim, ...] | None:
 
 @operator(*apis_of(Kind.CONVOLUTION, is_layer=True))
 def convolution(op: Operation) -> Value:
-    x, windows, dtype = op.tensor(), op.once(_layer_windows), op.dtype(None, "float32")
-    op.require_dtype(x, Use.LAYER_INPUT, dtype)
+    x, windows = op.tensor(), op.once(_layer_windows)
+    dtype = op.layer_dtype(x)
     batch = _batched(op, x)
     if batch is not None and x.shape is not None:
         op.require_size(x, len(batch))
@@ -165,12 +173,15 @@ def _spread(op: Operation, x: Tensor, windows: list[Window]) -> list[Dim]:
 def convolution_with_weight(op: Operation) -> Value:
     x, weight, rank = op.tensor(), op.tensor(1, "weight", "w"), op.traits.spatial_rank
     batch = _batched(op, x)
+    if op.require_rank(weight, rank + 2) is None:
+        return x.derived(None)
     filters = (
         weight.shape if weight.shape and len(weight.shape) == rank + 2 else (None,) * (rank + 2)
     )
     if op.settings:
         windows, channels = op.once(_layer_windows), as_dim(op.setting(op.traits.gives))
         groups = op.setting("group")
+        op.require_equal(weight, 0, channels if isinstance(channels, int) else None, None)
     else:
         # `mint` has no pad_mode, so its later parameters come one place sooner.
         mode = None if op.by_mint else op.get(4, "pad_mode") or Const("valid")
@@ -186,8 +197,14 @@ def convolution_with_weight(op: Operation) -> Value:
     return x.derived((*batch, channels, *_slid(op, x, windows)))
 
 
-def _pooled(op: Operation, windows: list[Window], rounds_up: bool | None) -> Value:
+def _pooled(op: Operation, windows: list[Window], rounds_up: bool | None) -> Tensor:
     x, rank = op.tensor(), len(windows)
+    for _, _, padding, _, kernel in windows if op.traits.kind is Kind.MAX_POOLING else ():
+        if padding and kernel and kernel > 0 and padding // 2 > kernel // 2:
+            op.refuse(Fault.SETTINGS, _PADDED_TOO_FAR, kernel=kernel, padding=padding // 2)
+            return x.derived(None)
+    if x.shape is not None and len(x.shape) not in (rank + 1, rank + 2):
+        op.require_rank(x, rank + 2, rank + 1)
     if x.shape is None or len(x.shape) not in (rank + 1, rank + 2) or not is_channels_first(op):
         return x.derived(None)
     is_bare = op.surprise is _STRIDES_BY_ONE and all(
@@ -205,23 +222,34 @@ def _pooled(op: Operation, windows: list[Window], rounds_up: bool | None) -> Val
 def pooling(op: Operation) -> Value:
     if op.construction is None:
         return _max_pool(op) if op.traits.kind is Kind.MAX_POOLING else _average_pool(op)
-    if op.flag(None, "return_indices") is not False:
-        return UNKNOWN
     windows = op.once(_layer_windows)
     if windows[0].stride == 1 and op.construction.leaves_out(op.traits.stride):
         op.surprise = _STRIDES_BY_ONE
-    return _pooled(op, windows, op.flag(None, "ceil_mode"))
+    return _with_indices(op, None, _pooled(op, windows, op.flag(None, "ceil_mode")))
+
+
+def _with_indices(op: Operation, position: int | None, pooled: Tensor) -> Value:
+    asked = op.flag(position, "return_indices")
+    return (
+        UNKNOWN
+        if asked is None
+        else TupleValue((pooled, pooled.derived(None, None)))
+        if asked
+        else pooled
+    )
 
 
 def _max_pool(op: Operation) -> Value:
     indices_at, rounding_at = (6, 5) if op.by_mint or op.traits.spatial_rank == 3 else (5, 6)
-    if op.flag(indices_at, "return_indices") is not False:
-        return UNKNOWN
-    kernels = per_axis(op.get(1, "kernel_size"), op.traits.spatial_rank)
+    x, rank = op.tensor(), op.traits.spatial_rank
+    for position, name in () if op.by_mint else enumerate(("kernel_size", "stride"), 1):
+        if not op.require_entries(name, op.get(position, name), x, rank):
+            return UNKNOWN
+    kernels = per_axis(op.get(1, "kernel_size"), rank)
     windows = _windows(
         kernels, op.get(2, "stride"), op.get(3, "padding"), op.get(4, "dilation"), None
     )
-    return _pooled(op, windows, op.flag(rounding_at, "ceil_mode"))
+    return _with_indices(op, indices_at, _pooled(op, windows, op.flag(rounding_at, "ceil_mode")))
 
 
 def _average_pool(op: Operation) -> Value:
@@ -240,8 +268,12 @@ def adaptive_pooling(op: Operation) -> Value:
         return UNKNOWN
     given = op.get(1, "output_size") or UNKNOWN
     sizes = items_of(given) or (given,) * rank
-    if x.shape is None or len(sizes) != rank or len(x.shape) <= rank:
+    if not op.require_entries("output_size", given, x, rank):
         return x.derived(None)
+    if x.shape is None or len(sizes) != rank or op.require_rank(x, rank + 2, rank + 1) is None:
+        return x.derived(None)
+    if rank == 1 and not op.by_mint:
+        op.require_divisible(x, len(x.shape) - 1, as_int(sizes[0]))
     kept = zip(sizes, dims_of(sizes), x.shape[-rank:])
     return x.derived(
         (*x.shape[:-rank], *(old if is_none(size) else new for size, new, old in kept))
@@ -263,3 +295,43 @@ def patches(op: Operation) -> Value:
         for kernel, stride, rate in zip(kernels, strides, rates)
     ]
     return x.derived((shape[0], dimensions.product([shape[1], *kernels]), *_slid(op, x, windows)))
+
+
+def _block_windows(op: Operation, first: int) -> list[Window]:
+    """`fold` and `unfold` take these four from position `first` on."""
+    kernel, dilation, padding, stride = (
+        op.get(first + n, name)
+        for n, name in enumerate(("kernel_size", "dilation", "padding", "stride"))
+    )
+    return _windows(per_axis(kernel, 2), stride or Const(1), padding, dilation, None)
+
+
+@operator(*within("ops Tensor mint.nn.functional", "unfold"), "mint.nn.Unfold")
+def to_blocks(op: Operation) -> Value:
+    """The method is this too, and not PyTorch's."""
+    x, windows = op.tensor(), _block_windows(op, 1)
+    if x.shape is None or len(x.shape) != 4:
+        return x.derived(None)
+    width = dimensions.product([x.shape[1], *(window.kernel for window in windows)])
+    return x.derived((x.shape[0], width, dimensions.product(_slid(op, x, windows))))
+
+
+@operator(*within("ops mint.nn.functional", "fold"))
+def from_blocks(op: Operation) -> Value:
+    x, windows = op.tensor(), _block_windows(op, 2)
+    given = op.get(1, "output_size")
+    sizes = given.literal if isinstance(given, Tensor) else tuple(per_axis(given, 2))
+    if x.shape is None or len(x.shape) != 3 or len(sizes) != 2:
+        return x.derived(None)
+    area = dimensions.product(window.kernel for window in windows)
+    op.require_divisible(x, 1, area)
+    needed = dimensions.product(_slid(op, x.derived(sizes), windows))
+    if dimensions.surely_differ(needed, x.shape[2]):
+        op.refuse(Fault.OPERANDS, _BLOCKS, needed=needed, x=x, count=x.shape[2])
+    return x.derived((x.shape[0], dimensions.divide_exactly(x.shape[1], area), *sizes))
+
+
+@operator("ops.lp_pool2d")
+def norm_pooling(op: Operation) -> Value:
+    windows = _windows(per_axis(op.get(2, "kernel_size"), 2), op.get(3, "stride"), None, None, None)
+    return _pooled(op, windows, op.flag(4, "ceil_mode"))

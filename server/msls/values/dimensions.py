@@ -193,6 +193,10 @@ def surely_differ(left: Dim, right: Dim) -> bool:
     return isinstance(difference, int) and difference != 0
 
 
+def shapes_differ(left: tuple[Dim, ...], right: tuple[Dim, ...]) -> bool:
+    return len(left) != len(right) or any(map(surely_differ, left, right))
+
+
 def without_common(left: Iterable[Dim], right: Iterable[Dim]) -> tuple[Dim, Dim]:
     """The products of both sides, less the symbolic sizes that both have."""
     kept, others = [], list(right)

@@ -54,7 +54,7 @@ class Fingerprints:
 def _of_tensor(_: Fingerprints, tensor: Tensor, holder: Object | None) -> Hashable:
     if holder is not None:
         tensor.holders += (holder,)
-    sizes = tensor.shape, tensor.last, tensor.numbers, tensor.sized_by
+    sizes = tensor.shape, tensor.last, tensor.numbers, tensor.literal, tensor.sized_by
     return sizes, tensor.dtype, tensor.role, tensor.marks, tensor.origin
 
 

@@ -65,6 +65,9 @@ class Array(Markable):
 class TupleValue(Value):
     """`items` is None where the length is not known; `element` then stands for any of them."""
 
+    # The tensor whose shape this is, or is a part of.
+    measures: Array | None = None
+
     def __init__(
         self,
         items: tuple[Value, ...] | None,

@@ -55,7 +55,9 @@ def sequence_item(content: TupleValue, index: Value) -> Value:
         part = python_slice(index)
         if content.items is None or part is None:
             return TupleValue(None, element=any_element(content))
-        return TupleValue(content.items[part])
+        cut = TupleValue(content.items[part])
+        cut.measures = content.measures
+        return cut
     position = as_int(index)
     if content.items is not None and position is not None:
         return (

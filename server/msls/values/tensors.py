@@ -43,6 +43,8 @@ class Tensor(Array):
     last: Dim = None
     # The elements of a short constant vector, from which networks take widths and rates.
     numbers: tuple[float, ...] | None = None
+    # The elements of a small integer tensor that was written out, row by row. They may be indices.
+    literal: tuple[int, ...] = ()
     derivation: Derivation | None = None
     # Of a Parameter: its name and whether it is trained, which can change.
     identity: Value | None = None
@@ -77,13 +79,14 @@ class Tensor(Array):
         return TupleValue(None, element=marked(row, self.marks))
 
     def forget_numbers(self) -> None:
-        if self.numbers is not None:
-            self.numbers = None
+        if self.numbers is not None or self.literal:
+            self.numbers, self.literal = None, ()
             self.note_change()
 
     def forget_layout(self) -> None:
         """It was changed in place, which every alias sees."""
         self.shape = self.last = self.dtype = self.numbers = None
+        self.literal = ()
         self.note_change()
 
     def derived(self, shape: Shape, dtype: str | None = "same") -> Tensor:
@@ -119,6 +122,7 @@ class Tensor(Array):
 
 def shape_of(tensor: Tensor) -> TupleValue:
     sizes = of_shape(tensor.shape)
+    sizes.measures = tensor
     for axis, size in enumerate(sizes.items or ()):
         if isinstance(size, Scalar) and size.size is None:
             size.measures = (tensor, axis)

@@ -60,6 +60,13 @@ def _call(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
             call = declared_inputs.apply_to_cell(machine, cell, construct, call)
         machine.emit(CellCalled(cell, call))
         output = backward.run_cell(machine, cell, construct, call)
+        if CASTS in cell.slots:
+            # What it makes for itself may be cast too.
+            output = (
+                output.mapped(of_any_float)
+                if isinstance(output, TupleValue)
+                else of_any_float(output)
+            )
         machine.emit(CellReturned(cell, call, output))
     return output
 

@@ -197,6 +197,7 @@ def apply_operator(machine: MindSporeMachine, op: Operation) -> Value:
         if tensor.role is _PLACEHOLDER and traits.flow is not Flow.LAYOUT:
             notice_placeholders(machine, call)
             break
+    op.release = machine.platform.release
     result = OPERATORS[op.name](op)
     site = op.made if op.made and traits.is_layer else call.site
     for output in (result,) if isinstance(result, Tensor) else _tensors_among((result,)):

@@ -53,6 +53,7 @@ class Interpreter(MindSporeMachine):
     array_unary = tensor_operators.unary
     array_binary = tensor_operators.binary
     array_item = tensor_operators.item
+    write_array_item = tensor_operators.write_item
     compare_with_none = tensor_operators.compare_with_none
 
     execute_run_time_if = tensor_control.execute_if

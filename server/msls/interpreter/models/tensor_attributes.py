@@ -29,6 +29,9 @@ def read(machine: MindSporeMachine, owner: Value, name: str, site: Site) -> Valu
         return data_sets.method(machine, name) or UNKNOWN.with_marks(owner.marks)
     if isinstance(owner, callbacks.RunArguments):
         return callbacks.read_field(machine, owner, name, site)
+    if isinstance(owner, Unknown) and name == "set_dtype":
+        # It may be any weight, so the dtypes of the others are no longer sure.
+        return Bound(External(f"{TENSOR}.{name}"), owner)
     if isinstance(owner, Unknown):
         machine.training.set_phase_unseen |= name == "set_train"
         return UNKNOWN.with_marks(owner.marks & Mark.RELEASE) if name in _METADATA else owner

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from msls.interpreter.facts.inputs import SizeComparedWithNone
 from msls.interpreter.models.machine import MindSporeMachine
-from msls.operators.indexing import subscript
+from msls.knowledge.api.symbols import TENSOR
+from msls.operators.registry import NO_SETTINGS, Operation
+from msls.operators.subscripts import assign_subscript, subscript
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import External, ListValue, Object, content_of, items_of
@@ -22,6 +24,8 @@ def binary(machine: MindSporeMachine, symbol: str, left: Value, right: Value, si
     operands, name = (left, right), _ON_TENSORS.get(symbol)
     if symbol in "&|^" and all(isinstance(o, Tensor) and o.dtype == "bool" for o in operands):
         name = "logical_and"
+    elif symbol in ("&", "|", "^"):
+        name = "bitwise_and"
     # The operators take a tuple where the functions do not. None has a rule of its own.
     if name is None or any(isinstance(o, _NOT_FOLLOWED) or is_none(o) for o in operands):
         return UNKNOWN.with_marks(left.marks | right.marks)
@@ -30,18 +34,36 @@ def binary(machine: MindSporeMachine, symbol: str, left: Value, right: Value, si
     return machine.call(External(f"{library}.{name}"), Call(site, operands))
 
 
-def unary(_: MindSporeMachine, operand: Array) -> Value:
+def unary(_: MindSporeMachine, symbol: str, operand: Array) -> Value:
     assert isinstance(operand, Tensor)
-    return marked(operand.alike(), operand.marks)
+    # MindSpore's `~` is a logical not, whatever the dtype.
+    is_logical = symbol == "~" and operand.role is not Role.NUMPY
+    return marked(operand.alike("bool" if is_logical else operand.dtype), operand.marks)
 
 
-def item(machine: MindSporeMachine, owner: Array, index: Value) -> Value:
+def _special(machine: MindSporeMachine, method: str, site: Site, *values: Value) -> Operation:
+    is_numpy = isinstance(values[0], Tensor) and values[0].role is Role.NUMPY
+    name = f"{'numpy.ndarray' if is_numpy else TENSOR}.{method}"
+    is_patched = name in machine.process.patches.slots
+    emit = (lambda _: None) if is_patched else machine.emit
+    return Operation(name, Call(site, values), NO_SETTINGS, emit)
+
+
+def write_item(
+    machine: MindSporeMachine, owner: Array, index: Value, value: Value, site: Site
+) -> None:
+    assign_subscript(_special(machine, "__setitem__", site, owner, index, value))
+    owner.forget_numbers()
+
+
+def item(machine: MindSporeMachine, owner: Array, index: Value, site: Site) -> Value:
     assert isinstance(owner, Tensor)
-    part, first = subscript(owner, index), (items_of(index) or (index,))[0]
+    part = subscript(_special(machine, "__getitem__", site, owner, index))
+    first = (items_of(index) or (index,))[0]
     picks_samples = isinstance(first, SliceValue) and not all(map(is_none, first.bounds[:2]))
-    site = owner.derivation.site if owner.derivation else picks_samples and machine.frame.statement
-    if isinstance(part, Tensor) and site:
-        part.derivation = Derivation("", site, (owner,), None, picks_samples)
+    at = owner.derivation.site if owner.derivation else picks_samples and machine.frame.statement
+    if isinstance(part, Tensor) and at:
+        part.derivation = Derivation("", at, (owner,), None, picks_samples)
     return marked(part, owner.marks)
 
 

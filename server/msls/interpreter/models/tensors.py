@@ -8,24 +8,24 @@ from msls.interpreter.models.externals import apply_operator
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import model
 from msls.interpreter.state.inputs import is_dynamic_axis
-from msls.interpreter.state.parameters import Identity, Naming, ParameterTuple
+from msls.interpreter.state.layers import WEIGHT_DTYPE
+from msls.interpreter.state.parameters import Identity, Naming, ParameterTuple, identity_of
 from msls.interpreter.state.results import Extremes
 from msls.interpreter.state.training import Rates
 from msls.knowledge.api.symbols import PARAMETER, TENSOR
 from msls.knowledge.behaviours import MAX_GIVES_A_PAIR_SINCE
 from msls.knowledge.traits import traits_of
-from msls.operators.creation import layout_of
+from msls.operators.creation import layout_of, tensor_of
 from msls.operators.registry import NO_SETTINGS, Operation, dtype_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Site, Value
 from msls.values.constants import truth_of
 from msls.values.dimensions import Dim, Symbol, of_symbol
 from msls.values.objects import content_of, items_of
-from msls.values.plain import NONE, TRUE, as_dim, as_str, is_none, marked, scalar_kind
+from msls.values.plain import NONE, TRUE, DType, as_dim, as_str, is_none, marked, scalar_kind
 from msls.values.sequences import elements
 from msls.values.tensors import Derivation, Role, Tensor, as_number
 
-_DTYPE_OF_PYTHON = {"float": "float32", "int": "int64", "bool": "bool"}
 _OF_INPUT = Mark.GRAPH_INPUT | Mark.RELEASE
 
 
@@ -35,25 +35,18 @@ def _symbol(_: MindSporeMachine, __: Call) -> Value:
 
 
 @model("mindspore.Tensor", "mindspore.tensor")
-def _tensor(_: MindSporeMachine, call: Call) -> Value:
+def _tensor(machine: MindSporeMachine, call: Call) -> Value:
     data, given = call.get(0, "input_data"), call.get(1, "dtype")
     has_dtype = given is not None and not is_none(given)
     dtype = dtype_of(given)
     if data is None or is_none(data):
         return _from_shape(call, dtype)
-    if isinstance(data, Tensor):
-        made = Tensor(
-            data.shape, dtype if has_dtype else data.dtype, call.site, sized_by=data.sized_by
-        )
-        inputs: tuple[Tensor, ...] = (data,)
-    else:
-        shape, kind = layout_of(data)
-        if isinstance(rates := content_of(data), Rates):
-            shape, kind = (rates.count,), "float"
-        made = Tensor(shape, dtype if has_dtype else _DTYPE_OF_PYTHON.get(kind or ""), call.site)
-        inputs = ()
-        if (number := as_number(data)) is not None and made.dtype in ("float32", "float64"):
-            made.numbers = (float(number),)
+    made = tensor_of(Operation(TENSOR, call, NO_SETTINGS, machine.emit), data, dtype, has_dtype)
+    made.origin, inputs = call.site, (data,) if isinstance(data, Tensor) else ()
+    if not inputs and (number := as_number(data)) is not None:
+        made.numbers = (float(number),) if made.dtype in ("float32", "float64") else None
+    if isinstance(rates := content_of(data), Rates):
+        made.shape, made.dtype = (rates.count,), dtype if has_dtype else "float32"
     made.derivation = Derivation(TENSOR, call.site, inputs)
     return made.with_marks(data.marks & _OF_INPUT)
 
@@ -98,13 +91,36 @@ def _parameter(_: MindSporeMachine, call: Call) -> Value:
     return made
 
 
-@model("mindspore.Tensor.set_dtype", "mindspore.Tensor.set_data", "mindspore.Tensor.assign_value")
+@model("mindspore.Tensor.set_dtype")
+def _set_dtype(machine: MindSporeMachine, call: Call) -> Value:
+    """Every alias sees it, and so does the built-in layer whose weight this is."""
+    tensor = call.get(0)
+    if not isinstance(tensor, Tensor):
+        return UNKNOWN
+    identity = identity_of(tensor)
+    is_certain = not any(frame.is_undecided for frame in machine.frames)
+    # Another Parameter may be one that stands for any of several.
+    is_itself = identity or tensor.role is Role.DATA
+    tensor.dtype = dtype_of(call.get(1, "dtype")) if is_certain and is_itself else None
+    tensor.forget_numbers()
+    tensor.note_change()
+    if identity:
+        # A loop over the weights must not skip a round, and only the heap tells it so.
+        machine.heap.write(identity, WEIGHT_DTYPE, DType(tensor.dtype))
+    if identity and identity.owner and identity.owner.made_later:
+        dtypes = {weight.dtype for weight in identity.owner.made_later[1].values()}
+        dtype = DType(dtypes.pop()) if len(dtypes) == 1 else UNKNOWN
+        machine.heap.write(identity.owner, WEIGHT_DTYPE, dtype)
+    return UNKNOWN
+
+
+@model("mindspore.Tensor.set_data", "mindspore.Tensor.assign_value")
 def _changed_in_place(_: MindSporeMachine, call: Call) -> Value:
     """Every alias sees the change, so what it may alter is forgotten for good."""
     tensor, given = call.get(0), call.get(1)
     if isinstance(tensor, Tensor):
         tensor.note_change()
-        tensor.numbers = None
+        tensor.forget_numbers()
         if not isinstance(given, Tensor) or given.dtype != tensor.dtype:
             tensor.dtype = None
         if len(call.values) > 2 or (

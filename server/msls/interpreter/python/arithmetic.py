@@ -74,7 +74,7 @@ def unary(machine: Machine, symbol: str, operand: Value, site: Site) -> Value:
         except TypeError:
             return UNKNOWN
     if isinstance(operand, Array):
-        return machine.array_unary(operand)
+        return machine.array_unary(symbol, operand)
     if isinstance(operand, Scalar) and operand.kind in ("int", "float"):
         size = dimensions.multiply(operand.size, -1) if symbol == "-" else None
         return Scalar(operand.kind, size).with_marks(operand.marks)

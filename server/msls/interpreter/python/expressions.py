@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from msls.interpreter.facts.python import IdentityCompared, LoopedOverDynamicSize
+from msls.interpreter.facts.sequences import ItemMissing
 from msls.interpreter.python import arithmetic, attributes, containers, definitions, misuse, targets
 from msls.interpreter.python.branching import decide, either, unrolled
 from msls.interpreter.python.frames import Frame
@@ -25,6 +26,7 @@ from msls.values.plain import (
     Scalar,
     SliceValue,
     TupleValue,
+    as_int,
     as_str,
     marked,
     marks_of,
@@ -67,8 +69,12 @@ def read_item(machine: Machine, owner: Value, index: Value, node: tree.Node) -> 
         method = attributes.method_of(machine, owner, "__getitem__")
         return machine.call(method, Call(site, [index])) if method else UNKNOWN
     if isinstance(owner, Array):
-        result = machine.array_item(owner, index)
+        result = machine.array_item(owner, index, site)
         return machine.after_raise(result) if machine.frame.is_raising else result
+    if isinstance(owner, TupleValue) and owner.items is not None:
+        position = as_int(index)
+        if position is not None and not -len(owner.items) <= position < len(owner.items):
+            machine.emit(ItemMissing(site, owner, position))
     if isinstance(owner, DictValue):
         return containers.read_entry(machine, owner, index, site)
     misuse.check_subscript(machine, owner, index, site)

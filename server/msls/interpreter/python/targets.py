@@ -10,6 +10,7 @@ from msls.interpreter.facts.python import (
     Unpacked,
     VariableAssigned,
 )
+from msls.interpreter.facts.sequences import CountsDiffer
 from msls.interpreter.python import attributes, containers, misuse, names
 from msls.interpreter.python.machine import Machine
 from msls.syntax import tree
@@ -17,7 +18,7 @@ from msls.syntax.bindings import targets_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
 from msls.values.objects import CONTENT, Instance, ListValue, Module
-from msls.values.plain import TupleValue
+from msls.values.plain import Array, TupleValue
 from msls.values.sequences import any_element, elements
 
 
@@ -66,6 +67,8 @@ def _assign_item(machine: Machine, target: tree.Subscript, value: Value) -> None
             machine.call(method, Call(site, [index, value]))
         else:
             containers.escape(machine, [owner, value])
+    elif isinstance(owner, Array):
+        machine.write_array_item(owner, index, value, site)
     else:
         containers.write_item(machine, owner, index, value)
 
@@ -84,8 +87,12 @@ def _unpack(machine: Machine, target: tree.Display, value: Value) -> None:
         end = len(items) - (len(parts) - star - 1)
         values = [*items[:star], ListValue(TupleValue(items[star:end])), *items[end:]]
     else:
-        if items is not None and star is None:
-            misuse.check_unpacking(machine, value, len(parts), machine.site(target))
+        if items is not None and star is None and not isinstance(value, Array):
+            misuse.check_unpacking(machine, content, len(parts), machine.site(target))
+        count = value.length if isinstance(value, Array) else None if items is None else len(items)
+        needed = len(parts) - (star is not None)
+        if isinstance(count, int) and (count < needed or (count > needed and star is None)):
+            machine.emit(CountsDiffer(machine.site(target), value, count, needed))
         values = [any_element(content)] * len(parts)
         if star is not None:
             values[star] = ListValue(TupleValue(None, element=values[star]))

@@ -15,6 +15,8 @@ from msls.values.plain import DType
 from msls.values.tensors import Tensor
 
 CONSTRUCTION = State(Construction)
+# What `set_dtype` has made of a layer's weights, or of one Parameter.
+WEIGHT_DTYPE = State(Value)
 
 # The attribute of this name is a Parameter, and the setting a flag.
 _SET_APART = {"bias"}
@@ -45,6 +47,8 @@ def current_settings(instance: Instance, layer: Traits) -> Settings | None:
     assigned = (settings.keys() & slots.keys()) - _SET_APART
     if CASTS in slots or isinstance(settings.get(layer.initial), (Tensor, Unknown)):
         settings = made.settings_of_any_dtype
+    elif WEIGHT_DTYPE in slots:
+        settings = Settings({**settings, "dtype": slots[WEIGHT_DTYPE]})
     weight = slots.get(layer.weights[0]) if layer.weights else None
     if weight is None and not assigned:
         return settings

@@ -87,6 +87,7 @@ RECORDS: Declared = [
     *named("amp", "DynamicLossScaler StaticLossScaler all_finite", _MIXES),
     *named("nn.Cell", "set_mixed_precision_type", _MIXES),
     *named("ops", "mixed_precision_cast", _MIXES),
+    *named("Tensor", "set_dtype", _MIXES),
     *named("ops Tensor", "matmul", Traits(may_cast_operands=True)),
     # NumPy's arrays
     *named("np", "array asarray", Traits(converts_to_numpy=True, dtype_position=1)),

@@ -65,6 +65,7 @@ class Traits(NamedTuple):
     # 0 where it has no spatial axes, or takes any number of them.
     spatial_rank: int = 0
     is_transposed: bool = False
+    reflects: bool = False
     # Of a recurrent layer: its gates, and the tensors in its state.
     gates: int = 0
     states: int = 1

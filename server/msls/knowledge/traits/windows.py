@@ -52,6 +52,7 @@ _PADDING = Traits(Kind.PADDING)
 RECORDS: Declared = [
     *ranked("nn.Conv{}d", _CONVOLUTION, (1, 3)),
     *ranked("nn.Conv{}d", _CONVOLUTION._replace(primitive="conv2d"), (2,)),
+    *named("nn", "Conv2dBnAct", _CONVOLUTION._replace(spatial_rank=2, weights=(), difference=None)),
     *ranked("nn.Conv{}dTranspose", _TRANSPOSED),
     *ranked("mint.nn.Conv{}d", _MINT_CONVOLUTION),
     *ranked("mint.nn.ConvTranspose{}d", _MINT_CONVOLUTION._replace(is_transposed=True), (2,)),
@@ -69,6 +70,8 @@ RECORDS: Declared = [
     *ranked("mint.nn.AvgPool{}d", _AVERAGE),
     *named("ops", "MaxPool", Traits(Kind.MAX_POOLING, 2, stride="strides")),
     *named("ops", "AvgPool", Traits(Kind.AVERAGE_POOLING, 2, stride="strides")),
+    *named("ops", "MaxPool3D", Traits(Kind.MAX_POOLING, 3, stride="strides", padding="pad_list")),
+    *named("ops", "AvgPool3D", Traits(Kind.AVERAGE_POOLING, 3, stride="strides", padding="pad")),
     *ranked("ops.max_pool{}d", _MAX, (2, 3)),
     *ranked("ops.avg_pool{}d", _AVERAGE, (1,)),
     *ranked("ops.avg_pool{}d", _AVERAGE._replace(difference=_STRIDES_BY_ONE), (2,)),
@@ -80,9 +83,10 @@ RECORDS: Declared = [
     *ranked("ops.AdaptiveAvgPool{}D", _ADAPTIVE, (2,)),
     *named("nn", "Unfold", Traits(spatial_rank=2)),
     # Padding, from the last axis
-    *ranked("nn.ConstantPad{}d nn.ReflectionPad{}d nn.ReplicationPad{}d", _PADDING),
+    *ranked("nn.ConstantPad{}d nn.ReplicationPad{}d", _PADDING),
     *ranked("nn.ZeroPad{}d", _PADDING, (2,)),
     *ranked("mint.nn.ConstantPad{}d mint.nn.ZeroPad{}d", _PADDING),
-    *ranked("mint.nn.ReflectionPad{}d mint.nn.ReplicationPad{}d", _PADDING),
+    *ranked("mint.nn.ReplicationPad{}d", _PADDING),
+    *ranked("nn.ReflectionPad{}d mint.nn.ReflectionPad{}d", _PADDING._replace(reflects=True)),
     *named("ops mint.nn.functional", "pad", _PADDING),
 ]

@@ -18,6 +18,7 @@ from msls.values.base import Site
 from msls.values.objects import items_of
 from msls.values.tensors import Tensor
 
+_ON_CPU = Text("{message} (raises on CPU)", "{message}（在 CPU 上报错）")
 _DEFINED = Text("the layer is defined here", "该层在此处定义")
 
 
@@ -28,6 +29,8 @@ def subject(op: Operation) -> str:
         callee = node.function
         if isinstance(callee, (tree.Name, tree.Attribute, tree.Subscript)):
             return quoted(site.at(callee)).removeprefix("self.")
+    if isinstance(node, tree.Subscript):
+        return quoted(site)
     return (
         node.operator
         if isinstance(node, (tree.Binary, tree.AugmentedAssign))
@@ -48,6 +51,8 @@ def written(op: Operation, tensor: Tensor) -> Site | None:
             given = site.at(node.right if place else node.left)
         elif isinstance(node, tree.AugmentedAssign) and place:
             given = site.at(node.value)
+        elif isinstance(node, tree.Subscript) and place in (0, 1):
+            given = site.at(node.index if place else node.value)
         elif place == 0 and op.traits.is_method and isinstance(node, tree.Call):
             given = (
                 site.at(node.function.value) if isinstance(node.function, tree.Attribute) else None
@@ -62,6 +67,22 @@ def written(op: Operation, tensor: Tensor) -> Site | None:
     return None
 
 
+def on_cpu(report: Report, message: Text) -> tuple[Text, Severity]:
+    """Ascend and GPU have kernels of their own, which may take what the CPU's refuse."""
+    severities = {"CPU": Severity.ERROR, None: Severity.WARNING}
+    severity = severities.get(report.query.device, Severity.INFORMATION)
+    return _ON_CPU.format(message=message), severity
+
+
+def ceiling(report: Report) -> Severity:
+    """A test that msls could not decide may be what keeps this input away."""
+    if is_behind_shape_test(report.query):
+        return Severity.INFORMATION
+    if report.is_on_undecided_branch:
+        return Severity.INFORMATION if report.context.alone else Severity.WARNING
+    return Severity.ERROR
+
+
 def refuse(
     report: Report,
     op: Operation,
@@ -71,9 +92,5 @@ def refuse(
     at_most: Severity = Severity.ERROR,
     behaviour: Behaviour = behaviours.ALWAYS_RAISES,
 ) -> None:
-    if report.is_on_undecided_branch:
-        at_most = min(at_most, Severity.INFORMATION if report.context.alone else Severity.WARNING)
-    if is_behind_shape_test(report.query):
-        at_most = Severity.INFORMATION
-    distinct = dict.fromkeys(notes)
-    report.fault(behaviour, op.call.site, message, distinct, fixes, at_most)
+    at_most = min(at_most, ceiling(report))
+    report.fault(behaviour, op.call.site, message, dict.fromkeys(notes), fixes, at_most)

@@ -7,6 +7,7 @@ from msls.fixes.expressions import with_suffix
 from msls.fixes.fix import Fix, combine
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.state.cells import CASTS
+from msls.interpreter.state.parameters import identity_of
 from msls.knowledge import behaviours
 from msls.knowledge.api import Api
 from msls.knowledge.api.symbols import TENSOR
@@ -16,7 +17,7 @@ from msls.knowledge.traits import Flow, Kind, traits_of
 from msls.operators.facts import (
     DTypeRefused,
 )
-from msls.rules.common.operations import refuse, written
+from msls.rules.common.operations import on_cpu, refuse, written
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.syntax import tree
@@ -35,7 +36,6 @@ _FROM_NUMPY = Text(
 _PROMOTED = Text(
     "a {dtype} operand widens the result here", "{dtype} 的操作数在此处提升了结果的类型"
 )
-_ON_CPU = Text("{message} (raises on CPU)", "{message}（在 CPU 上报错）")
 _MAKE = Text("make the tensor {dtype}", "把该张量创建为 {dtype}")
 _CAST = Text("cast it to {dtype}", "把它转换为 {dtype}")
 
@@ -49,7 +49,12 @@ def may_mix_precision(name: str, api: Api) -> bool:
 def note_mixed_precision(fact: BuiltinCalled, report: Report) -> None:
     """These put casts around layers that msls does not follow."""
     level = fact.call.keywords.get("amp_level")
-    if traits_of(fact.name).mixes_precision or (level and as_str(level) != "O0"):
+    # A change to a tensor that is known is followed.
+    is_followed = isinstance(fact.receiver, Tensor) and (
+        fact.receiver.role is Role.DATA or identity_of(fact.receiver)
+    )
+    mixes = traits_of(fact.name).mixes_precision and not is_followed
+    if mixes or (level and as_str(level) != "O0"):
         report.memory[_MIXED_PRECISION] = True
 
 
@@ -115,7 +120,6 @@ def _fixes(report: Report, fact: DTypeRefused) -> list[Fix | None]:
 def refuse_dtype(
     report: Report, fact: DTypeRefused, message: Text, only_on_cpu: bool = False
 ) -> None:
-    """Ascend and GPU have kernels of their own, which may take what `only_on_cpu` refuses."""
     dtypes = {fact.tensor.dtype, fact.needed}
     if dtypes <= set(FLOATS):
         receivers = (frame.receiver for frame in report.query.frames)
@@ -127,15 +131,7 @@ def refuse_dtype(
         only_on_cpu |= is_half
     at_most = Severity.ERROR
     if only_on_cpu:
-        device = report.query.device
-        at_most = (
-            Severity.ERROR
-            if device == "CPU"
-            else Severity.WARNING
-            if device is None
-            else Severity.INFORMATION
-        )
-        message = _ON_CPU.format(message=message)
+        message, at_most = on_cpu(report, message)
     ranks = {len(fact.op.tensor(n).shape or ()) for n in (0, 1)}
     may_cast = fact.op.traits.may_cast_operands and (len(ranks) > 1 or max(ranks) < 2)
     behaviour = MATMUL_OF_TWO_RANKS_AND_DTYPES if may_cast else behaviours.ALWAYS_RAISES

@@ -1,0 +1,50 @@
+"""What a training step does to its gradients: clipping, overflow checks and reductions."""
+
+from __future__ import annotations
+
+from msls.operators.elementwise import float_only
+from msls.operators.registry import Operation, operator, replaced, within
+from msls.values.base import UNKNOWN, Value
+from msls.values.objects import items_of
+from msls.values.plain import TupleValue
+from msls.values.tensors import Tensor
+
+
+@operator("nn.ClipByNorm")
+def clipped_by_norm(op: Operation) -> Value:
+    x = op.tensor()
+    return x.alike(x.dtype if x.dtype == "float32" else None)
+
+
+@operator("ops.clip_by_global_norm")
+def clipped_together(op: Operation) -> Value:
+    given = op.get(0, "x")
+    if not isinstance(given, TupleValue) or given.items is None:
+        return UNKNOWN
+    each = (
+        x.alike(float_only(x)) if isinstance(x, Tensor) else UNKNOWN for x in items_of(given) or ()
+    )
+    return TupleValue(tuple(each))
+
+
+@operator("ops.FloatStatus")
+def overflow_flag(op: Operation) -> Value:
+    return Tensor((1,), "float32")
+
+
+@operator(*within("ops", "NPUAllocFloatStatus NPUGetFloatStatus NPUClearFloatStatus"))
+def overflow_register(op: Operation) -> Value:
+    return Tensor((8,), "float32")
+
+
+@operator("ops.AllReduce")
+def reduced_over_devices(op: Operation) -> Value:
+    given = op.get(0)
+    return given.alike() if isinstance(given, Tensor) else UNKNOWN
+
+
+@operator("ops.AllGather", "ops.ReduceScatter")
+def spread_over_devices(op: Operation) -> Value:
+    """The first axis depends on the number of devices."""
+    x = op.tensor()
+    return x.derived(replaced(x.shape, 0, None) if x.shape else None)

@@ -1,0 +1,70 @@
+"""An index lies beyond the end of its axis, or of a shape.
+
+This covers subscripts, `x.shape[n]`, the bounds of `slice`, `narrow` and `topk`, and index tensors
+that are written out: those of the gather and scatter operators, an Embedding's ids and class
+labels. Only a kernel looks into an index tensor, so that finding depends on the device.
+
+Bad:
+
+    scores = ops.ones((2, 3))
+    print(scores[:, 3])
+
+Good:
+
+    scores = ops.ones((2, 3))
+    print(scores[:, 2])
+"""
+
+from __future__ import annotations
+
+from msls.interpreter.facts.sequences import ItemMissing
+from msls.knowledge.behaviours import ALWAYS_RAISES
+from msls.operators.facts import Fault
+from msls.rules.common.operations import ceiling
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.shape._history import history, shape_text
+from msls.rules.shape._refusal import report_refusals
+from msls.rules.wording import VALUE_COMES_FROM, quoted
+from msls.text.language import Text
+from msls.values.plain import TupleValue
+from msls.values.tensors import Tensor
+
+RULE = Rule(
+    "MS518",
+    "index-out-of-range",
+    __doc__,
+    """索引超出了所在轴或形状的范围。
+
+包括下标、`x.shape[n]`、`slice`、`narrow` 和 `topk` 的边界，以及直接写出的索引张量：
+gather 和 scatter 类算子的索引、Embedding 的 id 和类别标签。只有 kernel 会查看索引张量的内容，
+因此这类结果取决于设备。
+""",
+)
+
+NO_SIZE = Text(
+    "`{item}` is out of range: the tensor has shape {shape}",
+    "`{item}` 越界：该张量的形状是 {shape}",
+)
+NO_TENSOR = Text(
+    "`{item}` is out of range: the tuple has length {count}",
+    "`{item}` 越界：该元组的长度是 {count}",
+)
+
+
+@RULE.on(ItemMissing)
+def check_tuple(fact: ItemMissing, report: Report) -> None:
+    owner, item = fact.owner, quoted(fact.site)
+    tensors = [each for each in owner.items or () if isinstance(each, Tensor)]
+    if isinstance(owner.measures, Tensor):
+        message = NO_SIZE.format(item=item, shape=shape_text(owner.measures))
+        notes = history(owner.measures)
+    elif tensors and type(owner) is TupleValue:
+        message = NO_TENSOR.format(item=item, count=len(owner.items or ()))
+        notes = [(owner.origin or tensors[0].origin, VALUE_COMES_FROM)]
+    else:
+        return
+    report.fault(ALWAYS_RAISES, fact.site, message, notes, at_most=ceiling(report))
+
+
+report_refusals(RULE, Fault.RANGE)

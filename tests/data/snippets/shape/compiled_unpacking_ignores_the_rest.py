@@ -1,0 +1,11 @@
+import mindspore as ms
+from mindspore import ops
+
+
+@ms.jit
+def rows(x):
+    batch, length = x.shape  # silent: MS521
+    return x * batch * length
+
+
+print(rows(ops.ones((2, 3, 4))))
