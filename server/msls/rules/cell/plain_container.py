@@ -2,6 +2,7 @@
 
 A Cell does not look into these. The layers run, but their weights are never trained, saved or
 loaded, and in a graph two such layers clash by name. Use `nn.CellList`, or an attribute for each.
+The rule is silent where the program asks each layer for its weights.
 
 Bad:
 
@@ -27,6 +28,8 @@ Fix: Wraps a list in `nn.CellList`. It is unsafe, as checkpoints gain the weight
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, combine, surround
+from msls.fixes.statements import scope_at
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.cells import CellCreated
 from msls.interpreter.facts.python import ListAppended
 from msls.knowledge import behaviours
@@ -58,7 +61,7 @@ RULE = Rule(
 
 Cell 不会查看这些容器。其中的层能运行，但权重不会被训练、保存或加载；在图中，
 两个这样的层还会因同名而冲突。
-应使用 `nn.CellList`，或给每个层一个属性。
+应使用 `nn.CellList`，或给每个层一个属性。若程序逐个取出各层的权重，则不报告。
 
 Fix: 用 `nn.CellList` 包装列表。checkpoint 中会因此多出这些权重，所以是不安全的修复。
 """,
@@ -71,6 +74,8 @@ MESSAGE = Text(
 CELL_LIST = Text("use `nn.CellList`", "改用 `nn.CellList`")
 
 _CONTAINERS = {ListValue, TupleValue, DictValue}
+_GIVE_WEIGHTS = ("trainable_params", "get_parameters")
+_ASKED = "asked for their weights"
 _ONLY_LOOK = ("builtins.len", "builtins.print")
 
 
@@ -80,6 +85,13 @@ def note_appended(fact: ListAppended, report: Report) -> None:
     item = fact.call.get(1)
     if isinstance(item, Instance):
         report.memory.setdefault(fact.target, []).append(item)
+
+
+@RULE.on(BuiltinCalled, [f"{CELL}.{name}" for name in _GIVE_WEIGHTS])
+def note_weights_asked_for(fact: BuiltinCalled, report: Report) -> None:
+    """Such a layer has an optimizer of its own."""
+    if isinstance(fact.receiver, Instance):
+        report.memory.setdefault(_ASKED, set()).add(fact.receiver)
 
 
 @RULE.on(CellCreated)
@@ -100,7 +112,9 @@ def check(fact: CellCreated, report: Report) -> None:
         assignment = _assignment(initialiser, name)
         if assignment is None or _is_passed_on(initialiser, name, assignment):
             continue
-        registered = set(with_descendants(cell))
+        if _are_weights_asked_for(name, initialiser, report):
+            continue
+        registered = {*with_descendants(cell), *report.memory.get(_ASKED, ())}
         if any(layer not in registered and has_weights(layer) for layer in layers):
             message = MESSAGE.format(name=name, kind=kind_of(container))
             report.fault(
@@ -109,6 +123,20 @@ def check(fact: CellCreated, report: Report) -> None:
                 message,
                 fixes=[_wrap(assignment, container, report)],
             )
+
+
+def _are_weights_asked_for(name: str, initialiser: Function, report: Report) -> bool:
+    """Later, as in `net.name[0].trainable_params()`, or in a loop over `net.name`."""
+    for source in {initialiser.module.source, report.query.main.source}:
+        for read in (n for method in _GIVE_WEIGHTS for n in source.index.attribute_reads(method)):
+            origins: list[tree.Node] = [read.value]
+            if isinstance(read.value, tree.Name):
+                bindings = scope_at(Site(source, read)).bindings.get(read.value.id, ())
+                origins = [getattr(b.by, "iterable", None) or b.value or b.target for b in bindings]
+            parts = (part for origin in origins for part in tree.walk(origin))
+            if any(isinstance(part, tree.Attribute) and part.name == name for part in parts):
+                return True
+    return False
 
 
 def _cells_in(container: Value, report: Report) -> list[Instance]:

@@ -189,6 +189,9 @@ def check(fact: FunctionCompiled, report: Report) -> None:
 
     on_every_release = Flow(function, parsed).doubts
     for name, doubt in with_every_branch.items():
+        # Where the local is not bound, the compiler takes a global of the same name.
+        if name in function.module.slots:
+            continue
         behaviour = (
             behaviours.RAISES_IN_GRAPH
             if name in on_every_release

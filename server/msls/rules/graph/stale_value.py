@@ -51,6 +51,7 @@ from msls.interpreter.facts.python import (
     FunctionCompiled,
     GlobalRebound,
 )
+from msls.interpreter.facts.training import ModelRun
 from msls.interpreter.state.cells import cells_within, is_parameter
 from msls.knowledge.api import CELL
 from msls.knowledge.effects import Mode
@@ -84,7 +85,7 @@ MESSAGE = Text(
 READ = Text("it was read here, while compiling", "编译时在此处读取了它")
 
 # The keys of `report.memory`.
-_READ, _READ_BY_MAKER, _CHANGED, _SHAPES, _COMPILED = range(5)
+_READ, _READ_BY_MAKER, _CHANGED, _SHAPES, _COMPILED, _MODELS = range(6)
 
 
 def _table(report: Report, kind: int) -> dict[Any, Any]:
@@ -94,7 +95,9 @@ def _table(report: Report, kind: int) -> dict[Any, Any]:
 
 def _read(key: tuple[Value, str], site: Site, report: Report) -> None:
     _table(report, _READ)[key] = site
-    if change := _table(report, _CHANGED).pop(key, None):
+    change, alone = _table(report, _CHANGED).pop(key, (None, None))
+    # A function that is evaluated alone is not called after the script's change.
+    if change and alone == report.context.alone:
         _report(change, site, report)
 
 
@@ -126,7 +129,7 @@ def _changed(
         or is_equal(old, new)
     ):
         return
-    _table(report, _CHANGED)[key] = site
+    _table(report, _CHANGED)[key] = site, report.context.alone
     # A loop of unknown length is followed for one round only, and the next would read it again.
     if any(frame.is_in_loop for frame in report.query.frames) and not isinstance(new, Const):
         _report(site, read, report)
@@ -184,3 +187,11 @@ def note_new_shapes(fact: CellCalled, report: Report) -> None:
 @RULE.on(BuiltinCalled, [f"{CELL}.set_train"])
 def note_new_phase(fact: BuiltinCalled, report: Report) -> None:
     _table(report, _CHANGED).clear()
+
+
+@RULE.on(ModelRun)
+def note_new_model(fact: ModelRun, report: Report) -> None:
+    """Each `Model` compiles graphs of its own."""
+    if fact.model not in _table(report, _MODELS):
+        _table(report, _MODELS)[fact.model] = None
+        _table(report, _CHANGED).clear()

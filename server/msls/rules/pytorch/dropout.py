@@ -19,10 +19,12 @@ Fix: Passes the number as `p`. It is unsafe, as it changes what the model comput
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, surround
+from msls.fixes.statements import scope_at
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
 from msls.knowledge.traits import apis_where, traits_of
 from msls.rules.common.naming_conventions import names_keep_rate
+from msls.rules.finding import Severity
 from msls.rules.pytorch._shared import small_fraction
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -48,6 +50,10 @@ MESSAGE = Text(
     "the first argument of `{api}` is `keep_prob`, so this drops {share} of the values",
     "`{api}` 的第一个参数是 `keep_prob`，因此这会丢弃 {share} 的值",
 )
+NEVER_DROPS = Text(
+    "this `{api}` is made where it is called, so it is never in training and drops nothing",
+    "这个 `{api}` 在调用处才创建，因此从不处于训练状态，不会丢弃任何值",
+)
 ZERO = Text(
     "the first argument of `{api}` is `keep_prob`, which cannot be 0",
     "`{api}` 的第一个参数是 `keep_prob`，不能为 0",
@@ -63,11 +69,27 @@ def check(fact: BuiltinCalled, report: Report) -> None:
         return
     if is_layer and call.get(1, "p") is not None:
         return
+    if is_layer and kept and _is_only_called(call.site):
+        report.add(Severity.INFORMATION, call.site, NEVER_DROPS.format(api=api))
+        return
     before = "p=" if is_layer else "1 - "
     fix = Fix(WRITE.format(text=before + quoted(site)), surround(site, before, ""))
     message = (MESSAGE if kept else ZERO).format(api=api, share=f"{100 - 100 * kept:g}%")
     behaviour = ALWAYS_WRONG if kept else ALWAYS_RAISES
     report.fault(behaviour, site, message, [(value.origin, VALUE_COMES_FROM)], [fix])
+
+
+def _is_only_called(made: Site) -> bool:
+    """Whether no Cell gets the layer, and so no `set_train` reaches it."""
+    scope = scope_at(made)
+    holder = scope.parent_of(made.node)
+    if not isinstance(holder, tree.Assign) or not isinstance(scope.node, tree.FunctionDef):
+        return scope.is_called(made.node)
+    reads = [
+        made.source.index.references(target.id, scope) if isinstance(target, tree.Name) else []
+        for target in holder.targets
+    ]
+    return all(each and all(map(scope.is_called, each)) for each in reads)
 
 
 def _is_named_for_keeping(site: Site) -> bool:

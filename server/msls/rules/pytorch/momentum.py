@@ -2,6 +2,7 @@
 
 In MindSpore it is the weight of the old statistics, so PyTorch's 0.1 is 0.9. With 0.1 the running
 mean follows the last batch, and evaluation suffers. The layers of `mint.nn` take PyTorch's value.
+With `use_batch_statistics=False` the statistics are frozen, and the rule is silent.
 
 Bad:
 
@@ -31,6 +32,7 @@ from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, WRITE, short_name
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.values.plain import Const
 
 RULE = Rule(
     "MS726",
@@ -40,6 +42,7 @@ RULE = Rule(
 
 在 MindSpore 中它是旧统计量的权重，因此 PyTorch 的 0.1 应写作 0.9。取 0.1 时，滑动均值几乎只跟随
 最后一个批次，推理精度会下降。`mint.nn` 的层则使用 PyTorch 的取值。
+`use_batch_statistics=False` 时统计量不再更新，此规则不报告。
 
 Fix: 改为 1 减去该值。这会改变训练过程，因此是不安全的修复。
 """,
@@ -57,6 +60,9 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     value, site = argument(fact, symbol, "momentum") if symbol else (None, None)
     given = small_fraction(value, site)
     if value is None or site is None or not given:
+        return
+    from_batch, _ = argument(fact, symbol, "use_batch_statistics") if symbol else (None, None)
+    if isinstance(from_batch, Const) and from_batch.value is False:
         return
     right = f"{1 - given:.10g}"
     text = right if isinstance(site.node, tree.Constant) else f"1 - {site.text}"

@@ -202,7 +202,8 @@ def _opens_its_argument(machine: Machine, call: Call) -> Value:
 
 @model("builtins.super")
 def _super(machine: Machine, call: Call) -> Value:
-    after = call.get(0) or machine.frame.defining_class
+    # The class's name is Unknown where each branch of an undecided test defines it.
+    after = call.get(0) if call.get(0) not in (None, UNKNOWN) else machine.frame.defining_class
     receiver = call.get(1) or machine.frame.receiver
     return Super(after, receiver) if isinstance(after, Class) and receiver else UNKNOWN
 
