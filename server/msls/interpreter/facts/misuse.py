@@ -12,7 +12,7 @@ from msls.values.plain import TupleValue
 
 @record
 class DataCalled(Fact):
-    """A dtype or an array is called."""
+    """A dtype, an array or None is called."""
 
     callee: Value
     call: Call
@@ -29,7 +29,7 @@ class AttributeOfNonTensor(Fact):
 
 @record
 class OddOperand(Fact):
-    """`value` is None, a method or a tuple of tensors. `other` is None for a unary operator."""
+    """`value` is None, a method, an instance or a tuple of tensors. A unary one has no `other`."""
 
     site: Site
     symbol: str

@@ -147,7 +147,17 @@ def of_any_float(value: Value) -> Value:
     )
 
 
-@method(*(f"{CELL}.{name}" for name in ("set_grad", "add_flags", "add_flags_recursive")))
+@method(f"{CELL}.add_flags", f"{CELL}.add_flags_recursive")
+def _add_flags(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
+    """A flag is an attribute, here or throughout."""
+    for name in call.keywords:
+        _write_throughout(machine, cell, name, UNKNOWN)
+    if call.more_keywords:
+        _write_throughout(machine, cell, OPEN, NONE)
+    return cell
+
+
+@method(f"{CELL}.set_grad")
 def _returns_itself(_: MindSporeMachine, cell: Instance, __: Call) -> Value:
     return cell
 
@@ -172,7 +182,8 @@ def _layer_weight(_: MindSporeMachine, layer: Instance, name: str) -> Value:
     traits = traits_of(builtin_name(layer))
     settings = current_settings(layer, traits) or NO_SETTINGS
     if name == "bias" and not (settings and has_bias(traits, settings)):
-        return UNKNOWN
+        is_absent = has_bias(traits, settings) is False and isinstance(layer.mro[0], External)
+        return Const(None, layer.origin) if is_absent else UNKNOWN
     shape = weight_shapes(traits, settings).get(name)
     given = settings.get("dtype", NONE)
     dtype = "float32" if settings and is_none(given) else dtype_of(given)
@@ -183,7 +194,7 @@ def _layer_weight(_: MindSporeMachine, layer: Instance, name: str) -> Value:
     *(
         f"{api}.{name}"
         for api, layer in _WITH_WEIGHTS.items()
-        for name in (layer.takes, layer.gives)
+        for name in (layer.takes, layer.gives, layer.bias == "has_bias" and layer.bias)
         # A normalised shape may be kept in another form than it was given in.
         if name and layer.kind is not Kind.LAYER_NORM
     )

@@ -66,7 +66,7 @@ def call_value(machine: Machine, callee: Value, call: Call) -> Value:
             return call_value(machine, run, call)
     finally:
         budget.depth -= 1
-    if isinstance(callee, (Array, DType)):
+    if isinstance(callee, (Array, DType)) or is_none(callee):
         machine.emit(DataCalled(callee, call))
     return marked(call_unknown(machine, call), callee.marks)
 

@@ -10,7 +10,7 @@ from msls.interpreter.facts.misuse import (
 )
 from msls.interpreter.python.machine import Machine
 from msls.values.base import Site, Value
-from msls.values.objects import Bound, External, ListValue, content_of
+from msls.values.objects import Bound, External, Instance, ListValue, content_of
 from msls.values.plain import Array, Const, TupleValue, is_none
 
 
@@ -25,9 +25,9 @@ def _is_odd(value: Value) -> bool:
 def check_operands(
     machine: Machine, symbol: str, left: Value, right: Value | None, site: Site
 ) -> None:
-    if _is_odd(left):
+    if _is_odd(left) or type(left) is Instance:
         machine.emit(OddOperand(site, symbol, left, right, True))
-    elif right is not None and _is_odd(right):
+    elif right is not None and (_is_odd(right) or type(right) is Instance):
         machine.emit(OddOperand(site, symbol, right, left, False))
 
 

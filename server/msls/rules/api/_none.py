@@ -13,10 +13,18 @@ from msls.values.objects import OPEN, Instance
 def is_surely_none(value: Value, written: Site, report: Report) -> bool:
     """`written` is the expression that gave it."""
     # A function that ends without a `return` gives a None with no origin.
-    if value.origin is None or any(isinstance(n, tree.Return) for n in enclosing(value.origin)):
+    if value.origin is None or _is_returned(value.origin):
         return any(_is_final(call, report) for call in _calls_that_give(written))
+    # The bias of a layer that was made without one.
+    if isinstance(value.origin.node, tree.Call):
+        return isinstance(written.node, tree.Attribute) and not report.context.assumed
     is_open = report.context.assumed or report.context.alone
     return not is_open and _is_never_replaced(written, report)
+
+
+def _is_returned(origin: Site) -> bool:
+    is_literal = isinstance(origin.node, tree.Constant)
+    return is_literal and any(isinstance(node, tree.Return) for node in enclosing(origin))
 
 
 def _calls_that_give(written: Site) -> list[tree.Call]:

@@ -1,8 +1,9 @@
-"""None, a tuple, a NumPy array or a method is used as a Tensor.
+"""None, a tuple, a NumPy array, a method or a layer is used as a Tensor.
 
-`nn.LSTM`, `ops.sort`, `ops.topk` and `ops.split` give tuples, and a `construct` without a `return`
-gives None. The rule reports a Tensor's attribute on such a value, arithmetic with it, and indexing
-it by axes. `x + (a, b)` does not raise: it stacks the tuple, and the result has one more axis.
+`nn.LSTM`, `ops.sort`, `ops.topk` and `ops.split` give tuples. A `construct` without a `return`
+gives None, and so does the `bias` of a layer that has none, as `nn.Conv2d` by default. The rule
+reports a Tensor's attribute on such a value, arithmetic with it, and indexing it by axes.
+`x + (a, b)` does not raise: it stacks the tuple, and the result has one more axis.
 
 Bad:
 
@@ -24,7 +25,8 @@ from msls.fixes.expressions import token_between, with_suffix
 from msls.fixes.fix import Fix, combine, replace
 from msls.fixes.statements import enclosing
 from msls.interpreter.facts.misuse import AttributeOfNonTensor, OddOperand, OddSubscript
-from msls.knowledge.api.symbols import TENSOR
+from msls.interpreter.state.cells import is_plain_cell
+from msls.knowledge.api.symbols import CELL, PARAMETER, PRIMITIVE
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.knowledge.effects import Behaviour
 from msls.knowledge.slips import WITH_A_TUPLE
@@ -36,7 +38,7 @@ from msls.rules.wording import VALUE_COMES_FROM, kind_of, quoted
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site, Unknown, Value
-from msls.values.objects import Bound, External, ListValue, content_of
+from msls.values.objects import CONTENT, Bound, External, Instance, ListValue, content_of
 from msls.values.plain import TupleValue, is_none, scalar_kind
 from msls.values.tensors import Role, Tensor
 
@@ -44,9 +46,10 @@ RULE = Rule(
     "MS710",
     "not-a-tensor",
     __doc__,
-    """把 None、元组、NumPy 数组或方法当成了 Tensor。
+    """把 None、元组、NumPy 数组、方法或层当成了 Tensor。
 
-`nn.LSTM`、`ops.sort`、`ops.topk` 和 `ops.split` 返回元组，没有 `return` 的 `construct` 返回 None。
+`nn.LSTM`、`ops.sort`、`ops.topk` 和 `ops.split` 返回元组，没有 `return` 的 `construct` 返回 None，
+没有偏置的层（`nn.Conv2d` 默认如此）的 `bias` 也是 None。
 此规则报告对这类值读取 Tensor 的属性、做算术运算或按轴索引。`x + (a, b)` 不会报错：
 它把元组堆叠起来，结果会多出一个轴。
 
@@ -71,10 +74,16 @@ INDEXED = Text(
     "`{text}` 是{kind}而不是 Tensor，不能这样索引",
 )
 UNCALLED = Text("a function that is not called", "未被调用的函数")
+LAYER = Text("a `{name}` that is not called", "未被调用的 `{name}`")
 FIRST = Text("take the first of the pair", "取二元组的第一项")
 CALL_IT = Text("call it", "改为调用")
 
 _ARITHMETIC = ("+", "-", "*", "/", "//", "**", "@")
+_OPERATOR_METHODS = [
+    f"__{side}{name}__"
+    for name in ("add", "sub", "mul", "truediv", "floordiv", "pow", "matmul", "neg", "pos")
+    for side in ("", "r", "i")
+]
 
 
 def _is_function(value: Value, report: Report) -> bool:
@@ -87,6 +96,14 @@ def _is_function(value: Value, report: Report) -> bool:
         each and (each.kind == "method" or (each.kind == "function" and each.overloads))
         for each in symbols
     )
+
+
+def _is_layer(value: Instance, report: Report) -> bool:
+    """A Cell or a Primitive that defines no operator."""
+    is_built_in = isinstance(value.mro[0], External) and (value.is_a(CELL) or value.is_a(PRIMITIVE))
+    if CONTENT in value.slots or not (is_built_in or is_plain_cell(value.mro)):
+        return False
+    return not any(report.query.class_attribute(value.mro, name) for name in _OPERATOR_METHODS)
 
 
 def _report(
@@ -104,6 +121,10 @@ def _report(
         if not _is_function(value, report):
             return
         kind = UNCALLED
+    elif isinstance(value, Instance):
+        if not _is_layer(value, report) or report.is_on_undecided_branch:
+            return
+        kind = LAYER.format(name=value.class_name)
     else:
         # What a variable holds may depend on the very test that leads here.
         if report.is_on_undecided_branch or report.context.release_guarded:
@@ -137,7 +158,7 @@ def _holds_tensors(value: Value) -> bool:
 @RULE.on(AttributeOfNonTensor)
 def check_attribute(fact: AttributeOfNonTensor, report: Report) -> None:
     site, node, owner, name = fact.site, fact.site.node, fact.owner, fact.name
-    members = report.query.api.witnesses[0].attributes_of(TENSOR) or ()
+    members = report.query.api.witnesses[0].attributes_of(PARAMETER) or ()
     if name not in members or not isinstance(node, tree.Attribute) or report.context.inferring:
         return
     # A list of anything else is plain Python.
@@ -179,7 +200,9 @@ def check_operand(fact: OddOperand, report: Report) -> None:
     behaviour: Behaviour | None = ALWAYS_RAISES
     if isinstance(value, TupleValue):
         behaviour = _with_tuple(fact.symbol, other, written) if _holds_tensors(value) else None
-    elif is_none(value) and not (isinstance(other, Tensor) or _is_of_tensors(other, report)):
+    elif not isinstance(value, Bound) and not (
+        isinstance(other, Tensor) or _is_of_tensors(other, report)
+    ):
         return
     if behaviour is not None:
         wording = OPERAND if behaviour is ALWAYS_RAISES else STACKED

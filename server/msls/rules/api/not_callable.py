@@ -1,7 +1,8 @@
 """A dtype, a module or a Tensor is called, or a class inherits from a module or a function.
 
 NumPy's `np.float32(x)` converts, but MindSpore's dtypes cannot be called. `nn.cell` and
-`common.initializer` are modules, which hold the class `Cell` and the function `initializer`.
+`common.initializer` are modules, which hold the class `Cell` and the function `initializer`. The
+rule also reports a Cell that calls an attribute which it has left None.
 
 Bad:
 
@@ -24,8 +25,9 @@ from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.misuse import DataCalled
 from msls.interpreter.facts.python import ClassEvaluated
 from msls.knowledge.api import Api
-from msls.knowledge.api.symbols import TENSOR
+from msls.knowledge.api.symbols import CELL, TENSOR
 from msls.knowledge.behaviours import ALWAYS_RAISES
+from msls.rules.api._none import is_surely_none
 from msls.rules.api._shared import DID_YOU_MEAN, nearest
 from msls.rules.common.variables import held_by
 from msls.rules.report import Report
@@ -33,9 +35,9 @@ from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, WRITE, last_name, quoted, short_name
 from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.base import Site
-from msls.values.objects import External
-from msls.values.plain import DType
+from msls.values.base import Site, Value
+from msls.values.objects import External, Instance
+from msls.values.plain import DType, is_none
 from msls.values.tensors import Role, Tensor
 
 RULE = Rule(
@@ -46,6 +48,7 @@ RULE = Rule(
 
 NumPy 的 `np.float32(x)` 会做类型转换，但 MindSpore 的 dtype 不可调用。`nn.cell` 和
 `common.initializer` 是模块，类 `Cell` 和函数 `initializer` 位于其中。
+此规则也报告 Cell 调用其值为 None 的属性。
 
 Fix: 改为创建该 dtype 的 Tensor，或改用模块中的类或函数。这是不安全的修复。
 """,
@@ -56,6 +59,7 @@ DTYPE = Text(
     "`{text}` 是 dtype，不可调用；请用 `Tensor(x, {text})` 或 `x.astype({text})`",
 )
 DATA = Text("`{text}` is a {kind}, and cannot be called", "`{text}` 是 {kind}，不可调用")
+NOTHING = Text("`{text}` is None here, and cannot be called", "`{text}` 在此处是 None，不可调用")
 MODULE = Text("`{name}` is a module, and cannot be called", "`{name}` 是模块，不可调用")
 MODULE_AS_BASE = Text(
     "`{name}` is a module, and a class cannot inherit from it", "`{name}` 是模块，类不能继承它"
@@ -84,6 +88,17 @@ def check_data(fact: DataCalled, report: Report) -> None:
         kind = "Parameter" if value.role is Role.PARAMETER else "Tensor"
         message = DATA.format(text=quoted(callee), kind=kind)
         report.fault(ALWAYS_RAISES, callee, message, [(value.origin, VALUE_COMES_FROM)])
+    elif is_none(value) and _is_absent_part(value, callee, report):
+        message = NOTHING.format(text=quoted(callee))
+        report.fault(ALWAYS_RAISES, callee, message, [(value.origin, VALUE_COMES_FROM)])
+
+
+def _is_absent_part(value: Value, callee: Site, report: Report) -> bool:
+    """Whether a Cell calls a layer that it was made without."""
+    cell = report.query.frame.receiver
+    if not isinstance(cell, Instance) or not cell.is_a(CELL) or report.is_on_undecided_branch:
+        return False
+    return isinstance(callee.node, tree.Attribute) and is_surely_none(value, callee, report)
 
 
 def _as_tensor(fact: DataCalled, report: Report) -> Fix | None:

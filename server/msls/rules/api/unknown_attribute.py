@@ -2,9 +2,8 @@
 
 `loss.backward()`, `optimizer.step()`, `net.eval()` and `x.detach()` are PyTorch's, and so are a
 batch norm's `weight` and a Dense's `in_features`. Of a Cell of your own the rule reports only names
-that PyTorch or another release has, and slips of the hand; MS714 has the rest.
-It is silent behind a test that may keep the program away, such as
-`hasattr(x, "cuda")` or `device == "cuda"`.
+that PyTorch or another release has, and slips of the hand; MS714 has the rest. It is silent behind
+a test that may keep the program away, such as `hasattr(x, "cuda")` or `device == "cuda"`.
 
 Bad:
 

@@ -2,7 +2,7 @@
 
 `nn.Cell` defines `__getattr__`, so general type checkers accept any name. The rule is silent where
 code that msls has not followed may set it. Of a class that no script makes, which may be meant as a
-base, it reports only a name that is nearly one that `__init__` sets.
+base, it warns only of a name that is nearly an attribute's, or is a variable's.
 
 Bad:
 
@@ -37,6 +37,7 @@ from collections.abc import Collection
 from difflib import get_close_matches
 
 from msls.fixes.fix import Fix, replace
+from msls.fixes.statements import call_of
 from msls.interpreter.facts.misuse import AttributeNotSet
 from msls.interpreter.state.cells import AUTO_PREFIX, is_plain_cell
 from msls.knowledge.api import CELL, lacks_attribute
@@ -62,7 +63,8 @@ RULE = Rule(
     """Cell 读取了一个从未被赋值的属性。
 
 `nn.Cell` 定义了 `__getattr__`，因此通用的类型检查器会接受任何名字。若 msls 未跟踪的代码可能给它
-赋值，则不报告。没有被任何脚本创建的类可能只是基类，对它只报告与 `__init__` 所设属性相近的名字。
+赋值，则不报告。没有被任何脚本创建的类可能只是基类，
+仅当名字与某个属性相近或与某个变量相同时才警告。
 
 Fix: 改为相近的名字。这是不安全的修复。
 """,
@@ -78,6 +80,9 @@ MADE = Text("the Cell is made here", "该 Cell 在此处创建")
 
 # Through these, attributes are set with no assignment.
 _TABLES = ("__dict__", "_cells", "_params")
+_FLAGGING = ("add_flags", "add_flags_recursive")
+# `to_float` sets these.
+_PRECISIONS = ("fp16", "fp32", "bf16")
 _SIMILARITY, _MOST_SLIPPED = 0.8, 2
 
 
@@ -87,7 +92,7 @@ def check(fact: AttributeNotSet, report: Report) -> None:
     classes = [base for base in cell.mro if isinstance(base, Class)]
     if not classes or not isinstance(site.node, tree.Attribute) or not _is_closed(cell, report):
         return
-    if name in CELL_METHODS or name in NEEDLESS_METHODS or report.context.release_guarded:
+    if name in (*CELL_METHODS, *NEEDLESS_METHODS, *_PRECISIONS) or report.context.release_guarded:
         return
     tables = (*query.api.witnesses, *shipped().values())
     if not all(lacks_attribute(table, CELL, name) for table in tables):
@@ -136,6 +141,9 @@ def _is_on_another(target: tree.Node, source: Source, classes: Collection[Class]
 
 def _may_set_unseen(source: Source, name: str) -> bool:
     index = source.index
+    flagging = (call_of(Site(source, read)) for m in _FLAGGING for read in index.attribute_reads(m))
+    if any(each.keyword == name for call in flagging if call for each in call.arguments):
+        return True
     return is_set_by_name_in(source, name) or any(map(index.attribute_reads, _TABLES))
 
 
@@ -166,7 +174,11 @@ def _check_never_set(
     if not is_really_made(cell) or OPEN in cell.slots:
         if any(is_method_in(source, name) for source in sources):
             return
-        severity = Severity.WARNING if close else Severity.INFORMATION
+        severity = (
+            Severity.WARNING
+            if close or _is_a_variable(name, classes, report)
+            else Severity.INFORMATION
+        )
     elif report.is_on_undecided_branch:
         severity = Severity.WARNING
     message, site = NEVER.format(name=name, cell=cell.class_name), last_name(fact.site)
@@ -178,3 +190,9 @@ def _check_never_set(
         [Fix(WRITE.format(text=close), replace(site, close)) if close else None],
         severity,
     )
+
+
+def _is_a_variable(name: str, classes: list[Class], report: Report) -> bool:
+    """Of the running method, or of an `__init__` that forgets to keep it."""
+    functions = (report.query.frame.function, *(each.slots.get("__init__") for each in classes))
+    return any(isinstance(each, Function) and each.index.is_local(name) for each in functions)

@@ -1,9 +1,9 @@
-"""A `CellList` or a `SequentialCell` is given something that is no Cell, or is called wrongly.
+"""A container of Cells is given something that is no Cell, or is called wrongly.
 
-Both hold Cells only: no None, Primitive, function, class or inner list. They take them as a list,
-not as a tuple or a generator. A `SequentialCell` also takes them one by one, but a `CellList` that
-is given them so stays empty. A `SequentialCell` is called with one input, and a `CellList` not at
-all.
+`CellList`, `SequentialCell` and `CellDict` hold Cells only: no None, Primitive, function, class or
+inner list. The first two take them as a list, not as a tuple or a generator. A `SequentialCell`
+also takes them one by one, but a `CellList` that is given them so stays empty. A `SequentialCell`
+is called with one input, and a `CellList` not at all.
 
 Bad:
 
@@ -31,7 +31,7 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
-from msls.values.objects import Class, External, Function, Instance, ListValue, items_of
+from msls.values.objects import Class, DictValue, External, Function, Instance, ListValue, items_of
 from msls.values.plain import Const, Lazy, TupleValue, is_none
 from msls.values.tensors import Tensor
 
@@ -39,9 +39,10 @@ RULE = Rule(
     "MS357",
     "container-item",
     __doc__,
-    """传给 `CellList` 或 `SequentialCell` 的不是 Cell，或者调用方式有误。
+    """传给 Cell 容器的不是 Cell，或者调用方式有误。
 
-两者只能容纳 Cell，不能是 None、Primitive、函数、类或内层列表。应以列表传入，不能用元组或生成器。
+`CellList`、`SequentialCell` 和 `CellDict` 只能容纳 Cell，不能是 None、Primitive、函数、类或
+内层列表。前两者应以列表传入，不能用元组或生成器。
 `SequentialCell` 也接受逐个传入的 Cell，而这样创建的 `CellList` 是空的。
 `SequentialCell` 只接受一个输入，`CellList` 则不可调用。
 
@@ -79,6 +80,7 @@ A_GENERATOR = Text("a generator", "生成器")
 IN_LIST = Text("put them in a list", "放进列表")
 
 _LIST, _SEQUENTIAL = "mindspore.nn.CellList", "mindspore.nn.SequentialCell"
+_DICT = "mindspore.nn.CellDict"
 
 
 def _if_no_cell(value: Value, report: Report) -> Text | None:
@@ -184,6 +186,13 @@ def check_addition(fact: BuiltinCalled, report: Report) -> None:
 def check_extension(fact: BuiltinCalled, report: Report) -> None:
     if fact.call.positional:
         _check_list(_LIST, fact.call, report)
+
+
+@RULE.on(BuiltinCalled, [_DICT, f"{_DICT}.update"])
+def check_entries(fact: BuiltinCalled, report: Report) -> None:
+    given, site = fact.call.get(0), fact.call.site_of(0) or fact.call.site
+    pairs = given.content.pairs.values() if isinstance(given, DictValue) else ()
+    any(_check_item(_DICT, item, site, report) for _, item in pairs)
 
 
 @RULE.on(BuiltinCalled, [f"{_LIST}.__call__"])
