@@ -25,11 +25,15 @@ MaybeChange = Optional[Change]
 
 
 class Fix(NamedTuple):
-    """A safe fix cannot change a program that worked."""
+    """A safe fix cannot change a program that worked.
+
+    One that `reaches_out` mends the cause, which may lie in another file than the finding.
+    """
 
     title: Text
     change: MaybeChange
     safe: bool = False
+    reaches_out: bool = False
 
 
 def replace(site: Site | None, text: str) -> MaybeChange:

@@ -20,6 +20,7 @@ from msls.values.dimensions import (
     subtract,
 )
 from msls.values.objects import items_of
+from msls.values.pictures import Picture
 from msls.values.plain import Const, Lazy, Scalar, TupleValue, as_dim, as_int, as_str, scalar_kind
 from msls.values.tensors import Role, Tensor, as_number
 
@@ -341,6 +342,8 @@ def array(op: Operation) -> Value:
     data = op.get(0, "object", "a")
     if op.get(None, "ndmin") is not None:
         return op.unknown_tensor()
+    if isinstance(data, Picture):
+        data = data.array
     if isinstance(data, Tensor):
         return Tensor(data.shape, op.dtype(1, data.dtype), role=Role.NUMPY)
     shape, kind = layout_of(data)

@@ -91,7 +91,7 @@ def unstack(op: Operation) -> Value:
     if x.shape is None or axis is None:
         return UNKNOWN
     count = x.shape[axis]
-    if isinstance(count, Polynomial):
+    if isinstance(count, Polynomial) and count.is_declared:
         op.emit(Unstacked(op.call.site, count))
     piece = x.derived(replaced(x.shape, axis))
     known = isinstance(count, int) and count <= MAX_ITEMS

@@ -179,13 +179,13 @@ class Report:
         if severity >= Severity.WARNING or context.caught:
             running = self.query.frames[-1].statement if self.query.frames else None
             _SERIOUS.setdefault(self.query, set()).add((self._code, site, running))
-        # Of another file, a rule may change only a configuration.
+        # Of another file, a rule may change only a configuration, unless its fix says so.
         usable = [
             fix._replace(safe=fix.safe and not context.caught)
             for fix in fixes
             if fix
             and fix.change
-            and (fix.change.source is site.source or fix.change.source.is_data)
+            and (fix.change.source is site.source or fix.change.source.is_data or fix.reaches_out)
         ]
         elsewhere = [
             Related(span_of(at), text) for at, text in notes if at and not site.contains(at)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 
 from msls.syntax import tree
-from msls.values.base import UNKNOWN, Site, Value
+from msls.values.base import UNKNOWN, Site, Unknown, Value
 
 
 class Call:
@@ -133,6 +133,14 @@ def made_up_call(site: Site, *positional: Value, complete: bool = False) -> Call
     """A call that is not written anywhere, such as the one that evaluates a Cell alone."""
     span = site.at(tree.Node(site.node.start, site.node.end))
     return Call(span, positional, more_positional=not complete)
+
+
+class Generator(Unknown):
+    """What calling a generator function gives. Only a model that wants its items runs it."""
+
+    def __init__(self, function: Value, call: Call) -> None:
+        self.function = function
+        self.call = call
 
 
 class Native(Value):

@@ -65,6 +65,8 @@ class Value:
     weight: int = 1
     # For a kind of value that a model defines: what it keeps that can change.
     held: tuple[Value, ...] = ()
+    # Of the content of a list or a dict: rules hear of each item that is read, and of unpacking.
+    is_watched: bool = False
     # Of a value that can change: its fingerprint, and the objects whose own rest on it.
     fingerprint: Hashable = None
     holders: tuple[Value, ...] = ()

@@ -13,7 +13,7 @@ from msls.values.objects import (
     Object,
     clock,
 )
-from msls.values.plain import Const, TupleValue
+from msls.values.plain import Const, Stream, TupleValue
 from msls.values.tensors import Tensor
 
 
@@ -54,6 +54,8 @@ class Copier:
         if isinstance(value, Entries):
             pairs = {key: (name, self.copy(v, depth)) for key, (name, v) in value.pairs.items()}
             return Entries(pairs, value.open)
+        if isinstance(value, Stream):
+            return value.duplicate()
         if isinstance(value, Bound):
             return Bound(value.function, self.copy(value.receiver, depth))
         return value

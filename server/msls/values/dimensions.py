@@ -25,6 +25,20 @@ class Symbol:
     declared: Site | None = None
     example: int | None = None
     serial: int = field(default_factory=lambda: next(_serial))
+    # Whether compiled code is made once for all sizes, and so does not know this one.
+    is_declared = True
+
+
+class BatchSymbol(Symbol):
+    """The batch axis of a data set, whose last batch may be short."""
+
+    is_declared = False
+
+
+class RowSymbol(Symbol):
+    """A number that differs among the rows of a data set."""
+
+    is_declared = False
 
 
 @dataclass(frozen=True)
@@ -62,6 +76,10 @@ class Polynomial:
         for atom in (atom for monomial, _ in self.terms for atom in monomial):
             found.update([atom] if isinstance(atom, Symbol) else atom.dividend.symbols)
         return sorted(found, key=lambda symbol: symbol.serial)
+
+    @property
+    def is_declared(self) -> bool:
+        return any(symbol.is_declared for symbol in self.symbols)
 
     def __str__(self) -> str:
         terms = []

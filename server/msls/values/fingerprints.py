@@ -59,6 +59,8 @@ def _of_tensor(_: Fingerprints, tensor: Tensor, holder: Object | None) -> Hashab
 
 
 def _of_tuple(prints: Fingerprints, value: TupleValue, holder: Object | None) -> Hashable:
+    if value.choices:
+        return value
     if value.items is None:
         return None, prints.of(value.element, holder), value.origin
     return (value.origin, *[prints.of(item, holder) for item in value.items])

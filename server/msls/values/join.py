@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 
+from msls.values.arguments import Native
 from msls.values.base import UNKNOWN, Value
 from msls.values.objects import Entries, External, ListValue
+from msls.values.pictures import Picture
 from msls.values.plain import Const, DType, Scalar, Stream, TupleValue, as_dim, scalar_kind
 from msls.values.tensors import Role, Tensor
+
+MAX_CHOICES = 16
 
 
 def join(left: Value, right: Value) -> Value:
@@ -23,10 +27,11 @@ def join(left: Value, right: Value) -> Value:
         return _join_tensors(left, right).with_marks(marks)
     if isinstance(left, TupleValue) and isinstance(right, TupleValue):
         if left.items is None or right.items is None or len(left.items) != len(right.items):
-            return TupleValue(None, element=UNKNOWN.with_marks(marks))
-        return TupleValue(tuple(map(join, left.items, right.items)))
+            return _with_choices(TupleValue(None, element=UNKNOWN.with_marks(marks)), left, right)
+        return _with_choices(TupleValue(tuple(map(join, left.items, right.items))), left, right)
     if isinstance(left, ListValue) and isinstance(right, ListValue):
-        return ListValue(TupleValue(None, element=UNKNOWN.with_marks(marks)))
+        content = TupleValue(None, element=UNKNOWN.with_marks(marks))
+        return ListValue(_with_choices(content, left.content, right.content))
     if isinstance(left, Entries) and isinstance(right, Entries):
         pairs = {
             key: (name, join(value, right.pairs[key][1]))
@@ -37,7 +42,22 @@ def join(left: Value, right: Value) -> Value:
         return Entries(pairs, open=left.open or right.open or not same_keys)
     if isinstance(left, Stream) and isinstance(right, Stream):
         return left.joined(right)
+    if isinstance(left, Picture) and isinstance(right, Picture):
+        return left.joined(right)
     return UNKNOWN.with_marks(marks)
+
+
+def choices_of(content: TupleValue) -> tuple[tuple[Value, ...], ...]:
+    return content.choices or (() if content.items is None else (content.items,))
+
+
+def _with_choices(joined: TupleValue, left: TupleValue, right: TupleValue) -> TupleValue:
+    """Only lists of callables that models make are worth it."""
+    first, second = choices_of(left), choices_of(right)
+    if first and second and any(isinstance(item, Native) for item in first[0] + second[0]):
+        choices = tuple(dict.fromkeys(first + second))
+        joined.choices = choices if len(choices) <= MAX_CHOICES else ()
+    return joined
 
 
 def join_all(values: Sequence[Value]) -> Value:

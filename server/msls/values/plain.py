@@ -67,6 +67,8 @@ class TupleValue(Value):
 
     # The tensor whose shape this is, or is a part of.
     measures: Array | None = None
+    # Of a list of transforms that branches built differently: the items that it may have.
+    choices: tuple[tuple[Value, ...], ...] = ()
 
     def __init__(
         self,
@@ -94,6 +96,9 @@ class TupleValue(Value):
 
 class Lazy(Value):
     """A range, a set, a generator or an iterator: good for a loop, but no tuple or list."""
+
+    # What a loop over this one runs through, as with `enumerate`.
+    drawn_from: Stream | None = None
 
     def __init__(self, content: TupleValue, kind: str, count: Dim = None) -> None:
         self.content = content
@@ -135,6 +140,17 @@ class Stream(Lazy):
 
     def joined(self, other: Stream) -> Value:
         return UNKNOWN
+
+    def duplicate(self) -> Value:
+        """What `copy` makes of it."""
+        return UNKNOWN
+
+
+def stream_of(value: Value | None) -> Stream | None:
+    """The one that a loop over `value` runs through."""
+    if isinstance(value, Stream):
+        return value
+    return value.drawn_from if isinstance(value, Lazy) else None
 
 
 class SliceValue(Value):

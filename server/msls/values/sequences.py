@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import MAX_ITEMS, key_of
-from msls.values.join import join_all
+from msls.values.join import MAX_CHOICES, choices_of, join_all
 from msls.values.objects import CONTENT, UNKNOWN_ENTRIES, DictValue, Entries, Instance, content_of
 from msls.values.plain import (
     Array,
@@ -42,6 +42,14 @@ def any_element(content: TupleValue) -> Value:
 
 
 def concatenated(left: TupleValue, right: TupleValue) -> TupleValue:
+    result = _concatenated(left, right)
+    if left.choices or right.choices:
+        choices = tuple(a + b for a in choices_of(left) for b in choices_of(right))
+        result.choices = choices if len(choices) <= MAX_CHOICES else ()
+    return result
+
+
+def _concatenated(left: TupleValue, right: TupleValue) -> TupleValue:
     if left.items is None and right.items is not None:
         return TupleValue(None, element=join_all((left.element, *right.items)))
     if left.items is None or right.items is None or len(left.items + right.items) > MAX_ITEMS:

@@ -58,10 +58,19 @@ class AttributeAssigned(Fact):
 
 @record
 class Unpacked(Fact):
-    """Of a kind of tuple that a model defines."""
+    """Of a kind of tuple that a model defines, or of content that `is_watched`."""
 
     target: Site
     value: Value
+
+
+@record
+class WatchedItemRead(Fact):
+    """`content` is that of a list or a dict, and `is_watched`."""
+
+    site: Site
+    content: Value
+    index: Value
 
 
 @record

@@ -89,13 +89,13 @@ def apply(
         return Call(call.site, map(as_data, declared.positional))
     if checked:
         machine.emit(InputsGiven(declaration, specs, call))
-    batches: dict[int | None, Symbol] = {}
+    batches: dict[Dim, Symbol] = {}
     positional = [_as_declared(v, specs.get(n), batches) for n, v in enumerate(call.positional)]
     keywords = {n: _as_declared(v, specs.get(n), batches) for n, v in call.keywords.items()}
     return call.replacing(positional, keywords)
 
 
-def _as_declared(given: Value, spec: Value | None, batches: dict[int | None, Symbol]) -> Value:
+def _as_declared(given: Value, spec: Value | None, batches: dict[Dim, Symbol]) -> Value:
     if not isinstance(spec, Tensor) or spec.role is not Role.PLACEHOLDER or spec.shape is None:
         return given
     if not isinstance(given, Tensor):
@@ -105,7 +105,8 @@ def _as_declared(given: Value, spec: Value | None, batches: dict[int | None, Sym
         return given
     dims: list[Dim] = []
     for declared, size in zip(spec.shape, sizes):
-        if not isinstance(declared, Polynomial) or isinstance(size, Polynomial):
+        is_dynamic = isinstance(size, Polynomial) and size.is_declared
+        if not isinstance(declared, Polynomial) or is_dynamic:
             dims.append(declared if size is None else size)
             continue
         symbol = replace(declared.symbols[0], example=example_of(size))

@@ -73,7 +73,7 @@ def _route(api: Api, name: str) -> _Route:
         member,
         announced if is_announced else None,
         has_receiver,
-        model_of(name),
+        model_of(name) or data_sets.model_of(name),
         is_class,
         bases,
     )
@@ -124,8 +124,6 @@ def _evaluate(machine: MindSporeMachine, callee: External, route: _Route, call: 
     if name in OPERATORS:
         return apply_operator(machine, Operation(name, call, NO_SETTINGS, machine.emit))
     containers.forget_numbers(call.values)
-    if data_sets.makes_one(name):
-        return data_sets.DATA_SET.with_marks(call.marks)
     if name.partition(".")[0] not in KEEP_THEIR_ARGUMENTS:
         return calls.call_unknown(machine, call)
     if route.owner.startswith("builtins.") and isinstance(receiver, (ListValue, DictValue)):

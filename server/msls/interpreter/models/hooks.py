@@ -9,6 +9,7 @@ from msls.interpreter.models import (
     cells,
     externals,
     instances,
+    iteration,
     tensor_attributes,
     tensor_control,
     tensor_operators,
@@ -55,6 +56,8 @@ class Interpreter(MindSporeMachine):
     array_item = tensor_operators.item
     write_array_item = tensor_operators.write_item
     compare_with_none = tensor_operators.compare_with_none
+    note_loop = iteration.note_loop
+    note_length = iteration.note_length
 
     execute_run_time_if = tensor_control.execute_if
     follow_run_time_while = tensor_control.follow_while

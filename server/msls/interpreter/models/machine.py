@@ -76,6 +76,8 @@ class MindSporeMachine(PythonMachine):
         self.platform = platform
         self.api = platform.api
         self.gradients = Gradients()
+        # In code that makes or changes the rows of a data set.
+        self.is_sampling = False
         self.training = Training()
         self.patched = frozenset(map(self.api.canonical, reader.patches_in_force(main.path)))
 
@@ -88,9 +90,8 @@ class MindSporeMachine(PythonMachine):
         # Some rules treat the outermost compiled calls apart.
         nesting = context.compilation and min(len(self.frames) - context.compilation.depth, 3)
         is_watching_weights = gradients.weight_uses is not None
-        return (
-            None if is_watching_weights else (nesting, context.gradient and gradients.through_numpy)
-        )
+        through_numpy = context.gradient and gradients.through_numpy
+        return None if is_watching_weights else (nesting, through_numpy, self.is_sampling)
 
     def effects(self) -> Hashable:
         return len(self.gradients.barriers), len(self.gradients.bprop_getters), self.training.looks

@@ -17,7 +17,8 @@ from msls.operators import OPERATORS
 from msls.values import dimensions
 from msls.values.base import UNKNOWN, Mark, Site, Unknown, Value
 from msls.values.objects import Bound, External, ListValue
-from msls.values.plain import Const, DType, Scalar, marked, of_dim
+from msls.values.pictures import Picture
+from msls.values.plain import Const, DType, Scalar, Stream, marked, of_dim
 from msls.values.tensors import Role, Tensor, shape_of
 
 # What does not depend on a tensor's data, and so carries none of its marks.
@@ -25,8 +26,8 @@ _METADATA = ("shape", "ndim", "dtype", "size", "name")
 
 
 def read(machine: MindSporeMachine, owner: Value, name: str, site: Site) -> Value:
-    if isinstance(owner, data_sets.DataSet):
-        return data_sets.method(machine, name) or UNKNOWN.with_marks(owner.marks)
+    if isinstance(owner, (Stream, Picture)):
+        return data_sets.attribute(machine, owner, name, site)
     if isinstance(owner, callbacks.RunArguments):
         return callbacks.read_field(machine, owner, name, site)
     if isinstance(owner, Unknown) and name == "set_dtype":

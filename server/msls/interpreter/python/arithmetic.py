@@ -35,6 +35,7 @@ from msls.values.plain import (
     Const,
     Lazy,
     Scalar,
+    Stream,
     TupleValue,
     as_dim,
     as_int,
@@ -97,6 +98,8 @@ def binary(machine: Machine, symbol: str, left: Value, right: Value, site: Site)
         return machine.call(machine.attribute(left, "__truediv__", site), Call(site, [right]))
     if settings.meets_number(machine, symbol, left, right, site):
         return UNKNOWN.with_marks(marks)
+    if isinstance(left, Stream) and symbol == "+":
+        return machine.call(machine.attribute(left, "__add__", site), Call(site, [right]))
     if scalar_kind(left) == "str":
         if symbol == "+" and isinstance(left, Const) and isinstance(right, Const):
             return _folded(symbol, left.value, right.value, site)

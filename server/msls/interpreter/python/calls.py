@@ -15,7 +15,7 @@ from msls.interpreter.python import attributes, containers
 from msls.interpreter.python.frames import Frame
 from msls.interpreter.python.machine import Machine
 from msls.syntax import tree
-from msls.values.arguments import Call, Native
+from msls.values.arguments import Call, Generator, Native
 from msls.values.base import UNKNOWN, Mark, Unknown, Value
 from msls.values.heap import Junction
 from msls.values.join import join_all
@@ -130,7 +130,12 @@ def run_function(
                 machine.emit(GeneratorCalled(function, call))
             elif recursion >= _MAX_RECURSION:
                 machine.emit(RecursionCut(function, call))
-        return [Returned(None, call_unknown(machine, call))]
+        result = call_unknown(machine, call)
+        return [
+            Returned(
+                None, Generator(function, call).with_marks(result.marks) if suspends else result
+            )
+        ]
     machine.coverage.called.add(function.site)
     if machine.context.release_guarded:
         machine.coverage.called_under_guard.add(function.site)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from msls.interpreter.facts.python import IdentityCompared, LoopedOverDynamicSize
+from msls.interpreter.facts.python import IdentityCompared, LoopedOverDynamicSize, WatchedItemRead
 from msls.interpreter.facts.sequences import ItemMissing
 from msls.interpreter.python import arithmetic, attributes, containers, definitions, misuse, targets
 from msls.interpreter.python.branching import decide, either, unrolled
@@ -75,6 +75,8 @@ def read_item(machine: Machine, owner: Value, index: Value, node: tree.Node) -> 
         position = as_int(index)
         if position is not None and not -len(owner.items) <= position < len(owner.items):
             machine.emit(ItemMissing(site, owner, position))
+    if isinstance(owner, (ListValue, DictValue)) and owner.content.is_watched:
+        machine.emit(WatchedItemRead(site, owner.content, index))
     if isinstance(owner, DictValue):
         return containers.read_entry(machine, owner, index, site)
     misuse.check_subscript(machine, owner, index, site)
@@ -302,7 +304,11 @@ def _walrus(machine: Machine, node: tree.Walrus) -> Value:
 
 def _yield(machine: Machine, node: tree.Yield) -> Value:
     if node.value is not None:
-        containers.escape(machine, [machine.evaluate(node.value)])
+        value = machine.evaluate(node.value)
+        if machine.on_yield is not None:
+            machine.on_yield(node, value)
+        else:
+            containers.escape(machine, [value])
     return UNKNOWN
 
 

@@ -14,7 +14,7 @@ from msls.syntax import tree
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.objects import External, Instance, Mro
-from msls.values.plain import Array
+from msls.values.plain import Array, Stream
 
 if TYPE_CHECKING:
     from msls.interpreter.python.rounds import Rounds
@@ -128,6 +128,12 @@ class Framework(ABC):
     @abstractmethod
     def compare_with_none(self, symbol: str, left: Value, right: Value, site: Site) -> Value | None:
         """None if it goes as in Python."""
+
+    @abstractmethod
+    def note_loop(self, node: tree.For, stream: Stream) -> None: ...
+
+    @abstractmethod
+    def note_length(self, stream: Stream, call: Call) -> None: ...
 
     # Conditions that compiled code can decide only when it runs
 

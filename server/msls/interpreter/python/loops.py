@@ -13,7 +13,7 @@ from msls.syntax import tree
 from msls.values.base import Value
 from msls.values.dimensions import Polynomial
 from msls.values.join import join
-from msls.values.plain import Const, Lazy, Range, Stream
+from msls.values.plain import Const, Lazy, Range, stream_of
 from msls.values.sequences import any_element, elements
 from msls.values.widening import is_like
 
@@ -35,8 +35,9 @@ def execute_for(machine: Machine, node: tree.For) -> bool:
 
     known = iterable.numbers if isinstance(iterable, Range) else elements(iterable).items
     rounds.length = None if known is None else len(known)
-    if isinstance(iterable, Stream):
-        rounds.length, rounds.is_over_data = iterable.length, True
+    if stream := stream_of(iterable):
+        rounds.length, rounds.is_over_data = stream.length, True
+        machine.note_loop(node, stream)
     if known is None or not _follow_for(machine, rounds, known, enter):
         rounds.run_any(enter(any_element(elements(iterable))))
     return rounds.finish()

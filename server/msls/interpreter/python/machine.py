@@ -135,6 +135,8 @@ class Machine(Framework):
         self.frames: list[Frame] = []
         self.frame = Frame(self.main, self.main)
         self.context = Context()
+        # Set while a model runs a generator for its items.
+        self.on_yield: Callable[[tree.Yield, Value], None] | None = None
 
     @abstractmethod
     def evaluate(self, node: tree.Expr) -> Value: ...

@@ -17,7 +17,7 @@ from msls.syntax import tree
 from msls.syntax.bindings import targets_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
-from msls.values.objects import CONTENT, Instance, ListValue, Module
+from msls.values.objects import CONTENT, DictValue, Instance, ListValue, Module
 from msls.values.plain import Array, TupleValue
 from msls.values.sequences import any_element, elements
 
@@ -76,6 +76,8 @@ def _assign_item(machine: Machine, target: tree.Subscript, value: Value) -> None
 def _unpack(machine: Machine, target: tree.Display, value: Value) -> None:
     if isinstance(value, TupleValue) and type(value) is not TupleValue:
         machine.emit(Unpacked(machine.site(target), value))
+    elif isinstance(value, (ListValue, DictValue)) and value.content.is_watched:
+        machine.emit(Unpacked(machine.site(target), value.content))
     content = elements(value)
     parts = list(target.items)
     star = next((n for n, part in enumerate(parts) if isinstance(part, tree.Starred)), None)

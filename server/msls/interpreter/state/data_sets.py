@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Mapping
 from enum import Enum
 from typing import NamedTuple
 
+from msls.knowledge.data_sets import DATA_SET
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
-from msls.values.dimensions import Shape
+from msls.values.dimensions import Dim, Shape
 from msls.values.join import join
-from msls.values.objects import DictValue, Entries, ListValue
-from msls.values.plain import Const, Stream, TupleValue
+from msls.values.objects import DictValue, Entries, External, Instance, ListValue, State
+from msls.values.plain import NONE, Const, Stream, TupleValue
 from msls.values.tensors import Derivation, Role, Tensor
 
 # The operator in the derivation of a tensor that a data set gave.
@@ -25,35 +27,60 @@ class Layout(Enum):
     CHW = "CHW"
 
 
-class Column(NamedTuple):
-    """`origin` is the source or the transform that last changed its samples.
+class Raggedness(Enum):
+    """Why the sizes that are not known differ from row to row."""
 
-    `is_ragged` says that the sizes which are not known differ from row to row.
-    """
+    SEEN = "two rows differ"
+    COMPUTED = "a size rests on the index or on chance"
+    FILES = "each row is a file or a line of its own size"
+
+
+class Batching(NamedTuple):
+    """The call that batched a column, and the column's name there."""
+
+    call: Call
+    name: str
+
+
+class Column(NamedTuple):
+    """`origin` is the source or the transform that last changed its shape or its dtype."""
 
     name: str
     shape: Shape = None
     dtype: str | None = None
     origin: Site | None = None
     layout: Layout | None = None
-    is_ragged: bool = False
+    raggedness: Raggedness | None = None
+    batching: Batching | None = None
+    # The transform that ended the last `map` of this column.
+    last_transform: Site | None = None
+    # The value of a white pixel, 255 or 1, and the source or transform that made it so.
+    white: tuple[int, Site] | None = None
+    # Within one `map`, a picture may be a PIL image.
+    is_pil: bool = False
+    # What is known of a picture whose shape is not: its height, width and channels.
+    presumed: tuple[Dim, Dim, Dim] = (None, None, None)
+    shorter_side: int | None = None
 
     def joined(self, other: Column) -> Column:
         either = join(Tensor(self.shape, self.dtype), Tensor(other.shape, other.dtype))
         assert isinstance(either, Tensor)
-        layout = self.layout if self.layout is other.layout else None
-        is_ragged = self.is_ragged and other.is_ragged
-        return Column(self.name, either.shape, either.dtype, self.origin, layout, is_ragged)
+        fields = zip(self._fields, self, other)
+        shared = {field: mine for field, mine, theirs in fields if mine == theirs}
+        joined: Column = Column(self.name)._replace(**shared)  # type: ignore[arg-type]
+        is_pil = self.is_pil or other.is_pil
+        return joined._replace(shape=either.shape, origin=self.origin, is_pil=is_pil)
 
 
 Columns = tuple[Column, ...]
 
 
 class DataSet(Stream):
-    """`step` is the source or the method that `call` called on `inputs`.
+    """`step` is the source or the method that `call` called on `inputs`; empty after a join.
 
-    `columns` and `size` are None where they are not known. `batches` counts the leading axes of
-    each column that batching has added, and is None if that is not known.
+    `known` are the columns that have been seen. If `is_open`, there may be others, in any order.
+    `size` is None where it is not known. `batches` counts the leading axes of each column that
+    batching has added, and is None if that is not known.
     """
 
     kind = "data set"
@@ -62,22 +89,37 @@ class DataSet(Stream):
         self,
         step: str,
         call: Call,
-        columns: Columns | None = None,
+        known: Columns = (),
+        is_open: bool = True,
         size: int | None = None,
         inputs: tuple[DataSet, ...] = (),
         batches: int | None = 0,
+        batch_size: int | None = 1,
     ) -> None:
         self.step = step
         self.call = call
         self.origin = call.site
-        self.columns = columns
+        self.known = known
+        self.is_open = is_open
         self.size = size
         self.inputs = inputs
         self.batches = batches
+        self.batch_size = batch_size
+        # What changes. As an Instance, it also keeps two calls from sharing a remembered result.
+        self.state = Instance((External(DATA_SET),), call.site)
+        self.state.slots[CONSUMER] = NONE
+        self.held = (self.state,)
+
+    @property
+    def columns(self) -> Columns | None:
+        return None if self.is_open else self.known
 
     @property
     def length(self) -> int | None:
         return self.size
+
+    def column(self, name: str) -> Column | None:
+        return next((column for column in self.known if column.name == name), None)
 
     def element(self) -> Value:
         return Rows(self, self.call).element()
@@ -85,12 +127,35 @@ class DataSet(Stream):
     def joined(self, other: Stream) -> Value:
         if not isinstance(other, DataSet):
             return UNKNOWN
-        columns = None
-        if self.columns and other.columns and column_names_of(self) == column_names_of(other):
-            columns = tuple(map(Column.joined, self.columns, other.columns))
+        pairs = ((mine, other.column(mine.name)) for mine in self.known)
+        known = tuple(mine.joined(theirs) for mine, theirs in pairs if theirs)
+        is_open = self.is_open or column_names_of(self) != column_names_of(other)
         size = self.size if self.size == other.size else None
         batches = self.batches if self.batches == other.batches else None
-        return DataSet("", self.call, columns, size, (), batches)
+        batch_size = self.batch_size if self.batch_size == other.batch_size else None
+        return DataSet("", self.call, known, is_open, size, (), batches, batch_size)
+
+    def duplicate(self) -> Value:
+        return self.joined(self)
+
+
+class Consumer(Value):
+    """The step that was built on a data set. MindSpore allows one."""
+
+    def __init__(self, call: Call) -> None:
+        self.call = call
+
+
+class Passes(Value):
+    """How often an iterator has been run to its end, at the least. `origin` is the last loop."""
+
+    def __init__(self, count: int, origin: Site) -> None:
+        self.count = count
+        self.origin = origin
+
+
+CONSUMER = State(Consumer)
+PASSES = State(Passes)
 
 
 class ColumnDerivation(Derivation):
@@ -100,40 +165,81 @@ class ColumnDerivation(Derivation):
     column: Column
 
 
+class ListedRow(TupleValue):
+    """The content of the list that a tuple iterator gives."""
+
+    is_watched = True
+    rows: Rows
+
+
+class NamedRow(Entries):
+    """The content of the dict that a dict iterator gives."""
+
+    is_watched = True
+    rows: Rows
+
+
 class Rows(Stream):
-    """An iterator over a data set. `as_numpy` is None where it is not known."""
+    """An iterator over a data set. `as_numpy` and `epochs` are None where they are not known."""
 
     kind = "iterator"
 
     def __init__(
-        self, data_set: DataSet, call: Call, by_name: bool = False, as_numpy: bool | None = False
+        self,
+        data_set: DataSet,
+        call: Call,
+        by_name: bool = False,
+        as_numpy: bool | None = False,
+        epochs: int | None = None,
     ) -> None:
         self.data_set = data_set
         self.call = call
         self.origin = call.site
         self.by_name = by_name
         self.as_numpy = as_numpy
+        self.epochs = epochs
         self.columns = data_set.columns
+        self.state = Instance((External(DATA_SET),), call.site)
+        self.state.slots[PASSES] = NONE
+        self.held = (self.state,)
+
+    @property
+    def length(self) -> int | None:
+        return self.data_set.size
 
     def element(self) -> Value:
-        if self.columns is None:
-            return UNKNOWN
-        values = tuple(map(self.value_of, self.columns))
+        known = self.data_set.known
         if not self.by_name:
-            return ListValue(TupleValue(values, self.origin), self.origin)
-        names = [column.name for column in self.columns]
-        pairs = zip(names, values)
-        return DictValue(Entries({(n,): (Const(n), value) for n, value in pairs}), self.origin)
+            values = None if self.columns is None else tuple(map(self.value_of, known))
+            listed = ListedRow(values, self.origin)
+            listed.rows = self
+            return ListValue(listed, self.origin)
+        pairs: Mapping[Hashable, tuple[Value, Value]] = {
+            (column.name,): (Const(column.name), self.value_of(column)) for column in known
+        }
+        named = NamedRow(pairs, self.data_set.is_open)
+        named.rows = self
+        return DictValue(named, self.origin)
 
     def value_of(self, column: Column) -> Value:
-        if self.as_numpy is None:
+        """A column of which nothing is known may hold strings or dicts, which are no Tensors."""
+        is_blank = column.shape is None and column.dtype is None
+        if self.as_numpy is None or is_blank or column.dtype == "str":
             return UNKNOWN
         origin = column.origin or self.call.site
-        dtype = None if column.dtype == "str" else column.dtype
-        tensor = Tensor(column.shape, dtype, origin, Role.NUMPY if self.as_numpy else Role.DATA)
+        role = Role.NUMPY if self.as_numpy else Role.DATA
+        tensor = Tensor(column.shape, column.dtype, origin, role)
         derivation = tensor.derivation = ColumnDerivation(FROM_DATA_SET, origin, ())
         derivation.rows, derivation.column = self, column
         return tensor
+
+    def joined(self, other: Stream) -> Value:
+        if not isinstance(other, Rows) or self.by_name != other.by_name:
+            return UNKNOWN
+        data_set = self.data_set.joined(other.data_set)
+        assert isinstance(data_set, DataSet)
+        as_numpy = self.as_numpy if self.as_numpy == other.as_numpy else None
+        return Rows(data_set, self.call, self.by_name, as_numpy)
 
 
 def row_of(value: Value | None) -> tuple[Value, ...] | None:

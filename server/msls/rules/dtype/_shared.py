@@ -18,6 +18,7 @@ from msls.operators.facts import (
     DTypeRefused,
 )
 from msls.rules.common.operations import on_cpu, refuse, written
+from msls.rules.common.pipelines import cast_in_pipeline
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.syntax import tree
@@ -94,7 +95,7 @@ def _history(tensor: Tensor) -> list[Note]:
 
 def _fixes(report: Report, fact: DTypeRefused) -> list[Fix | None]:
     name = "mindspore.bool_" if fact.needed == "bool" else f"mindspore.{fact.needed}"
-    fixes: list[Fix | None] = []
+    fixes: list[Fix | None] = [cast_in_pipeline(report, fact.tensor, fact.needed)]
     made = next(
         (
             t.derivation

@@ -16,13 +16,13 @@ from msls.values.tensors import Tensor
 def dynamic_size_in(values: Iterable[Value]) -> Polynomial | None:
     """The first dynamic size among numbers and shapes."""
     sizes = (as_dim(item) for value in values for item in items_of(value) or (value,))
-    return next((size for size in sizes if isinstance(size, Polynomial)), None)
+    return next((s for s in sizes if isinstance(s, Polynomial) and s.is_declared), None)
 
 
 def dynamic_axis_in(values: Iterable[Value]) -> Polynomial | None:
     """The first dynamic axis among tensors."""
     sizes = (size for value in values if isinstance(value, Tensor) for size in value.shape or ())
-    return next((size for size in sizes if isinstance(size, Polynomial)), None)
+    return next((s for s in sizes if isinstance(s, Polynomial) and s.is_declared), None)
 
 
 def comparisons_in(function: Function) -> list[tree.Compare]:

@@ -79,6 +79,8 @@ UNSTACK = Text(
 @RULE.on(LoopedOverDynamicSize)
 def check_loop(fact: LoopedOverDynamicSize, report: Report) -> None:
     node, site = fact.site.node, fact.site
+    if not fact.count.is_declared:
+        return
     if isinstance(node, tree.For):
         if not any(
             isinstance(part, tree.Attribute) and part.name == "append" for part in tree.walk(node)

@@ -27,6 +27,7 @@ from msls.operators.facts import (
     RankRefused,
 )
 from msls.rules.common.operations import defined_at, refuse, subject, written
+from msls.rules.common.pipelines import batching_cause
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history
@@ -65,7 +66,9 @@ def check(fact: RankRefused, report: Report) -> None:
     op, shape = fact.op, fact.tensor.shape or ()
     ranks = Text(*(word.join(map(str, sorted(fact.ranks))) for word in (" or ", " 或 ")))
     message = MESSAGE.format(layer=subject(op), ranks=ranks, rank=len(shape), shape=describe(shape))
-    refuse(report, op, message, [defined_at(op), *history(fact.tensor)], [_fix(fact, shape)])
+    cause = batching_cause(fact.tensor, fact.ranks[0])
+    notes = [defined_at(op), *([cause] if cause else history(fact.tensor))]
+    refuse(report, op, message, notes, [None if cause else _fix(fact, shape)])
 
 
 def _of_rank(layer: Traits, rank: int) -> str | None:

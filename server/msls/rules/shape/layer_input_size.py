@@ -31,6 +31,7 @@ from msls.operators.facts import (
 )
 from msls.rules.common.dynamic_sizes import declared_at
 from msls.rules.common.operations import defined_at, refuse, subject, written
+from msls.rules.common.pipelines import channels_last_cause
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, kind_of, merged_axes, shape_text, step_that_made
@@ -89,6 +90,8 @@ def check(fact: SizeRefused, report: Report) -> None:
     notes = [defined_at(op), *history(tensor, fact.size, spatial=bool(factors))]
     if isinstance(fact.size, Polynomial):
         refuse(report, op, message, [*notes, declared_at(fact.size)])
+    elif fact.axis == 1 and (cause := channels_last_cause(report, tensor, fact.needed)):
+        refuse(report, op, message, [defined_at(op), cause[0]], [cause[1]])
     else:
         refuse(
             report,

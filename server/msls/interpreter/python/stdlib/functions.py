@@ -40,6 +40,7 @@ from msls.values.plain import (
     as_int,
     as_str,
     of_dim,
+    stream_of,
 )
 from msls.values.sequences import any_element, elements, held_dict, merged, with_entry
 
@@ -113,6 +114,8 @@ def _bool(machine: Machine, call: Call) -> Value:
 @model("builtins.len")
 def _len(machine: Machine, call: Call) -> Value:
     value = held_dict(call.get(0) or UNKNOWN)
+    if isinstance(value, Stream):
+        machine.note_length(value, call)
     if isinstance(value, (Array, Stream)):
         return of_dim(value.length)
     if isinstance(value, Instance) and CONTENT not in value.slots:
@@ -166,7 +169,9 @@ def _enumerate(_: Machine, call: Call) -> Value:
     content, start = _content(call), as_int(call.get(1, "start") or Const(0))
     if content.items is None or start is None:
         pair = TupleValue((Scalar("int"), any_element(content)))
-        return Lazy(TupleValue(None, element=pair), "iterator")
+        numbered = Lazy(TupleValue(None, element=pair), "iterator")
+        numbered.drawn_from = stream_of(call.get(0))
+        return numbered
     pairs = (TupleValue((Const(n), item)) for n, item in enumerate(content.items, start))
     return Lazy(TupleValue(tuple(pairs)), "iterator")
 

@@ -1,0 +1,23 @@
+"""The models of `mindspore.dataset`. They are imported when a program first uses one."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.python.registry import Model
+from msls.knowledge.data_sets import MODULE
+from msls.values.base import Site, Value
+
+
+def model_of(name: str) -> Model[MindSporeMachine] | None:
+    if not name.startswith((f"{MODULE}.", "mindspore.FileWriter", "PIL.", "cv2.")):
+        return None
+    found: Model[MindSporeMachine] | None = import_module(f"{__name__}.catalogue").model_of(name)
+    return found
+
+
+def attribute(machine: MindSporeMachine, owner: Value, name: str, site: Site) -> Value:
+    """Of a data set, an iterator or a PIL image."""
+    found: Value = import_module(f"{__name__}.catalogue").attribute(machine, owner, name, site)
+    return found

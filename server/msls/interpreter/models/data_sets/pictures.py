@@ -1,0 +1,173 @@
+"""PIL and OpenCV, as far as the shape of a picture goes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.python.registry import Model
+from msls.values.arguments import Call, Native
+from msls.values.base import UNKNOWN, Value
+from msls.values.constants import truth_of
+from msls.values.dimensions import Dim, add, subtract
+from msls.values.objects import External, items_of
+from msls.values.pictures import Picture
+from msls.values.plain import FALSE, TupleValue, as_dim, as_int, as_str, is_none, of_dim
+from msls.values.tensors import Role, Tensor
+
+_MODES = {"RGB": 3, "YCbCr": 3, "HSV": 3, "L": 1, "P": 1, "RGBA": 4, "CMYK": 4}
+_READ_FLAGS = {"cv2.IMREAD_COLOR": 1, "cv2.IMREAD_GRAYSCALE": 0}
+_COLOUR_SPACES = {"GRAY": 1, "BGRA": 4, "RGBA": 4}
+_COLOUR_SPACES.update(dict.fromkeys(("RGB", "BGR", "HSV", "HLS", "LAB", "Lab", "YCrCb", "YUV"), 3))
+
+
+def _sides(size: Value | None) -> tuple[Dim, Dim]:
+    """The height and the width, which both libraries are given the other way round."""
+    items = items_of(size) or ()
+    if len(items) != 2:
+        return None, None
+    width, height = (None if (as_int(item) or 1) < 0 else as_dim(item) or None for item in items)
+    return height, width
+
+
+def _converted(picture: Picture, call: Call) -> Value:
+    channels = _MODES.get(as_str(call.get(0, "mode")) or "")
+    return Picture(picture.height, picture.width, channels, call.site)
+
+
+def _cropped(picture: Picture, call: Call) -> Value:
+    box = [as_dim(item) for item in items_of(call.get(0, "box")) or ()]
+    left, top, right, bottom = box if len(box) == 4 else [None] * 4
+    return Picture(subtract(bottom, top), subtract(right, left), picture.channels, call.site)
+
+
+def _turned(picture: Picture, keeps_sides: bool) -> Value:
+    is_same = keeps_sides or (picture.height is not None and picture.height == picture.width)
+    return picture if is_same else Picture(None, None, picture.channels, picture.origin)
+
+
+def _transposed(picture: Picture, call: Call) -> Value:
+    how = call.get(0, "method")
+    return _turned(picture, isinstance(how, External) and ".FLIP_" in how.name)
+
+
+def _rotated(picture: Picture, call: Call) -> Value:
+    if truth_of(call.get(2, "expand") or FALSE) is False:
+        return picture
+    return Picture(None, None, picture.channels, call.site)
+
+
+def _shrunk_in_place(picture: Picture, _: Call) -> Value:
+    picture.height = picture.width = None
+    return UNKNOWN
+
+
+_METHODS: dict[str, Callable[[Picture, Call], Value]] = {
+    "convert": _converted,
+    "resize": lambda p, call: Picture(*_sides(call.get(0, "size")), p.channels, call.site),
+    "crop": _cropped,
+    "transpose": _transposed,
+    "rotate": _rotated,
+    "thumbnail": _shrunk_in_place,
+    "copy": lambda picture, call: Picture(*picture.sizes, call.site),
+    "filter": lambda picture, _: picture,
+}
+
+
+def attribute(picture: Picture, name: str) -> Value:
+    width, height = of_dim(picture.width), of_dim(picture.height)
+    if name in _METHODS:
+        return Native(lambda call: _METHODS[name](picture, call))
+    return {"size": TupleValue((width, height)), "width": width, "height": height}.get(
+        name, UNKNOWN
+    )
+
+
+def _new(_: MindSporeMachine, call: Call) -> Value:
+    channels = _MODES.get(as_str(call.get(0, "mode")) or "")
+    return Picture(*_sides(call.get(1, "size")), channels, call.site)
+
+
+def _from_array(_: MindSporeMachine, call: Call) -> Value:
+    array = call.get(0, "obj")
+    shape = array.shape or () if isinstance(array, Tensor) else ()
+    if len(shape) == 3:
+        return Picture(shape[0], shape[1], shape[2], call.site)
+    if len(shape) == 2 and isinstance(array, Tensor):
+        return Picture(shape[0], shape[1], 1 if array.dtype == "uint8" else None, call.site)
+    return Picture(None, None, None, call.site)
+
+
+def _array(height: Dim, width: Dim, channels: Dim, dtype: str | None, call: Call) -> Tensor:
+    """OpenCV drops the axis of a single channel."""
+    shape = None if channels is None else (height, width, channels)[: 2 if channels == 1 else 3]
+    return Tensor(shape, dtype, call.site, Role.NUMPY)
+
+
+def _given(call: Call) -> tuple[Dim, Dim, Dim, str | None]:
+    """The height, width, channels and dtype of the first argument."""
+    source = call.get(0, "src")
+    if not isinstance(source, Tensor):
+        return None, None, None, None
+    shape = source.shape or ()
+    height, width, channels = (*shape, 1)[:3] if len(shape) in (2, 3) else (None, None, None)
+    return height, width, channels, source.dtype
+
+
+def _read(_: MindSporeMachine, call: Call) -> Value:
+    flags = call.get(1, "flags")
+    mode = _READ_FLAGS.get(flags.name) if isinstance(flags, External) else as_int(flags)
+    if flags is None or mode in (0, 1):
+        return _array(None, None, 1 if mode == 0 else 3, "uint8", call)
+    return _array(None, None, None, None, call)
+
+
+def _resized(position: int) -> Model[MindSporeMachine]:
+    def resize(_: MindSporeMachine, call: Call) -> Value:
+        size = call.get(position, "dsize")
+        sides = (None, None) if is_none(size) else _sides(size)
+        return _array(*sides, *_given(call)[2:], call)
+
+    return resize
+
+
+def _converted_array(_: MindSporeMachine, call: Call) -> Value:
+    code = call.get(1, "code")
+    space = code.name.rpartition("2")[2] if isinstance(code, External) else ""
+    height, width, _channels, dtype = _given(call)
+    is_plain = isinstance(code, External) and code.name.count("_") == 1
+    return _array(height, width, _COLOUR_SPACES.get(space) if is_plain else None, dtype, call)
+
+
+def _bordered(_: MindSporeMachine, call: Call) -> Value:
+    names = ("top", "bottom", "left", "right")
+    top, bottom, left, right = (as_dim(call.get(n, name)) for n, name in enumerate(names, 1))
+    height, width, channels, dtype = _given(call)
+    return _array(
+        add(height, add(top, bottom)), add(width, add(left, right)), channels, dtype, call
+    )
+
+
+def _same_picture(_: MindSporeMachine, call: Call) -> Value:
+    picture = call.get(0, "image")
+    return picture if isinstance(picture, Picture) else UNKNOWN
+
+
+MODELS: dict[str, Model[MindSporeMachine]] = {
+    "PIL.Image.open": lambda _, call: Picture(None, None, None, call.site),
+    "PIL.Image.new": _new,
+    "PIL.Image.fromarray": _from_array,
+    "PIL.ImageOps.mirror": _same_picture,
+    "PIL.ImageOps.flip": _same_picture,
+    "cv2.imread": _read,
+    "cv2.imdecode": _read,
+    "cv2.resize": _resized(1),
+    "cv2.warpAffine": _resized(2),
+    "cv2.warpPerspective": _resized(2),
+    "cv2.cvtColor": _converted_array,
+    "cv2.copyMakeBorder": _bordered,
+    **dict.fromkeys(
+        ("cv2.flip", "cv2.GaussianBlur", "cv2.blur", "cv2.medianBlur"),
+        lambda _, call: _array(*_given(call), call),
+    ),
+}

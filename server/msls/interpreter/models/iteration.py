@@ -1,0 +1,91 @@
+"""What Python's ways to iterate do with a data set, and chance in the code that makes its rows."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from msls.interpreter.facts.data_sets import IteratorMisused, Misuse
+from msls.interpreter.models.externals import apply_operator
+from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.models.registry import model
+from msls.interpreter.python import calls
+from msls.interpreter.state.data_sets import PASSES, DataSet, Passes, Rows
+from msls.operators.registry import NO_SETTINGS, Operation
+from msls.syntax import tree
+from msls.values.arguments import Call
+from msls.values.base import UNKNOWN, Value
+from msls.values.dimensions import RowSymbol, of_symbol
+from msls.values.objects import content_of
+from msls.values.plain import Lazy, Scalar, Stream, TupleValue, stream_of
+from msls.values.sequences import elements
+
+
+@model("builtins.iter")
+def _iter(machine: MindSporeMachine, call: Call) -> Value:
+    given = call.get(0) or UNKNOWN
+    if isinstance(given, DataSet):
+        return Rows(given, call, epochs=1)
+    if isinstance(given, Rows):
+        return given
+    if machine.is_sampling and len(call.values) == 1 and content_of(given) is not None:
+        return Lazy(elements(given), "iterator")
+    return UNKNOWN.with_marks(call.marks)
+
+
+@model("builtins.next")
+def _next(machine: MindSporeMachine, call: Call) -> Value:
+    given = call.get(0)
+    if isinstance(given, DataSet):
+        machine.emit(IteratorMisused(Misuse.NEXT, call.site, given))
+    elif isinstance(given, Lazy) and len(call.values) == 1 and stream_of(given):
+        return given.content.element
+    return UNKNOWN.with_marks(call.marks)
+
+
+@model("tqdm.tqdm", "tqdm.auto.tqdm", "tqdm.notebook.tqdm", "tqdm.autonotebook.tqdm")
+def _progress_bar(machine: MindSporeMachine, call: Call) -> Value:
+    given = call.get(0, "iterable")
+    stream = stream_of(given)
+    if not isinstance(given, Lazy) or stream is None:
+        return calls.call_unknown(machine, call)
+    shown = Lazy(TupleValue(None, element=given.content.element), "iterator")
+    shown.drawn_from = stream
+    return shown
+
+
+def note_loop(machine: MindSporeMachine, node: tree.For, stream: Stream) -> None:
+    data_set = stream.data_set if isinstance(stream, Rows) else stream
+    site = machine.site(node.iterable)
+    if isinstance(data_set, DataSet) and data_set.size == 0:
+        machine.emit(IteratorMisused(Misuse.EMPTY, site, data_set))
+    if not isinstance(stream, Rows) or stream.epochs is None:
+        return
+    passes = PASSES.of(stream.state)
+    if passes and passes.count >= stream.epochs:
+        machine.emit(IteratorMisused(Misuse.SPENT, site, stream, passes.origin))
+    elif not any(map(_may_leave, (each for s in node.body for each in tree.walk_statements(s)))):
+        machine.heap.write(stream.state, PASSES, Passes(passes.count + 1 if passes else 1, site))
+
+
+def _may_leave(node: tree.Node) -> bool:
+    is_break = isinstance(node, tree.Keyword) and node.word == "break"
+    return is_break or isinstance(node, (tree.Return, tree.Raise))
+
+
+def note_length(machine: MindSporeMachine, stream: Stream, call: Call) -> None:
+    if isinstance(stream, Rows):
+        machine.emit(IteratorMisused(Misuse.LENGTH, call.site, stream))
+
+
+def _random_integer(name: str, machine: MindSporeMachine, call: Call) -> Value:
+    """In a row, it is a size of its own: a crop at such an offset keeps its width."""
+    is_numpy = name.startswith("numpy")
+    if machine.is_sampling and not (is_numpy and call.get(2, "size")):
+        return Scalar("int", of_symbol(RowSymbol("random")))
+    if is_numpy:
+        return apply_operator(machine, Operation(name, call, NO_SETTINGS, machine.emit))
+    return calls.call_unknown(machine, call)
+
+
+for _name in ("numpy.random.randint", "random.randint", "random.randrange"):
+    model(_name)(partial(_random_integer, _name))

@@ -1,0 +1,1 @@
+"""Data sets: their columns, transforms, options and iterators."""
