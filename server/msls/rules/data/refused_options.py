@@ -15,15 +15,15 @@ Good:
     data = ms.dataset.NumpySlicesDataset({"x": np.ones((8, 3))}, num_shards=2, shard_id=0)
     print(next(iter(data)))
 
-Fix: Removes what a sampler replaces, calls the base's `__init__`, or moves `column_order` into
-`project`. All are unsafe.
+Fix: Picks the first shard, removes what a sampler replaces, calls the base's `__init__`, or moves
+`column_order` into `project`. All are unsafe: with several devices, each needs its own shard.
 """
 
 from __future__ import annotations
 
 from difflib import get_close_matches
 
-from msls.fixes.arguments import argument_at, remove_argument
+from msls.fixes.arguments import append_keyword, argument_at, remove_argument
 from msls.fixes.fix import Fix, combine, insert, replace
 from msls.fixes.statements import add_at_top_of
 from msls.interpreter.facts.data_sets import SourceOpened, StepCalled
@@ -57,8 +57,8 @@ RULE = Rule(
 `__init__`。`split` 的各份大小之和必须正确。从 2.0 起，`map` 和 `batch` 不再接受 `column_order` 和
 `pad_info`。
 
-Fix: 删去被采样器取代的选项、调用基类的 `__init__`，或把 `column_order` 改为 `project`。
-都是不安全的修复。
+Fix: 选取第一个分片、删去被采样器取代的选项、调用基类的 `__init__`，或把 `column_order` 改为
+`project`。都是不安全的修复：多卡时每张卡应读取各自的分片。
 """,
 )
 
@@ -102,6 +102,7 @@ SIZES = Text(
 DEFINED = Text("the class is defined here", "该类在此处定义")
 USED = Text("it is used here", "在此处使用")
 REMOVE = Text("remove `{name}`", "删去 `{name}`")
+FIRST_SHARD = Text("read the first shard, `shard_id=0`", "读取第一个分片，即 `shard_id=0`")
 CALL_BASE = Text("call `super().__init__()`", "调用 `super().__init__()`")
 _TOLERANCE = 1e-5
 
@@ -118,7 +119,9 @@ def check_shards(fact: SourceOpened, report: Report) -> None:
     for given, other in (("num_shards", "shard_id"), ("shard_id", "num_shards")):
         if is_set(fact.settings.get(given)) and is_none(fact.settings.get(other)):
             site = fact.sites.get(given, fact.call.site)
-            _raises(report, site, ALONE.format(given=given, other=other))
+            change = append_keyword(fact.call, other, "0") if other == "shard_id" else None
+            message = ALONE.format(given=given, other=other)
+            _raises(report, site, message, fix=Fix(FIRST_SHARD, change))
     shards, shard = as_int(count), as_int(place)
     if shards is not None and shard is not None and 0 < shards <= shard:
         message = SHARD.format(last=shards - 1, given=shard)

@@ -3,4 +3,4 @@ import numpy as np
 from mindspore import Tensor, dataset, nn, ops
 
 rows = dataset.NumpySlicesDataset([1, 2, 3, 4], ["x"]).shuffle(4)
-rows.batch(0)  # error: MS752 "`batch_size`"
+rows = rows.batch(0)  # error: MS752 "`batch_size`"

@@ -9,7 +9,7 @@ nn.Momentum(tuple(net.trainable_params()), 1, 0.0)
 nn.SGD(net.trainable_params(), nn.ExponentialDecayLR(0.1, 0.9, 4))
 nn.SequentialCell(nn.Dense(3, 2))(ops.ones((2, 3)))
 ops.mul(2, ops.ones(3))
-dataset.NumpySlicesDataset([1, 2, 3, 4], ["x"]).repeat(-1).take(-1)
+rows = dataset.NumpySlicesDataset([1, 2, 3, 4], ["x"]).repeat(-1).take(-1)
 
 try:
     nn.Dense(0, 2)  # information: MS752
