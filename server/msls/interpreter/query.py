@@ -23,7 +23,7 @@ from msls.interpreter.state.results import GradientRequest
 from msls.knowledge.effects import Mode
 from msls.project.operators import DefinedOperator
 from msls.values.arguments import Call
-from msls.values.base import Value
+from msls.values.base import Site, Value
 from msls.values.objects import (
     Class,
     Function,
@@ -111,3 +111,18 @@ class Query:
     def may_have_set_a_phase(self) -> bool:
         """Whether `set_train` was called on a value that is not known."""
         return self._machine.training.set_phase_unseen
+
+    @property
+    def open_loops(self) -> list[Site]:
+        """In all frames, outermost first."""
+        frames = self._machine.frames
+        return [frame.module.sites[loop.node] for frame in frames for loop in frame.loops]
+
+    @property
+    def is_in_pass_over_data(self) -> bool:
+        return any(loop.is_over_data for frame in self._machine.frames for loop in frame.loops)
+
+    @property
+    def is_on_a_fork(self) -> bool:
+        """Whether any open test could not be decided, be it at the top of a module."""
+        return any(frame.forks > len(frame.loops) for frame in self._machine.frames)

@@ -11,6 +11,7 @@ from msls.project.source import Source
 from msls.syntax import tree
 from msls.syntax.bindings import ScopeIndex
 from msls.values.base import UNKNOWN, Site, Sites, Value
+from msls.values.fact import Fact
 from msls.values.plain import TupleValue
 from msls.values.tensors import Tensor
 
@@ -85,6 +86,10 @@ class Entries(Value):
     def __init__(self, pairs: Mapping[Hashable, tuple[Value, Value]], open: bool = False) -> None:
         self.pairs = pairs
         self.open = open
+
+    def missing(self, key: str, site: Site) -> Fact | None:
+        """What there is to say of a read of a key that is not here."""
+        return None
 
 
 UNKNOWN_ENTRIES = Entries({}, open=True)

@@ -35,6 +35,7 @@ class OptimizerStepped(Fact):
 class TrainingBuilt(Fact):
     """A `Model` or a training Cell is given a network and an optimizer for it."""
 
+    trainer: Instance
     network: Value
     optimizer: Value
     call: Call
@@ -78,3 +79,13 @@ class NetworkRun(Fact):
 
     cell: Instance
     call: Call
+
+
+@record
+class ResultMissing(Fact):
+    """What `Model.eval` returned is read at a key that is none of the `names` of its metrics."""
+
+    site: Site
+    name: str
+    names: tuple[str, ...]
+    model: Site | None

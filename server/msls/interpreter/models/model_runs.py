@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from msls.interpreter.facts.training import CallbacksGiven, ModelRun, TrainingBuilt
+from msls.interpreter.facts.training import CallbacksGiven, ModelRun, ResultMissing, TrainingBuilt
 from msls.interpreter.models import cells, declared_inputs, training
 from msls.interpreter.models.callbacks import Hooks
 from msls.interpreter.models.externals import keep_settings
@@ -31,7 +31,7 @@ def _initialise(machine: MindSporeMachine, model: Instance, call: Call) -> Value
     network = setting(model, "network")
     if isinstance(network, Instance) and training.mixes_precision(setting(model, "amp_level")):
         cells.set_precision(machine, network, call)
-    machine.emit(TrainingBuilt(network, setting(model, "optimizer"), call))
+    machine.emit(TrainingBuilt(model, network, setting(model, "optimizer"), call))
     return NONE
 
 
@@ -147,7 +147,17 @@ def _eval(machine: MindSporeMachine, model: Instance, call: Call) -> Value:
     names = metric_names(setting(model, "metrics"))
     if not names:
         return UNKNOWN
-    return DictValue(Entries({(name,): (Const(name), UNKNOWN) for name in names}), call.site)
+    return DictValue(_Results(names, model), call.site)
+
+
+class _Results(Entries):
+    def __init__(self, names: list[str], model: Instance) -> None:
+        super().__init__({(name,): (Const(name), UNKNOWN) for name in names})
+        self._names, self._made = tuple(names), model.origin
+
+    def missing(self, key: str, site: Site) -> ResultMissing:
+        index = site.at(site.node.index) if isinstance(site.node, tree.Subscript) else site
+        return ResultMissing(index, key, self._names, self._made)
 
 
 @method(f"{MODEL}.predict")

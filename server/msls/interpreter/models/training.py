@@ -25,7 +25,7 @@ def _initialise(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Val
     machine.heap.write(wrapper, AUTO_PREFIX, FALSE)
     if wrapper.is_a(TRAIN_STEP) and isinstance(wrapper.mro[0], External):
         network, optimizer = setting(wrapper, "network"), setting(wrapper, "optimizer")
-        machine.emit(TrainingBuilt(network, optimizer, call))
+        machine.emit(TrainingBuilt(wrapper, network, optimizer, call))
     return NONE
 
 

@@ -53,6 +53,8 @@ def read_entry(machine: Machine, owner: DictValue, key: Value, site: Site) -> Va
         return environment.read_variable(machine, key, None, site)
     if name := as_str(key):
         settings.note_missing(machine, owner, name, site)
+        if fact := owner.content.missing(name, site):
+            machine.emit(fact)
     return UNKNOWN
 
 

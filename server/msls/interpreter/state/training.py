@@ -10,15 +10,17 @@ from msls.interpreter.state.layers import builtin_name, settings_of
 from msls.interpreter.state.parameters import Identity, identities_of
 from msls.interpreter.state.results import GradientRequest
 from msls.knowledge.api.symbols import CELL
-from msls.knowledge.training import OPTIMIZER, TORCH_LIKE_OPTIMIZER
+from msls.knowledge.training import OPTIMIZER, TORCH_LIKE_OPTIMIZER, TRAIN_STEP
 from msls.knowledge.traits import Kind, traits_of
 from msls.text.records import record
-from msls.values.arguments import Call
+from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.objects import DictValue, Instance, State, content_of, items_of
 from msls.values.plain import FALSE, NONE, Lazy, TupleValue, as_int, as_str, is_none
 from msls.values.sequences import elements
 from msls.values.tensors import Tensor, as_number
+
+_DIFFERENTIATING = (TRAIN_STEP, "mindspore.ops.GradOperation", "mindspore.nn.ForwardValueAndGrad")
 
 
 class CellParameters(TupleValue):
@@ -166,3 +168,14 @@ def metric_names(metrics: Value) -> list[str] | None:
     items = elements(metrics).items if is_listed else None
     names = [name for item in items or () if (name := as_str(item)) is not None]
     return names if items is not None and len(names) == len(items) else None
+
+
+def takes_gradients(cell: Instance) -> bool:
+    """Whether it may be a training step, and no mere network."""
+    parts = [part for each in cells_within(cell) for part in (each, *each.attributes.values())]
+    return any(
+        isinstance(part, Native)
+        or is_optimizer(part)
+        or (isinstance(part, Instance) and any(map(part.is_a, _DIFFERENTIATING)))
+        for part in parts
+    )

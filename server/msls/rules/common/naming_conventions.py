@@ -14,6 +14,9 @@ _UPSTREAM = re.compile(
 _RESULT = re.compile(r"(?i)_?(?:out|output|result)s?")
 _BACKWARD_WORD = re.compile(r"(?i)(?:^|_)(?:backward|bprop|bwd|grad|gradient)(?=_|$)")
 _FORWARD_WORD = re.compile(r"(?i)(?:^|_)(?:forward|fwd|func|fn|op|kernel)(?=_|$)")
+_EVALUATION = re.compile(
+    r"(?i)(?:^|_)(?:eval\w*|val|valid\w*|test|testing|predict\w*|infer\w*|accuracy)(?=_|$)"
+)
 
 
 def names_upstream_gradient(name: str) -> bool:
@@ -38,3 +41,7 @@ def _stem(name: str) -> str:
 
 def names_keep_rate(name: str) -> bool:
     return "keep" in name.lower()
+
+
+def names_evaluation(name: str) -> bool:
+    return bool(_EVALUATION.search(name))

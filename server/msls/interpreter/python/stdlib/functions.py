@@ -7,6 +7,7 @@ import math
 import sys
 from collections.abc import Callable
 from functools import partial
+from itertools import compress
 from typing import Any
 
 from msls.interpreter.python import arithmetic, attributes
@@ -39,6 +40,7 @@ from msls.values.plain import (
     as_dim,
     as_int,
     as_str,
+    is_none,
     of_dim,
     stream_of,
 )
@@ -196,6 +198,19 @@ def _map(machine: Machine, call: Call) -> Value:
     function = call.get(0) or UNKNOWN
     results = [machine.call(function, Call(call.site, items_of(row) or ())) for row in rows]
     return Lazy(TupleValue(tuple(results)), "iterator")
+
+
+@model("builtins.filter")
+def _filter(machine: Machine, call: Call) -> Value:
+    test, content = call.get(0) or UNKNOWN, elements(call.get(1) or UNKNOWN)
+    items = unrolled(machine, content)
+    verdicts = [
+        decide(machine, item if is_none(test) else machine.call(test, Call(call.site, [item])))
+        for item in items or ()
+    ]
+    if items is None or None in verdicts:
+        return Lazy(TupleValue(None, element=any_element(content)), "filter")
+    return Lazy(TupleValue(tuple(compress(items, verdicts)), call.site), "filter")
 
 
 @model("builtins.sum")

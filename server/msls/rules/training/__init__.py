@@ -1,0 +1,1 @@
+"""MS651-MS699: Parameters, optimizers, `Model` and callbacks."""
