@@ -1,0 +1,195 @@
+"""Measures how far msls follows the `train.py` of real projects, and which slips it finds there.
+
+    python scripts/scoring/score_projects.py MODELS/official/cv/VGG MODELS/research/cv/lenet ...
+
+A folder needs a `train.py`, at its top or else below it; name the script itself to use another.
+The script is taken as it runs with no arguments. Nothing is run, and the slips go into a copy.
+
+| Column | Yes if |
+|---|---|
+| batch | A Cell gets a data set's column whose shape is known, apart from the batch axis |
+| loss | A loss gets what the network made of it, with a shape that is known likewise |
+| classes | Halving each class count in the configuration gives a new error or warning |
+| size | So does adding half to each image size, in the configuration or else in the pipeline |
+| column | So does misspelling each `input_columns` of the pipeline |
+
+A loss is known by the name of its class or function. `-` marks a slip that has no place in the
+project. Nobody ran the changed projects, and a slip need not be a fault: a network that ends in
+global pooling takes any size, and the classes of a folder of pictures are not in the code.
+"""
+
+from __future__ import annotations
+
+import argparse
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from msls.engine.analysis import Analysis
+from msls.engine.run import RecordingReader, conditions_of
+from msls.engine.stack import with_deep_stack
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.interpreter.facts.cells import CellCalled
+from msls.interpreter.python.machine import Options
+from msls.interpreter.state.data_sets import FROM_DATA_SET
+from msls.project.settings import parse_settings
+from msls.project.workspace import Workspace
+from msls.rules.finding import Severity
+from msls.values.base import Mark, Value
+from msls.values.objects import items_of
+from msls.values.tensors import Tensor
+
+COLUMNS = ("batch", "loss", "classes", "size", "column")
+SUFFIXES = (".py", ".yaml", ".yml", ".json")
+LOSS = re.compile(r"(?i)loss|cross_?entropy|criterion")
+# A key of a YAML file, of a dict, of a call or of argparse, up to its value.
+SETTING = r"""(?im)((?<![\w-])(?:--)?(?:{})["']?(?:\s*[:=]\s*|,[^()\n]*?default=))({})"""
+CLASSES = SETTING.format(r"(?:num|n)_?class(?:es)?|class(?:es)?_?num|classes", r"\d+")
+SIZES = SETTING.format(
+    r"(?:train_)?(?:image|img|input|crop|resize)_?(?:size|height|width|shape|h|w)",
+    r"""\d+|[\[(]\d+, *\d+[\])]|["']\d+, *\d+["']""",
+)
+CROPS = r"((?:Resize|Crop)\w*\((?:size=)?)(\d+|[\[(]\d+, *\d+[\])])"
+INPUT_COLUMNS = r"""(input_columns *= *\[? *["'])(\w+)"""
+
+
+def scaled(factor: float) -> Callable[[str], str]:
+    return lambda text: re.sub(r"\d+", lambda n: str(max(int(int(n[0]) * factor), 1)), text)
+
+
+# For each slip, the patterns to try in turn, and what becomes of a value.
+SLIPS = {
+    "classes": ([CLASSES], scaled(0.5)),
+    "size": ([SIZES, CROPS], scaled(1.5)),
+    "column": ([INPUT_COLUMNS], lambda name: f"{name}_x"),
+}
+
+
+def analysis_of(script: Path, root: Path, release: str, by_default: bool = False) -> Analysis:
+    settings = parse_settings({"mindspore-version": release}, root)
+    project = Workspace(settings, [root]).project_of(script)
+    reader = RecordingReader(project.files, project.resolver, project.overview)
+    options = Options(assumes_defaults=by_default)
+    return Analysis(reader.source(script), reader, conditions_of(project), options)
+
+
+def tensors_in(values: tuple[Value, ...]) -> Iterator[Tensor]:
+    for value in values:
+        yield from (value,) if isinstance(value, Tensor) else tensors_in(items_of(value) or ())
+
+
+def is_known_batch(tensor: Tensor) -> bool:
+    sizes = (tensor.shape or ())[1:]
+    if not sizes or not all(isinstance(size, int) for size in sizes):
+        return False
+    pending, seen = [tensor], set()
+    while pending:
+        derivation = pending.pop().derivation
+        if derivation and derivation.operator == FROM_DATA_SET:
+            return True
+        fresh = set(derivation.inputs if derivation else ()) - seen
+        seen |= fresh
+        pending += fresh
+    return False
+
+
+def flow(script: Path, root: Path, release: str) -> dict[str, bool]:
+    reached = {"batch": False, "loss": False}
+
+    def see(name: str, values: tuple[Value, ...]) -> None:
+        for tensor in tensors_in(values):
+            is_output = bool(tensor.marks & Mark.WEIGHT and LOSS.search(name))
+            if not reached["loss" if is_output else "batch"] and is_known_batch(tensor):
+                reached["batch"], reached["loss"] = True, reached["loss"] or is_output
+
+    def see_built_in(fact: BuiltinCalled) -> None:
+        if LOSS.search(fact.name):
+            see(fact.name, fact.call.values)
+
+    analysis = analysis_of(script, root, release, by_default=True)
+    analysis.watch(CellCalled, lambda fact: see(fact.cell.class_name, fact.call.values))
+    analysis.watch(BuiltinCalled, see_built_in)
+    with_deep_stack(analysis.run_script)
+    return reached
+
+
+def faults(script: Path, root: Path, release: str) -> dict[tuple[Path, int, str], str]:
+    """By file, line and code."""
+    found = {}
+    for finding in analysis_of(script, root, release).run().findings:
+        if finding.severity >= Severity.WARNING:
+            path = finding.span.path
+            line = path.read_text("utf-8", "replace").count("\n", 0, finding.span.start) + 1
+            found[path.relative_to(root), line, finding.code] = finding.message.en
+    return found
+
+
+def with_slip(texts: dict[Path, str], slip: str) -> dict[Path, str]:
+    """The files that change."""
+    patterns, change = SLIPS[slip]
+    for pattern in patterns:
+        made = {p: re.sub(pattern, lambda m: m[1] + change(m[2]), t) for p, t in texts.items()}
+        # Where a project has YAML for it, a number in the code is only a function's default.
+        changed = {path: text for path, text in made.items() if text != texts[path]}
+        if changed := {p: t for p, t in changed.items() if p.suffix != ".py"} or changed:
+            return changed
+    return {}
+
+
+def measure(script: Path, folder: Path, options: argparse.Namespace) -> dict[str, bool | None]:
+    with tempfile.TemporaryDirectory() as scratch:
+        root, texts = Path(scratch).resolve() / folder.name, {}
+        for path in sorted(p for p in folder.rglob("*") if p.suffix in SUFFIXES and p.is_file()):
+            copy = root / path.relative_to(folder)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            texts[copy] = Path(shutil.copyfile(path, copy)).read_text("utf-8", "replace")
+        run = (root / script.relative_to(folder), root, options.mindspore_version)
+        row: dict[str, bool | None] = {**dict.fromkeys(COLUMNS), **flow(*run)}
+        before = {} if options.flow_only else faults(*run)
+        for slip in () if options.flow_only else SLIPS:
+            changed = with_slip(texts, slip)
+            for path, text in changed.items():
+                path.write_text(text, "utf-8")
+            after = faults(*run) if changed else {}
+            new = [(place, message) for place, message in after.items() if place not in before]
+            row[slip] = bool(new) if changed else None
+            for (path, line, code), message in new[: options.verbose]:
+                print(f"    {slip}: {path}:{line}: {code} {message}")
+            for path in changed:
+                path.write_text(texts[path], "utf-8")
+        return row
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("projects", nargs="+", type=Path)
+    parser.add_argument("--mindspore-version", default="2.0")
+    parser.add_argument("--flow-only", action="store_true", help="put no slips in")
+    parser.add_argument("--verbose", action="store_true", help="show what each slip gives")
+    options = parser.parse_args()
+    rows = []
+    print(*(f"{column:8}" for column in COLUMNS))
+    for given in options.projects:
+        scripts = [given] if given.is_file() else list(given.rglob("train.py"))
+        if not scripts:
+            print(f"{given} has no train.py, and is left out", file=sys.stderr)
+            continue
+        script = min(scripts, key=lambda path: (len(path.parts), path)).resolve()
+        rows.append(row := measure(script, script.parent, options))
+        words = ({True: "yes", False: "no", None: "-"}[row[column]] for column in COLUMNS)
+        print(*(f"{word:8}" for word in words), script, flush=True)
+    for column in COLUMNS:
+        tried = [row[column] for row in rows if row[column] is not None]
+        print(f"{column}: {sum(tried)} of {len(tried)}")
+    slips = [[row[slip] for slip in SLIPS] for row in rows if row["loss"]]
+    print(f"the loss is reached and some slip is found: {sum(map(any, slips))} of {len(rows)}")
+    return 0 if rows else 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())
