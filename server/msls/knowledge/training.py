@@ -59,6 +59,7 @@ NORM_CLIPS = _within("mindspore.ops", "clip_by_global_norm clip_by_norm")
 
 FIXED_LOSS_SCALE = "mindspore.FixedLossScaleManager"
 DYNAMIC_LOSS_SCALE = "mindspore.DynamicLossScaleManager"
+LOSS_SCALERS = _within("mindspore.amp", "DynamicLossScaler StaticLossScaler")
 MODEL_KEYWORDS = ("loss_scale_manager", "keep_batchnorm_fp32", "boost_config_dict", "acc_level")
 
 METRIC = "mindspore.Metric"
@@ -104,6 +105,13 @@ LATE_RUN_FIELDS: dict[str, dict[str, str | None]] = {
     "fit": {"cur_epoch_num": "epoch_begin", "net_outputs": "step_end"},
     "eval": {"net_outputs": "step_end", "metrics": "end", **dict.fromkeys(_OF_TRAINING.split())},
 }
+
+PARALLEL_CHOICES = {
+    "parallel_mode": (
+        "stand_alone", "data_parallel", "hybrid_parallel", "semi_auto_parallel", "auto_parallel"
+    ),
+    "search_mode": ("dynamic_programming", "recursive_programming", "sharding_propagation"),
+}  # fmt: skip
 
 # Compiled code takes the first items of a longer tuple.
 UNPACKED_INTO_FEWER = Behaviour({"2.0": (WRONG, RAISES)})

@@ -97,12 +97,17 @@ def _differentiate(machine: MindSporeMachine, request: GradientRequest, call: Ca
     marks = Mark.DIFFERENTIATED_INPUT | (Mark.WEIGHT if request.weights else 0)
     notice_placeholders(machine, inputs)
     inputs = inputs.replacing(map(as_data, arguments))
+    machine.training.scaled = None
     output = trace_gradient(
         machine, request.function, inputs, marks, request.call.site, request.has_aux
     )
     with machine.under(compilation.by_global_mode(machine, request.function)):
         machine.emit(Differentiated(request, call, output))
-    return _result(request, call, output.with_marks(0))
+    result = _result(request, call, output.with_marks(0))
+    for part in (result, *(items_of(result) or ())) if machine.training.scaled else ():
+        if isinstance(part, WeightGradients):
+            part.scaled = machine.training.scaled
+    return result
 
 
 @model("mindspore.vjp")

@@ -17,7 +17,7 @@ from msls.knowledge.effects import Mode
 from msls.knowledge.release import Release
 from msls.project.operators import DefinedOperator
 from msls.project.source import Source
-from msls.values.base import Value
+from msls.values.base import Site, Value
 from msls.values.plain import as_str
 
 
@@ -57,6 +57,8 @@ class Training:
         self.names: dict[Identity, tuple[Value, str | None]] = {}
         # What has been done to a value that is not known, and so may have been to any.
         self.froze_unseen = self.renamed_unseen = self.set_phase_unseen = False
+        # The call of a loss scaler's `scale` in the function that was last differentiated.
+        self.scaled: Site | None = None
         # While a `Model` trains: the steps that its one step stands for.
         self.steps_of_model: Steps | None = None
 

@@ -9,13 +9,20 @@ from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import attribute, method, model
 from msls.interpreter.state.cells import AUTO_PREFIX
 from msls.interpreter.state.layers import builtin_name, construction_of
-from msls.interpreter.state.training import setting
-from msls.knowledge.training import SCALED_TRAIN_STEP, TRAIN_STEP, WITH_EVAL, WITH_LOSS
+from msls.interpreter.state.training import WeightGradients, setting
+from msls.knowledge.training import (
+    LOSS_SCALERS,
+    SCALED_TRAIN_STEP,
+    TRAIN_STEP,
+    WITH_EVAL,
+    WITH_LOSS,
+)
 from msls.values.arguments import Call, made_up_call
 from msls.values.base import UNKNOWN, Mark, Value
 from msls.values.constants import truth_of
 from msls.values.objects import OPEN, External, Instance
 from msls.values.plain import FALSE, NONE, Const, TupleValue, as_str, is_none
+from msls.values.tensors import Tensor
 
 
 @method(*(f"{api}.__init__" for api in (WITH_LOSS, WITH_EVAL, TRAIN_STEP, SCALED_TRAIN_STEP)))
@@ -82,6 +89,30 @@ def _auto_mixed_precision(machine: MindSporeMachine, call: Call) -> Value:
 def _custom_mixed_precision(machine: MindSporeMachine, call: Call) -> Value:
     network = call.get(0, "network") or UNKNOWN
     return cells.set_precision(machine, network, call) if isinstance(network, Instance) else network
+
+
+@method(*(f"{api}.__init__" for api in LOSS_SCALERS))
+def _initialise_scaler(machine: MindSporeMachine, scaler: Instance, call: Call) -> Value:
+    keep_settings(machine, builtin_name(scaler), scaler, call)
+    machine.heap.write(scaler, OPEN, NONE)
+    return NONE
+
+
+@method(*(f"{api}.scale" for api in LOSS_SCALERS))
+def _scale(machine: MindSporeMachine, _: Instance, call: Call) -> Value:
+    given = call.get(0, "inputs") or UNKNOWN
+    if machine.context.gradient:
+        machine.training.scaled = call.site
+        machine.training.looks += 1
+    return (given.alike(None) if isinstance(given, Tensor) else UNKNOWN).with_marks(given.marks)
+
+
+@method(*(f"{api}.unscale" for api in LOSS_SCALERS))
+def _unscale(_: MindSporeMachine, __: Instance, call: Call) -> Value:
+    given = call.get(0, "inputs") or UNKNOWN
+    if isinstance(given, WeightGradients):
+        return given.copied(unscaled=call.site)
+    return (given.alike(None) if isinstance(given, Tensor) else UNKNOWN).with_marks(given.marks)
 
 
 @model("mindspore.build_train_network", "mindspore.amp.build_train_network")

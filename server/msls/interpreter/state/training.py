@@ -40,6 +40,9 @@ class WeightGradients(TupleValue):
 
     request: GradientRequest
     weights: list[Identity] | None
+    # The calls of a loss scaler that have multiplied and divided them.
+    scaled: Site | None = None
+    unscaled: Site | None = None
 
 
 class Clipped(TupleValue):
@@ -94,6 +97,12 @@ def group_dicts(params: Value | None) -> Sequence[DictValue] | None:
 def optimised_by(optimizer: Value | None) -> list[Identity] | None:
     state = OPTIMISED.of(optimizer) if isinstance(optimizer, Instance) else None
     return identities_of(state.weights) if state else None
+
+
+def before_clipping(gradients: Value) -> Value:
+    while isinstance(gradients, Clipped):
+        gradients = gradients.given
+    return gradients
 
 
 def rate_count(rates: Value | None) -> int | None:

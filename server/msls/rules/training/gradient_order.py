@@ -28,7 +28,7 @@ from msls.fixes.statements import scope_at, statement_at
 from msls.interpreter.facts.training import OptimizerStepped
 from msls.interpreter.state.parameters import Identity
 from msls.interpreter.state.results import GradientResult
-from msls.interpreter.state.training import Clipped, WeightGradients, optimised_by
+from msls.interpreter.state.training import WeightGradients, before_clipping, optimised_by
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
 from msls.rules.report import Note, Report
 from msls.rules.rule import Rule
@@ -80,9 +80,7 @@ ITS_OWN = Text("the optimizer's Parameter is made here", "优化器的 Parameter
 
 @RULE.on(OptimizerStepped)
 def check(fact: OptimizerStepped, report: Report) -> None:
-    source, needed = fact.gradients, optimised_by(fact.optimizer)
-    while isinstance(source, Clipped):
-        source = source.given
+    source, needed = before_clipping(fact.gradients), optimised_by(fact.optimizer)
     notes: list[Note] = [(fact.optimizer.origin, OPTIMIZER_MADE), (fact.site, APPLIED)]
     if isinstance(source, GradientResult):
         if any(isinstance(item, WeightGradients) for item in source.items or ()):

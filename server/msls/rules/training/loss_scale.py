@@ -2,8 +2,9 @@
 
 With `FixedLossScaleManager(scale, drop_overflow_update=False)`, or with the `sens` of a
 `TrainOneStepCell`, only the optimizer's `loss_scale` undoes the scaling. If the two differ, every
-step of `SGD` or `Momentum` is too long or too short by their ratio. On the CPU, `Model` takes no
-other manager.
+step of `SGD` or `Momentum` is too long or too short by their ratio. So it is if the gradients
+of a loss that a scaler of `amp` has scaled are not unscaled. On the CPU, `Model` takes no other
+manager.
 
 Bad:
 
@@ -22,8 +23,8 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.facts.training import TrainingBuilt
-from msls.interpreter.state.training import setting
+from msls.interpreter.facts.training import OptimizerStepped, TrainingBuilt
+from msls.interpreter.state.training import WeightGradients, before_clipping, setting
 from msls.knowledge import training
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.rules.report import Report
@@ -44,7 +45,8 @@ RULE = Rule(
 
 使用 `FixedLossScaleManager(scale, drop_overflow_update=False)` 或 `TrainOneStepCell` 的 `sens` 时，
 只有优化器的 `loss_scale` 会还原这个缩放。二者不同时，`SGD` 或 `Momentum` 的每一步都会按其比值
-偏大或偏小。在 CPU 上，`Model` 不接受其他的缩放管理器。
+偏大或偏小。
+经 `amp` 的缩放器放大过的损失，其梯度若没有还原也是如此。在 CPU 上，`Model` 不接受其他的缩放管理器。
 """,
 )
 
@@ -54,6 +56,11 @@ MISMATCH = Text(
     "损失被放大了 {scale:g} 倍，但优化器的 `loss_scale` 是 {undone:g}，"
     "因此梯度是应有值的 {ratio:g} 倍",
 )
+NOT_UNSCALED = Text(
+    "the loss is scaled, but its gradients reach the optimizer without `unscale`",
+    "损失被放大了，但它的梯度没有经过 `unscale` 就传给了优化器",
+)
+SCALED = Text("the loss is scaled here", "损失在此处被放大")
 ON_CPU = Text(
     "on the CPU, the only manager is `FixedLossScaleManager(drop_overflow_update=False)`",
     "在 CPU 上只能使用 `FixedLossScaleManager(drop_overflow_update=False)`",
@@ -70,12 +77,24 @@ def check(fact: TrainingBuilt, report: Report) -> None:
     if _skips_overflows(manager) and report.query.device == "CPU":
         raises(report, site, ON_CPU)
     scale, undone = _scale(trainer, manager), as_number(setting(optimizer, "loss_scale"))
-    is_sensitive = (
-        isinstance(kind := optimizer.mro[0], External) and kind.name in training.SCALE_SENSITIVE
-    )
-    if is_sensitive and scale and undone and scale != undone:
+    if _is_sensitive(optimizer) and scale and undone and scale != undone:
         message = MISMATCH.format(scale=scale, undone=undone, ratio=scale / undone)
         report.fault(ALWAYS_WRONG, site, message, [(optimizer.origin, OPTIMIZER_MADE)])
+
+
+@RULE.on(OptimizerStepped)
+def check_step(fact: OptimizerStepped, report: Report) -> None:
+    gradients = before_clipping(fact.gradients)
+    if not isinstance(gradients, WeightGradients) or not gradients.scaled or gradients.unscaled:
+        return
+    # Any optimizer suffers if they are clipped as if they were not scaled.
+    matters = _is_sensitive(fact.optimizer) or gradients is not fact.gradients
+    if matters and as_number(setting(fact.optimizer, "loss_scale")) == 1:
+        report.fault(ALWAYS_WRONG, fact.site, NOT_UNSCALED, [(gradients.scaled, SCALED)])
+
+
+def _is_sensitive(optimizer: Instance) -> bool:
+    return isinstance(kind := optimizer.mro[0], External) and kind.name in training.SCALE_SENSITIVE
 
 
 def _skips_overflows(manager: Value) -> bool | None:
