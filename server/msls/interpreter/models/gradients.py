@@ -104,9 +104,7 @@ def _differentiate(machine: MindSporeMachine, request: GradientRequest, call: Ca
     with machine.under(compilation.by_global_mode(machine, request.function)):
         machine.emit(Differentiated(request, call, output))
     result = _result(request, call, output.with_marks(0))
-    for part in (result, *(items_of(result) or ())) if machine.training.scaled else ():
-        if isinstance(part, WeightGradients):
-            part.scaled = machine.training.scaled
+    _note_scaling(machine, result)
     return result
 
 
@@ -197,3 +195,9 @@ def _of_weights(request: GradientRequest) -> Value:
     gradients = WeightGradients(each, request.call.site)
     gradients.request, gradients.weights = request, identities_of(weights)
     return gradients
+
+
+def _note_scaling(machine: MindSporeMachine, result: Value) -> None:
+    for part in (result, *(items_of(result) or ())) if machine.training.scaled else ():
+        if isinstance(part, WeightGradients):
+            part.scaled = machine.training.scaled
