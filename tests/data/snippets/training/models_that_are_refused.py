@@ -6,7 +6,7 @@ from mindspore.train import Accuracy, Callback, CheckpointConfig, EarlyStopping,
 
 def batches(*extra):
     arrays = (np.ones((4, 3), np.float32), np.ones(4, np.int32), *extra)
-    return ms.dataset.NumpySlicesDataset(arrays, ["x", "y", "z"][: len(arrays)]).batch(2)
+    return ms.dataset.NumpySlicesDataset({"xyz"[n]: a for n, a in enumerate(arrays)}).batch(2)
 
 
 class Old(Callback):
