@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 
 from msls.knowledge.dtypes import FLOATS, INDEX_TYPES
@@ -147,6 +148,37 @@ def full(op: Operation) -> Value:
     return _of_sizes(op, op.sizes(0, "size", "shape", then_value=True), 0, op.dtype(2, natural))
 
 
+@operator("ops.FillV2")
+def filled_with_a_tensor(op: Operation) -> Value:
+    return _made(op, 0, op.tensor(1, "value").dtype)
+
+
+@operator(*within("ops mint", "randperm"), "np.random.permutation")
+def shuffled(op: Operation) -> Value:
+    given = op.get(0, "n", "x")
+    if isinstance(given, Tensor) and op.by_numpy:
+        return Tensor(given.shape or None, given.dtype, role=Role.NUMPY)
+    is_count = scalar_kind(given) == "int"
+    return (
+        _vector(op, dims_of([given or UNKNOWN])[0], op.dtype(3, "int64"), None)
+        if is_count
+        else UNKNOWN
+    )
+
+
+@operator("np.random.choice")
+def chosen(op: Operation) -> Value:
+    is_count = scalar_kind(op.get(0, "a")) == "int"
+    return _made(op, 1, "int64") if is_count and op.get(1, "size") is not None else UNKNOWN
+
+
+@operator(*within("np ms.numpy", "identity"))
+def identity_matrix(op: Operation) -> Value:
+    return op.unknown_tensor().derived(
+        dims_of([op.get(0, "n") or UNKNOWN] * 2), op.dtype(1, _default_float(op))
+    )
+
+
 @operator("ops.fill", "ops.Fill")
 def fill(op: Operation) -> Value:
     return _made(op, 1, dtype_of(op.get(0, "type")))
@@ -199,6 +231,15 @@ def _vector(op: Operation, size: Dim, dtype: str | None, numbers: Iterable[float
     return made
 
 
+def _steps_between(bounds: tuple[Value, ...]) -> Dim:
+    """Only where rounding cannot tip the count: whole numbers, halves and the like."""
+    numbers = [number for number in map(as_number, bounds) if number is not None]
+    if len(numbers) < len(bounds) or not all(abs(n) < 2**16 and n * 256 % 1 == 0 for n in numbers):
+        return None
+    start, stop, step = (0, *numbers, 1) if len(numbers) == 1 else (*numbers, 1)[:3]
+    return max(math.ceil((stop - start) / step), 0) if step else None
+
+
 @operator(*within("ops mint np ms.numpy", "arange"))
 def arange(op: Operation) -> Value:
     bounds = op.call.positional
@@ -211,6 +252,8 @@ def arange(op: Operation) -> Value:
     start, stop, step = (
         (0, *map(as_dim, bounds), 1) if len(bounds) == 1 else (*map(as_dim, bounds), 1)[:3]
     )
+    if "float" in kinds:
+        return _vector(op, _steps_between(bounds), dtype, None)
     if not isinstance(step, int) or step == 0:
         return _vector(op, None, dtype, None)
     if isinstance(start, int) and isinstance(stop, int):
@@ -248,7 +291,7 @@ def linspace(op: Operation) -> Value:
     return _vector(op, size, dtype, numbers if dtype in FLOATS else None)
 
 
-@operator(*within("ops mint np", "meshgrid"), "ops.Meshgrid")
+@operator(*within("ops mint np ms.numpy", "meshgrid"), "ops.Meshgrid")
 def meshgrid(op: Operation) -> Value:
     given = items_of(op.get(0)) or () if op.construction else op.call.positional
     vectors = [value for value in given if isinstance(value, Tensor)]
@@ -261,7 +304,7 @@ def meshgrid(op: Operation) -> Value:
         sizes[:2] = sizes[1::-1]
     grids = TupleValue(tuple(vector.derived(tuple(sizes)) for vector in vectors))
     # It is a list in NumPy 1 and a tuple in NumPy 2.
-    return Lazy(grids, "iterator") if op.by_numpy else grids
+    return Lazy(grids, "iterator") if op.is_like_numpy else grids
 
 
 def layout_of(data: Value | None) -> tuple[Shape, str | None]:
@@ -312,12 +355,22 @@ def _require_even_rows(op: Operation, data: Value | None) -> None:
         rows = tuple(item for row in rows for item in items_of(row) or ())[:_MAX_ELEMENTS]
 
 
+def _of_rows(data: Value | None) -> Tensor | None:
+    """A list of tensors or arrays of one shape."""
+    rows = items_of(data) or ()
+    layouts = {(row.shape, row.dtype) if isinstance(row, Tensor) else (None, None) for row in rows}
+    shape, dtype = layouts.pop() if len(layouts) == 1 else (None, None)
+    return None if shape is None or None in shape else Tensor((len(rows), *shape), dtype)
+
+
 def tensor_of(op: Operation, data: Value, dtype: str | None, has_dtype: bool) -> Tensor:
     """Of Python data, or of another tensor or array."""
     if isinstance(data, Tensor):
         made = Tensor(data.shape, dtype if has_dtype else data.dtype, sized_by=data.sized_by)
         made.literal = data.literal if made.dtype in INDEX_TYPES else ()
         return made
+    if (stacked := _of_rows(data)) is not None:
+        return Tensor(stacked.shape, dtype if has_dtype else None)
     shape, kind = layout_of(data)
     is_narrow = op.traits.library is Library.MINDSPORE_NUMPY
     natural = (_NARROW_DTYPE_OF_PYTHON if is_narrow else _DTYPE_OF_PYTHON).get(kind or "")
@@ -344,6 +397,7 @@ def array(op: Operation) -> Value:
         return op.unknown_tensor()
     if isinstance(data, Picture):
         data = data.array
+    data = _of_rows(data) or data
     if isinstance(data, Tensor):
         return Tensor(data.shape, op.dtype(1, data.dtype), role=Role.NUMPY)
     shape, kind = layout_of(data)

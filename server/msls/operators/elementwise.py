@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from msls.knowledge.dtypes import FLOATS, INDEX_TYPES, INTEGERS, promoted
-from msls.knowledge.traits import Kind, apis_of
+from msls.knowledge.traits import Kind, Library, apis_of
 from msls.operators.facts import AxesDiffer, Fault, Meeting, Use
 from msls.operators.numbers import array_of, as_list
 from msls.operators.registry import Operation, dtype_of, operator, within
@@ -15,25 +15,28 @@ from msls.values.objects import items_of
 from msls.values.plain import Const, DType, TupleValue, scalar_kind
 from msls.values.tensors import Role, Tensor, as_number
 
-_KEEP_TYPE = "abs neg negative sign square copy contiguous triu tril flip roll nan_to_num absolute"
+_KEEP_TYPE = "neg negative sign square copy contiguous triu tril flip roll nan_to_num"
 _FLOAT_ONLY = (
     "exp expm1 log log1p log2 log10 sqrt rsqrt sin cos tan sinh cosh tanh erf round floor ceil "
-    "reciprocal sigmoid acos asin atan trunc erfc erfinv lgamma frac sinc"
+    "reciprocal sigmoid acos asin atan trunc erfc erfinv lgamma frac sinc "
+    "logit exp2 arccos arcsin arctan acosh asinh atanh"
 )
 _ACTIVATIONS = (
     "relu relu6 gelu fast_gelu silu elu selu celu mish leaky_relu hardswish hardsigmoid hardtanh "
     "softplus softsign logsigmoid sigmoid tanh normalize dropout dropout2d layer_norm group_norm "
-    "batch_norm prelu"
+    "batch_norm prelu hardshrink softshrink tanhshrink softmin gumbel_softmax channel_shuffle "
+    "dropout1d dropout3d threshold rrelu"
 )
 _UNARY_PRIMITIVES = (
-    "Abs Neg Square Exp Log Sqrt Rsqrt Sin Cos Tanh Erf Round Floor Ceil Reciprocal Sigmoid Sign "
+    "Neg Square Exp Log Sqrt Rsqrt Sin Cos Tanh Erf Round Floor Ceil Reciprocal Sigmoid Sign "
     "ReLU ReLU6 GeLU FastGeLU SiLU Elu Mish HSwish HSigmoid Softplus Identity L2Normalize "
-    "ACos Asin Atan Log1p Expm1 Inv Rint SeLU Softsign LRN PReLU"
+    "ACos Asin Atan Log1p Expm1 Inv Rint SeLU Softsign LRN PReLU Erfc Tan Gelu Sinh Cosh"
 )
 _ACTIVATION_LAYERS = (
     "ReLU ReLU6 GELU FastGelu SiLU ELU SELU CELU Mish LeakyReLU PReLU RReLU HSwish HSigmoid "
     "Hardswish Hardsigmoid Hardtanh Sigmoid LogSigmoid Tanh Softsign Softplus Softmax2d Threshold "
-    "SoftShrink HShrink Tanhshrink Dropout Dropout1d Dropout2d Dropout3d LRN ChannelShuffle"
+    "SoftShrink HShrink Tanhshrink Dropout Dropout1d Dropout2d Dropout3d LRN ChannelShuffle "
+    "Softmin SeLU"
 )
 _ARITHMETIC = "add sub subtract mul multiply maximum minimum pow power"
 _DIVISION = "true_divide hypot floor_div floor_divide remainder fmod atan2"
@@ -64,6 +67,9 @@ def float_only(x: Tensor) -> str | None:
 @operator(
     *within("ops Tensor mint np ndarray ms.numpy", _KEEP_TYPE),
     *within("ops", "stop_gradient reverse ReverseV2 ReverseSequence reverse_sequence"),
+    *within("ops nn", "Tril Triu"),
+    *within("ops Tensor mint", "bernoulli"),
+    *within("np", "fliplr flipud"),
     *within("Tensor", "value"),
     "np.ascontiguousarray",
     "mint.clone",
@@ -81,6 +87,8 @@ def same(op: Operation) -> Value:
     "ndarray.round",
 )
 def same_if_float(op: Operation) -> Value:
+    if op.traits.library is Library.MINDSPORE_NUMPY and scalar_kind(op.get(0)) in ("int", "float"):
+        return Tensor((), None)
     x = op.tensor()
     return x.alike(float_only(x))
 
@@ -110,11 +118,13 @@ def along_an_axis(op: Operation) -> Value:
     return x.alike(op.dtype(2, float_only(x)))
 
 
-@operator(*within("ops Tensor mint", "cumsum cumprod"), "ops.CumSum")
+@operator(
+    *within("ops Tensor mint np ndarray ms.numpy", "cumsum cumprod"), "ops.CumSum", "ops.CumProd"
+)
 def running(op: Operation) -> Value:
     x = op.tensor()
     op.axis(1, x, None)
-    dtype = op.dtype(2, float_only(x))
+    dtype = op.dtype(2, x.dtype if x.dtype == "int64" else float_only(x))
     return x.derived(None, dtype) if op.get(1, "axis", "dim") is None else x.alike(dtype)
 
 
@@ -283,7 +293,12 @@ def division(op: Operation) -> Value:
 @operator(*within("ops Tensor mint np", "div divide"))
 def true_division(op: Operation) -> Value:
     widens = op.by_numpy and scalar_kind(op.get(1)) == "int" and op.tensor().dtype in INTEGERS
-    return _combined(op).alike("float64") if widens else division(op)
+    if widens:
+        return _combined(op).alike("float64")
+    result = _combined(op)
+    if result.dtype in INDEX_TYPES and not op.by_numpy and not op.call.keywords:
+        return result.alike(op.by_release((2, 7), result.dtype, "float32"))
+    return result.alike(float_only(result))
 
 
 @operator(*within("ops Tensor mint", "lerp"))
@@ -303,17 +318,11 @@ def added_up(op: Operation) -> Value:
     return terms[0].alike() if terms else UNKNOWN
 
 
-@operator(*within("ops mint", "polar"), "ops.Complex")
-def complex_numbers(op: Operation) -> Value:
-    x = op.tensor(0, "abs", "real")
-    dtype = {"float32": "complex64", "float64": "complex128"}.get(x.dtype or "")
-    return x.derived(broadcast(op, x, op.tensor(1, "angle", "imag")), dtype)
-
-
 @operator(
     *within("ops Tensor np ms.numpy", _COMPARISON),
     # `mint.equal` compares whole tensors.
     *within("mint", _COMPARISON.removeprefix("equal")),
+    *within("ops Tensor mint np", "isclose"),
     *within("ops", "Equal NotEqual Greater GreaterEqual Less LessEqual LogicalAnd LogicalOr"),
 )
 def comparison(op: Operation) -> Value:
@@ -330,6 +339,17 @@ def where(op: Operation) -> Value:
     if all(scalar_kind(value) for value in op.call.positional[1:]):
         return condition.alike(None)
     return either.derived(broadcast(op, condition, either))
+
+
+@operator("Tensor.where")
+def where_of_itself(op: Operation) -> Value:
+    x, condition, other = op.tensor(), op.tensor(1, "condition"), op.get(2, "y", "other")
+    op.require_dtype(condition, Use.MASK, "bool")
+    if isinstance(other, Tensor):
+        x = _of_two(op, x, other)
+    elif not scalar_kind(other):
+        return op.unknown_tensor()
+    return x.derived(broadcast(op, condition, x), float_only(x))
 
 
 @operator(*within("ops Tensor", "masked_fill"), "ops.MaskedFill")

@@ -13,7 +13,7 @@ from msls.values import dimensions
 from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import Dim
 from msls.values.objects import items_of
-from msls.values.plain import Const, SliceValue, TupleValue, as_dim, as_int
+from msls.values.plain import Const, SliceValue, TupleValue, as_dim, as_int, is_none
 from msls.values.tensors import Role, Tensor
 
 _RANKS_DIFFER = Text(
@@ -159,6 +159,16 @@ def to_or_from_the_diagonal(op: Operation) -> Value:
     return x.derived(x.shape * 2) if len(x.shape) == 1 else diagonal(op)
 
 
+@operator("nn.OneHot")
+def one_hot_layer(op: Operation) -> Value:
+    indices = indices_of(op, 0)
+    axis = op.axis(None, indices, -1, added=1)
+    if indices.shape is None or axis is None:
+        return indices.derived(None, None)
+    shape = (*indices.shape[:axis], as_dim(op.setting("depth")), *indices.shape[axis:])
+    return indices.derived(shape, op.dtype(None, "float32"))
+
+
 @operator("ops.one_hot", "ops.OneHot", "mint.nn.functional.one_hot")
 def one_hot(op: Operation) -> Value:
     indices = indices_of(op, 0)
@@ -227,9 +237,8 @@ def top(op: Operation) -> Value:
     return TupleValue((x.derived(shape), x.derived(shape, _of_an_order(op))))
 
 
-def _of_an_order(op: Operation) -> str | None:
-    """The dtype of the indices. Later releases' methods choose by the device."""
-    return "int64" if op.by_mint else None if op.traits.is_method else "int32"
+def _of_an_order(op: Operation) -> str:
+    return "int64" if op.by_mint or op.by_numpy else "int32"
 
 
 @operator(*within("ops Tensor mint", "sort"), "ops.Sort")
@@ -244,3 +253,44 @@ def argsort(op: Operation) -> Value:
     x = op.tensor()
     op.axis(1, x, -1)
     return x.alike(_of_an_order(op))
+
+
+@operator("np.sort", "np.argsort", "ndarray.argsort")
+def sorted_array(op: Operation) -> Value:
+    x = op.tensor()
+    dtype = x.dtype if op.traits.short_name == "sort" else "int64"
+    return x.derived(None if is_none(op.call.get(1, "axis")) else x.shape, dtype)
+
+
+@operator(*within("ops Tensor mint", "cummax cummin"))
+def running_extreme(op: Operation) -> Value:
+    x = op.tensor()
+    op.axis(1, x, None)
+    return TupleValue((x.alike(), x.alike(None)))
+
+
+@operator(*within("Tensor np ms.numpy", "take"))
+def take(op: Operation) -> Value:
+    x, indices = op.tensor(), op.tensor(1, "indices", "index")
+    if op.get(2, "axis") is None:
+        return x.derived(indices.shape)
+    axis = op.axis(2, x, None)
+    if x.shape is None or indices.shape is None or axis is None:
+        return x.derived(None)
+    return x.derived(replaced(x.shape, axis, *indices.shape))
+
+
+@operator(*within("ops", "unsorted_segment_sum unsorted_segment_max unsorted_segment_min"))
+@operator(*within("ops", "UnsortedSegmentSum UnsortedSegmentMax UnsortedSegmentMin"))
+def by_segment(op: Operation) -> Value:
+    x, ids = op.tensor(), indices_of(op, 1)
+    if x.shape is None or not ids.shape or len(ids.shape) > len(x.shape):
+        return x.derived(None)
+    return x.derived((as_dim(op.get(2, "num_segments")), *x.shape[len(ids.shape) :]))
+
+
+@operator("ops.sequence_mask")
+def mask_of_lengths(op: Operation) -> Value:
+    lengths = op.tensor(0, "lengths")
+    longest = as_dim(op.get(1, "maxlen"))
+    return lengths.derived(None if lengths.shape is None else (*lengths.shape, longest), "bool")

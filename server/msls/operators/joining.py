@@ -23,11 +23,11 @@ _SECTIONS = Text(
 )
 
 
-def _given(op: Operation) -> list[Tensor]:
+def _given(op: Operation, casts: bool = False) -> list[Tensor]:
     sequence = op.get(0, "tensors", "input_x", "arrays")
     items = sequence.content.items if isinstance(sequence, Lazy) else items_of(sequence)
     parts = [item if isinstance(item, Tensor) else op.unknown_tensor() for item in items or ()]
-    if not (op.by_numpy or op.by_mint):
+    if not (casts or op.by_numpy or op.by_mint):
         for part in parts[1:]:
             op.require_dtype(part, Use.PART, parts[0].dtype)
     return parts
@@ -64,7 +64,25 @@ def concat(op: Operation) -> Value:
         if parts and as_int(op.get(1, "axis", "dim")) == -1:
             result.last = reduce(dimensions.add, (part.last_size for part in parts))
         return result
-    along = op.axis(1, parts[0], 0)
+    return _concatenated(op, parts, op.axis(1, parts[0], 0))
+
+
+@operator(*within("ops np ms.numpy", "hstack"))
+def side_by_side(op: Operation) -> Value:
+    parts = _given(op, casts=True)
+    is_known = bool(parts) and all(part.shape for part in parts) and _have_one_rank(op, parts)
+    return _concatenated(op, parts, min(len(parts[0].shape or ()) - 1, 1) if is_known else None)
+
+
+@operator(*within("ops np ms.numpy", "vstack"))
+def one_below_another(op: Operation) -> Value:
+    given = _given(op, casts=True)
+    parts = [p.derived((1, *p.shape)) if p.shape and len(p.shape) == 1 else p for p in given]
+    is_known = all(part.shape for part in parts) and _have_one_rank(op, parts)
+    return _concatenated(op, parts, 0 if is_known else None)
+
+
+def _concatenated(op: Operation, parts: list[Tensor], along: int | None) -> Tensor:
     if along is None:
         return _joined(op, parts, None)
     shapes = [part.shape or () for part in parts]
@@ -145,7 +163,7 @@ def chunk(op: Operation) -> Value:
     return _pieces(x, axis, _runs(total, dimensions.ceil_divide(total, count)))
 
 
-@operator(*within("np ms.numpy", "split"), "ops.tensor_split")
+@operator(*within("np ms.numpy", "split"), *within("ops Tensor", "tensor_split"))
 def split_at(op: Operation) -> Value:
     x = op.tensor()
     axis, given = op.axis(2, x, 0), op.get(1, "indices_or_sections")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from msls.knowledge.dtypes import FLOATS, HALF_PRECISION, INDEX_TYPES
 from msls.knowledge.traits import Kind, apis_of
+from msls.operators.elementwise import float_only
 from msls.operators.facts import Fault, Use
 from msls.operators.registry import Operation, dims_of, operator, replaced, within
 from msls.operators.subscripts import require_positions
@@ -12,7 +13,7 @@ from msls.text.language import Text
 from msls.values.base import Value
 from msls.values.dimensions import describe, floor_divide
 from msls.values.objects import items_of
-from msls.values.plain import Const, as_dim, as_int
+from msls.values.plain import Const, TupleValue, as_dim, as_int
 from msls.values.tensors import Tensor
 
 _NORMALISED = Text(
@@ -81,6 +82,20 @@ def layer_normalisation(op: Operation) -> Value:
     result = x.alike(x.dtype if x.dtype in FLOATS else None)
     is_last_known = first == -1 and len(sizes) == 1 and x.last_size is None
     return result.with_last(as_dim(sizes[0])) if is_last_known else result
+
+
+@operator("ops.LayerNorm")
+def layer_normalisation_with_statistics(op: Operation) -> Value:
+    x = op.tensor()
+    return TupleValue((x.alike(), x.derived(None, None), x.derived(None, None)))
+
+
+@operator("nn.BiDense")
+def bilinear(op: Operation) -> Value:
+    left, right = op.tensor(0, "input1"), op.tensor(1, "input2")
+    op.require_size(left, -1, "in1_channels")
+    op.require_size(right, -1, "in2_channels")
+    return left.with_last(as_dim(op.setting("out_channels")), float_only(left))
 
 
 @operator(*apis_of(Kind.EMBEDDING))

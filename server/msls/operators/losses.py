@@ -20,9 +20,17 @@ def _inputs(op: Operation) -> tuple[Tensor, Tensor]:
 
 def _reduced(op: Operation, logits: Tensor, unreduced: Shape) -> Tensor:
     # Each function has `reduction` in a place of its own.
-    is_sure = op.settings or len(op.call.positional) <= 2
-    reduction = as_str(op.get(None, "reduction") or Const("mean")) if is_sure else None
-    shape = () if reduction in ("mean", "sum") else unreduced if reduction == "none" else None
+    others = () if op.settings else op.call.positional[2:]
+    named = next(filter(None, map(as_str, others)), None)
+    is_sure = all(isinstance(other, (Tensor, Const)) for other in others)
+    reduction = named or as_str(op.get(None, "reduction") or Const("mean")) if is_sure else None
+    shape = (
+        ()
+        if reduction in ("mean", "sum", "batchmean")
+        else unreduced
+        if reduction == "none"
+        else None
+    )
     labels = _inputs(op)[1]
     is_plain = logits.dtype == "float32" and labels.dtype in ("float32", *INTEGERS)
     return logits.derived(shape, "float32" if is_plain else None)
@@ -166,6 +174,8 @@ def softmax_cross_entropy(op: Operation) -> Value:
 @operator(
     *within("mint.nn", "CrossEntropyLoss NLLLoss BCELoss BCEWithLogitsLoss SmoothL1Loss"),
     "mint.nn.cross_entropy",
+    "ops.kl_div",
+    *within("nn", "KLDivLoss CosineEmbeddingLoss MarginRankingLoss SoftMarginLoss"),
     *within("mint.nn.functional", "nll_loss binary_cross_entropy_with_logits"),
 )
 def other_loss(op: Operation) -> Value:

@@ -12,7 +12,7 @@ from msls.operators.facts import (
     Reshaped,
     SqueezedWithoutAxis,
 )
-from msls.operators.registry import Operation, axes_of, dims_of, operator, within
+from msls.operators.registry import Operation, axes_of, dims_of, operator, replaced, within
 from msls.operators.resizing import repeat_each
 from msls.text.language import Text
 from msls.values import dimensions
@@ -136,6 +136,18 @@ def flatten(op: Operation, keeps_batch: bool = False) -> Value:
         return x.derived(None)
     merged = dimensions.product(x.shape[first : last + 1])
     return x.derived((*x.shape[:first], merged, *x.shape[last + 1 :]))
+
+
+@operator("nn.Unflatten")
+def unflatten(op: Operation) -> Value:
+    x, sizes = op.tensor(), items_of(op.setting("unflattened_size"))
+    axis = op.axis(None, x, None)
+    if x.shape is None or axis is None or not sizes:
+        return x.derived(None)
+    target = replaced(x.shape, axis, *dims_of(sizes))
+    if _cannot_fit(x.shape[axis], dimensions.product(dims_of(sizes)), 0):
+        op.emit(ElementsDoNotFit(op, x, target))
+    return x.derived(target)
 
 
 @operator(

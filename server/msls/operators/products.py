@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from string import digits
+
 from msls.operators.elementwise import broadcast
 from msls.operators.facts import AxesDiffer, Fault, Meeting, Use
 from msls.operators.registry import Operation, axes_of, operator, within
@@ -29,7 +31,9 @@ _NO_AXES = Text(
 
 @operator("ops.MatMul", *within("ops Tensor mint", "mm"))
 def product_of_matrices(op: Operation) -> Value:
-    return matmul(op, only_matrices=True)
+    for position in (0, 1):
+        op.require_rank(op.tensor(position, "mat2" if position else "input"), 2)
+    return matmul(op)
 
 
 @operator(*within("ops Tensor mint", "bmm"), "ops.BatchMatMul")
@@ -43,17 +47,17 @@ def product_of_batches(op: Operation) -> Value:
     return matmul(op)
 
 
-@operator(*within("ops Tensor mint np ms.numpy", "matmul"), "nn.MatMul")
-def matmul(op: Operation, only_matrices: bool = False) -> Value:
-    left, right = op.tensor(), op.tensor(1, "other", "mat2")
+@operator(*within("ops Tensor mint np ms.numpy", "matmul"), "nn.MatMul", *within("ops mint", "mv"))
+def matmul(op: Operation) -> Value:
+    return multiplied(op, op.tensor(), op.tensor(1, "other", "mat2", "vec"))
+
+
+def multiplied(op: Operation, left: Tensor, right: Tensor) -> Tensor:
     dtype = left.dtype if left.dtype == right.dtype else None
     if not op.is_like_numpy:
         op.require_dtype(right, Use.FACTOR, left.dtype)
     turned = [op.flag(None, *names) if op.settings else False for names in _TURNED]
-    if only_matrices:
-        for factor in (left, right):
-            op.require_rank(factor, 2)
-    elif () in (left.shape, right.shape):
+    if () in (left.shape, right.shape):
         op.refuse(Fault.OPERANDS, _NO_AXES, x=left if left.shape == () else right)
     if None in turned or not right.shape or (len(right.shape) < 2 and any(turned)):
         return left.derived(None, dtype)
@@ -70,9 +74,10 @@ def matmul(op: Operation, only_matrices: bool = False) -> Value:
 
 @operator(*within("ops Tensor np ndarray ms.numpy", "dot"))
 def dot(op: Operation) -> Value:
-    """Of anything but two matrices, it is no matrix product."""
-    are_matrices = all(len(op.tensor(n).shape or ()) == 2 for n in (0, 1))
-    return matmul(op) if are_matrices else UNKNOWN
+    """With more than two axes on the right, it is no matrix product."""
+    ranks = [len(op.tensor(n).shape or ()) for n in (0, 1)]
+    least = 1 if op.by_numpy else 2
+    return matmul(op) if min(ranks) >= least and ranks[1] <= 2 else UNKNOWN
 
 
 @operator("ops.tensor_dot", *within("np ms.numpy", "tensordot"))
@@ -118,12 +123,13 @@ def outer(op: Operation) -> Value:
 def einsum(op: Operation) -> Value:
     equation = as_str(op.setting("equation") or op.get(0)) or ""
     operands = items_of(op.get(0)) if op.settings else op.call.positional[1:]
-    terms, arrow, output = equation.replace(" ", "").partition("->")
-    if not arrow or "." in equation or operands is None or len(operands) != terms.count(",") + 1:
+    spelt = None if operands is None or not op.call.is_complete else _spelt_out(equation, operands)
+    if operands is None or spelt is None:
         return op.unknown_tensor()
+    terms, output = spelt
     sizes: dict[str, list[Dim]] = {letter: [] for letter in output}
     first_use: dict[str, tuple[Tensor, int]] = {}
-    for term, operand in zip(terms.split(","), operands):
+    for term, operand in zip(terms, operands):
         x = operand if isinstance(operand, Tensor) else op.unknown_tensor()
         if x.shape is not None and len(x.shape) != len(term):
             op.refuse(Fault.OPERANDS, _TERM, term=term, x=x)
@@ -136,6 +142,23 @@ def einsum(op: Operation) -> Value:
     dtypes = {operand.dtype if isinstance(operand, Tensor) else None for operand in operands}
     dims = tuple(_stretched(sizes[letter]) for letter in output)
     return op.unknown_tensor().derived(dims, dtypes.pop() if len(dtypes) == 1 else None)
+
+
+def _spelt_out(equation: str, operands: tuple[Value, ...]) -> tuple[list[str], str] | None:
+    """The terms and the output, with digits for the axes that an ellipsis stands for."""
+    inputs, arrow, output = equation.replace(" ", "").partition("->")
+    terms, widest = inputs.split(","), ""
+    if not inputs or len(terms) != len(operands):
+        return None
+    if not arrow:
+        output = "..." + "".join(sorted(c for c in inputs if c.isalpha() and inputs.count(c) == 1))
+    for place, (term, operand) in enumerate(zip(terms, operands)):
+        if "..." in term:
+            if not isinstance(operand, Tensor) or operand.shape is None:
+                return None
+            hidden = digits[: max(len(operand.shape) - len(term) + 3, 0)][::-1]
+            terms[place], widest = term.replace("...", hidden), max(widest, hidden, key=len)
+    return terms, output.replace("...", widest)
 
 
 def _stretched(sizes: list[Dim]) -> Dim:

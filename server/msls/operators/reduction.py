@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from msls.knowledge.dtypes import INDEX_TYPES
 from msls.knowledge.tensor_behaviours import AXIS_NAMED_TWICE
+from msls.knowledge.traits import Library
 from msls.operators.elementwise import broadcast, float_only
 from msls.operators.facts import Fault
 from msls.operators.registry import Operation, dtype_of, operator, replaced, within
@@ -19,12 +20,21 @@ _TWICE = Text(
 )
 
 
+def _reduced_dtype(op: Operation, x: Tensor) -> str | None:
+    if x.dtype not in (*INDEX_TYPES, "bool"):
+        return float_only(x)
+    if op.traits.short_name != "sum":
+        return x.dtype if op.construction or op.traits.short_name in ("max", "min") else None
+    if op.traits.library is Library.MINDSPORE_NUMPY:
+        return None
+    return "int64" if op.by_numpy or x.dtype == "int64" else op.by_release((2, 7), "int32", "int64")
+
+
 def _reduce(
     op: Operation, keep_position: int | None, axis_position: int = 1, default: Value | None = None
 ) -> Tensor:
     x = op.tensor()
-    # A Primitive keeps the dtype of integers, which some functions widen.
-    dtype = op.dtype(None, x.dtype if op.construction and x.dtype in INDEX_TYPES else float_only(x))
+    dtype = op.dtype(None, _reduced_dtype(op, x))
     axis = op.get(axis_position, "axis", "dim") or default
     keep = op.flag(keep_position, *_KEEP)
     if axis is None and keep is False:
@@ -48,10 +58,10 @@ def _reduce(
 
 
 @operator(
-    *within("ops mint", "sum mean amax amin prod logsumexp"),
+    *within("ops mint", "sum mean amax amin prod logsumexp nansum nanmean"),
     *within("ops", "ReduceSum ReduceMean ReduceMax ReduceMin ReduceProd LpNorm"),
     *within("ops", "reduce_sum reduce_mean reduce_max reduce_min"),
-    *within("ms.numpy", "mean amax amin"),
+    *within("ms.numpy", "mean amax amin max min"),
     *within("Tensor", "mean amax amin prod logsumexp"),
 )
 def reduce(op: Operation) -> Value:
@@ -66,6 +76,8 @@ def quantify(op: Operation) -> Value:
 @operator(
     *within("Tensor ms.numpy", "sum"),
     *within("np ndarray", "sum mean max min prod std var"),
+    *within("np", "amax amin median"),
+    *within("ms.numpy", "std var"),
     *within("ops mint Tensor", "std var"),
 )
 def reduce_with_named_flag(op: Operation) -> Value:
@@ -90,6 +102,31 @@ def norm(op: Operation) -> Value:
     return _reduce(op, 3, axis_position=2)
 
 
+@operator("ops.var_mean", "ops.std_mean")
+def spread_and_mean(op: Operation) -> Value:
+    spread = _reduce(op, 3)
+    return TupleValue((spread, spread.alike()))
+
+
+@operator("nn.Moments")
+def mean_and_variance(op: Operation) -> Value:
+    mean = _reduce(op, None)
+    return TupleValue((mean, mean.alike()))
+
+
+@operator(*within("ops Tensor", "median"))
+def median_and_position(op: Operation) -> Value:
+    if op.get(1, "axis", "dim") is None:
+        return UNKNOWN
+    values = _reduce(op, 2)
+    return TupleValue((values, values.alike("int64")))
+
+
+@operator(*within("ops Tensor mint", "count_nonzero"))
+def count_of_nonzero(op: Operation) -> Value:
+    return _reduce(op, 2).alike(None)
+
+
 @operator("ops.cosine_similarity")
 def similarity(op: Operation) -> Value:
     left = op.tensor(0, "x1")
@@ -98,16 +135,15 @@ def similarity(op: Operation) -> Value:
     return both.derived(None if both.shape is None or axis is None else replaced(both.shape, axis))
 
 
-@operator(*within("ops mint Tensor np ndarray", "argmax"))
+@operator(*within("ops mint Tensor np ndarray ms.numpy", "argmax"))
 def position_of_largest(op: Operation) -> Value:
     return _reduce(op, None if op.by_numpy else 2).alike("int64")
 
 
 @operator(*within("ops mint Tensor np ndarray", "argmin"))
 def position_of_smallest(op: Operation) -> Value:
-    """MindSpore's own gives int32 on the CPU."""
     is_wide = op.by_numpy or op.by_mint
-    return _reduce(op, None if op.by_numpy else 2).alike("int64" if is_wide else None)
+    return _reduce(op, None if op.by_numpy else 2).alike("int64" if is_wide else "int32")
 
 
 @operator("ops.Argmax", "ops.Argmin")
@@ -143,7 +179,10 @@ def extreme(op: Operation) -> Value:
     call = op.call
     if not call.is_complete:
         return UNKNOWN
-    if len(call.positional) == 1 and set(call.keywords) <= {"axis", "keepdims"}:
+    is_like_numpy = len(call.positional) == 1 or "keepdims" in call.keywords
+    if is_like_numpy and set(call.keywords) <= {"axis", "keepdims"}:
         return _reduce(op, None)
+    if "axis" in call.keywords and op.flag(None, "return_indices"):
+        return _with_indices(op, _reduce(op, None))
     has_indices = "dim" in call.keywords or (op.by_mint and isinstance(op.get(1), Const))
     return _with_indices(op, _reduce(op, 2)) if has_indices else UNKNOWN

@@ -114,7 +114,10 @@ def interpolate_by_mode(op: Operation) -> Value:
     mode = as_str(op.get(3, "mode") or Const("nearest")) or ""
     is_given = [each and bool(scalar_kind(each) or items_of(each)) for each in (size, factor)]
     ranks = _RANKS_BY_MODE.get(mode) or ((3, 4, 5) if mode in _WITHOUT_CORNERS else ())
-    if is_given in ([True, True], [None, None]):
+    asked = op.construction.call if op.construction else op.call.without_first()
+    # A wrapper may pass on None for both until its own caller chooses.
+    is_bare = not asked.positional and asked.keywords.keys().isdisjoint(("size", "scale_factor"))
+    if is_given == [True, True] or (is_given == [None, None] and is_bare):
         op.refuse(Fault.SETTINGS, _SIZE_OR_FACTOR)
     elif ranks and x.shape is not None and op.require_rank(x, *ranks) is None:
         return x.derived(None)
@@ -167,6 +170,17 @@ def shuffle_pixels(op: Operation, shrinks: bool = False) -> Value:
     depth, side = (multiply, divide_exactly) if shrinks else (divide_exactly, multiply)
     channels = depth(x.shape[-3], multiply(factor, factor))
     return x.derived((*x.shape[:-3], channels, *(side(size, factor) for size in x.shape[-2:])))
+
+
+@operator(*within("ops Tensor mint np", "diff"))
+def differences(op: Operation) -> Value:
+    x = op.tensor()
+    axis = op.axis(2, x, -1)
+    is_plain = len(op.call.positional) < 4 and op.call.keywords.keys() <= {"n", "axis", "dim"}
+    if x.shape is None or axis is None or not is_plain:
+        return x.derived(None, None)
+    size = add(x.shape[axis], multiply(as_dim(op.get(1, "n") or Const(1)), -1))
+    return x.derived(replaced(x.shape, axis, max(size, 0) if isinstance(size, int) else size))
 
 
 @operator("ops.repeat_elements")

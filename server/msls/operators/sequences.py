@@ -68,7 +68,34 @@ def attention(op: Operation) -> Value:
     has_weights = op.get(4, "need_weights") or TRUE
     if not isinstance(has_weights, Const):
         return TupleValue(None)
-    return TupleValue((output, query.derived(None)) if has_weights.value else (output,))
+    return TupleValue(
+        (output, _attention_weights(op, query, key)) if has_weights.value else (output,)
+    )
+
+
+def _attention_weights(op: Operation, query: Tensor, key: Tensor) -> Tensor:
+    """Averaged over the heads, as by default."""
+    is_first = op.flag(None, "batch_first")
+    is_plain = op.get(6, "average_attn_weights") is None and is_first is not None
+    has_more_keys = any(op.flag(None, n) is not False for n in ("add_bias_kv", "add_zero_attn"))
+    if (
+        not query.shape
+        or not key.shape
+        or {len(query.shape), len(key.shape)} != {3}
+        or not is_plain
+    ):
+        return query.derived(None)
+    batch, length = (0, 1) if is_first else (1, 0)
+    keys = None if has_more_keys else key.shape[length]
+    return query.derived((query.shape[batch], query.shape[length], keys))
+
+
+@operator("nn.Transformer")
+def transformer(op: Operation) -> Value:
+    source, target = op.tensor(0, "src"), op.tensor(1, "tgt")
+    for x in (source, target):
+        op.require_size(x, -1, "d_model")
+    return target.alike()
 
 
 @operator(*apis_of(Kind.TRANSFORMER_LAYER))

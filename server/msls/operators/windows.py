@@ -331,7 +331,7 @@ def from_blocks(op: Operation) -> Value:
     return x.derived((x.shape[0], dimensions.divide_exactly(x.shape[1], area), *sizes))
 
 
-@operator("ops.lp_pool2d")
+@operator("ops.lp_pool2d", "nn.LPPool2d")
 def norm_pooling(op: Operation) -> Value:
     windows = _windows(per_axis(op.get(2, "kernel_size"), 2), op.get(3, "stride"), None, None, None)
     return _pooled(op, windows, op.flag(4, "ceil_mode"))

@@ -81,6 +81,8 @@ def _of_tensor(machine: MindSporeMachine, tensor: Tensor, name: str, site: Site)
         return of_dim(None if shape is None else dimensions.product(shape))
     if name == "dtype":
         return DType(tensor.dtype, tensor.role is Role.NUMPY)
+    if name == "mT" and tensor.role is not Role.NUMPY:
+        return marked(tensor.derived(shape and (*shape[:-2], *shape[:-3:-1])), tensor.marks)
     if name == "T":
         return marked(tensor.derived(shape and shape[::-1]), tensor.marks)
     owner = "numpy.ndarray" if tensor.role is Role.NUMPY else TENSOR

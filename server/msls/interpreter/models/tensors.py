@@ -79,7 +79,9 @@ def _from_numpy(machine: MindSporeMachine, call: Call) -> Value:
 def _parameter(_: MindSporeMachine, call: Call) -> Value:
     data = call.get(0, "default_input") or UNKNOWN
     shape, dtype = (
-        (data.shape, data.dtype) if isinstance(data, Tensor) else (layout_of(data)[0], None)
+        (data.shape, data.dtype)
+        if isinstance(data, Tensor)
+        else (layout_of(data)[0], "float32" if scalar_kind(data) == "float" else None)
     )
     trainable = truth_of(call.get(2, "requires_grad") or TRUE)
     made = Tensor(shape, dtype, call.site, Role.PARAMETER)
@@ -133,6 +135,8 @@ def _changed_in_place(_: MindSporeMachine, call: Call) -> Value:
 def _extreme(api: str, machine: MindSporeMachine, call: Call) -> Value:
     """With an axis by position, the methods give the indices too from some release on."""
     is_paired = traits_of(api).is_method and scalar_kind(call.get(1)) == "int"
+    # These keywords choose NumPy's form.
+    is_paired &= call.keywords.keys() <= {"keepdim"}
     if is_paired and machine.platform.release.neighbours[-1] >= MAX_GIVES_A_PAIR_SINCE:
         api_with_pair = api.replace(TENSOR, "mindspore.ops")
         result = apply_operator(machine, Operation(api_with_pair, call, NO_SETTINGS, machine.emit))

@@ -73,7 +73,7 @@ RECORDS: Declared = [
     *named("ops", "MaxPool3D", Traits(Kind.MAX_POOLING, 3, stride="strides", padding="pad_list")),
     *named("ops", "AvgPool3D", Traits(Kind.AVERAGE_POOLING, 3, stride="strides", padding="pad")),
     *ranked("ops.max_pool{}d", _MAX, (2, 3)),
-    *ranked("ops.avg_pool{}d", _AVERAGE, (1,)),
+    *ranked("ops.avg_pool{}d", _AVERAGE, (1, 3)),
     *ranked("ops.avg_pool{}d", _AVERAGE._replace(difference=_STRIDES_BY_ONE), (2,)),
     *ranked("mint.nn.functional.avg_pool{}d", _AVERAGE, (1, 2)),
     *ranked("nn.AdaptiveAvgPool{}d nn.AdaptiveMaxPool{}d mint.nn.AdaptiveAvgPool{}d", _ADAPTIVE),

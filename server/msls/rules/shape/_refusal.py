@@ -36,7 +36,9 @@ def report_refusals(
     """Each tensor and each value that the message names gets a note on where it came from."""
 
     def check(fact: Refused, report: Report) -> None:
-        if fact.fault is not fault:
+        site = fact.op.call.site
+        # A misspelt keyword, for one, explains why a setting is missing.
+        if fact.fault is not fault or report.is_explained([site], site):
             return
         op, fields = fact.op, fact.fields
         shown = {name: _shown(field) for name, field in fields.items()}

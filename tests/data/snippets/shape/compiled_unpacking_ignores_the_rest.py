@@ -4,7 +4,7 @@ from mindspore import ops
 
 @ms.jit
 def rows(x):
-    batch, length = x.shape  # silent: MS521
+    batch, length = x.shape  # warning: MS521 "silently wrong"
     return x * batch * length
 
 

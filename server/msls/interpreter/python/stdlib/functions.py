@@ -86,6 +86,8 @@ def _pure(name: str, machine: Machine, call: Call) -> Value:
         and path.is_a("pathlib.Path")
     ):
         return machine.call(machine.attribute(path, "as_posix", call.site), Call(call.site))
+    if function == "abs" and isinstance(array := call.get(0), Array) and array.number is None:
+        return machine.array_unary("+", array)
     given = call if function == "str" else call.mapped(_as_data)
     result = folded(getattr(math if library == "math" else builtins, function), given)
     return result or (Scalar(kind) if kind else UNKNOWN).with_marks(call.marks)
