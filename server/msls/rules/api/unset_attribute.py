@@ -37,7 +37,7 @@ from collections.abc import Collection
 from difflib import get_close_matches
 
 from msls.fixes.fix import Fix, replace
-from msls.fixes.statements import call_of
+from msls.fixes.statements import call_of, scope_at
 from msls.interpreter.facts.misuse import AttributeNotSet
 from msls.interpreter.state.cells import AUTO_PREFIX, is_plain_cell
 from msls.knowledge.api import CELL, lacks_attribute
@@ -93,6 +93,10 @@ def check(fact: AttributeNotSet, report: Report) -> None:
     if not classes or not isinstance(site.node, tree.Attribute) or not _is_closed(cell, report):
         return
     if name in (*CELL_METHODS, *NEEDLESS_METHODS, *_PRECISIONS) or report.context.release_guarded:
+        return
+    # An assignment looks the old value up. This test spares parsing the rest of the file.
+    own = scope_at(site).attribute_writes.get(name, ())
+    if any(each.target is site.node and isinstance(each.by, tree.Assign) for each in own):
         return
     tables = (*query.api.witnesses, *shipped().values())
     if not all(lacks_attribute(table, CELL, name) for table in tables):
