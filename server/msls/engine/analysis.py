@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -25,7 +25,7 @@ from msls.rules.finding import Finding, Severity, Span
 from msls.rules.report import Report, span_of
 from msls.rules.source import internal_error, not_analysed, syntax_error
 from msls.text.language import Text
-from msls.values.base import Site
+from msls.values.base import Site, Value
 from msls.values.fact import Fact
 from msls.values.settings import Overrides
 
@@ -64,6 +64,8 @@ class Analysis:
         self.machine = Interpreter(
             reader, source, options, self, Platform(release, api, mode, device)
         )
+        self.machine.files_saved_by = self._files_saved_by
+        self._saved_by: dict[Source, Mapping[str, Value]] = {}
         self.query = Query(self.machine)
         self._checks = checks_for(api)
         self._reports = {
@@ -145,12 +147,24 @@ class Analysis:
     def _assuming(self, overrides: Overrides) -> Analysis:
         options = self.options._replace(assumes_defaults=True, overrides=overrides)
         again = Analysis(self._source, self._reader, self._conditions, options)
-        again.checkpoint = self.checkpoint
+        again.checkpoint, again._saved_by = self.checkpoint, self._saved_by
         again.run_script()
         self._examined |= again._examined | again.machine.coverage.scanned
         for source, used in again.machine.coverage.parsed.items():
             self.machine.coverage.parsed[source] |= used
         return again
+
+    def _files_saved_by(self, script: Source) -> Mapping[str, Value]:
+        """By another script, as it runs with its defaults."""
+        if script not in self._saved_by:
+            other = Analysis(script, self._reader, self._conditions, Options(assumes_defaults=True))
+            other.checkpoint, other.machine.files_saved_by = self.checkpoint, None
+            other.run_script()
+            self._examined.update(
+                module.source for module in other.machine.process.modules.values()
+            )
+            self._saved_by[script] = other.machine.saved_files.attributes
+        return self._saved_by[script]
 
     def _traced(
         self, known_anyway: set[tuple[Span, str]], run: Callable[[Overrides], Analysis]

@@ -11,6 +11,7 @@ from msls.engine.run import (
     Conditions,
     Dependencies,
     RunResult,
+    checkpoint_digest,
     conditions_of,
     digest_of_use,
     fingerprint,
@@ -19,7 +20,7 @@ from msls.engine.run import (
 )
 from msls.engine.selection import disabled_codes
 from msls.engine.suppression import without_suppressed
-from msls.project.files import TooLargeError, yaml_files
+from msls.project.files import TooLargeError, listing
 from msls.project.workspace import Project, Workspace
 from msls.rules.finding import Finding, Severity, Span
 from msls.text.decoding import UndecodableError
@@ -156,7 +157,11 @@ def _still_holds(
     return (
         all((path in index.configuring) == was for path, was in dependencies.configuring.items())
         and all(index.patches.get(path, ()) == was for path, was in dependencies.patches.items())
-        and all(yaml_files(folder) == was for folder, was in dependencies.listings.items())
+        and all(listing(folder) == was for folder, was in dependencies.listings.items())
+        and all(
+            checkpoint_digest(project.files.checkpoint(path)) == was
+            for path, was in dependencies.checkpoints.items()
+        )
         and all(resolve(*query) == found for query, found in dependencies.imports.items())
         and all(
             fingerprint(project.files.operators(project.root).find(name)) == was

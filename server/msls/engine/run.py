@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 from msls.fixes.steps import step_of
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Release
+from msls.project.checkpoints import Checkpoint
 from msls.project.discovery import normalised
 from msls.project.environment import InstalledSource
-from msls.project.files import Files, yaml_files
+from msls.project.files import Files, listing
 from msls.project.imports import ImportResolver
 from msls.project.operators import DefinedOperator
 from msls.project.source import Source, digest_of
@@ -50,7 +51,7 @@ class Dependencies:
     configuring: dict[Path, bool] = field(default_factory=dict)
     patches: dict[Path, tuple[str, ...]] = field(default_factory=dict)
     operators: dict[str, str | None] = field(default_factory=dict)
-    # The YAML files in a folder, and the digest of a checkpoint's names and shapes.
+    # The scripts and YAML files in a folder, and the digest of a checkpoint's names and shapes.
     listings: dict[Path, list[str]] = field(default_factory=dict)
     checkpoints: dict[Path, str | None] = field(default_factory=dict)
     # Of an import that only lent values: the definitions that were used, and `digest_of_use`.
@@ -81,8 +82,18 @@ class RecordingReader:
         found = self.dependencies.imports[folder, module] = self._resolver.resolve(folder, module)
         return found
 
+    def _listed(self, folder: Path) -> list[str]:
+        return self.dependencies.listings.setdefault(folder, listing(folder))
+
     def yaml_files(self, folder: Path) -> list[str]:
-        found = self.dependencies.listings[folder] = yaml_files(folder)
+        return [name for name in self._listed(folder) if not name.endswith(".py")]
+
+    def scripts(self, folder: Path) -> list[str]:
+        return [name for name in self._listed(folder) if name.endswith(".py")]
+
+    def checkpoint(self, path: Path) -> Checkpoint | None:
+        found = self._files.checkpoint(path)
+        self.dependencies.checkpoints[path] = checkpoint_digest(found)
         return found
 
     def configures(self, path: Path) -> bool:
@@ -98,6 +109,10 @@ class RecordingReader:
             found = self._operators[name] = self._files.operators(self._overview.root).find(name)
             self.dependencies.operators[name] = fingerprint(found)
         return self._operators[name]
+
+
+def checkpoint_digest(checkpoint: Checkpoint | None) -> str | None:
+    return checkpoint.digest if checkpoint else None
 
 
 def fingerprint(operator: DefinedOperator | None) -> str | None:

@@ -98,7 +98,7 @@ class DiskWatch:
         for project in {session.project_of(path) for path in session.files.buffers}:
             roots.add(project.root)
             files.update(islice(project.index.outlines, _MAX_POLLED))
-        files.update(session.files.recently_read)
+        files.update(session.files.recently_read, session.files.checkpoints)
         files.update(*(catalog.defining_files for catalog in session.files.catalogs.values()))
         folders = {path.parent for path in files} | roots
         above = {folder for root in roots for folder in (root, *root.parents)}

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msls.project.checkpoints import Checkpoint, read_checkpoint
 from msls.project.discovery import NOTEBOOK_SUFFIX, OPERATOR_SUFFIXES, SUFFIXES, is_searched
 from msls.project.imports import Outline, outline_of
 from msls.project.operators import OperatorCatalog
@@ -18,6 +19,7 @@ from msls.text.decoding import UndecodableError, decode_source, decode_text
 from msls.text.ipynb import code_cells
 from msls.text.language import Text, UserError
 
+_LISTED_SUFFIXES = (".py", ".yaml", ".yml")
 MAX_FILE_BYTES = 4_000_000
 # Most of a notebook is its outputs.
 _MAX_NOTEBOOK_BYTES = 100_000_000
@@ -76,9 +78,10 @@ def read_bytes(path: Path) -> bytes:
         raise UndecodableError(_CANNOT_READ.format(reason=error.strerror)) from None
 
 
-def yaml_files(folder: Path) -> list[str]:
+def listing(folder: Path) -> list[str]:
+    """The Python and YAML files in it."""
     try:
-        return sorted(name for name in os.listdir(folder) if name.endswith((".yaml", ".yml")))
+        return sorted(name for name in os.listdir(folder) if name.endswith(_LISTED_SUFFIXES))
     except OSError:
         return []
 
@@ -91,6 +94,7 @@ class Files:
         self._summaries: dict[Path, tuple[str | None, FileSummary]] = {}
         self._entries: dict[Path, frozenset[str]] = {}
         self.catalogs: dict[Path, OperatorCatalog] = {}
+        self.checkpoints: dict[Path, tuple[str | None, Checkpoint | None]] = {}
         self.has_new_summaries = False
 
     def set_buffer(self, path: Path, source: Source | None) -> bool:
@@ -144,6 +148,12 @@ class Files:
         self.has_new_summaries |= stamp is not None
         return known
 
+    def checkpoint(self, path: Path) -> Checkpoint | None:
+        stamp = _stamp(path)
+        if stamp is None or stamp != self.checkpoints.get(path, (None, None))[0]:
+            self.checkpoints[path] = stamp, read_checkpoint(path)
+        return self.checkpoints[path][1]
+
     def operators(self, root: Path) -> OperatorCatalog:
         return self.catalogs.setdefault(root, OperatorCatalog(root))
 
@@ -166,7 +176,7 @@ class Files:
         return frozenset([*found, *unsaved])
 
     def knows_file(self, path: Path) -> bool:
-        return path in self._sources or path in self._summaries
+        return path in self._sources or path in self._summaries or path in self.checkpoints
 
     def knows_folder(self, folder: Path) -> bool:
         """Whether it was listed, or a file in it was read."""

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from msls.text.records import record
 from msls.values.base import Site, Value
 from msls.values.fact import Fact
+from msls.values.objects import DictValue
 
 
 @record
@@ -42,3 +43,12 @@ class TextAsNumber(Fact):
     text: Value
     # That of the number.
     kind: str
+
+
+@record
+class EntryMissing(Fact):
+    """A key is read, popped or deleted that this dict surely lacks."""
+
+    site: Site
+    owner: DictValue
+    name: str

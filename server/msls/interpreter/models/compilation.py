@@ -7,6 +7,7 @@ from functools import partial
 from msls.interpreter.facts.context import Compilation, Context, Trigger
 from msls.interpreter.facts.graph import ConstexprCalled
 from msls.interpreter.models import declared_inputs
+from msls.interpreter.models.checkpoints import note_export
 from msls.interpreter.models.externals import keep_settings
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import method, model
@@ -172,6 +173,7 @@ def _export(machine: MindSporeMachine, call: Call) -> Value:
     inputs.more_keywords = False
     context = compiled(machine, Trigger.EXPORT, call.site, strict=True)
     run_compiled(machine, call.get(0, "net") or UNKNOWN, inputs, context)
+    note_export(machine, call)
     return NONE
 
 

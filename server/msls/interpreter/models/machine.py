@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -15,9 +15,11 @@ from msls.interpreter.state.training import Steps
 from msls.knowledge.api import Api
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Release
+from msls.project.checkpoints import Checkpoint
 from msls.project.operators import DefinedOperator
 from msls.project.source import Source
 from msls.values.base import Site, Value
+from msls.values.objects import Scope
 from msls.values.plain import as_str
 
 
@@ -27,6 +29,11 @@ class ProjectReader(Reader, Protocol):
 
     def operator(self, name: str) -> DefinedOperator | None:
         """The project's Ascend C operator of this name."""
+
+    def checkpoint(self, path: Path) -> Checkpoint | None: ...
+
+    def scripts(self, folder: Path) -> list[str]:
+        """The names of the Python files in it."""
 
 
 class Platform(NamedTuple):
@@ -80,6 +87,10 @@ class MindSporeMachine(PythonMachine):
         self.gradients = Gradients()
         # In code that makes or changes the rows of a data set.
         self.is_sampling = False
+        # By path. It is a scope so that a remembered call knows which of them it read.
+        self.saved_files = Scope(None)
+        # What another script saves. None in the run that works that out.
+        self.files_saved_by: Callable[[Source], Mapping[str, Value]] | None = None
         self.training = Training()
         self.patched = frozenset(map(self.api.canonical, reader.patches_in_force(main.path)))
 

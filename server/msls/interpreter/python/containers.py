@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from msls.interpreter.facts.settings import EntryMissing
 from msls.interpreter.python import environment, settings
 from msls.interpreter.python.machine import Machine
 from msls.values.base import UNKNOWN, Site, Value
@@ -51,7 +52,8 @@ def read_entry(machine: Machine, owner: DictValue, key: Value, site: Site) -> Va
         return pair[1]
     if owner is machine.process.environment:
         return environment.read_variable(machine, key, None, site)
-    if name := as_str(key):
+    if (name := as_str(key)) and not owner.content.open:
+        machine.emit(EntryMissing(site, owner, name))
         settings.note_missing(machine, owner, name, site)
         if fact := owner.content.missing(name, site):
             machine.emit(fact)

@@ -80,7 +80,9 @@ def _delete(machine: Machine, node: tree.Delete) -> bool:
             if isinstance(owner, Instance) and isinstance(target, tree.Attribute):
                 machine.heap.write(owner, target.name, None)
             elif isinstance(held := held_dict(owner), DictValue) and type(target) is tree.Subscript:
-                containers.remove_entry(machine, held, machine.evaluate(target.index))
+                key = machine.evaluate(target.index)
+                containers.read_entry(machine, held, key, machine.site(target))
+                containers.remove_entry(machine, held, key)
             elif isinstance(owner, (ListValue, DictValue, Instance)) and CONTENT in owner.slots:
                 containers.forget_content(machine, owner)
     return True

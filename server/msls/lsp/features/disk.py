@@ -10,6 +10,7 @@ from lsprotocol import types
 from msls.ide.disk import SETTINGS_PATTERNS, DiskWatch, files_changed
 from msls.lsp.documents import Document, path_of
 from msls.lsp.server import Server
+from msls.project.checkpoints import CHECKPOINT_SUFFIXES
 from msls.project.discovery import OPERATOR_SUFFIXES, SUFFIXES
 
 _WATCHING = "workspace.did_change_watched_files.dynamic_registration"
@@ -30,7 +31,16 @@ def register(server: Server) -> None:
             *(
                 types.FileSystemWatcher(f"**/{pattern}", types.WatchKind.Change)
                 for pattern in (
-                    *(f"*{s}" for s in (*SUFFIXES, *OPERATOR_SUFFIXES, ".yaml", ".yml")),
+                    *(
+                        f"*{s}"
+                        for s in (
+                            *SUFFIXES,
+                            *OPERATOR_SUFFIXES,
+                            *CHECKPOINT_SUFFIXES,
+                            ".yaml",
+                            ".yml",
+                        )
+                    ),
                     *SETTINGS_PATTERNS,
                 )
             ),

@@ -34,6 +34,7 @@ from difflib import get_close_matches
 from msls.fixes.expressions import with_string
 from msls.fixes.fix import Fix, MaybeChange, replace
 from msls.interpreter.facts.settings import KeyMissing, KeyRefused
+from msls.rules.common.look_ups import is_failure_expected
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.rules.rule import Rule
@@ -100,22 +101,9 @@ def _reading(read: Site, old: str, new: str) -> MaybeChange:
     return with_string(read.at(node.index), new) if isinstance(node, tree.Subscript) else None
 
 
-def _is_expected(report: Report) -> bool:
-    """In the body of a `try` that catches a failed look-up."""
-    return any(
-        isinstance(caught, tree.Name) and caught.id in ("KeyError", "LookupError")
-        for frame in report.query.frames
-        for each in frame.executed
-        if isinstance(each, tree.Try) and frame.statement
-        if each.start <= frame.statement.node.start < each.body[-1].end
-        for handler in each.handlers
-        for caught in (tree.walk(handler.caught) if handler.caught else ())
-    )
-
-
 @RULE.on(KeyMissing)
 def check(fact: KeyMissing, report: Report) -> None:
-    if report.context.release_guarded or _is_expected(report):
+    if report.context.release_guarded or is_failure_expected(report.query):
         return
     name, declared = fact.name, fact.declared
     wording = IN_FILE if declared.source.is_data else IN_CODE

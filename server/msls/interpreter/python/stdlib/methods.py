@@ -19,7 +19,7 @@ from msls.values.sequences import concatenated, elements, held_dict
 
 _STRING_METHODS = (
     "lower upper strip lstrip rstrip startswith endswith split rsplit partition isdigit find "
-    "replace join"
+    "replace join removeprefix removesuffix rpartition"
 )
 
 
@@ -106,9 +106,14 @@ def _get(machine: Machine, call: Call) -> Value:
 
 @model("builtins.dict.pop")
 def _pop_key(machine: Machine, call: Call) -> Value:
-    (owner, entries), key = _entries(call), key_of(call.get(1) or UNKNOWN)
-    taken = _get(machine, call) if key in entries.pairs or call.get(2) else UNKNOWN
-    containers.remove_entry(machine, owner, call.get(1) or UNKNOWN)
+    owner, key = _entries(call)[0], call.get(1) or UNKNOWN
+    has_default = call.get(2) is not None
+    taken = (
+        _get(machine, call)
+        if has_default
+        else containers.read_entry(machine, owner, key, call.site)
+    )
+    containers.remove_entry(machine, owner, key)
     return taken
 
 
