@@ -16,7 +16,7 @@ from mindspore import nn
 net = nn.SequentialCell(nn.Conv2d(1, 200, 3), nn.BatchNorm2d(200))
 net.count = ms.Parameter(ms.Tensor(1, ms.int32), name="计数")
 net.low = ms.Parameter(ms.Tensor([1], ms.float16))
-ms.save_checkpoint(net, "plain.ckpt", append_dict={"epoch": 3, "done": True, "note": "text"})
+ms.save_checkpoint(net, "plain.ckpt", append_dict={"epoch": 3, "note": "text"})
 has_formats = not ms.__version__.startswith("2.0")
 if has_formats:
     ms.save_checkpoint(net, "checked.ckpt", crc_check=True)
