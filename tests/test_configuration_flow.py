@@ -207,3 +207,10 @@ def test_a_default_in_another_module_is_named_and_fixed(tmp_path):
     assert (places(found), cited(found[0])[-1]) == (["train.py:3 MS501"], "options.py:2")
     assert check_here("--fix", "--unsafe-fixes", cwd=tmp_path) == []
     assert (tmp_path / "options.py").read_text() == options.format(8)
+
+
+def test_a_script_may_be_meant_for_another_file_that_has_the_key(tmp_path):
+    write_files(tmp_path, {**project("channels: 3\n", ""), "eval.yaml": YAML})
+    assert [each["severity"] for each in check_here(cwd=tmp_path)] == ["information"]
+    write_files(tmp_path, project("channels: 3", "chanels: 3"))
+    assert [each["severity"] for each in check_here(cwd=tmp_path)] == ["warning"]

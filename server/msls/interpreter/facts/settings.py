@@ -21,6 +21,8 @@ class KeyMissing(Fact):
     name: str
     declared: Site
     known: Mapping[str, Value]
+    # A file beside the configuration that has the key. The script may be meant for that one.
+    other_file: str | None
     is_read: Callable[[str], bool]
 
 

@@ -73,7 +73,19 @@ def note_missing(machine: Machine, holder: Value, name: str, site: Site) -> None
         declared = declared or holder.mro[0].origin
     if declared is None or not machine.is_heard or _is_provided(machine, holder, name):
         return
-    machine.emit(KeyMissing(site, name, declared, _known(holder), partial(_is_read, machine)))
+    other = _other_file_with(machine, declared.source, name) if declared.source.is_data else None
+    machine.emit(
+        KeyMissing(site, name, declared, _known(holder), other, partial(_is_read, machine))
+    )
+
+
+def _other_file_with(machine: Machine, own: Source, name: str) -> str | None:
+    key = re.compile(rf"^[ \t]*{re.escape(name)}[ \t]*:", re.MULTILINE)
+    for each in machine.reader.yaml_files(own.path.parent)[:_MAX_SCANNED_FILES]:
+        source = machine.reader.source(own.path.with_name(each))
+        if source is not None and source is not own and key.search(source.text):
+            return each
+    return None
 
 
 def meets_number(machine: Machine, symbol: str, left: Value, right: Value, site: Site) -> bool:

@@ -2,7 +2,8 @@
 
 This holds for a YAML or JSON file, argparse's options, an `EasyDict`, a dataclass, and an object
 that was filled from one of those. It is not reported if any file that the script imports sets the
-name, or asks whether it is there. A key that a dataclass has no field for is reported too.
+name, or asks whether it is there. Where another YAML file beside it has the key, the finding is only
+information. A key that a dataclass has no field for is reported too.
 
 Bad:
 
@@ -52,6 +53,7 @@ RULE = Rule(
 
 适用于 YAML 或 JSON 文件、argparse 选项、`EasyDict`、dataclass，以及由它们填充的对象。
 若脚本导入的任一文件设置了该名称，或先判断了它是否存在，则不报告。
+若同一目录下的另一个 YAML 文件中有此键，则只给出提示。
 dataclass 中没有对应字段的键也会被报告。
 
 Fix: 改为读取可能想写的键。若没有代码读取那个键，笔误多半在配置文件中，则在文件中改名。
@@ -65,6 +67,10 @@ NO_FIELD = Text(
     "`{owner}` has no field for the key `{name}`", "`{owner}` 没有与键 `{name}` 对应的字段"
 )
 NEAREST = Text("{message}; the nearest is `{near}`", "{message}；最接近的是 `{near}`")
+ELSEWHERE = Text(
+    "{message}; `{file}` has it, so the script may be meant to run with that",
+    "{message}；`{file}` 中有此键，该脚本可能应当配合那个文件运行",
+)
 DECLARED = Text("the settings are declared here", "设置项在此处声明")
 KEY = Text("`{name}` is set here", "`{name}` 在此处设置")
 RENAME = Text("rename `{old}` to `{new}` in {file}", "在 {file} 中把 `{old}` 改名为 `{new}`")
@@ -109,16 +115,19 @@ def check(fact: KeyMissing, report: Report) -> None:
     wording = IN_FILE if declared.source.is_data else IN_CODE
     message = wording.format(file=declared.source.path.name, name=shortened(name))
     note: Note = (declared, DECLARED)
-    fixes = []
+    fixes, is_slip_in_file = [], False
     if (near := _nearest(name, fact.known)) is not None:
         message = NEAREST.format(message=message, near=near)
         value = fact.known[near]
         fixes.append(Fix(WRITE.format(text=near), _reading(fact.site, name, near)))
         if (key := _key_of(value, near)) is not None:
             note = (key, KEY.format(name=near))
-            if not fact.is_read(near):
+            if is_slip_in_file := not fact.is_read(near):
                 fixes.insert(0, _renaming(key, near, name))
     severity = Severity.WARNING if report.is_on_undecided_branch else Severity.ERROR
+    if fact.other_file and not is_slip_in_file:
+        severity, fixes = Severity.INFORMATION, []
+        message = ELSEWHERE.format(message=message, file=fact.other_file)
     report.add(severity, fact.site, message, [note], fixes)
 
 
