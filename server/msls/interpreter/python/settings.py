@@ -26,7 +26,8 @@ from msls.values.settings import (
 _MAX_SCANNED_FILES = 300
 # What may give a holder the name, or asks first whether it is there.
 _PROVIDES = (
-    r"(?<!\bself)\.{0}\b[\w\s,.]*(?<![<>!=])=(?!=)|attr\([^()]*{1}|{1}\s*(\]\s*=(?!=)|(not )?in\b)"
+    r"(?<!\bself)\.{0}\s*=(?!=)|^[\w\s,.]*(?<!\bself)\.{0}\s*,[\w\s,.]* = "
+    r"|attr\([^()]*{1}|{1}\s*(\]\s*=(?!=)|(not )?in\b)"
     r"|\b(get|setdefault)\(\s*{1}|\bupdate\([^()]*\b{0}\b"
 )
 _ASSIGNS_TO_ITSELF = r"\bself\.{0}\b[^\n=]*=(?!=)"

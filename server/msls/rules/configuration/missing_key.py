@@ -2,8 +2,8 @@
 
 This holds for a YAML or JSON file, argparse's options, an `EasyDict`, a dataclass, and an object
 that was filled from one of those. It is not reported if any file that the script imports sets the
-name, or asks whether it is there. Where another YAML file beside it has the key, the finding is only
-information. A key that a dataclass has no field for is reported too.
+name, or asks whether it is there. Where another YAML file beside it has the key, the finding is
+only information. A key that a dataclass has no field for is reported too.
 
 Bad:
 
