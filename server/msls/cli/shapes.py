@@ -12,18 +12,21 @@ from msls.cli import formats, text_format
 from msls.cli.formats import Listing
 from msls.cli.terminal import Painter, as_text, width_of
 from msls.engine.analysis import Analysis
+from msls.engine.data_summary import DataSummary, steps_of
 from msls.engine.garbage import collect_garbage_rarely
 from msls.engine.layer_tree import Layer
 from msls.engine.run import RecordingReader, conditions_of
 from msls.engine.summary import NetworkSummary, reportable, summarise
 from msls.engine.target import parse_input, parse_target
 from msls.ide.layer_table import layer_table
+from msls.ide.step_table import line_of, step_table
 from msls.interpreter.python.machine import Options
+from msls.interpreter.state.data_sets import DataSet
 from msls.project.settings import Settings
 from msls.project.workspace import Overview, Workspace
 from msls.rules.finding import Severity
 from msls.text.language import Text, UserError
-from msls.values.dimensions import Polynomial
+from msls.values.dimensions import Polynomial, Shape
 
 _UNREADABLE = Text(
     "`{path}` cannot be read as Python source", "无法把 `{path}` 作为 Python 源码读取"
@@ -64,23 +67,51 @@ def shapes(
     return int(any(finding.severity > Severity.INFORMATION for finding in listing.findings))
 
 
-def _print_text(summary: NetworkSummary, listing: Listing) -> None:
-    paint = Painter(sys.stdout)
-    heading, *rows = map(as_text, layer_table(summary, listing.language, width_of))
-    blocks = ["\n".join([paint("bold", heading), *rows])]
+def _print_text(summary: NetworkSummary | DataSummary, listing: Listing) -> None:
+    paint, language = Painter(sys.stdout), listing.language
+    if isinstance(summary, DataSummary):
+        tables = [step_table(each, language, width_of) for each in summary.data_sets]
+    else:
+        tables = [layer_table(summary, language, width_of)]
+    blocks = [
+        "\n".join([paint("bold", as_text(heading)), *map(as_text, rows)])
+        for heading, *rows in tables
+    ]
     blocks += [as_text(note.render(listing.language)) for note in summary.notes]
     blocks += [text_format.render_finding(listing, each, paint) for each in listing.findings]
-    if not summary.knows_inputs:
+    if isinstance(summary, NetworkSummary) and not summary.knows_inputs:
         blocks.append(_NO_INPUTS.render(listing.language))
     print("\n\n".join(blocks))
 
 
+def _shape_as_json(shape: Shape) -> list[int | str | None] | None:
+    return None if shape is None else [str(s) if isinstance(s, Polynomial) else s for s in shape]
+
+
+def _rows_as_json(data_set: DataSet) -> dict[str, Any]:
+    return {
+        "columns": [
+            {"name": column.name, "shape": _shape_as_json(column.shape), "dtype": column.dtype}
+            for column in data_set.known
+        ],
+        "columns_complete": not data_set.is_open,
+        "rows": data_set.size,
+    }
+
+
+def _data_set_as_json(data_set: DataSet) -> dict[str, Any]:
+    steps = [
+        {"step": step.step or None, "line": line_of(step), **_rows_as_json(step)}
+        for step in steps_of(data_set)
+    ]
+    return {**_rows_as_json(data_set), "steps": steps}
+
+
 def _layer_as_json(layer: Layer) -> dict[str, Any]:
     tensor = layer.tensor
-    shape = tensor.shape if tensor else None
     return {
         "type": layer.kind,
-        "output": shape and [str(size) if isinstance(size, Polynomial) else size for size in shape],
+        "output": _shape_as_json(tensor.shape if tensor else None),
         "dtype": tensor.dtype if tensor else None,
         "calls": len(layer.outputs),
         "seen_as": layer.notations,
@@ -89,11 +120,16 @@ def _layer_as_json(layer: Layer) -> dict[str, Any]:
     }
 
 
-def _as_json(summary: NetworkSummary, listing: Listing) -> dict[str, Any]:
-    layers = summary.network.descendants()
+def _as_json(summary: NetworkSummary | DataSummary, listing: Listing) -> dict[str, Any]:
+    if isinstance(summary, DataSummary):
+        first, *others = map(_data_set_as_json, summary.data_sets)
+        subject = {**first, "other_data_sets": others}
+    else:
+        layers = summary.network.descendants()
+        listed = [{"name": layer.name, **_layer_as_json(layer)} for layer in layers]
+        subject = {"layers": listed, **_layer_as_json(summary.network)}
     return {
-        "layers": [{"name": layer.name, **_layer_as_json(layer)} for layer in layers],
-        **_layer_as_json(summary.network),
+        **subject,
         "findings": [formats.finding_as_json(listing, finding) for finding in listing.findings],
         "notes": [note.render(listing.language) for note in summary.notes],
     }

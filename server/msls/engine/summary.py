@@ -12,6 +12,7 @@ from msls.engine.analysis import Analysis
 from msls.engine.callers import BORROWED, callers_of, lenders
 from msls.engine.checker import wanted
 from msls.engine.construction import as_module, given_call, made_by_script
+from msls.engine.data_summary import DataSummary, data_sets_in
 from msls.engine.layer_tree import Layer, layer_tree
 from msls.engine.target import InputSpec, Target
 from msls.interpreter import entry
@@ -41,7 +42,7 @@ _ALWAYS_SHOWN = ("MS0", "MS5", "MS6")
 _NO_NAME = Text("name the network, as in `{path}::Net`", "请指明网络，如 `{path}::Net`")
 _NOT_FOUND = Text("`{path}` defines no `{name}`", "`{path}` 中没有定义 `{name}`")
 _NO_CELL = Text(
-    "`{name}` does not give a Cell that msls can follow", "`{name}` 没有给出 msls 能够跟踪的 Cell"
+    "`{name}` does not give a Cell or a data set that msls can follow", "`{name}` 没有给出 msls 能够跟踪的 Cell 或数据集"
 )
 _NEEDS_ARGUMENTS = Text(
     "`{name}` needs arguments: write it as a call, `{name}({parameters})`",
@@ -49,6 +50,10 @@ _NEEDS_ARGUMENTS = Text(
 )
 _BAD_ARGUMENTS = Text(
     "`{call}` does not fit the parameters ({parameters})", "`{call}` 与形参（{parameters}）不符"
+)
+_NOT_GIVEN = Text(
+    "Arguments that have no default are unknown. Write the name as a call to give them.",
+    "没有默认值的参数视为未知。可把名称写成调用来给出这些参数。",
 )
 _MADE_AT = Text("Built as `{call}`, from {file}:{line}.", "按 `{call}` 构建，来自 {file}:{line}。")
 _INPUT_COUNT = Text(
@@ -77,7 +82,7 @@ def summarise(
     target: Target,
     specs: Sequence[InputSpec],
     lenient: bool = False,
-) -> NetworkSummary:
+) -> NetworkSummary | DataSummary:
     """Without `specs`, the inputs are those of a script's call, or of `construct`'s comment.
 
     `start` makes a run that assumes the defaults. If `lenient`, constructor arguments that nothing
@@ -89,6 +94,8 @@ def summarise(
     try:
         return _from_its_file(start(source), target, specs, lent, lenient=False)
     except _NeedsArgumentsError:
+        if data := _with_unknown_arguments(start(source), target, lent):
+            return data
         callers = map(project.files.source, callers_of(project, target.path))
         for script in (source, *filter(None, callers)):
             if summary := _from_a_script(start, script, target, specs):
@@ -98,15 +105,28 @@ def summarise(
     return _from_its_file(start(source), target, specs, lent, lenient=True)
 
 
+def _with_unknown_arguments(
+    analysis: Analysis, target: Target, lent: dict[str, Path]
+) -> DataSummary | None:
+    """What makes a data set often needs only a path, on which its columns do not rest."""
+    with analysis.machine.inside(analysis.machine.frame):
+        factory = _load(analysis, target, as_script=False)
+        is_function = signature_of(factory) is not None
+        made = _build(analysis, factory, target, lent, lenient=True) if is_function else UNKNOWN
+    found = data_sets_in(made)
+    return DataSummary(found, analysis.findings, [_NOT_GIVEN]) if found else None
+
+
 def _from_its_file(
     analysis: Analysis,
     target: Target,
     specs: Sequence[InputSpec],
     lent: dict[str, Path],
     lenient: bool,
-) -> NetworkSummary:
+) -> NetworkSummary | DataSummary:
     machine = analysis.machine
     returns: list[CellReturned] = []
+    notes = [BORROWED.format(name=name, file=path.name) for name, path in lent.items()]
     analysis.follow_every_call()
     analysis.watch(CellReturned, returns.append)
     with machine.inside(machine.frame):
@@ -114,10 +134,11 @@ def _from_its_file(
         own = [each for each in returns if each.cell.mro[0] is factory]
         if not (own and any(isinstance(value, Tensor) for value in own[-1].call.values)):
             network = _build(analysis, factory, target, lent, lenient)
+            if found := data_sets_in(network):
+                return DataSummary(found, analysis.findings, notes)
             returns.clear()
             _run(analysis, network, target, specs)
             own = returns
-    notes = [BORROWED.format(name=name, file=path.name) for name, path in lent.items()]
     return _summary(target, own, returns, analysis.findings, notes)
 
 
@@ -187,7 +208,7 @@ def _load(analysis: Analysis, target: Target, as_script: bool) -> Value:
 def _build(
     analysis: Analysis, factory: Value, target: Target, lent: dict[str, Path], lenient: bool
 ) -> Value:
-    if isinstance(factory, Instance):
+    if isinstance(factory, Instance) or data_sets_in(factory):
         return factory
     machine = analysis.machine
     machine.budget.steps = _STEPS

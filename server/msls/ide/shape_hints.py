@@ -8,14 +8,17 @@ from functools import partial
 from typing import NamedTuple
 
 from msls.engine.analysis import Analysis
+from msls.engine.data_summary import columns_notation
 from msls.ide.annotations import Hint, Hover
 from msls.ide.bindings import reaching_binding
 from msls.ide.layer_table import alternatives
 from msls.ide.markdown import code_block
 from msls.ide.session import Session
 from msls.interpreter.facts.cells import CellCalled, CellReturned
+from msls.interpreter.facts.data_sets import StepTaken
 from msls.interpreter.facts.python import ClassEvaluated, VariableAssigned
 from msls.interpreter.query import Query
+from msls.interpreter.state.data_sets import DataSet
 from msls.knowledge.api import CELL
 from msls.project.source import Source
 from msls.syntax import tree
@@ -44,7 +47,7 @@ class _Basis(IntEnum):
 
 
 class _Place(NamedTuple):
-    """Only an assignment's target gets a hint. Parameters and calls of Cells have hovers."""
+    """An assignment's target and the end of a data set's step get a hint. The rest have hovers."""
 
     start: int
     end: int
@@ -87,6 +90,7 @@ class FileShapes:
         analysis.watch(VariableAssigned, partial(self._assigned, analysis.query))
         analysis.watch(CellCalled, partial(self._called, analysis.query))
         analysis.watch(CellReturned, partial(self._returned, analysis.query))
+        analysis.watch(StepTaken, partial(self._stepped, analysis.query))
         analysis.watch(ClassEvaluated, partial(self._defined, analysis.query))
 
     def _record(
@@ -116,6 +120,15 @@ class FileShapes:
         self._record(
             query, fact.target, _text(fact.value), function.node if function else None, gets_hint
         )
+
+    def _stepped(self, query: Query, fact: StepTaken) -> None:
+        made = fact.data_set
+        site, text = made.call.site, columns_notation(made)
+        is_unchanged = any(columns_notation(before) == text for before in made.inputs)
+        goes_on = site.source.text[site.node.end : site.node.end + 1] == "."
+        if made.known and not (is_unchanged and goes_on):
+            end = site.at(tree.Node(site.node.end - 1, site.node.end))
+            self._record(query, end, text, None, is_assignment=True)
 
     def _called(self, query: Query, fact: CellCalled) -> None:
         construct = signature_of(query.method_of(fact.cell, "construct"))
@@ -147,7 +160,7 @@ class FileShapes:
             texts = [
                 t for t in texts if not any(_says_less(t, other) for other in texts[:_MAX_LISTED])
             ]
-        return texts if any("[" in text for text in texts) else []
+        return texts if any("[" in text or ":" in text for text in texts) else []
 
     def _explanation(self, place: _Place, language: str, listing: str) -> list[str]:
         count = len(self._shown(place))
@@ -203,6 +216,8 @@ class FileShapes:
 
 
 def _text(value: Value) -> str:
+    if isinstance(value, DataSet) and value.known:
+        return columns_notation(value)
     return notation_of(value) or "?"
 
 
