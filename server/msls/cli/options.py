@@ -39,7 +39,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands.add_argument(
         "--shapes",
         metavar="FILE::NAME",
-        help="show the output shape of each layer, without running anything",
+        help="show each layer's output shape, or a data set's columns, without running anything",
     )
     commands.add_argument(
         "--explain",

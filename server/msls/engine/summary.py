@@ -42,7 +42,8 @@ _ALWAYS_SHOWN = ("MS0", "MS5", "MS6")
 _NO_NAME = Text("name the network, as in `{path}::Net`", "请指明网络，如 `{path}::Net`")
 _NOT_FOUND = Text("`{path}` defines no `{name}`", "`{path}` 中没有定义 `{name}`")
 _NO_CELL = Text(
-    "`{name}` does not give a Cell or a data set that msls can follow", "`{name}` 没有给出 msls 能够跟踪的 Cell 或数据集"
+    "`{name}` does not give a Cell or a data set that msls can follow",
+    "`{name}` 没有给出 msls 能够跟踪的 Cell 或数据集",
 )
 _NEEDS_ARGUMENTS = Text(
     "`{name}` needs arguments: write it as a call, `{name}({parameters})`",

@@ -141,6 +141,10 @@ class Stream(Lazy):
     def joined(self, other: Stream) -> Value:
         return UNKNOWN
 
+    def is_like(self, other: Stream) -> bool:
+        """Whether a loop that makes one of the other has changed nothing that matters."""
+        return True
+
     def duplicate(self) -> Value:
         """What `copy` makes of it."""
         return UNKNOWN

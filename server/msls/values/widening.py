@@ -17,7 +17,7 @@ from msls.values.objects import (
     Instance,
     Object,
 )
-from msls.values.plain import Const, Lazy, TupleValue, scalar_kind
+from msls.values.plain import Const, Lazy, Stream, TupleValue, scalar_kind
 from msls.values.tensors import Tensor
 
 _MAX_DEPTH = 4
@@ -46,6 +46,8 @@ def widened(old: Value | None, new: Value | None, depth: int = 0) -> Value | Non
         return _widened_entries(old, new, depth + 1)
     if isinstance(old, Object) and isinstance(new, Object):
         return new if _is_made_anew(old, new, depth + 1) else None
+    if isinstance(old, Stream) and isinstance(new, Stream):
+        return new if new.is_like(old) else None
     if isinstance(old, Bound) and isinstance(new, Bound):
         return new if widened(old.receiver, new.receiver, depth + 1) else None
     return new

@@ -75,6 +75,7 @@ class Clash(Enum):
     OTHER_NAMES = auto()
     OTHER_FORM = auto()
     OTHER_LENGTH = auto()
+    OTHER_TYPE = auto()
 
 
 @record

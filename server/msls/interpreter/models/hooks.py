@@ -56,6 +56,7 @@ class Interpreter(MindSporeMachine):
     array_item = tensor_operators.item
     write_array_item = tensor_operators.write_item
     compare_with_none = tensor_operators.compare_with_none
+    convert = iteration.convert
     note_loop = iteration.note_loop
     note_length = iteration.note_length
 

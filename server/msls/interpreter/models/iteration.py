@@ -1,4 +1,4 @@
-"""What Python's ways to iterate do with a data set, and chance in the code that makes its rows."""
+"""What Python's ways to iterate do with a data set, and NumPy in the code that makes its rows."""
 
 from __future__ import annotations
 
@@ -10,14 +10,16 @@ from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import model
 from msls.interpreter.python import calls
 from msls.interpreter.state.data_sets import PASSES, DataSet, Passes, Rows
-from msls.operators.registry import NO_SETTINGS, Operation
+from msls.operators.registry import NO_SETTINGS, Operation, dtype_of
 from msls.syntax import tree
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import RowSymbol, of_symbol
-from msls.values.objects import content_of
-from msls.values.plain import Lazy, Scalar, Stream, TupleValue, stream_of
+from msls.values.objects import External, content_of
+from msls.values.pictures import Picture
+from msls.values.plain import DType, Lazy, Scalar, Stream, TupleValue, stream_of
 from msls.values.sequences import elements
+from msls.values.tensors import Role, Tensor
 
 
 @model("builtins.iter")
@@ -75,6 +77,22 @@ def _may_leave(node: tree.Node) -> bool:
 def note_length(machine: MindSporeMachine, stream: Stream, call: Call) -> None:
     if isinstance(stream, Rows):
         machine.emit(IteratorMisused(Misuse.LENGTH, call.site, stream))
+
+
+def convert(machine: MindSporeMachine, dtype: DType, call: Call) -> Value:
+    """Outside a row, one of NumPy's scalars mostly stands for a number, and stays Unknown."""
+    given = call.get(0)
+    is_array = isinstance(given, Picture) or (isinstance(given, Tensor) and given.shape)
+    if given is None or not (is_array or machine.is_sampling):
+        return calls.call_unknown(machine, call)
+    return machine.call(External("numpy.array"), call.replacing([given, dtype], {}))
+
+
+@model("numpy.fromfile", "numpy.frombuffer")
+def _from_bytes(_: MindSporeMachine, call: Call) -> Value:
+    dtype = dtype_of(call.get(1, "dtype"))
+    # A dtype that is not known may be one with axes or fields of its own.
+    return Tensor((None,), dtype, call.site, Role.NUMPY) if dtype else UNKNOWN
 
 
 def _random_integer(name: str, machine: MindSporeMachine, call: Call) -> Value:

@@ -66,6 +66,8 @@ def call_value(machine: Machine, callee: Value, call: Call) -> Value:
             return call_value(machine, run, call)
     finally:
         budget.depth -= 1
+    if isinstance(callee, DType) and callee.from_numpy:
+        return machine.convert(callee, call)
     if isinstance(callee, (Array, DType)) or is_none(callee):
         machine.emit(DataCalled(callee, call))
     return marked(call_unknown(machine, call), callee.marks)

@@ -14,7 +14,7 @@ from msls.syntax import tree
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.objects import External, Instance, Mro
-from msls.values.plain import Array, Stream
+from msls.values.plain import Array, DType, Stream
 
 if TYPE_CHECKING:
     from msls.interpreter.python.rounds import Rounds
@@ -128,6 +128,10 @@ class Framework(ABC):
     @abstractmethod
     def compare_with_none(self, symbol: str, left: Value, right: Value, site: Site) -> Value | None:
         """None if it goes as in Python."""
+
+    @abstractmethod
+    def convert(self, dtype: DType, call: Call) -> Value:
+        """A call such as `np.float32(x)`."""
 
     @abstractmethod
     def note_loop(self, node: tree.For, stream: Stream) -> None: ...

@@ -135,6 +135,11 @@ class DataSet(Stream):
         batch_size = self.batch_size if self.batch_size == other.batch_size else None
         return DataSet("", self.call, known, is_open, size, (), batches, batch_size)
 
+    def is_like(self, other: Stream) -> bool:
+        if not isinstance(other, DataSet) or self.size != other.size:
+            return False
+        return [column[:3] for column in self.known] == [column[:3] for column in other.known]
+
     def duplicate(self) -> Value:
         return self.joined(self)
 

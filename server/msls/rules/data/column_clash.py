@@ -2,7 +2,7 @@
 
 `zip` and `rename` must leave no two columns with one name. Data sets that are concatenated need
 the same columns in the same order, each with the same dtype and rank. The arrays of a
-`NumpySlicesDataset` need the same length.
+`NumpySlicesDataset` need the same length, and `column_types` must be what the source gives.
 
 Bad:
 
@@ -34,7 +34,7 @@ RULE = Rule(
     """这些列不能放在同一个数据集中。
 
 `zip` 和 `rename` 之后不能有同名的列。相互拼接的数据集必须有相同的列和相同的顺序，且每列的 dtype
-和轴数相同。`NumpySlicesDataset` 的各个数组必须等长。
+和轴数相同。`NumpySlicesDataset` 的各个数组必须等长，`column_types` 必须与数据源给出的类型一致。
 """,
 )
 
@@ -50,6 +50,10 @@ MESSAGES = {
     Clash.OTHER_FORM: Text(
         "the column `{name}` is {one} in one data set and {other} in the other",
         "`{name}` 列在一个数据集中是 {one}，在另一个中是 {other}",
+    ),
+    Clash.OTHER_TYPE: Text(
+        "`column_types` casts nothing: it says {one} for `{name}`, but the source gives {other}",
+        "`column_types` 不做类型转换：它声明 `{name}` 为 {one}，数据源给出的却是 {other}",
     ),
     Clash.OTHER_LENGTH: Text(
         "the column `{name}` has {other} rows, but the first has {one}",

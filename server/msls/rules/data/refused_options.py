@@ -36,9 +36,10 @@ from msls.knowledge.data_sets import (
     STEP_PARAMETERS,
 )
 from msls.rules.data._shared import is_set, method_name
+from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.rules.rule import Rule
-from msls.rules.wording import WRITE, last_name
+from msls.rules.wording import VALUE_COMES_FROM, WRITE, last_name
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
@@ -99,6 +100,8 @@ SIZES = Text(
     "the sizes of `split` must add up to the {rows} rows, but make {total}",
     "`split` 的各份大小之和必须等于行数 {rows}，实际为 {total}",
 )
+ONE_ROW = Text("`shuffle` needs a buffer of at least 2 rows", "`shuffle` 的缓冲区至少要有 2 行")
+NO_OPERATIONS = Text("`map` gets an empty list of operations", "`map` 得到的操作列表是空的")
 DEFINED = Text("the class is defined here", "该类在此处定义")
 USED = Text("it is used here", "在此处使用")
 REMOVE = Text("remove `{name}`", "删去 `{name}`")
@@ -228,3 +231,15 @@ def check_split(fact: StepCalled, report: Report) -> None:
         _raises(report, site, FRACTIONS.format(total=f"{total:g}"))
     elif isinstance(total, int) and rows not in (None, total):
         _raises(report, site, SIZES.format(rows=rows, total=total))
+
+
+@RULE.on(StepCalled)
+def check_emptiness(fact: StepCalled, report: Report) -> None:
+    call = fact.call
+    if fact.name == "shuffle" and as_int(size := call.get(0, "buffer_size")) == 1:
+        site = call.site_of(0, "buffer_size") or call.site
+        _raises(report, site, ONE_ROW, (size.origin if size else None, VALUE_COMES_FROM))
+    elif fact.name == "map" and items_of(call.get(0, "operations")) == ():
+        at_most = Severity.WARNING if report.is_on_undecided_branch else Severity.ERROR
+        site = call.site_of(0, "operations") or call.site
+        report.fault(ALWAYS_RAISES, site, NO_OPERATIONS, at_most=at_most)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Optional
+
 from msls.interpreter.facts.data_sets import ColumnsMiscounted, Counted, RaggedRowsBatched
 from msls.interpreter.models.data_sets.mapping import following, forgetting, site_of, with_results
 from msls.interpreter.models.data_sets.pipelines import Run, call_with
@@ -16,6 +18,8 @@ from msls.interpreter.models.data_sets.samples import (
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.state.data_sets import Batching, Column, DataSet
 from msls.operators.registry import dims_of
+from msls.project.source import Source
+from msls.syntax import tree
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.constants import truth_of
@@ -24,15 +28,28 @@ from msls.values.objects import DictValue, ListValue, content_of, items_of
 from msls.values.plain import FALSE, TupleValue, as_int, as_str
 
 
+class _Axes(dict[tuple[tree.Node, bool, Optional[int]], Dim]):
+    """Those of one file. A pipeline that is built in each epoch has the same axis each time."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    def __missing__(self, key: tuple[tree.Node, bool, int | None]) -> Dim:
+        node, is_short, example = key
+        symbol = BatchSymbol("N", is_short, Site(self._source, node), example)
+        return self.setdefault(key, of_symbol(symbol))
+
+
 def _axis(rows: int | None, size: int | None, drops: bool | None, site: Site) -> Dim:
     """Only where a short last batch is certain does the axis count as one that varies."""
     if drops or size == 1 or (size and rows and rows % size == 0):
         return size
     if drops is None:
         return None
+    axes = site.source.derived(_Axes)
     if size and rows:
-        return rows if rows < size else of_symbol(BatchSymbol("N", True, site, rows % size))
-    return of_symbol(BatchSymbol("N", False, site, size))
+        return rows if rows < size else axes[site.node, True, rows % size]
+    return axes[site.node, False, size]
 
 
 def _stacked(

@@ -26,9 +26,10 @@ from msls.interpreter.models.data_sets.samples import (
 )
 from msls.interpreter.models.data_sets.user_sources import Row, sample_source
 from msls.interpreter.models.machine import MindSporeMachine
+from msls.interpreter.python.attributes import class_attribute
 from msls.interpreter.state.data_sets import Column, Columns, DataSet, Layout, Raggedness
 from msls.knowledge.data_sets import BUILT_IN_COLUMNS, MODULE
-from msls.operators.registry import Construction, dims_of
+from msls.operators.registry import Construction, dims_of, dtype_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.constants import truth_of
@@ -143,7 +144,7 @@ def _fake_images(opening: _Opening) -> _Content:
 def _generator(opening: _Opening) -> _Content:
     machine, call, source = opening.machine, opening.call, opening.get("source")
     site, signature = opening.site("source"), signature_of(source)
-    if isinstance(source, Class) and "__getitem__" in source.slots:
+    if isinstance(source, Class) and class_attribute(machine, (source, *source.mro), "__getitem__"):
         machine.emit(CallableRefused(Flaw.CLASS, opening.name, call, source, site))
     elif signature and not signature.accepts(0) and source is signature.function:
         machine.emit(CallableRefused(Flaw.ARITY, opening.name, call, source, site))
@@ -160,14 +161,21 @@ def _generator(opening: _Opening) -> _Content:
                 ColumnsMiscounted(Counted.SOURCE, call, len(values), row.site, names, named)
             )
             return _Content(size=size, is_indexed=is_indexed)
-        if row.site and any(map(is_none, values or ())) and len(rows) == 1:
-            machine.emit(CallableRefused(Flaw.GIVES_NONE, opening.name, call, source, row.site))
         samples.append([column_of(each, row.site or site) for each in values or ()])
+    # A path that gives None may be one that no real row takes.
+    if rows and all(any(map(is_none, _fields_of(row.value) or ())) for row in rows):
+        at = rows[0].site or site
+        machine.emit(CallableRefused(Flaw.GIVES_NONE, opening.name, call, source, at))
     if not samples or not all(samples):
         samples = [[Column("", origin=site)] * len(names)]
     known = tuple(stored(merged(column), name) for name, column in zip(names, zip(*samples)))
-    if is_given(opening.get("batch_sampler")):
-        return _Content(known, False)
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        machine.emit(ColumnsClash(Clash.SAME_NAME, opening.site("column_names"), twice))
+        return _Content()
+    for column, stated in zip(known, map(dtype_of, items_of(opening.get("column_types")) or ())):
+        if stated and column.dtype not in (None, "str", stated):
+            at, described = opening.site("column_types"), (stated, column.dtype or "")
+            machine.emit(ColumnsClash(Clash.OTHER_TYPE, at, column.name, described))
     return _Content(known, False, size, is_indexed)
 
 
