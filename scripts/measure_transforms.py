@@ -53,6 +53,7 @@ FORMS = {
     "pil": (np.ones((HEIGHT, WIDTH, 3), np.uint8), True),
     "hwc": (np.ones((HEIGHT, WIDTH, 3), np.uint8), False),
     "hwc float": (np.ones((HEIGHT, WIDTH, 3), np.float32), False),
+    "hwc int64": (np.ones((HEIGHT, WIDTH, 3), np.int64), False),
     "chw": (np.ones((3, HEIGHT, WIDTH), np.uint8), False),
     "chw float": (np.ones((3, HEIGHT, WIDTH), np.float32), False),
     "hw": (np.ones((HEIGHT, WIDTH), np.uint8), False),

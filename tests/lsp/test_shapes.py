@@ -60,3 +60,28 @@ def test_the_lens_opens_the_summary(tmp_path):
         editor.wait_for_message(
             "window/showMessage", lambda shown: "defines no" in shown["message"]
         )
+
+
+PIPELINE = """\
+import mindspore.dataset as ds
+from mindspore.dataset import vision
+
+
+def create(folder, size):
+    data = ds.ImageFolderDataset(folder)
+    data = data.map([vision.Decode(), vision.Resize((size, size)), vision.HWC2CHW()], "image")
+    return data.shuffle(100).batch(16)
+"""
+
+
+def test_hints_show_the_columns_after_each_step(tmp_path):
+    write_files(tmp_path, {"data.py": PIPELINE, "train.py": "import data\ndata.create('a', 64)\n"})
+    with Editor(tmp_path) as editor:
+        editor.open("data.py")
+        assert labels(editor, "data.py") == [
+            "image: encoded, label: i32[]",
+            "image: u8[3,64,64], label: i32[]",
+            "image: u8[N,3,64,64], label: i32[N]",
+        ]
+        assert editor.hints("data.py")[0]["position"] == {"line": 5, "character": 40}
+        assert "image: u8[3,64,64]" in editor.hover("data.py", "data.shuffle")

@@ -173,6 +173,12 @@ def test_shapes_show_inline_and_in_a_summary(window):
     expect(window.report()).to_contain_text(re.compile(r"Conv2d.*f32\[N,64,112,112\]", re.DOTALL))
 
 
+def test_a_data_sets_columns_show_after_each_step(window):
+    window.open("digits.py")
+    expect(window.line("MnistDataset")).to_contain_text("u8[28,28,1]")
+    expect(window.line("data.batch(32)")).to_contain_text("f32[N,1,28,28]")
+
+
 def test_an_error_log_is_explained_from_the_selection_or_the_clipboard(window):
     window.open("failure.txt")
     window.line("TypeError").click()

@@ -28,7 +28,7 @@ _MAX_STEPS = 150_000
 _MAX_GUESSES = 4
 _IMAGE_SIZES = (28, 32, 64, 96, 112, 128, 224, 227, 256, 299, 384, 512)
 # These families judge how code is written, and name any value that they rest on.
-_NOT_ABOUT_SIZES = ("MS0", "MS1", "MS2", "MS3", "MS4", "MS70", "MS72", "MS80", "MS85", "MS86")
+_NOT_ABOUT_SIZES = tuple("MS0 MS1 MS2 MS3 MS40 MS41 MS70 MS72 MS80 MS85 MS86".split())
 _NUMBER = re.compile(r"(?<![\w.])\d{1,9}(?!\.?\w)")
 
 _RESTS_ON = Text("it rests on `{name}`, which is {value} here", "它取决于 `{name}`，此处为 {value}")

@@ -18,6 +18,7 @@ class Form(Enum):
     PIL = "pil"
     HWC = "hwc"
     HWC_FLOAT = "hwc float"
+    HWC_INT64 = "hwc int64"
     CHW = "chw"
     CHW_FLOAT = "chw float"
     GREY = "hw"

@@ -17,7 +17,7 @@ from msls.operators.registry import Operation
 from msls.text.language import Text
 from msls.values import dimensions
 from msls.values.base import Value
-from msls.values.dimensions import Dim, Polynomial, Shape, describe, surely_differ
+from msls.values.dimensions import DRAWN, Dim, Polynomial, Shape, describe, surely_differ
 from msls.values.objects import items_of
 from msls.values.plain import Const, SliceValue, TupleValue, as_dim, as_int, is_none, scalar_kind
 from msls.values.sequences import python_slice
@@ -124,6 +124,8 @@ def sliced(size: Dim, index: SliceValue) -> Dim:
     part = python_slice(index)
     if part is None:
         lower, upper, step = index.bounds
+        if is_none(step) and (width := _window(as_dim(lower), as_dim(upper))):
+            return width if not isinstance(size, int) or width <= size else None
         is_whole = (is_none(lower) or as_int(lower) == 0) and is_none(step)
         return size if is_whole and as_dim(upper) == size else None
     if isinstance(size, int):
@@ -132,6 +134,13 @@ def sliced(size: Dim, index: SliceValue) -> Dim:
     if isinstance(size, Polynomial) and stride > 0 and start >= 0 and (stop is None or stop < 0):
         return dimensions.ceil_divide(dimensions.add(size, (stop or 0) - start), stride)
     return None
+
+
+def _window(start: Dim, stop: Dim) -> int | None:
+    """The width of a crop at a random offset in a data set's row, which is drawn so as to fit."""
+    width = dimensions.subtract(stop, start)
+    is_drawn = isinstance(start, Polynomial) and all(s.name == DRAWN for s in start.symbols)
+    return width if is_drawn and isinstance(width, int) and width > 0 else None
 
 
 def _is_ellipsis(value: Value) -> bool:

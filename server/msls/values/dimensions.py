@@ -14,6 +14,8 @@ from msls.values.base import Site
 _MAX_TERMS = 16
 _MAX_NAME = 120
 _serial = count()
+# The name of a `RowSymbol` that stands for a random number.
+DRAWN = "random number"
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,9 @@ from msls.values.tensors import Role, Tensor
 class Picture(Value):
     """`channels` is 1 for a grey picture, whose array has only two axes."""
 
+    # By the script itself, from nothing.
+    is_made = False
+
     def __init__(self, height: Dim, width: Dim, channels: Dim, origin: Site | None) -> None:
         self.height = height
         self.width = width

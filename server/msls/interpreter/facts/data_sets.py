@@ -146,6 +146,16 @@ class PixelsScaled(Fact):
 
 
 @record
+class TooFewClasses(Fact):
+    """A transform has room for `room` classes, and `source` gives labels of `classes`."""
+
+    site: Site
+    room: int
+    classes: int
+    source: Site
+
+
+@record
 class RaggedRowsBatched(Fact):
     call: Call
     column: Column

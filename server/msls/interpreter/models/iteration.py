@@ -9,15 +9,25 @@ from msls.interpreter.models.externals import apply_operator
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import model
 from msls.interpreter.python import calls
-from msls.interpreter.state.data_sets import PASSES, DataSet, Passes, Rows
+from msls.interpreter.state.data_sets import PASSES, DataSet, DrawnLabels, Passes, Rows
 from msls.operators.registry import NO_SETTINGS, Operation, dtype_of
 from msls.syntax import tree
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
-from msls.values.dimensions import RowSymbol, of_symbol
+from msls.values.dimensions import DRAWN, RowSymbol, of_symbol
 from msls.values.objects import External, content_of
 from msls.values.pictures import Picture
-from msls.values.plain import DType, Lazy, Scalar, Stream, TupleValue, stream_of
+from msls.values.plain import (
+    Const,
+    DType,
+    Lazy,
+    Scalar,
+    Stream,
+    TupleValue,
+    as_int,
+    is_none,
+    stream_of,
+)
 from msls.values.sequences import elements
 from msls.values.tensors import Role, Tensor
 
@@ -95,13 +105,30 @@ def _from_bytes(_: MindSporeMachine, call: Call) -> Value:
     return Tensor((None,), dtype, call.site, Role.NUMPY) if dtype else UNKNOWN
 
 
+@model("numpy.rot90")
+def _rotated(_: MindSporeMachine, call: Call) -> Value:
+    array, turns = call.get(0, "m"), as_int(call.get(1, "k") or Const(1))
+    if not isinstance(array, Tensor) or len(array.shape or ()) < 2 or call.get(2, "axes"):
+        return UNKNOWN
+    height, width, *rest = array.shape or ()
+    if turns is None and height != width:
+        height = width = None
+    return array.derived((width, height, *rest) if (turns or 0) % 2 else (height, width, *rest))
+
+
 def _random_integer(name: str, machine: MindSporeMachine, call: Call) -> Value:
     """In a row, it is a size of its own: a crop at such an offset keeps its width."""
     is_numpy = name.startswith("numpy")
     if machine.is_sampling and not (is_numpy and call.get(2, "size")):
-        return Scalar("int", of_symbol(RowSymbol("random")))
+        return Scalar("int", of_symbol(RowSymbol(DRAWN)))
     if is_numpy:
-        return apply_operator(machine, Operation(name, call, NO_SETTINGS, machine.emit))
+        drawn = apply_operator(machine, Operation(name, call, NO_SETTINGS, machine.emit))
+        high = call.get(1, "high")
+        bound = as_int(call.get(0, "low") if high is None or is_none(high) else high)
+        if isinstance(drawn, Tensor) and drawn.derivation and bound:
+            drawn.derivation = labels = DrawnLabels(*drawn.derivation)
+            labels.classes = bound
+        return drawn
     return calls.call_unknown(machine, call)
 
 

@@ -7,6 +7,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from msls.knowledge.data_sets import DATA_SET
+from msls.knowledge.traits import Kind, traits_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.dimensions import Dim, Shape
@@ -17,6 +18,8 @@ from msls.values.tensors import Derivation, Role, Tensor
 
 # The operator in the derivation of a tensor that a data set gave.
 FROM_DATA_SET = "mindspore.dataset"
+_MAX_STEPS = 16
+_KEEP_VALUES = ("Tensor", "array", "asarray", "int", "long", "squeeze", "Squeeze", "copy")
 
 
 class Layout(Enum):
@@ -61,6 +64,8 @@ class Column(NamedTuple):
     # What is known of a picture whose shape is not: its height, width and channels.
     presumed: tuple[Dim, Dim, Dim] = (None, None, None)
     shorter_side: int | None = None
+    # Of labels: how many classes there are, and the source that says so.
+    classes: tuple[int, Site] | None = None
 
     def joined(self, other: Column) -> Column:
         either = join(Tensor(self.shape, self.dtype), Tensor(other.shape, other.dtype))
@@ -159,6 +164,15 @@ class Passes(Value):
         self.origin = origin
 
 
+class Saved(Value):
+    """The heights and widths of the pictures that the script has saved."""
+
+    def __init__(self, sizes: frozenset[tuple[Dim, Dim]]) -> None:
+        self.sizes = sizes
+
+
+# Of the process.
+SAVED = State(Saved)
 CONSUMER = State(Consumer)
 PASSES = State(Passes)
 
@@ -168,6 +182,30 @@ class ColumnDerivation(Derivation):
 
     rows: Rows
     column: Column
+
+
+class DrawnLabels(Derivation):
+    """That of random integers below `classes`."""
+
+    classes: int
+
+
+def classes_of(labels: Tensor) -> tuple[int, Site] | None:
+    """How many classes they have and where that is settled, if no arithmetic has changed them."""
+    for _ in range(_MAX_STEPS):
+        step = labels.derivation
+        if isinstance(step, DrawnLabels):
+            return step.classes, step.site
+        if isinstance(step, ColumnDerivation):
+            return step.column.classes
+        if step is None or len(step.inputs) != 1:
+            break
+        traits = traits_of(step.operator)
+        keeps = traits.kind in (Kind.CAST, Kind.RESHAPE) or traits.short_name in _KEEP_VALUES
+        if step.operator and not keeps:
+            break
+        labels = step.inputs[0]
+    return None
 
 
 class ListedRow(TupleValue):

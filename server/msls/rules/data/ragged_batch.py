@@ -2,7 +2,8 @@
 
 `batch` stacks rows and pads nothing. Decoded pictures keep their own sizes, and `Resize` with one
 number fixes only the shorter side. Sentences differ in length. Resize or crop to a height and a
-width, pad with `PadEnd`, or use `padded_batch`.
+width, pad with `PadEnd`, or use `padded_batch`. Pictures that are not resized at all give only
+information, as their files may be of one size.
 
 Bad:
 
@@ -23,7 +24,7 @@ from __future__ import annotations
 
 from msls.fixes.fix import Fix, combine, insert, replace
 from msls.interpreter.facts.data_sets import RaggedRowsBatched
-from msls.interpreter.state.data_sets import Raggedness
+from msls.interpreter.state.data_sets import Layout, Raggedness
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.rules.data._shared import method_name
 from msls.rules.finding import Severity
@@ -42,6 +43,7 @@ RULE = Rule(
 
 `batch` 只堆叠各行，不做填充。解码后的图像保持各自的尺寸，只给一个数的 `Resize` 只固定短边；
 句子的长度也各不相同。应缩放或裁剪到确定的高和宽、用 `PadEnd` 填充，或改用 `padded_batch`。
+完全未缩放的图像只给出提示信息，因为这些文件的尺寸可能本来就相同。
 
 Fix: 为 `Resize` 指定两条边，对序列则改用 `padded_batch`。两者都是不安全的修复。
 """,
@@ -85,6 +87,9 @@ def check(fact: RaggedRowsBatched, report: Report) -> None:
     wording = DIFFER if column.raggedness is Raggedness.SEEN else UNLESS
     message = wording.format(name=column.name, shape=describe(column.shape))
     note = (column.origin, SHORTER if column.shorter_side else SIZED)
-    # Even rows that differ may never meet in one batch.
+    # Even rows that differ may never meet in one batch, and many folders hold one size only.
+    is_as_stored = column.layout in (Layout.HWC, Layout.CHW) and not column.shorter_side
+    may_be_meant = is_as_stored and column.raggedness is Raggedness.FILES
+    at_most = Severity.INFORMATION if may_be_meant else Severity.WARNING
     site = method_name(fact.call.site)
-    report.fault(ALWAYS_RAISES, site, message, [note], [_fix(fact)], Severity.WARNING)
+    report.fault(ALWAYS_RAISES, site, message, [note], [_fix(fact)], at_most)

@@ -22,10 +22,11 @@ from msls.project.source import Source
 from msls.syntax import tree
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
-from msls.values.constants import truth_of
+from msls.values.constants import MAX_ITEMS, truth_of
 from msls.values.dimensions import BatchSymbol, Dim, of_symbol
 from msls.values.objects import DictValue, ListValue, content_of, items_of
 from msls.values.plain import FALSE, TupleValue, as_int, as_str
+from msls.values.tensors import Tensor
 
 
 class _Axes(dict[tuple[tree.Node, bool, Optional[int]], Dim]):
@@ -102,7 +103,10 @@ def _mapped_by_batch(machine: MindSporeMachine, data_set: DataSet, call: Call) -
     inputs = look_up(machine, data_set, named, site_of(call, None, "input_columns"))
     if inputs == []:
         inputs = list(data_set.columns) if data_set.columns else None
-    lists = [ListValue(TupleValue(None, element=value_of(column))) for column in inputs or ()]
+    size, drops = _size_and_drop(call)
+    count = size if drops and size and size <= MAX_ITEMS else None
+    samples = [value_of(column) for column in inputs or ()]
+    lists = [ListValue(TupleValue((s,) * count if count else None, element=s)) for s in samples]
     function = call.get(None, "per_batch_map") or UNKNOWN
     run = Run(machine, "batch", call, site_of(call, None, "per_batch_map"))
     labels = [*(column.name for column in inputs or ()), "BatchInfo"]
@@ -117,17 +121,19 @@ def _mapped_by_batch(machine: MindSporeMachine, data_set: DataSet, call: Call) -
         fact = ColumnsMiscounted(Counted.RESULT, call, len(parts), function.origin, names, written)
         machine.emit(fact)
         return forgetting(data_set, "batch", call)
-    # The function may give any number of rows, so only what it hands back untouched is known.
-    kept = {id(given): column for given, column in zip(lists, inputs)}
-    results = (parts and [_row_of(part, kept.get(id(part)), call.site) for part in parts]) or None
-    return with_results(data_set, "batch", call, inputs, results, names)
+    results = [_row_of(part, count, part in lists, call.site) for part in parts or ()]
+    return with_results(data_set, "batch", call, inputs, results or None, names)
 
 
-def _row_of(part: Value, before: Column | None, site: Site) -> Column:
+def _row_of(part: Value, count: int | None, is_as_given: bool, site: Site) -> Column:
+    """The function may give any number of rows. They are known if it gives `count`."""
+    if isinstance(part, Tensor) and part.shape and count and part.shape[0] == count:
+        return Column("", part.shape[1:], part.dtype, part.origin or site)
     content = content_of(part)
-    if before is None or content is None:
-        return Column("", origin=site)
-    return merged([column_of(row, site) for row in content.items or (content.element,)])
+    if content is not None and (len(content.items) == count if content.items else is_as_given):
+        rows = dict.fromkeys(content.items or (content.element,))
+        return merged([column_of(row, site) for row in rows])
+    return Column("", origin=site)
 
 
 def _padded(

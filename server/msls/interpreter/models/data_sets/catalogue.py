@@ -49,4 +49,4 @@ def attribute(machine: MindSporeMachine, owner: Value, name: str, site: Site) ->
         return steps.method(machine, owner, name)
     if isinstance(owner, Rows):
         return iterators.method(machine, owner, name, site)
-    return pictures.attribute(owner, name) if isinstance(owner, Picture) else UNKNOWN
+    return pictures.attribute(machine, owner, name) if isinstance(owner, Picture) else UNKNOWN

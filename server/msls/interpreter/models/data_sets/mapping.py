@@ -109,9 +109,12 @@ def filter_rows(machine: MindSporeMachine, data_set: DataSet, call: Call) -> Dat
     run = Run(machine, "filter", call, site_of(call, 0, "predicate"))
     values = list(map(value_of, inputs)) if inputs else None
     call_with(run, call.get(0, "predicate") or UNKNOWN, values, [c.name for c in inputs or ()])
-    # It may keep the rows of one size only.
+    # It may keep the rows of one size, or of some classes, only.
     made = following(
-        data_set, "filter", call, tuple(c._replace(raggedness=None) for c in data_set.known)
+        data_set,
+        "filter",
+        call,
+        tuple(c._replace(raggedness=None, classes=None) for c in data_set.known),
     )
     made.size = None
     return made

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.python.registry import Model
+from msls.interpreter.state.data_sets import SAVED, Saved
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import truth_of
 from msls.values.dimensions import Dim, add, subtract
-from msls.values.objects import External, items_of
+from msls.values.objects import OPEN, External, Instance, items_of
 from msls.values.pictures import Picture
-from msls.values.plain import FALSE, TupleValue, as_dim, as_int, as_str, is_none, of_dim
+from msls.values.plain import FALSE, NONE, TupleValue, as_dim, as_int, as_str, is_none, of_dim
 from msls.values.tensors import Role, Tensor
 
 _MODES = {"RGB": 3, "YCbCr": 3, "HSV": 3, "L": 1, "P": 1, "RGBA": 4, "CMYK": 4}
+_OPERATIONS = "mirror flip invert equalize autocontrast posterize solarize".split()
+_ENHANCERS = ("Brightness", "Color", "Contrast", "Sharpness")
 _READ_FLAGS = {"cv2.IMREAD_COLOR": 1, "cv2.IMREAD_GRAYSCALE": 0}
 _COLOUR_SPACES = {"GRAY": 1, "BGRA": 4, "RGBA": 4}
 _COLOUR_SPACES.update(dict.fromkeys(("RGB", "BGR", "HSV", "HLS", "LAB", "Lab", "YCrCb", "YUV"), 3))
@@ -74,7 +78,18 @@ _METHODS: dict[str, Callable[[Picture, Call], Value]] = {
 }
 
 
-def attribute(picture: Picture, name: str) -> Value:
+def _save(machine: MindSporeMachine, picture: Picture, _: Call) -> Value:
+    settings = machine.process.settings
+    earlier = SAVED.of(settings) or Saved(frozenset())
+    if picture.sizes[:2] not in earlier.sizes:
+        machine.heap.write(settings, SAVED, Saved(earlier.sizes | {picture.sizes[:2]}))
+    return NONE
+
+
+def attribute(machine: MindSporeMachine, picture: Picture, name: str) -> Value:
+    # A copy of a file that is saved again says nothing new of sizes.
+    if name == "save" and (picture.is_made or picture.height is not None):
+        return Native(partial(_save, machine, picture))
     width, height = of_dim(picture.width), of_dim(picture.height)
     if name in _METHODS:
         return Native(lambda call: _METHODS[name](picture, call))
@@ -85,7 +100,9 @@ def attribute(picture: Picture, name: str) -> Value:
 
 def _new(_: MindSporeMachine, call: Call) -> Value:
     channels = _MODES.get(as_str(call.get(0, "mode")) or "")
-    return Picture(*_sides(call.get(1, "size")), channels, call.site)
+    made = Picture(*_sides(call.get(1, "size")), channels, call.site)
+    made.is_made = True
+    return made
 
 
 def _from_array(_: MindSporeMachine, call: Call) -> Value:
@@ -153,12 +170,19 @@ def _same_picture(_: MindSporeMachine, call: Call) -> Value:
     return picture if isinstance(picture, Picture) else UNKNOWN
 
 
+def _enhancer(_: MindSporeMachine, call: Call) -> Value:
+    made, picture = Instance((External("PIL.ImageEnhance"),), call.site), call.get(0, "image")
+    made.slots["enhance"] = Native(lambda _: picture if isinstance(picture, Picture) else UNKNOWN)
+    made.slots[OPEN] = NONE
+    return made
+
+
 MODELS: dict[str, Model[MindSporeMachine]] = {
     "PIL.Image.open": lambda _, call: Picture(None, None, None, call.site),
     "PIL.Image.new": _new,
     "PIL.Image.fromarray": _from_array,
-    "PIL.ImageOps.mirror": _same_picture,
-    "PIL.ImageOps.flip": _same_picture,
+    **{f"PIL.ImageOps.{name}": _same_picture for name in _OPERATIONS},
+    **{f"PIL.ImageEnhance.{name}": _enhancer for name in _ENHANCERS},
     "cv2.imread": _read,
     "cv2.imdecode": _read,
     "cv2.resize": _resized(1),

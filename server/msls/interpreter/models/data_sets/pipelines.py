@@ -141,7 +141,7 @@ def _apply(run: Run, transform: Transform, samples: Samples) -> Samples:
     if name == "Duplicate":
         return samples and samples * 2
     if name == "RandomSelectSubpolicy":
-        return samples and [_after_any_policy(sample, transform) for sample in samples]
+        return _after_any_policy(run, transform, samples)
     effect = _EFFECTS.get(name.removesuffix("WithBBox"))
     if effect is None:
         return None
@@ -168,14 +168,14 @@ def _apply(run: Run, transform: Transform, samples: Samples) -> Samples:
     return results + [Column("", origin=transform.origin) for _ in uses[len(results) :]]
 
 
-def _after_any_policy(sample: Column, transform: Transform) -> Column:
-    """Its transforms are meant to keep the size, which is not checked."""
+def _after_any_policy(run: Run, transform: Transform, samples: Samples) -> Samples:
     policies = items_of(transform.settings.get("policy")) or (UNKNOWN,)
     pairs = [pair for policy in policies for pair in items_of(policy) or (UNKNOWN,)]
     steps = [(items_of(pair) or (UNKNOWN,))[0] for pair in pairs]
-    keeping = transforms.CHANGE_VALUES | transforms.MOVE_PIXELS | {"RandomRotation"}
-    keeps = all(isinstance(step, Transform) and step.name in keeping for step in steps)
-    return sample._replace(is_pil=False) if keeps else Column("", origin=transform.origin)
+    if run.depth > _MAX_NESTING or not all(isinstance(step, Transform) for step in steps):
+        return None
+    inner = run._replace(depth=run.depth + 1)
+    return _joined([samples, *(_run_in_order(inner, (step,), samples) for step in steps)])
 
 
 def _apply_several(run: Run, transform: Transform, samples: Samples) -> Samples:
@@ -239,5 +239,5 @@ def _sample_of(value: Value, before: Column | None, site: Site) -> Column:
     """What is handed back as it came is still what it was, unless it was changed in place."""
     made = column_of(value, site)
     if before and not isinstance(value, Unknown) and made[1:3] == before[1:3]:
-        return before._replace(white=None)
+        return before._replace(white=None, classes=None if before.shape else before.classes)
     return made

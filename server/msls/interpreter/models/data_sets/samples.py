@@ -8,7 +8,7 @@ from functools import reduce
 
 from msls.interpreter.facts.data_sets import ColumnMissing
 from msls.interpreter.models.machine import MindSporeMachine
-from msls.interpreter.state.data_sets import Column, DataSet, Layout, Raggedness
+from msls.interpreter.state.data_sets import Column, DataSet, Layout, Raggedness, classes_of
 from msls.operators.creation import layout_of
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.dimensions import Dim, Polynomial, RowSymbol, Shape, surely_differ
@@ -99,7 +99,7 @@ def column_of(value: Value, site: Site | None) -> Column:
     if isinstance(value, Tensor):
         origin = value.origin or site
         sample = Column("", value.shape, value.dtype, origin, _layout_by_shape(value.shape))
-        return _without_row_sizes(sample)
+        return _without_row_sizes(sample._replace(classes=classes_of(value)))
     if scalar_kind(value) is None and content_of(value) is None:
         return Column("", origin=site)
     shape, kind = layout_of(value)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from msls.interpreter.facts.data_sets import Complaint
+from msls.interpreter.facts.data_sets import Complaint, TooFewClasses
 from msls.interpreter.models.data_sets.samples import is_given
 from msls.interpreter.models.data_sets.vision import Use
 from msls.interpreter.state.data_sets import Column, Raggedness
 from msls.knowledge import transforms
 from msls.knowledge.dtypes import FLOATS
 from msls.operators.registry import dims_of, dtype_of
-from msls.values.dimensions import Dim, add, ceil_divide, floor_divide, multiply
+from msls.values.dimensions import Dim, add, ceil_divide, example_of, floor_divide, multiply
 from msls.values.objects import items_of
 from msls.values.plain import as_int
 from msls.values.tensors import as_number
@@ -29,10 +29,13 @@ def _one_hot(use: Use) -> Column:
     ):
         raise use.refusal(Complaint.NO_LABEL)
     classes = as_int(use.transform.call.get(0, "num_classes"))
+    if classes and use.sample.classes and use.sample.classes[0] > classes > 0:
+        use.machine.emit(TooFewClasses(use.transform.call.site, classes, *use.sample.classes))
     smoothing = use.transform.call.get(1, "smoothing_rate")
     dtype = dtype if smoothing is None or as_number(smoothing) == 0 else None
     # Axes of one are dropped, so the last batch may lose its own.
-    kept = None if shape is None or None in shape else tuple(s for s in shape if s != 1)
+    may_vary = shape is None or any(s is None or (s != 1 and example_of(s) == 1) for s in shape)
+    kept = None if may_vary else tuple(size for size in shape or () if size != 1)
     return Column("", None if kept is None else (*kept, classes), dtype, use.transform.origin)
 
 

@@ -27,8 +27,8 @@ from msls.interpreter.models.data_sets.samples import (
 from msls.interpreter.models.data_sets.user_sources import Row, sample_source
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.python.attributes import class_attribute
-from msls.interpreter.state.data_sets import Column, Columns, DataSet, Layout, Raggedness
-from msls.knowledge.data_sets import BUILT_IN_COLUMNS, MODULE
+from msls.interpreter.state.data_sets import SAVED, Column, Columns, DataSet, Layout, Raggedness
+from msls.knowledge.data_sets import BUILT_IN_COLUMNS, CLASSES, MODULE
 from msls.operators.registry import Construction, dims_of, dtype_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
@@ -124,20 +124,34 @@ def _listed_column(opening: _Opening, name: str, kind: str) -> Column:
         decodes = truth_of(opening.settings.get("decode", FALSE))
         if decodes is None:
             return Column(name, None, "uint8", site)
-        raggedness = Raggedness.FILES if kind == "file" else None
+        raggedness = _raggedness_of_files(opening.machine) if kind == "file" else None
         picture = picture._replace(shape=(None, None, 3), raggedness=raggedness)
         return picture if decodes else picture._replace(shape=(None,), layout=Layout.ENCODED)
     if kind[:1].isdigit():
         return picture._replace(shape=tuple(map(int, kind.split("x"))))
     if kind == "sound":
         return Column(name, None, "float32", site)
-    return Column(name, () if kind else None, None if kind in ("", "scalar") else kind, site)
+    dtype, count = None if kind in ("", "scalar") else kind, CLASSES.get((opening.name, name))
+    # A sampler may pick some classes only.
+    classes = (count, site) if count and not is_given(opening.get("sampler")) else None
+    return Column(name, () if kind else None, dtype, site, classes=classes)
+
+
+def _raggedness_of_files(machine: MindSporeMachine) -> Raggedness | None:
+    """A script that saves pictures before it opens a folder most likely reads those."""
+    saved = SAVED.of(machine.process.settings)
+    if saved is None:
+        return Raggedness.FILES
+    if any(None in size for size in saved.sizes):
+        return Raggedness.COMPUTED
+    return Raggedness.SEEN if len(saved.sizes) > 1 else None
 
 
 def _fake_images(opening: _Opening) -> _Content:
     sizes, site = items_of(opening.get("image_size")), opening.call.site
     image = _listed_column(opening, "image", "1")._replace(shape=(sizes and dims_of(sizes)) or None)
-    label = Column("label", (), "uint32", site)
+    count = as_int(opening.get("num_classes"))
+    label = Column("label", (), "uint32", site, classes=(count, site) if count else None)
     return _Content((image, label), False, as_int(opening.get("num_images")))
 
 

@@ -24,7 +24,7 @@ from msls.values.objects import (
 from msls.values.plain import NONE, Const, Lazy, Scalar, TupleValue, as_int
 from msls.values.sequences import concatenated, elements
 from msls.values.signatures import signature_of
-from msls.values.tensors import Tensor
+from msls.values.tensors import Derivation, Tensor
 
 _MAX_ROWS = 8
 
@@ -99,7 +99,7 @@ def _of_iterable(machine: MindSporeMachine, source: Value, site: Site) -> Sample
         return _of_generator(machine, source)
     if isinstance(source, Tensor):
         row = source.derived(source.shape and source.shape[1:])
-        row.origin = source.origin
+        row.origin, row.derivation = source.origin, Derivation("", site, (source,))
         return Sampled([Row(row, None)], source.length if isinstance(source.length, int) else None)
     if not isinstance(source, Lazy) and content_of(source) is None:
         return Sampled()

@@ -74,6 +74,8 @@ def _forms_of(use: Use) -> Sequence[Form]:
         return (Form.BATCH,) if len(shape) == 4 and shape[3] == 3 else ()
     if use.is_channels_first:
         by_dtype = (Form.CHW, Form.CHW_FLOAT)
+    elif shape[2] == 3 and dtype == "int64":
+        return (Form.HWC_INT64,)
     elif shape[2] == 3:
         by_dtype = (Form.HWC, Form.HWC_FLOAT)
     else:
@@ -105,7 +107,7 @@ def check_form(use: Use) -> None:
         complaint = Complaint.NEEDS_PIL
     elif use.is_channels_first and transforms.takes(key, Form.HWC):
         complaint = Complaint.CHANNELS_FIRST
-    elif forms[0] is Form.HWC_FLOAT and transforms.takes(key, Form.HWC):
+    elif forms[0] in (Form.HWC_FLOAT, Form.HWC_INT64) and transforms.takes(key, Form.HWC):
         complaint = Complaint.NEEDS_UINT8
     elif forms[0] in (Form.GREY, Form.ONE_CHANNEL) and transforms.takes(key, Form.HWC):
         raise use.refusal(Complaint.CHANNEL_COUNT, behaviour, 3)
@@ -288,6 +290,8 @@ def _normalize(use: Use) -> Column:
         _check_white(use, 1)
     if shape is None and count > 1 and is_last:
         sample = sample._replace(presumed=(*sample.presumed[:2], count))
+    elif shape is not None and len(shape) == 3 and count > 1 and is_last is not None:
+        sample = sample._replace(shape=(*shape[:2], count) if is_last else (count, *shape[1:]))
     is_same = sample.dtype == "float32"
     origin = sample.origin if is_same else use.transform.origin
     return sample._replace(dtype="float32", white=None, origin=origin)

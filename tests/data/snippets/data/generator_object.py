@@ -1,0 +1,14 @@
+# fix: repairs
+import mindspore as ms
+import mindspore.dataset as ds
+import numpy as np
+from mindspore import nn, ops
+from mindspore.dataset import transforms, vision
+
+
+def numbers():
+    yield from [(1,), (2,)]
+
+
+data = ds.GeneratorDataset(numbers(), ["n"])  # warning[2.0]: MS461 "once"
+assert len(list(data)) == len(list(data)) == 2

@@ -1,0 +1,13 @@
+# fix: repairs
+import mindspore as ms
+import mindspore.dataset as ds
+import numpy as np
+from mindspore import nn, ops
+from mindspore.dataset import transforms, vision
+
+data = ds.NumpySlicesDataset({"image": np.zeros((5, 8, 8, 3), np.uint8), "label": np.zeros(5, int)})
+steps = [
+    vision.ToTensor(),
+    vision.RandomCrop(4),  # error: MS455 "channels last"
+]
+print(next(iter(data.map(steps, "image"))))

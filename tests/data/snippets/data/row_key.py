@@ -1,0 +1,10 @@
+# fix: repairs
+import mindspore as ms
+import mindspore.dataset as ds
+import numpy as np
+from mindspore import nn, ops
+from mindspore.dataset import transforms, vision
+
+data = ds.NumpySlicesDataset({"image": np.zeros((5, 8, 8, 3), np.uint8), "label": np.zeros(5, int)})
+for step, row in enumerate(data.create_dict_iterator()):
+    print(row["labels"])  # error: MS451 "`image`, `label`"

@@ -1,0 +1,11 @@
+# fix: repairs
+import mindspore as ms
+import mindspore.dataset as ds
+import numpy as np
+from mindspore import nn, ops
+from mindspore.dataset import transforms, vision
+
+data = ds.NumpySlicesDataset({"image": np.zeros((5, 8, 8, 3), np.uint8), "label": np.zeros(5, int)})
+data = data.map(transforms.Duplicate(), "label", ["label", "copy"]).project(["image", "label", "copy"])
+for image, label in data:  # error: MS452 "3 columns"
+    print(image.shape)

@@ -1,0 +1,12 @@
+# fix: repairs
+import mindspore as ms
+import mindspore.dataset as ds
+import numpy as np
+from mindspore import nn, ops
+from mindspore.dataset import transforms, vision
+
+data = ds.NumpySlicesDataset({"image": np.zeros((5, 8, 8, 3), np.uint8), "label": np.zeros(5, int)})
+rows = data.create_tuple_iterator(num_epochs=1)
+for epoch in range(20):
+    for step, row in enumerate(rows):  # error: MS458 "num_epochs"
+        print(epoch, step)
