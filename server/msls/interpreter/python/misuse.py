@@ -46,5 +46,5 @@ def check_attribute(machine: Machine, owner: Value, name: str, site: Site) -> No
 
 def check_unpacking(machine: Machine, value: Value, targets: int, site: Site) -> None:
     """Of a value whose length is known, and is another."""
-    if isinstance(value, TupleValue) and _is_odd(value):
+    if isinstance(value, TupleValue) and _is_odd(value) and not value.is_watched:
         machine.emit(UnpackedUnevenly(site, value, targets))
