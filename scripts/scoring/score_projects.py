@@ -81,10 +81,12 @@ def tensors_in(values: tuple[Value, ...]) -> Iterator[Tensor]:
         yield from (value,) if isinstance(value, Tensor) else tensors_in(items_of(value) or ())
 
 
-def is_known_batch(tensor: Tensor) -> bool:
+def is_known(tensor: Tensor) -> bool:
     sizes = (tensor.shape or ())[1:]
-    if not sizes or not all(isinstance(size, int) for size in sizes):
-        return False
+    return bool(sizes) and all(isinstance(size, int) for size in sizes)
+
+
+def is_from_data_set(tensor: Tensor) -> bool:
     pending, seen = [tensor], set()
     while pending:
         derivation = pending.pop().derivation
@@ -100,10 +102,10 @@ def flow(script: Path, root: Path, release: str) -> dict[str, bool]:
     reached = {"batch": False, "loss": False}
 
     def see(name: str, values: tuple[Value, ...]) -> None:
-        for tensor in tensors_in(values):
-            is_output = bool(tensor.marks & Mark.WEIGHT and LOSS.search(name))
-            if not reached["loss" if is_output else "batch"] and is_known_batch(tensor):
-                reached["batch"], reached["loss"] = True, reached["loss"] or is_output
+        for tensor in filter(is_known, tensors_in(values)):
+            reached["batch"] = reached["batch"] or is_from_data_set(tensor)
+            is_output = tensor.marks & Mark.WEIGHT and tensor.marks & Mark.GRAPH_INPUT
+            reached["loss"] |= bool(reached["batch"] and is_output and LOSS.search(name))
 
     def see_built_in(fact: BuiltinCalled) -> None:
         if LOSS.search(fact.name):

@@ -139,12 +139,11 @@ def _write_throughout(machine: MindSporeMachine, cell: Instance, slot: Slot, val
 
 
 def of_any_float(value: Value) -> Value:
-    is_float = isinstance(value, Tensor) and value.dtype in FLOATS
-    return (
-        value.alike(None).with_marks(value.marks)
-        if is_float and isinstance(value, Tensor)
-        else value
-    )
+    if not isinstance(value, Tensor) or value.dtype not in FLOATS:
+        return value
+    cast = value.alike(None).with_marks(value.marks)
+    cast.origin, cast.derivation = value.origin, value.derivation
+    return cast
 
 
 @method(f"{CELL}.add_flags", f"{CELL}.add_flags_recursive")
