@@ -13,6 +13,8 @@ from msls.values.plain import Const
 model(
     "mindspore.lazy_inline",
     "mindspore.no_inline",
+    "mindspore.ops.add_flags",
+    "mindspore.ops.composite.add_flags",
     "mindspore._extends.cell_attr_register",
     "mindspore.ops.prim_attr_register",
     "mindspore.ops.primitive.prim_arg_register",

@@ -22,7 +22,7 @@ from msls.values.base import UNKNOWN, Mark, Value
 from msls.values.constants import truth_of
 from msls.values.objects import OPEN, External, Instance
 from msls.values.plain import FALSE, NONE, Const, TupleValue, as_str, is_none
-from msls.values.tensors import Tensor
+from msls.values.tensors import Role, Tensor
 
 
 @method(*(f"{api}.__init__" for api in (WITH_LOSS, WITH_EVAL, TRAIN_STEP, SCALED_TRAIN_STEP)))
@@ -148,3 +148,11 @@ def _trained(machine: MindSporeMachine, wrapper: Instance, name: str) -> Value:
 @attribute(f"{WITH_LOSS}._backbone", f"{WITH_LOSS}._loss_fn", f"{WITH_LOSS}.backbone_network")
 def _private_part(_: MindSporeMachine, wrapper: Instance, name: str) -> Value:
     return setting(wrapper, name.removeprefix("_").removesuffix("_network"))
+
+
+@model("mindspore.ops.mixed_precision_cast")
+def _mixed_precision_cast(_: MindSporeMachine, call: Call) -> Value:
+    """It casts only floats."""
+    given = call.get(1) or UNKNOWN
+    is_kept = isinstance(given, Tensor) and given.role is Role.DATA
+    return cells.of_any_float(given) if is_kept else UNKNOWN.with_marks(call.marks)

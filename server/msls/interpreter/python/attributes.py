@@ -127,6 +127,8 @@ def _of_holder(machine: Machine, instance: Instance, name: str, site: Site) -> V
     if name == "__dict__":
         is_own = isinstance(instance.mro[0], Class) or DECLARED in instance.slots
         return Attributes(instance) if is_plain and is_own else None
+    if name == "__setattr__" and is_fully_known(instance.mro):
+        return Bound(External("builtins.setattr"), instance)
     if name.startswith("__") or (is_dict and hasattr(dict, name)):
         return None
     if fallback := method_of(machine, instance, "__getattr__"):

@@ -15,13 +15,16 @@ from msls.project.source import Source
 from msls.syntax import tree
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import truth_of
-from msls.values.objects import DictValue, External, ListValue, Module, Pending
+from msls.values.objects import DictValue, External, Instance, ListValue, Module, Pending, State
 from msls.values.plain import Const
 from msls.values.settings import declared_at
 
 _STEPS_FOR_AN_IMPORT = 3000
 _MAX_NESTED_FRAMES = 150
 _GLOBAL_STATEMENT = re.compile(r"^[ \t]+global[ \t]+([\w, \t]+)", re.MULTILINE)
+# The class of a module's `__dict__`, and where that keeps its module.
+MEMBERS = "types.ModuleType.__dict__"
+MODULE = State(Module)
 
 
 def execute_import(machine: Machine, node: tree.Import) -> bool:
@@ -30,7 +33,7 @@ def execute_import(machine: Machine, node: tree.Import) -> bool:
         _import_now_if_it_configures(machine, folder, alias.name)
         machine.check_import(alias.name, alias)
         dotted = alias.name if alias.rename else alias.name.partition(".")[0]
-        names.bind(machine, alias.rename or dotted, _module(machine, folder, dotted))
+        names.bind(machine, alias.rename or dotted, module_named(machine, folder, dotted))
     return True
 
 
@@ -39,7 +42,7 @@ def execute_import_from(machine: Machine, node: tree.ImportFrom) -> bool:
     folder = importer.source.path.parent
     _import_now_if_it_configures(machine, folder, node.module)
     machine.check_import(node.module, node)
-    source = _module(machine, folder, node.module)
+    source = module_named(machine, folder, node.module)
     for alias in node.aliases:
         if alias.name == "*":
             importer.star_imports.append(source)
@@ -49,7 +52,7 @@ def execute_import_from(machine: Machine, node: tree.ImportFrom) -> bool:
     return True
 
 
-def _module(machine: Machine, folder: Path, dotted: str) -> Value:
+def module_named(machine: Machine, folder: Path, dotted: str) -> Value:
     """A package may import thousands of modules, of which a run resolves only those it uses."""
     resolve = machine.reader.resolve
     if not dotted.startswith(".") and resolve(folder, dotted.partition(".")[0]) is None:
@@ -84,6 +87,10 @@ def _member(machine: Machine, source: Value, alias: tree.Alias) -> Value:
 
 
 def module_member(machine: Machine, module: Module, name: str) -> Value:
+    if name == "__dict__":
+        members = Instance((External(MEMBERS),), None)
+        members.slots[MODULE] = module
+        return members
     found = names.slot(machine, module, name) or names.star_imported(machine, module, name, set())
     return found or _submodule(machine, module, name) or UNKNOWN
 
