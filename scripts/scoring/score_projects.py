@@ -3,7 +3,8 @@
     python scripts/scoring/score_projects.py MODELS/official/cv/VGG MODELS/research/cv/lenet ...
 
 A folder needs a `train.py`, at its top or else below it; name the script itself to use another.
-The script is taken as it runs with no arguments. Nothing is run, and the slips go into a copy.
+The script is taken as it runs with no arguments. If it then reads no YAML file, but has an option
+for one, it is given the project's first, and its line ends in that argument. Nothing is run, and the slips go into a copy.
 
 | Column | Yes if |
 |---|---|
@@ -27,6 +28,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from msls.engine.analysis import Analysis
 from msls.engine.run import RecordingReader, conditions_of
@@ -43,7 +45,9 @@ from msls.values.objects import items_of
 from msls.values.tensors import Tensor
 
 COLUMNS = ("batch", "loss", "classes", "size", "column")
-SUFFIXES = (".py", ".yaml", ".yml", ".json")
+YAML = (".yaml", ".yml")
+SUFFIXES = (".py", ".json", *YAML)
+YAML_OPTION = re.compile(r"""add_argument\(\s*["'](--[\w-]*(?:config|cfg|yaml)[\w-]*)""")
 LOSS = re.compile(r"(?i)loss|cross_?entropy|criterion")
 # A key of a YAML file, of a dict, of a call or of argparse, up to its value.
 SETTING = r"""(?im)((?<![\w-])(?:--)?(?:{})["']?(?:\s*[:=]\s*|,[^()\n]*?default=))({})"""
@@ -68,12 +72,20 @@ SLIPS = {
 }
 
 
-def analysis_of(script: Path, root: Path, release: str, by_default: bool = False) -> Analysis:
-    settings = parse_settings({"mindspore-version": release}, root)
+class Run(NamedTuple):
+    script: Path
+    release: str
+    arguments: str = ""
+
+
+def analysis_of(run: Run, by_default: bool = False) -> tuple[Analysis, RecordingReader]:
+    script, root = run.script, run.script.parent
+    given = {"script-arguments": {script.name: run.arguments}} if run.arguments else {}
+    settings = parse_settings({"mindspore-version": run.release, **given}, root)
     project = Workspace(settings, [root]).project_of(script)
     reader = RecordingReader(project.files, project.resolver, project.overview)
     options = Options(assumes_defaults=by_default)
-    return Analysis(reader.source(script), reader, conditions_of(project), options)
+    return Analysis(reader.source(script), reader, conditions_of(project), options), reader
 
 
 def tensors_in(values: tuple[Value, ...]) -> Iterator[Tensor]:
@@ -98,7 +110,7 @@ def is_from_data_set(tensor: Tensor) -> bool:
     return False
 
 
-def flow(script: Path, root: Path, release: str) -> dict[str, bool]:
+def flow(run: Run) -> dict[str, bool]:
     reached = {"batch": False, "loss": False}
 
     def see(name: str, values: tuple[Value, ...]) -> None:
@@ -111,21 +123,30 @@ def flow(script: Path, root: Path, release: str) -> dict[str, bool]:
         if LOSS.search(fact.name):
             see(fact.name, fact.call.values)
 
-    analysis = analysis_of(script, root, release, by_default=True)
+    analysis, reader = analysis_of(run, by_default=True)
     analysis.watch(CellCalled, lambda fact: see(fact.cell.class_name, fact.call.values))
     analysis.watch(BuiltinCalled, see_built_in)
     with_deep_stack(analysis.run_script)
-    return reached
+    read = (path for path, digest in reader.dependencies.digests.items() if digest)
+    return {**reached, "yaml": any(path.suffix in YAML for path in read)}
 
 
-def faults(script: Path, root: Path, release: str) -> dict[tuple[Path, int, str], str]:
+def option_for_yaml(texts: dict[Path, str], root: Path) -> str:
+    flags = (flag for text in texts.values() for flag in YAML_OPTION.findall(text))
+    files = [path for path in texts if path.suffix in YAML]
+    files.sort(key=lambda path: bool(re.search("eval|test|infer|export", path.name)))
+    flag = next(flags, None)
+    return f"{flag} {files[0].relative_to(root).as_posix()}" if flag and files else ""
+
+
+def faults(run: Run) -> dict[tuple[Path, int, str], str]:
     """By file, line and code."""
     found = {}
-    for finding in analysis_of(script, root, release).run().findings:
+    for finding in analysis_of(run)[0].run().findings:
         if finding.severity >= Severity.WARNING:
             path = finding.span.path
             line = path.read_text("utf-8", "replace").count("\n", 0, finding.span.start) + 1
-            found[path.relative_to(root), line, finding.code] = finding.message.en
+            found[path.relative_to(run.script.parent), line, finding.code] = finding.message.en
     return found
 
 
@@ -141,28 +162,33 @@ def with_slip(texts: dict[Path, str], slip: str) -> dict[Path, str]:
     return {}
 
 
-def measure(script: Path, folder: Path, options: argparse.Namespace) -> dict[str, bool | None]:
+def measure(script: Path, options: argparse.Namespace) -> tuple[dict[str, bool | None], str]:
+    """The row, and the arguments that the script was given."""
+    folder = script.parent
     with tempfile.TemporaryDirectory() as scratch:
         root, texts = Path(scratch).resolve() / folder.name, {}
         for path in sorted(p for p in folder.rglob("*") if p.suffix in SUFFIXES and p.is_file()):
             copy = root / path.relative_to(folder)
             copy.parent.mkdir(parents=True, exist_ok=True)
             texts[copy] = Path(shutil.copyfile(path, copy)).read_text("utf-8", "replace")
-        run = (root / script.relative_to(folder), root, options.mindspore_version)
-        row: dict[str, bool | None] = {**dict.fromkeys(COLUMNS), **flow(*run)}
-        before = {} if options.flow_only else faults(*run)
+        run = Run(root / script.name, options.mindspore_version)
+        reached = flow(run)
+        if not (reached["loss"] or reached["yaml"]) and (option := option_for_yaml(texts, root)):
+            reached = flow(run := run._replace(arguments=option))
+        row: dict[str, bool | None] = {**dict.fromkeys(COLUMNS), **reached}
+        before = {} if options.flow_only else faults(run)
         for slip in () if options.flow_only else SLIPS:
             changed = with_slip(texts, slip)
             for path, text in changed.items():
                 path.write_text(text, "utf-8")
-            after = faults(*run) if changed else {}
+            after = faults(run) if changed else {}
             new = [(place, message) for place, message in after.items() if place not in before]
             row[slip] = bool(new) if changed else None
             for (path, line, code), message in new[: options.verbose]:
                 print(f"    {slip}: {path}:{line}: {code} {message}")
             for path in changed:
                 path.write_text(texts[path], "utf-8")
-        return row
+        return row, run.arguments
 
 
 def main() -> int:
@@ -182,9 +208,10 @@ def main() -> int:
             print(f"{given} has no train.py, and is left out", file=sys.stderr)
             continue
         script = min(scripts, key=lambda path: (len(path.parts), path)).resolve()
-        rows.append(row := measure(script, script.parent, options))
+        row, arguments = measure(script, options)
+        rows.append(row)
         words = ({True: "yes", False: "no", None: "-"}[row[column]] for column in COLUMNS)
-        print(*(f"{word:8}" for word in words), script, flush=True)
+        print(*(f"{word:8}" for word in words), script, arguments, flush=True)
     for column in COLUMNS:
         tried = [row[column] for row in rows if row[column] is not None]
         print(f"{column}: {sum(tried)} of {len(tried)}")

@@ -7,6 +7,7 @@ from msls.interpreter.models import cells, gradients, optimizers
 from msls.interpreter.models.externals import keep_settings
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import attribute, method, model
+from msls.interpreter.python.definitions import mro_of
 from msls.interpreter.state.cells import AUTO_PREFIX
 from msls.interpreter.state.layers import builtin_name, construction_of
 from msls.interpreter.state.training import WeightGradients, setting
@@ -21,8 +22,10 @@ from msls.values.arguments import Call, made_up_call
 from msls.values.base import UNKNOWN, Mark, Value
 from msls.values.constants import truth_of
 from msls.values.objects import OPEN, External, Instance
-from msls.values.plain import FALSE, NONE, Const, TupleValue, as_str, is_none
+from msls.values.plain import FALSE, NONE, TRUE, Const, TupleValue, as_str, is_none
 from msls.values.tensors import Role, Tensor
+
+_GRAD_OPERATION = "mindspore.ops.GradOperation"
 
 
 @method(*(f"{api}.__init__" for api in (WITH_LOSS, WITH_EVAL, TRAIN_STEP, SCALED_TRAIN_STEP)))
@@ -135,6 +138,17 @@ def _build_train_network(machine: MindSporeMachine, made: Call) -> Value:
 def _wrapped_part(_: MindSporeMachine, wrapper: Instance, name: str) -> Value:
     """A subclass with a `construct` of its own reads these."""
     return setting(wrapper, name)
+
+
+@attribute(f"{TRAIN_STEP}.grad")
+def _grad(machine: MindSporeMachine, wrapper: Instance, _: str) -> Value:
+    if wrapper.origin is None:
+        return UNKNOWN
+    made = made_up_call(wrapper.origin, complete=True)
+    flags = made.replacing((), {"get_by_list": TRUE, "sens_param": TRUE})
+    operation = Instance(mro_of(machine, External(_GRAD_OPERATION)), wrapper.origin)
+    keep_settings(machine, _GRAD_OPERATION, operation, flags)
+    return operation
 
 
 @attribute(f"{TRAIN_STEP}.weights")

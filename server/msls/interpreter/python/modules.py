@@ -54,9 +54,13 @@ def execute_import_from(machine: Machine, node: tree.ImportFrom) -> bool:
 
 def module_named(machine: Machine, folder: Path, dotted: str) -> Value:
     """A package may import thousands of modules, of which a run resolves only those it uses."""
-    resolve = machine.reader.resolve
-    if not dotted.startswith(".") and resolve(folder, dotted.partition(".")[0]) is None:
-        return machine.external_module(dotted)
+    resolve, first = machine.reader.resolve, dotted.partition(".")[0]
+    if first and resolve(folder, first) is None:
+        # The script's folder is on the path, even if an `__init__.py` makes it look like a package.
+        beside_script = machine.main.source.path.parent
+        if beside_script not in folder.parents or resolve(beside_script, first) is None:
+            return machine.external_module(dotted)
+        folder = beside_script
 
     def load() -> Value:
         if path := resolve(folder, dotted):

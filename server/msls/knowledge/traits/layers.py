@@ -114,6 +114,7 @@ _ADAM_WEIGHT_DECAY = Text(
 
 RECORDS: Declared = [
     *named("nn", "Dense", _DENSE),
+    *named("nn", "DenseBnAct", _DENSE._replace(weights=(), difference=None)),
     *named("nn", "Linear", _LINEAR),
     *named("nn", "Embedding", _EMBEDDING),
     *named("mint.nn", "Embedding", _MINT_EMBEDDING),
