@@ -4,14 +4,15 @@
 
 A folder needs a `train.py`, at its top or else below it; name the script itself to use another.
 The script is taken as it runs with no arguments. If it then reads no YAML file, but has an option
-for one, it is given the project's first, and its line ends in that argument. Nothing is run, and the slips go into a copy.
+for one, it is given the project's first, and its line ends in that argument.
+Nothing is run, and the slips go into a copy.
 
 | Column | Yes if |
 |---|---|
 | batch | A Cell gets a data set's column whose shape is known, apart from the batch axis |
 | loss | A loss gets what the network made of it, with a shape that is known likewise |
-| classes | Halving each class count in the configuration gives a new error or warning |
-| size | So does adding half to each image size, in the configuration or else in the pipeline |
+| classes | Halving each class count, in the configuration or the code, gives a new error or warning |
+| size | So does adding half to each image size, in the configuration or the pipeline |
 | column | So does misspelling each `input_columns` of the pipeline |
 
 A loss is known by the name of its class or function. `-` marks a slip that has no place in the
@@ -54,7 +55,7 @@ SETTING = r"""(?im)((?<![\w-])(?:--)?(?:{})["']?(?:\s*[:=]\s*|,[^()\n]*?default=
 CLASSES = SETTING.format(r"(?:num|n)_?class(?:es)?|class(?:es)?_?num|classes", r"\d+")
 SIZES = SETTING.format(
     r"(?:train_)?(?:image|img|input|crop|resize)_?(?:size|height|width|shape|h|w)",
-    r"""\d+|[\[(]\d+, *\d+[\])]|["']\d+, *\d+["']""",
+    r"""\d+(?:, *\d+$)?|[\[(]\d+, *\d+[\])]|["']\d+, *\d+["']""",
 )
 CROPS = r"((?:Resize|Crop)\w*\((?:size=)?)(\d+|[\[(]\d+, *\d+[\])])"
 INPUT_COLUMNS = r"""(input_columns *= *\[? *["'])(\w+)"""
@@ -70,6 +71,10 @@ SLIPS = {
     "size": ([SIZES, CROPS], scaled(1.5)),
     "column": ([INPUT_COLUMNS], lambda name: f"{name}_x"),
 }
+
+
+# Messages by file, line and code.
+Faults = dict[tuple[Path, int, str], str]
 
 
 class Run(NamedTuple):
@@ -139,8 +144,7 @@ def option_for_yaml(texts: dict[Path, str], root: Path) -> str:
     return f"{flag} {files[0].relative_to(root).as_posix()}" if flag and files else ""
 
 
-def faults(run: Run) -> dict[tuple[Path, int, str], str]:
-    """By file, line and code."""
+def faults(run: Run) -> Faults:
     found = {}
     for finding in analysis_of(run)[0].run().findings:
         if finding.severity >= Severity.WARNING:
@@ -150,16 +154,24 @@ def faults(run: Run) -> dict[tuple[Path, int, str], str]:
     return found
 
 
-def with_slip(texts: dict[Path, str], slip: str) -> dict[Path, str]:
-    """The files that change."""
+def with_slip(texts: dict[Path, str], slip: str) -> Iterator[dict[Path, str]]:
+    """For each way to make it, the files that change: the configuration first, then the code."""
     patterns, change = SLIPS[slip]
     for pattern in patterns:
         made = {p: re.sub(pattern, lambda m: m[1] + change(m[2]), t) for p, t in texts.items()}
-        # Where a project has YAML for it, a number in the code is only a function's default.
         changed = {path: text for path, text in made.items() if text != texts[path]}
-        if changed := {p: t for p, t in changed.items() if p.suffix != ".py"} or changed:
-            return changed
-    return {}
+        code = {path: text for path, text in changed.items() if path.suffix == ".py"}
+        yield from filter(None, ({p: t for p, t in changed.items() if p not in code}, code))
+
+
+def new_faults(run: Run, changed: dict[Path, str], before: Faults) -> Faults:
+    originals = {path: path.read_bytes() for path in changed}
+    for path, text in changed.items():
+        path.write_text(text, "utf-8")
+    after = faults(run)
+    for path, original in originals.items():
+        path.write_bytes(original)
+    return {place: message for place, message in after.items() if place not in before}
 
 
 def measure(script: Path, options: argparse.Namespace) -> tuple[dict[str, bool | None], str]:
@@ -178,16 +190,12 @@ def measure(script: Path, options: argparse.Namespace) -> tuple[dict[str, bool |
         row: dict[str, bool | None] = {**dict.fromkeys(COLUMNS), **reached}
         before = {} if options.flow_only else faults(run)
         for slip in () if options.flow_only else SLIPS:
-            changed = with_slip(texts, slip)
-            for path, text in changed.items():
-                path.write_text(text, "utf-8")
-            after = faults(run) if changed else {}
-            new = [(place, message) for place, message in after.items() if place not in before]
-            row[slip] = bool(new) if changed else None
-            for (path, line, code), message in new[: options.verbose]:
-                print(f"    {slip}: {path}:{line}: {code} {message}")
-            for path in changed:
-                path.write_text(texts[path], "utf-8")
+            for changed in with_slip(texts, slip):
+                row[slip] = bool(new := new_faults(run, changed, before))
+                for (path, line, code), message in list(new.items())[: options.verbose]:
+                    print(f"    {slip}: {path}:{line}: {code} {message}")
+                if new:
+                    break
         return row, run.arguments
 
 

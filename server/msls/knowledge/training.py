@@ -106,6 +106,25 @@ LATE_RUN_FIELDS: dict[str, dict[str, str | None]] = {
     "eval": {"net_outputs": "step_end", "metrics": "end", **dict.fromkeys(_OF_TRAINING.split())},
 }
 
+# The classes of the public data sets that these sources read, by source and column.
+CLASS_COUNTS = {
+    **{
+        (f"{name}Dataset", "label"): 10
+        for name in "Cifar10 FashionMnist KMnist Mnist STL10 SVHN Semeion USPS".split()
+    },
+    ("Cifar100Dataset", "coarse_label"): 20,
+    ("Cifar100Dataset", "fine_label"): 100,
+    ("Food101Dataset", "label"): 101,
+}
+CLASS_LOSSES = (
+    *_within("mindspore.nn", "CrossEntropyLoss.__call__ NLLLoss.__call__"),
+    *_within("mindspore.mint.nn", "CrossEntropyLoss.__call__ NLLLoss.__call__"),
+    *_within("mindspore.ops", "cross_entropy nll_loss"),
+    "mindspore.nn.SoftmaxCrossEntropyWithLogits.__call__",
+    "mindspore.ops.SparseSoftmaxCrossEntropyWithLogits.__call__",
+)
+ONE_HOT = ("mindspore.ops.OneHot.__call__", "mindspore.ops.one_hot")
+
 PARALLEL_CHOICES = {
     "parallel_mode": (
         "stand_alone", "data_parallel", "hybrid_parallel", "semi_auto_parallel", "auto_parallel"

@@ -23,6 +23,7 @@ from __future__ import annotations
 from msls.operators.facts import (
     LabelsRefused,
 )
+from msls.rules.common.losses import lacks_sparse
 from msls.rules.common.operations import refuse, subject
 from msls.rules.finding import Severity
 from msls.rules.report import Report
@@ -65,6 +66,8 @@ STRAY = Text(
 @RULE.on(LabelsRefused)
 def check(fact: LabelsRefused, report: Report) -> None:
     op, logits, labels = fact.op, fact.logits, fact.labels
+    if lacks_sparse(fact):
+        return
     message = (LOGITS if fact.needed is None else LABELS).format(
         loss=subject(op),
         logits=shape_text(logits),
