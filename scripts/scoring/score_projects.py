@@ -11,7 +11,7 @@ Nothing is run, and the slips go into a copy.
 |---|---|
 | batch | A Cell gets a data set's column whose shape is known, apart from the batch axis |
 | loss | A loss gets what the network made of it, with a shape that is known likewise |
-| classes | Halving each class count, in the configuration or the code, gives a new error or warning |
+| classes | Halving each class count of the configuration or the code gives a new error or warning |
 | size | So does adding half to each image size, in the configuration or the pipeline |
 | column | So does misspelling each `input_columns` of the pipeline |
 
