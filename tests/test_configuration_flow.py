@@ -67,12 +67,13 @@ def test_a_file_outside_the_project_is_not_changed(tmp_path):
     assert (tmp_path / "default_config.yaml").read_text("utf-8") == outside
 
 
-def test_the_only_file_stands_for_a_default_that_is_not_there(tmp_path):
+def test_a_likely_file_stands_for_a_default_that_is_not_there(tmp_path):
     files = project(*SLIPS["channels"])
     files["configs/small.yaml"] = files.pop("default_config.yaml")
     write_files(tmp_path, files)
+    write_files(tmp_path, {"configs/eval.yaml": YAML})
     assert "configs/small.yaml:5" in cited(check_here(cwd=tmp_path, cached=True)[0])
-    write_files(tmp_path, {"configs/large.yaml": YAML})
+    write_files(tmp_path, {"configs/train.yaml": YAML})
     assert check_here(cwd=tmp_path, cached=True) == []
 
 

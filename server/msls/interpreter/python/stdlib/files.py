@@ -21,7 +21,8 @@ from msls.values.settings import Key, NotGiven, OpenFile, Written
 
 _MAX_NESTING = 8
 _USUAL_FOLDERS = ("", "config", "configs", "src", "src/config", "src/configs")
-_NO_CONFIGURATIONS = (".", "environment", "docker-compose", "mkdocs")
+_NO_CONFIGURATIONS = (".", "environment", "docker-compose", "mkdocs", "logging")
+_TASKS = ("train", "eval", "test", "infer", "predict", "export")
 _STOCK_LOADERS = frozenset(
     f"yaml.{built}{kind}Loader" for built in ("", "C") for kind in ("", "Full", "Safe", "Unsafe")
 )
@@ -52,18 +53,19 @@ def _source_of(machine: Machine, call: Call, is_yaml: bool = False) -> Source | 
 
 
 def _likely_file(machine: Machine, named: Path | None) -> Path | None:
-    """For a script whose default names no file that exists: the one that it can be meant for."""
+    """For a script whose default names no file that exists: one that it is likely run with."""
     script = machine.main.source.path
     folders = (script.parent / name for name in _USUAL_FOLDERS)
     files = [folder / name for folder in folders for name in machine.reader.yaml_files(folder)]
     files = [file for file in files if not file.name.startswith(_NO_CONFIGURATIONS)]
+    others = [word for word in _TASKS if word not in script.stem]
     choices = (
         [file for file in files if named and file.name == named.name],
-        files,
         [file for file in files if script.stem in file.stem],
         [file for file in files if "default" in file.stem],
+        [file for file in files if not any(word in file.stem for word in others)],
     )
-    return next((choice[0] for choice in choices if len(choice) == 1), None)
+    return next((choice[0] for choice in choices if choice), None)
 
 
 def _json_of(source: Source) -> Datum | None:
