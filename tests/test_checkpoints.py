@@ -116,3 +116,14 @@ def test_a_class_count_in_the_yaml_is_held_against_the_file(tmp_path):
     assert places(check_here(cwd=tmp_path)) == ["eval.py:5 MS871"]
     assert check_here("--fix", "--unsafe-fixes", cwd=tmp_path) == []
     assert (tmp_path / "c.yaml").read_text() == "file: net.ckpt\nclasses: 5\n"
+
+
+def test_what_a_callback_of_another_script_saves(tmp_path):
+    train = "net = nn.Dense(3, 5)\nmodel = ms.Model(net, nn.MSELoss(), nn.SGD(net.trainable_params()))\n"
+    train += "model.train(1, data, callbacks=[ms.ModelCheckpoint('net', 'out')])\n"
+    load = "ms.load_checkpoint('out/net-1_20.ckpt', nn.Dense(3, 2))\n"
+    write_files(tmp_path, {"train.py": HEAD + train, "eval.py": HEAD + load})
+    assert places(check_here(cwd=tmp_path)) == ["eval.py:3 MS871"]
+    (tmp_path / "out").mkdir()
+    write_ckpt(tmp_path / "out/net-1_20.ckpt", FITS)
+    assert check_here(cwd=tmp_path) == []

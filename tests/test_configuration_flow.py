@@ -186,6 +186,9 @@ TEXT_FOR_NUMBER = {
     "os.environ['RANK'] % 8": False,
     "os.environ['RANK'] + 1": True,
     "os.getenv('RANK', 0) > 0": True,
+    "range(os.getenv('EPOCHS', '3'))": True,
+    "parser.add_argument('--n', default='4'); parser.parse_args().n // 2": True,
+    "rank = os.getenv('RANK', 0); isinstance(rank, int) and rank > 0": False,
     "float(data['rate']) / 8": False,
     "'run' + data['rate']": False,
     "os.getenv('RULE', '=') * 8": False,
@@ -215,3 +218,17 @@ def test_a_script_may_be_meant_for_another_file_that_has_the_key(tmp_path):
     assert [each["severity"] for each in check_here(cwd=tmp_path)] == ["information"]
     write_files(tmp_path, project("channels: 3", "chanels: 3"))
     assert [each["severity"] for each in check_here(cwd=tmp_path)] == ["warning"]
+
+
+WRONG_READS = {
+    "a dict's key as an attribute": "print(data.width)",
+    "a dict in the code": "sizes = {'depth': 1}\nprint(sizes['detph'])",
+    "a class of settings": "class Config:\n    depth = 1\nprint(Config.depht, Config().depht)",
+    "a key that a function lacks": "def build(widht):\n    return widht\nbuild(**data)",
+}
+
+
+@pytest.mark.parametrize("name", WRONG_READS)
+def test_other_ways_to_miss_a_key_are_found_and_fixed(name, tmp_path):
+    assert set(check_holder(tmp_path, "", WRONG_READS[name])) == {("MS851", "warning")}
+    assert check_here("--fix", "--unsafe-fixes", cwd=tmp_path) == []

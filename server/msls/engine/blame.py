@@ -105,7 +105,7 @@ class Blame:
 
     def _repair(self, finding: Finding, settings: list[Setting]) -> Fix | None:
         for setting in settings:
-            if is_number_as_text(setting.value):
+            if is_number_as_text(setting.value) and setting.site.source.is_data:
                 return as_number(setting.site, as_str(setting.value) or "")
         numbers = set(map(int, _NUMBER.findall(finding.message.en)))
         written = [(s, old) for s in settings if (old := as_int(s.value)) and old > 0]

@@ -21,6 +21,7 @@ from msls.values.objects import (
     Flag,
     Function,
     Instance,
+    Mro,
     Pending,
     State,
     is_fully_known,
@@ -39,6 +40,13 @@ class Written(tree.Node):
     """A value in a YAML or JSON file. `key` is that of the innermost mapping that holds it."""
 
     key: Key | None
+
+
+@record
+class Untyped(tree.Node):
+    """The default of an option with no `type`. `is_argument` if it stands in the call itself."""
+
+    is_argument: bool
 
 
 class Setting(NamedTuple):
@@ -70,6 +78,8 @@ class Variable(Unknown):
     def __init__(self, origin: Site, has_default: bool) -> None:
         self.origin = origin
         self.has_default = has_default
+        # Code that asks for its type deals with both.
+        self.is_tested = False
 
 
 class NotGiven(Unknown):
@@ -137,26 +147,27 @@ def declared_at(holder: Value) -> Site | None:
     return next((key.origin for key, _ in pairs if declaration(key)), None)
 
 
-def is_record(instance: Instance) -> bool:
-    """Of a class of the project that only holds data, as a class `Config` or a dataclass does."""
-    classes = [base for base in instance.mro if isinstance(base, Class)]
+def is_record(mro: Mro) -> bool:
+    """A class of the project that only holds data, as a class `Config` or a dataclass does."""
+    classes = [base for base in mro if isinstance(base, Class)]
     members = (pair for base in classes for pair in base.attributes.items())
-    return is_fully_known(instance.mro) and all(
+    return is_fully_known(mro) and all(
         name in _PASSIVE_METHODS or not isinstance(member, (Function, Pending))
         for name, member in members
     )
 
 
 def holds_settings(value: Value) -> bool:
-    if isinstance(value, Instance) and OPEN not in value.slots and is_record(value):
+    if isinstance(value, Instance) and OPEN not in value.slots and is_record(value.mro):
         return True
     items = items_of(value)
     return is_written(items[0].origin) if items else declared_at(value) is not None
 
 
 def is_number_as_text(value: Value) -> bool:
-    """An environment variable, or a string in a file that Python would read as a number."""
+    """An environment variable, or a setting that is a string and looks like a number."""
     if isinstance(value, (Variable, VariableText)):
-        return True
-    text = as_str(value)
-    return text is not None and is_written(value.origin) and as_yaml_number(text) is not None
+        return not (isinstance(value, Variable) and value.is_tested)
+    text, origin = as_str(value), value.origin
+    is_setting = origin is not None and type(origin.node) in (Written, Untyped)
+    return text is not None and is_setting and as_yaml_number(text) is not None

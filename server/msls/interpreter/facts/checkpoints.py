@@ -31,6 +31,25 @@ class WeightsLoaded(Fact):
 
 
 @record
+class StateLoaded(Fact):
+    """As `WeightsLoaded`, by `load_state_dict`. A Parameter's name is here its path."""
+
+    call: Call
+    file: Weights | None
+    network: Parameters
+    weights: Mapping[str, Value]
+    keys: Mapping[str, str]
+
+
+@record
+class NothingGiven(Fact):
+    """An empty dict is loaded into a network, after `file` was read."""
+
+    call: Call
+    file: Weights
+
+
+@record
 class AllFilteredOut(Fact):
     call: Call
     file: Weights

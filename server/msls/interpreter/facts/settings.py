@@ -20,6 +20,7 @@ class KeyMissing(Fact):
     site: Site
     name: str
     declared: Site
+    holder: Value
     known: Mapping[str, Value]
     # A file beside the configuration that has the key. The script may be meant for that one.
     other_file: str | None
@@ -27,13 +28,22 @@ class KeyMissing(Fact):
 
 
 @record
+class KeyReadAsAttribute(Fact):
+    """Of a plain dict."""
+
+    site: Site
+    name: str
+    declared: Site
+
+
+@record
 class KeyRefused(Fact):
-    """A dataclass is given a setting that is none of its fields."""
+    """A class or a function is given a setting that is none of its fields or parameters."""
 
     site: Site
     name: str
     key: Site
-    owner: Site
+    owner: str
     fields: tuple[str, ...]
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from msls.interpreter.facts.checkpoints import (
     AllFilteredOut,
     GraphCalled,
+    NothingGiven,
+    StateLoaded,
     SuffixForgotten,
     WeightsLoaded,
 )
@@ -14,7 +16,7 @@ from msls.interpreter.models import saved_files
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import method, model
 from msls.interpreter.python.branching import decide
-from msls.interpreter.state.cells import is_parameter
+from msls.interpreter.state.cells import cells_within, is_parameter
 from msls.interpreter.state.checkpoints import (
     LOADED,
     Graph,
@@ -24,13 +26,20 @@ from msls.interpreter.state.checkpoints import (
     weights_in,
 )
 from msls.interpreter.state.layers import settings_of
-from msls.interpreter.state.parameters import identity_of, name_of, parameters_of
+from msls.interpreter.state.parameters import (
+    Identity,
+    Naming,
+    Parameters,
+    identity_of,
+    name_of,
+    parameters_of,
+)
 from msls.knowledge.api import CELL
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.constants import truth_of
-from msls.values.objects import UNKNOWN_ENTRIES, DictValue, Entries, Instance, items_of
-from msls.values.plain import FALSE, NONE, Const, as_str, is_none, scalar_kind
+from msls.values.objects import UNKNOWN_ENTRIES, Class, DictValue, Entries, Instance, items_of
+from msls.values.plain import FALSE, NONE, TRUE, Const, as_str, is_none, scalar_kind
 from msls.values.tensors import Role, Tensor
 
 _Entries = Mapping[str, "Weight | None"]
@@ -107,6 +116,26 @@ def _save(machine: MindSporeMachine, call: Call) -> Value:
     return NONE
 
 
+def note_callbacks(machine: MindSporeMachine, network: Value, callbacks: Value) -> None:
+    """A `ModelCheckpoint` saves the network that a Model trains, and the optimizer's state."""
+    for callback in items_of(callbacks) or [callbacks]:
+        if not isinstance(callback, Instance) or not callback.is_a("mindspore.ModelCheckpoint"):
+            continue
+        given = settings_of(callback) or {}
+        config, directory = given.get("config", UNKNOWN), given.get("directory", UNKNOWN)
+        chosen = (settings_of(config) or {}) if isinstance(config, Instance) else {}
+        other = NONE if is_none(config) else chosen.get("saved_network", UNKNOWN)
+        prefix, folder = (
+            as_str(given.get("prefix")),
+            "." if is_none(directory) else as_str(directory),
+        )
+        name = Const(f"{folder}/{prefix}{saved_files.ANY_NUMBER}") if prefix and folder else None
+        if path := saved_files.path_of(machine, name):
+            named = _named(network if is_none(other) else other)
+            entries = {name: _weight(value) for name, value in named if name}
+            saved_files.save(machine, path, Weights(path.name, callback.origin, entries, False))
+
+
 def _prefixes(given: Value | None) -> tuple[str, ...] | None:
     if given is None or is_none(given):
         return ()
@@ -140,11 +169,12 @@ def _file_named(machine: MindSporeMachine, call: Call, parameter: str, suffix: s
     return UNKNOWN
 
 
-def _parameter(weight: Weight | None, file: Weights, site: Site) -> Value:
+def _parameter(name: str, weight: Weight | None, file: Weights, site: Site) -> Value:
     if weight is None:
         return UNKNOWN
     tensor = _LoadedWeight(weight.shape, weight.dtype, site, Role.PARAMETER)
     tensor.file = file
+    Identity(tensor, Naming(name, 0), TRUE)
     return tensor
 
 
@@ -159,9 +189,12 @@ def _load(machine: MindSporeMachine, call: Call) -> Value:
     if is_complete and file.entries and not entries:
         machine.emit(AllFilteredOut(call, file))
         return DictValue(UNKNOWN_ENTRIES, call.site)
-    pairs = {(name,): (Const(name), _parameter(w, file, call.site)) for name, w in entries.items()}
+    pairs = {
+        (name,): (Const(name), _parameter(name, w, file, call.site)) for name, w in entries.items()
+    }
     loaded = DictValue(Entries(dict(pairs.items()), open=not is_complete), call.site)
     loaded.slots[LOADED] = file
+    saved_files.note_loaded(machine, file)
     _hold_against(machine, call, call.get(1, "net"), loaded, None)
     return loaded
 
@@ -180,7 +213,11 @@ def _hold_against(
     given: DictValue,
     site: Site | None,
 ) -> None:
-    if not (isinstance(network, Instance) and network.is_a(CELL) and given.content.pairs):
+    if not (isinstance(network, Instance) and network.is_a(CELL)):
+        return
+    if not given.content.pairs:
+        if not given.content.open and (last := saved_files.last_loaded(machine)):
+            machine.emit(NothingGiven(call, last))
         return
     weights, parameters = weights_in(given), parameters_of(network)
     is_strict = truth_of(call.get(2, "strict_load") or FALSE)
@@ -188,10 +225,51 @@ def _hold_against(
     are_all_known = not given.content.open and is_strict is not None
     names = [each.name for each in parameters.items if each.name]
     keys = matched(names, weights, bool(is_strict) or not are_all_known)
-    file = next((each.file for each in weights.values() if isinstance(each, _LoadedWeight)), None)
+    file = _file_of(weights)
     machine.emit(
         WeightsLoaded(call, site, file, parameters, weights, are_all_known, keys, bool(is_strict))
     )
+
+
+@method(f"{CELL}.state_dict")
+def _state_dict(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
+    """It goes by path, not by name. It has the buffers too, which are not followed."""
+    if call.values or not call.is_complete:
+        return machine.call(UNKNOWN, call)
+    held = parameters_of(cell).items
+    pairs = {(each.path,): (Const(each.path), each.tensor) for each in held if each.path}
+    return DictValue(Entries(dict(pairs.items()), open=True), call.site)
+
+
+@method(f"{CELL}.load_state_dict")
+def _load_state_dict(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
+    given = call.get(0, "state_dict")
+    # A class may rename or resize what it is given.
+    is_own = any(
+        isinstance(base, Class) and "_load_from_state_dict" in base.slots
+        for each in cells_within(cell)
+        for base in each.mro
+    )
+    if isinstance(given, DictValue) and given.content.pairs and not is_own:
+        weights = weights_in(given)
+        held = tuple(each._replace(name=each.path) for each in parameters_of(cell).items)
+        keys = matched([each.name for each in held if each.name], weights, is_strict=True)
+        machine.emit(StateLoaded(call, _file_of(weights), Parameters(held, False), weights, keys))
+    return UNKNOWN
+
+
+def _file_of(weights: Mapping[str, Value]) -> Weights | None:
+    return next((each.file for each in weights.values() if isinstance(each, _LoadedWeight)), None)
+
+
+@model(
+    "os.rename", "os.replace", *(f"shutil.{name}" for name in ("copy", "copy2", "copyfile", "move"))
+)
+def _overwrite(machine: MindSporeMachine, call: Call) -> Value:
+    target = saved_files.path_of(machine, call.get(1, "dst"))
+    # With no suffix it may be a folder.
+    saved_files.save(machine, target if target and target.suffix else None, None)
+    return UNKNOWN
 
 
 def note_export(machine: MindSporeMachine, call: Call) -> None:
@@ -200,11 +278,13 @@ def note_export(machine: MindSporeMachine, call: Call) -> None:
         return
     path = saved_files.path_of(machine, call.get(None, "file_name"), ".mindir")
     inputs = [each for each in call.positional[1:] if scalar_kind(each) is None]
-    is_counted = call.is_complete and all(
-        isinstance(each, Tensor) and each.role in (Role.DATA, Role.PLACEHOLDER) for each in inputs
-    )
+    tensors = [
+        t for t in inputs if isinstance(t, Tensor) and t.role in (Role.DATA, Role.PLACEHOLDER)
+    ]
+    is_known = call.is_complete and len(tensors) == len(inputs)
+    described = tuple(Weight(each.shape, each.dtype) for each in tensors)
     if path is not None:
-        graph = Graph(path.name, call.site, len(inputs) if is_counted else None)
+        graph = Graph(path.name, call.site, described if is_known else None)
         saved_files.save(machine, path, graph)
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from msls.interpreter.facts.training import CallbacksGiven, ModelRun, ResultMissing, TrainingBuilt
 from msls.interpreter.models import cells, declared_inputs, training
 from msls.interpreter.models.callbacks import Hooks
+from msls.interpreter.models.checkpoints import note_callbacks
 from msls.interpreter.models.externals import keep_settings
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import attribute, method
@@ -83,6 +84,7 @@ def _train(name: str, machine: MindSporeMachine, model: Instance, call: Call) ->
     finally:
         machine.training.steps_of_model = outer
     hooks.run("train", _AFTER[:1])
+    note_callbacks(machine, network, call.get(_PLACES[name][0], "callbacks") or NONE)
     validation = call.get(2, "valid_dataset") if name == "fit" else None
     if validation is not None and not is_none(validation):
         _evaluate(machine, model, name, call, validation, hooks)

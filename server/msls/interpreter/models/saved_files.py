@@ -6,15 +6,19 @@ import re
 from pathlib import Path
 
 from msls.interpreter.models.machine import MindSporeMachine
-from msls.interpreter.python.stdlib.paths import as_text, located
+from msls.interpreter.python.stdlib.paths import located
 from msls.interpreter.state.checkpoints import File, Weight, Weights
 from msls.values.base import UNKNOWN, Value
+from msls.values.objects import State
+from msls.values.paths import as_text
 from msls.values.plain import as_str
 
 # The slot that says that something was saved under a name that is not known.
 _ANY = "*"
-# As `ModelCheckpoint` names its files.
-_OF_A_CALLBACK = re.compile(r".*-\d+_\d+\.\w+")
+_LAST_LOADED = State(Weights)
+# `ModelCheckpoint` numbers its files by epoch and step. One slot stands for all of them.
+_NUMBERED = re.compile(r"-\d+_\d+\.ckpt$")
+ANY_NUMBER = "-*.ckpt"
 _SAVERS = {".ckpt": "save_checkpoint", ".safetensors": "save_checkpoint", ".mindir": "export"}
 _MAX_OTHER_SCRIPTS = 4
 
@@ -41,23 +45,36 @@ def saved_here(machine: MindSporeMachine, path: Path) -> Value | None:
     return saved.slots.get(str(path)) or saved.slots.get(_ANY)
 
 
+def note_loaded(machine: MindSporeMachine, file: Weights) -> None:
+    if not file.is_like(machine.saved_files.slots.get(_LAST_LOADED)):
+        machine.heap.write(machine.saved_files, _LAST_LOADED, file)
+
+
+def last_loaded(machine: MindSporeMachine) -> Weights | None:
+    return _LAST_LOADED.of(machine.saved_files)
+
+
 def file_at(machine: MindSporeMachine, path: Path) -> Value:
     if path.suffix not in _SAVERS:
         return UNKNOWN
     if found := saved_here(machine, path):
         return found
-    if _OF_A_CALLBACK.fullmatch(path.name) and "ModelCheckpoint" in machine.main.source.text:
-        return UNKNOWN
     if on_disk := machine.reader.checkpoint(path):
         stored = on_disk.entries.items()
         entries = {name: None if s.shape is None else Weight(*s) for name, s in stored}
         return Weights(path.name, None, entries, is_complete=True)
-    return UNKNOWN if machine.context.alone else _saved_elsewhere(machine, path)
+    if machine.context.alone:
+        return UNKNOWN
+    series = path.with_name(_NUMBERED.sub(ANY_NUMBER, path.name))
+    if series == path:
+        return _saved_elsewhere(machine, path, _SAVERS[path.suffix])
+    found = saved_here(machine, series) or _saved_elsewhere(machine, series, "ModelCheckpoint")
+    return found.copied(name=path.name, is_sure=False) if isinstance(found, File) else UNKNOWN
 
 
-def _saved_elsewhere(machine: MindSporeMachine, path: Path) -> Value:
+def _saved_elsewhere(machine: MindSporeMachine, path: Path, saver: str) -> Value:
     """By a script beside this one, if all that write it agree."""
-    main, saver = machine.main.source, _SAVERS[path.suffix]
+    main = machine.main.source
     if machine.files_saved_by is None:
         return UNKNOWN
     folder = main.path.parent

@@ -27,7 +27,7 @@ from msls.values.objects import (
 )
 from msls.values.plain import Array, Const, TupleValue, scalar_kind
 from msls.values.sequences import held_dict
-from msls.values.settings import DECLARED, FIELDS, ITEMS_ARE_ATTRIBUTES, Attributes, OpenFile
+from msls.values.settings import DECLARED, ITEMS_ARE_ATTRIBUTES, Attributes, OpenFile
 
 _CONTAINERS: dict[type[Value], type] = {
     ListValue: list,
@@ -82,7 +82,11 @@ def read_attribute(machine: Machine, owner: Value, name: str, site: Site) -> Val
     if isinstance(owner, Module):
         return modules.module_member(machine, owner, name)
     if isinstance(owner, Class):
-        return _of_class(machine, owner, (owner, *owner.mro), name)
+        mro = (owner, *owner.mro)
+        value = _of_class(machine, owner, mro, name)
+        if value is UNKNOWN and name[:2] != "__" and class_attribute(machine, mro, name) is None:
+            settings.note_missing(machine, owner, name, site)
+        return value
     if isinstance(owner, Super):
         return _of_super(machine, owner, name, site)
     if isinstance(owner, Function):
@@ -108,8 +112,7 @@ def _from_classes(machine: Machine, instance: Instance, mro: Mro, name: str, sit
         return instance.mro[0]
     if (inherited := machine.attribute_from_base(instance, mro, name, site)) is not None:
         return inherited
-    may_hold_settings = machine.options.assumes_defaults or FIELDS in instance.slots
-    if may_hold_settings and (setting := _of_holder(machine, instance, name, site)):
+    if setting := _of_holder(machine, instance, name, site):
         return setting
     # An unknown method may change its receiver.
     return Bound(UNKNOWN, instance) if site.is_called else UNKNOWN
@@ -122,6 +125,8 @@ def _is_dict(instance: Instance) -> bool:
 
 def _of_holder(machine: Machine, instance: Instance, name: str, site: Site) -> Value | None:
     """An attribute that no class has, of what may hold settings."""
+    if not machine.options.assumes_defaults and (machine.context.alone or name == "__dict__"):
+        return None
     is_dict = _is_dict(instance)
     is_plain = is_dict or is_fully_known(instance.mro) or len(instance.mro) == 1
     if name == "__dict__":
@@ -182,7 +187,8 @@ def _of_plain_data(machine: Machine, owner: Value, name: str, site: Site) -> Val
     if kind is not None and hasattr(kind, name):
         return Bound(External(f"builtins.{kind.__name__}.{name}"), owner)
     if isinstance(owner, DictValue):
-        return Bound(UNKNOWN, owner)
+        settings.note_attribute_of_dict(machine, owner, name, site)
+        return Bound(UNKNOWN, owner) if site.is_called else UNKNOWN
     result = machine.foreign_attribute(owner, name, site)
     if not machine.frame.is_raising:
         misuse.check_attribute(machine, owner, name, site)
@@ -212,8 +218,9 @@ def _write_to_instance(
     if machine.options.assumes_defaults and _write_to_holder(machine, owner, name, value, site):
         return
     old = owner.slots.get(name)
-    is_holder = DECLARED in owner.slots or FIELDS in owner.slots
-    may_be_inherited = name in machine.external_attributes and not is_holder
+    may_be_inherited = name in machine.external_attributes and not (
+        DECLARED in owner.slots or is_fully_known(owner.mro)
+    )
     if old is None and (inherited is not None or may_be_inherited):
         old = _from_classes(machine, owner, owner.mro, name, site)
         old = inherited if isinstance(old, (Unknown, Bound)) else old

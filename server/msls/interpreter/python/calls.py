@@ -11,7 +11,7 @@ from msls.interpreter.facts.python import (
     GeneratorCalled,
     RecursionCut,
 )
-from msls.interpreter.python import attributes, containers
+from msls.interpreter.python import attributes, containers, settings
 from msls.interpreter.python.frames import Frame
 from msls.interpreter.python.machine import Machine
 from msls.syntax import tree
@@ -127,6 +127,8 @@ def run_function(
     hidden = UNKNOWN.with_marks(Mark.GRAPH_INPUT if is_input else 0)
     variables = _bind_arguments(function, call, hidden) if affordable and not suspends else None
     if variables is None:
+        if call.keywords and machine.options.assumes_defaults:
+            settings.note_refused(machine, function, call)
         if machine.context.may_be_compiled:
             if suspends:
                 machine.emit(GeneratorCalled(function, call))

@@ -18,6 +18,7 @@ from msls.values.base import UNKNOWN, Site, Value
 from msls.values.constants import MAX_ITEMS, from_python, key_of
 from msls.values.dimensions import Polynomial
 from msls.values.objects import DictValue, Entries, Instance, ListValue, Scope
+from msls.values.paths import as_text
 from msls.values.plain import (
     NONE,
     Array,
@@ -43,7 +44,7 @@ def _constant(machine: Machine, node: tree.Constant) -> Value:
 
 
 def _formatted(machine: Machine, node: tree.FormattedString) -> Value:
-    parts = [machine.evaluate(part) for part in node.parts]
+    parts = [as_text(machine.evaluate(part)) for part in node.parts]
     texts = [str(p.value) for p in parts if isinstance(p, Const) and type(p.value) in (str, int)]
     if len(texts) == len(parts):
         return from_python("".join(texts), machine.site(node))

@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from msls.interpreter.facts.settings import KeyMissing, TextAsNumber
+from msls.interpreter.facts.settings import KeyMissing, KeyReadAsAttribute, KeyRefused, TextAsNumber
 from msls.interpreter.python.machine import Machine
 from msls.project.imports import outline_of
 from msls.project.source import Source
+from msls.syntax import tree
+from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
-from msls.values.objects import OPEN, Class, DictValue, Instance, Slot
+from msls.values.objects import OPEN, Class, DictValue, Function, Instance, Mro, Object, Slot
 from msls.values.plain import Const, as_str, scalar_kind
 from msls.values.settings import (
     DECLARED,
@@ -20,6 +22,7 @@ from msls.values.settings import (
     declaration,
     declared_at,
     is_number_as_text,
+    is_record,
     is_written,
 )
 
@@ -69,15 +72,55 @@ def has_only_known_keys(machine: Machine, holder: Value) -> bool:
 
 
 def note_missing(machine: Machine, holder: Value, name: str, site: Site) -> None:
-    declared = declared_at(holder) if has_only_known_keys(machine, holder) else None
-    if isinstance(holder, Instance) and FIELDS in holder.slots and OPEN not in holder.slots:
-        declared = declared or holder.mro[0].origin
+    is_setting = has_only_known_keys(machine, holder)
+    declared = declared_at(holder) if is_setting else _written_out(machine, holder, site)
     if declared is None or not machine.is_heard or _is_provided(machine, holder, name):
         return
     other = _other_file_with(machine, declared.source, name) if declared.source.is_data else None
     machine.emit(
-        KeyMissing(site, name, declared, _known(holder), other, partial(_is_read, machine))
+        KeyMissing(site, name, declared, holder, _known(holder), other, partial(_is_read, machine))
     )
+
+
+def _written_out(machine: Machine, holder: Value, read: Site) -> Site | None:
+    """Where a dict or a class of settings stands in the code, if this read is of one."""
+    if machine.context.alone or declared_at(holder):
+        return None
+    if isinstance(holder, DictValue):
+        is_literal = holder.origin is not None and isinstance(holder.origin.node, tree.DictDisplay)
+        index = read.node.index if isinstance(read.node, tree.Subscript) else None
+        is_named = isinstance(index, tree.Constant) and bool(holder.content.pairs)
+        return holder.origin if is_literal and is_named and not holder.content.open else None
+    if not isinstance(holder, (Instance, Class)) or OPEN in holder.slots:
+        return None
+    mro = _classes_of(holder)
+    if FIELDS in holder.slots:
+        return mro[0].origin
+    nodes = [base.node for base in mro if isinstance(base, Class)]
+    is_plain = not any(node.decorators or any(b.keyword for b in node.bases) for node in nodes)
+    return mro[0].origin if is_plain and is_record(mro) and _known(holder) else None
+
+
+def _classes_of(holder: Instance | Class) -> Mro:
+    return holder.mro if isinstance(holder, Instance) else (holder, *holder.mro)
+
+
+def note_attribute_of_dict(machine: Machine, holder: DictValue, name: str, site: Site) -> None:
+    if (name,) in holder.content.pairs and (declared := declared_at(holder)):
+        machine.emit(KeyReadAsAttribute(site, name, declared))
+
+
+def note_refused(machine: Machine, function: Function, call: Call) -> None:
+    """Of a call whose arguments do not fit."""
+    parameters = function.node.parameters
+    if any(each.kind is tree.ParameterKind.DOUBLE_STAR for each in parameters):
+        return
+    names = [each.name for each in parameters]
+    owner = function.owner.name if function.owner and function.name == "__init__" else function.name
+    for name, value in call.keywords.items():
+        if name not in names and (key := declaration(Const(name), value)):
+            unset = tuple(n for n in names[len(call.positional) :] if n not in call.keywords)
+            machine.emit(KeyRefused(call.site, name, key, owner, unset))
 
 
 def _other_file_with(machine: Machine, own: Source, name: str) -> str | None:
@@ -103,8 +146,10 @@ def meets_number(machine: Machine, symbol: str, left: Value, right: Value, site:
 
 
 def _known(holder: Value) -> Mapping[str, Value]:
-    if isinstance(holder, Instance):
-        return holder.attributes
+    if isinstance(holder, (Instance, Class)):
+        owners = (*reversed(_classes_of(holder)), holder)
+        members = (p for o in owners if isinstance(o, Object) for p in o.attributes.items())
+        return {name: value for name, value in members if not name.startswith("__")}
     pairs = holder.content.pairs.values() if isinstance(holder, DictValue) else ()
     return {name: value for key, value in pairs if (name := as_str(key))}
 

@@ -47,9 +47,9 @@ class Weights(File):
 
 
 class Graph(File):
-    """A MindIR file, or what `load` makes of it. None is a count that is not known."""
+    """A MindIR file, or what `load` makes of it. Its `inputs` may not be known."""
 
-    def __init__(self, name: str, origin: Site | None, inputs: int | None) -> None:
+    def __init__(self, name: str, origin: Site | None, inputs: tuple[Weight, ...] | None) -> None:
         super().__init__(name, origin)
         self.inputs = inputs
 

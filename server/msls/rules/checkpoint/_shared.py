@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from msls.fixes.fix import Fix
-from msls.interpreter.facts.checkpoints import WeightsLoaded
+from msls.interpreter.facts.checkpoints import StateLoaded, WeightsLoaded
 from msls.interpreter.state.checkpoints import File
 from msls.interpreter.state.parameters import Parameter
+from msls.knowledge.api import CELL
 from msls.knowledge.checkpoints import MAY_KEEP_A_PARAMETER
+from msls.knowledge.training import MODEL
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.rules.wording import kind_of, listed
@@ -36,7 +38,7 @@ def some(names: Sequence[str]) -> Text:
     return _AND_MORE.format(names=shown, count=more) if more > 0 else Text(shown, shown)
 
 
-def pairs_of(fact: WeightsLoaded) -> Iterator[tuple[Parameter, str, Tensor]]:
+def pairs_of(fact: WeightsLoaded | StateLoaded) -> Iterator[tuple[Parameter, str, Tensor]]:
     """Each Parameter that is loaded, with its key and what it gets."""
     for parameter in fact.network.items:
         key = fact.keys.get(parameter.name or "")
@@ -52,8 +54,8 @@ def sure_kind(value: Value) -> Text | None:
         is_plain = value.role is Role.NUMPY or (value.role is Role.DATA and not may_be_kept)
         return kind_of(value) if is_plain else None
     if isinstance(value, Instance):
-        is_cell = value.is_a("mindspore.nn.Cell")
-        return _OBJECT.format(name=value.class_name) if is_cell else None
+        is_known = value.is_a(CELL) or value.is_a(MODEL)
+        return _OBJECT.format(name=value.class_name) if is_known else None
     is_data = isinstance(value, (DictValue, ListValue, TupleValue)) or is_none(value)
     return kind_of(value) if is_data or scalar_kind(value) else None
 

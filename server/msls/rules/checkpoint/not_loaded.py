@@ -30,7 +30,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from msls.fixes.fix import Fix, surround
-from msls.interpreter.facts.checkpoints import WeightsLoaded
+from msls.interpreter.facts.checkpoints import NothingGiven, WeightsLoaded
 from msls.knowledge.checkpoints import PYTORCH_NAMES
 from msls.rules.checkpoint._shared import some, source_of, tell
 from msls.rules.finding import Severity
@@ -58,6 +58,10 @@ Fix: 给名称加上能匹配的前缀。这是不安全的修复。
 NOTHING = Text(
     "nothing is loaded: the network has `{name}`, and {source} has `{key}`",
     "没有加载任何权重：网络中是 `{name}`，而{source}中是 `{key}`",
+)
+EMPTY = Text(
+    "nothing is loaded, as the dict is empty; `{file}` has {names}",
+    "字典为空，没有加载任何权重；`{file}` 中有 {names}",
 )
 PARTLY = Text(
     "{names} will not be loaded, as {source} has them under other names, such as `{key}`",
@@ -139,6 +143,12 @@ def check(fact: WeightsLoaded, report: Report) -> None:
         _check_none_loaded(fact, report, own, given, is_whole)
     elif is_whole:
         _check_some_loaded(fact, report, own, given)
+
+
+@RULE.on(NothingGiven)
+def check_empty(fact: NothingGiven, report: Report) -> None:
+    message = EMPTY.format(file=fact.file.name, names=some(list(fact.file.entries)))
+    tell(report, Severity.WARNING, fact.call.site, fact.file, message)
 
 
 def _check_none_loaded(

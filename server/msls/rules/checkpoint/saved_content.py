@@ -24,14 +24,15 @@ from msls.interpreter.state.checkpoints import weights_in
 from msls.knowledge import checkpoints
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.knowledge.effects import Behaviour
+from msls.knowledge.training import MODEL
 from msls.rules.checkpoint._shared import certainty, is_numpy, sure_kind
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, shortened
 from msls.text.language import Text
 from msls.values.base import Value
-from msls.values.objects import DictValue, ListValue
-from msls.values.plain import is_none, scalar_kind
+from msls.values.objects import DictValue, Instance, ListValue
+from msls.values.plain import Lazy, is_none, scalar_kind
 from msls.values.tensors import Tensor
 
 RULE = Rule(
@@ -62,6 +63,8 @@ APPENDED = Text(
     "`{key}` is {kind}; `append_dict` takes only numbers, strings and Tensors",
     "`{key}` 是{kind}；`append_dict` 只接受数字、字符串和 Tensor",
 )
+GENERATOR = Text("an iterator cannot be saved; pass the Cell", "迭代器无法保存；请传入 Cell")
+OF_MODEL = Text("a `Model` cannot be saved; pass its network", "`Model` 无法保存；请传入它的网络")
 WHOLE = Text(
     '`save_checkpoint` takes only a Cell, or a list of `{"name": ..., "data": tensor}`',
     '`save_checkpoint` 只接受 Cell，或由 `{"name": ..., "data": tensor}` 组成的列表',
@@ -120,6 +123,9 @@ def check(fact: BuiltinCalled, report: Report) -> None:
         faults[call.site_of(0, "save_obj")] = _in_dict(saved, bool(choice) and not is_none(choice))
     elif isinstance(saved, ListValue) and (fault := _in_list(saved)):
         faults[call.site_of(0, "save_obj")] = fault
+    elif isinstance(saved, Lazy) or (isinstance(saved, Instance) and saved.is_a(MODEL)):
+        message = GENERATOR if isinstance(saved, Lazy) else OF_MODEL
+        faults[call.site_of(0, "save_obj")] = ALWAYS_RAISES, message, saved
     if isinstance(appended, DictValue) and (fault := _in_appended(appended)):
         faults[call.site_of(4, "append_dict")] = fault
     for site, (behaviour, message, value) in faults.items():

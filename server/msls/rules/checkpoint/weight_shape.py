@@ -21,7 +21,7 @@ from __future__ import annotations
 
 from math import prod
 
-from msls.interpreter.facts.checkpoints import WeightsLoaded
+from msls.interpreter.facts.checkpoints import StateLoaded, WeightsLoaded
 from msls.rules.checkpoint._shared import DEFINED, pairs_of, some, source_of, tell
 from msls.rules.finding import Severity
 from msls.rules.report import Report
@@ -61,8 +61,7 @@ def _clash(own: Shape, other: Shape) -> bool:
     return not (is_padded and prod(sizes[0]) == prod(sizes[1]))
 
 
-@RULE.on(WeightsLoaded)
-def check(fact: WeightsLoaded, report: Report) -> None:
+def check(fact: WeightsLoaded | StateLoaded, report: Report) -> None:
     clashes = [pair for pair in pairs_of(fact) if _clash(pair[0].shape, pair[2].shape)]
     if not clashes:
         return
@@ -81,3 +80,7 @@ def check(fact: WeightsLoaded, report: Report) -> None:
     note = (parameter.tensor.origin, DEFINED.format(name=parameter.name))
     severity = Severity.ERROR if is_sure else Severity.WARNING
     tell(report, severity, fact.call.site, fact.file, message, [note])
+
+
+RULE.on(WeightsLoaded)(check)
+RULE.on(StateLoaded)(check)

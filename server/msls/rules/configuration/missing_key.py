@@ -3,7 +3,8 @@
 This holds for a YAML or JSON file, argparse's options, an `EasyDict`, a dataclass, and an object
 that was filled from one of those. It is not reported if any file that the script imports sets the
 name, or asks whether it is there. Where another YAML file beside it has the key, the finding is
-only information. A key that a dataclass has no field for is reported too.
+only information. Also reported are a key that `**` gives to what does not take it, and a key of a
+plain dict that is read as an attribute.
 
 Bad:
 
@@ -34,7 +35,8 @@ from difflib import get_close_matches
 
 from msls.fixes.expressions import with_string
 from msls.fixes.fix import Fix, MaybeChange, replace
-from msls.interpreter.facts.settings import KeyMissing, KeyRefused
+from msls.fixes.statements import enclosing
+from msls.interpreter.facts.settings import KeyMissing, KeyReadAsAttribute, KeyRefused
 from msls.rules.common.look_ups import is_failure_expected
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
@@ -43,7 +45,8 @@ from msls.rules.wording import WRITE, last_name, shortened
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site, Value
-from msls.values.settings import Written
+from msls.values.objects import Class, Instance
+from msls.values.settings import FIELDS, Written
 
 RULE = Rule(
     "MS851",
@@ -54,7 +57,7 @@ RULE = Rule(
 适用于 YAML 或 JSON 文件、argparse 选项、`EasyDict`、dataclass，以及由它们填充的对象。
 若脚本导入的任一文件设置了该名称，或先判断了它是否存在，则不报告。
 若同一目录下的另一个 YAML 文件中有此键，则只给出提示。
-dataclass 中没有对应字段的键也会被报告。
+通过 `**` 传入但不被接受的键，以及把普通字典的键当作属性读取，也会被报告。
 
 Fix: 改为读取可能想写的键。若没有代码读取那个键，笔误多半在配置文件中，则在文件中改名。
 两者都是不安全的修复。
@@ -64,12 +67,16 @@ Fix: 改为读取可能想写的键。若没有代码读取那个键，笔误多
 IN_FILE = Text("`{file}` has no key `{name}` here", "`{file}` 中此处没有键 `{name}`")
 IN_CODE = Text("there is no setting `{name}`", "不存在设置项 `{name}`")
 NO_FIELD = Text(
-    "`{owner}` has no field for the key `{name}`", "`{owner}` 没有与键 `{name}` 对应的字段"
+    "`{owner}` takes no argument for the key `{name}`", "`{owner}` 没有与键 `{name}` 对应的参数"
 )
 NEAREST = Text("{message}; the nearest is `{near}`", "{message}；最接近的是 `{near}`")
 ELSEWHERE = Text(
     "{message}; `{file}` has it, so the script may be meant to run with that",
     "{message}；`{file}` 中有此键，该脚本可能应当配合那个文件运行",
+)
+AS_ATTRIBUTE = Text(
+    "this is a plain dict, so `{name}` is a key and no attribute",
+    "这是普通字典，`{name}` 是它的键而不是属性",
 )
 DECLARED = Text("the settings are declared here", "设置项在此处声明")
 KEY = Text("`{name}` is set here", "`{name}` 在此处设置")
@@ -124,7 +131,11 @@ def check(fact: KeyMissing, report: Report) -> None:
             note = (key, KEY.format(name=near))
             if is_slip_in_file := not fact.is_read(near):
                 fixes.insert(0, _renaming(key, near, name))
-    severity = Severity.WARNING if report.is_on_undecided_branch else Severity.ERROR
+    elif isinstance(fact.holder, Class):
+        # Code that is not followed may add to a class.
+        return
+    is_sure = isinstance(fact.holder, Instance) and FIELDS in fact.holder.slots
+    severity = Severity.ERROR if is_sure and not report.is_on_undecided_branch else Severity.WARNING
     if fact.other_file and not is_slip_in_file:
         severity, fixes = Severity.INFORMATION, []
         message = ELSEWHERE.format(message=message, file=fact.other_file)
@@ -133,7 +144,7 @@ def check(fact: KeyMissing, report: Report) -> None:
 
 @RULE.on(KeyRefused)
 def check_field(fact: KeyRefused, report: Report) -> None:
-    message = NO_FIELD.format(owner=fact.owner.text, name=shortened(fact.name))
+    message = NO_FIELD.format(owner=fact.owner, name=shortened(fact.name))
     near = _nearest(fact.name, fact.fields)
     report.add(
         Severity.ERROR,
@@ -142,3 +153,18 @@ def check_field(fact: KeyRefused, report: Report) -> None:
         [(fact.key, KEY.format(name=shortened(fact.name)))],
         [_renaming(fact.key, fact.name, near) if near else None],
     )
+
+
+@RULE.on(KeyReadAsAttribute)
+def check_attribute(fact: KeyReadAsAttribute, report: Report) -> None:
+    site, node, item = fact.site, fact.site.node, f'["{fact.name}"]'
+    if not isinstance(node, tree.Attribute) or report.context.release_guarded:
+        return
+    dotted = site.at(tree.Node(node.end - len(fact.name) - 1, node.end))
+    # Inside an f-string, the quotes might clash.
+    is_plain = dotted.text[0] == "." and not any(
+        isinstance(each, tree.FormattedString) for each in enclosing(site)
+    )
+    fix = Fix(WRITE.format(text=item), replace(dotted, item) if is_plain else None)
+    message = AS_ATTRIBUTE.format(name=fact.name)
+    report.add(Severity.WARNING, site, message, [(fact.declared, DECLARED)], [fix])

@@ -1,7 +1,8 @@
 """A setting is a string, and is used as a number.
 
-An environment variable is always a string. So is `1e-2` in YAML, which reads a float only with a
-dot and a signed exponent: `1.0e-2`. An option that is made with `type=type(default)` keeps it so.
+An environment variable is always a string, and so is an option with no `type`. So is `1e-2` in
+YAML, which reads a float only with a dot and a signed exponent: `1.0e-2`. An option that is made
+with `type=type(default)` keeps it so.
 
 Bad:
 
@@ -24,7 +25,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from msls.fixes.fix import Fix, surround
-from msls.fixes.settings import as_number
+from msls.fixes.settings import as_number, rewritten
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.settings import TextAsNumber
 from msls.knowledge.api import Api
@@ -37,7 +38,7 @@ from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.objects import DictValue, items_of
 from msls.values.plain import as_str
-from msls.values.settings import Variable, is_number_as_text, is_written
+from msls.values.settings import Untyped, Variable, is_number_as_text, is_written
 
 RULE = Rule(
     "MS852",
@@ -45,7 +46,8 @@ RULE = Rule(
     __doc__,
     """设置项是字符串，却被当作数字使用。
 
-环境变量总是字符串。YAML 中的 `1e-2` 也是字符串：只有带小数点且指数带符号（`1.0e-2`）时，
+环境变量总是字符串，没有指定 `type` 的选项也是。
+YAML 中的 `1e-2` 也是字符串：只有带小数点且指数带符号（`1.0e-2`）时，
 YAML 才把它读作浮点数。用 `type=type(default)` 生成的选项不会改变这一点。
 
 Fix: 在文件中把该数字改写为能被读作数字的形式，或转换该环境变量。
@@ -54,12 +56,15 @@ Fix: 在文件中把该数字改写为能被读作数字的形式，或转换该
 )
 
 ARGUMENT = Text("`{api}` needs a number for `{name}`", "`{api}` 的 `{name}` 需要数字")
-OPERAND = Text("this needs two numbers", "此运算需要两个数字")
+OPERAND = Text("this needs numbers", "此处需要数字")
 IN_FILE = Text(
     "{need}, but `{text}` in {file} is read as a string",
     "{need}，但 {file} 中的 `{text}` 会被读作字符串",
 )
 VARIABLE = Text("{need}, but an environment variable is a string", "{need}，但环境变量是字符串")
+OPTION = Text(
+    "{need}, but an option with no `type` is a string", "{need}，但没有指定 `type` 的选项是字符串"
+)
 CONVERT = Text("convert it with `{kind}`", "用 `{kind}` 转换")
 
 
@@ -92,12 +97,16 @@ def check_operand(fact: TextAsNumber, report: Report) -> None:
 
 def _tell(report: Report, site: Site, need: Text, value: Value, kind: str) -> None:
     origin = value.origin
-    if origin is None:
+    if origin is None or report.is_explained([site], site):
         return
     is_sure = not (isinstance(value, Variable) or report.is_on_undecided_branch)
     if is_written(origin):
         message = IN_FILE.format(need=need, text=origin.text, file=origin.source.path.name)
         fix = as_number(origin, as_str(value) or "")
+    elif isinstance(origin.node, Untyped):
+        message, number = OPTION.format(need=need), as_str(value) or ""
+        typed = f"{number}, type={'int' if number.lstrip('-').isdigit() else 'float'}"
+        fix = rewritten(origin, number, typed) if origin.node.is_argument else None
     else:
         message = VARIABLE.format(need=need)
         # With no default it may be None, which the author has to deal with.
@@ -105,4 +114,10 @@ def _tell(report: Report, site: Site, need: Text, value: Value, kind: str) -> No
         change = surround(origin, f"{kind}(", ")") if can_convert else None
         fix = Fix(CONVERT.format(kind=kind), change)
     severity = Severity.ERROR if is_sure else Severity.WARNING
-    report.add(severity, site, message, [(origin, VALUE_COMES_FROM)], [fix])
+    report.add(
+        severity,
+        site,
+        message,
+        [(origin, VALUE_COMES_FROM)],
+        [fix and fix._replace(reaches_out=True)],
+    )

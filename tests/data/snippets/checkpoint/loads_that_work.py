@@ -1,3 +1,5 @@
+import os
+
 import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
@@ -69,3 +71,6 @@ print(ms.load_checkpoint("optimizer.ckpt")["moments.body.weight"])
 ms.save_checkpoint([{"name": "weight", "data": ops.ones((2, 3), ms.float16)}], "listed.ckpt")
 ms.load_checkpoint("listed.ckpt", nn.Dense(3, 2))
 ms.load_param_into_net(Net(), Net().parameters_dict())
+
+os.replace("round.ckpt", "nine.ckpt")
+ms.load_checkpoint("nine.ckpt", Net(6))

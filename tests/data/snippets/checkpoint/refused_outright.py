@@ -1,3 +1,5 @@
+import pathlib
+
 import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
@@ -34,3 +36,8 @@ ms.load_checkpoint("net.safetensors", net)  # error: MS876
 print(ms.load("net.ckpt"))  # error: MS876 "use `ms.load_checkpoint`"
 ms.export(net, x, file_name="my net", file_format="MINDIR")  # error: MS876 "in a file name"
 ms.load_param_into_net(net, {"head.bias": ms.Parameter(Tensor([1, 2]))})  # error: MS872 "int64"
+ms.save_checkpoint(ms.Model(net), "e.ckpt")  # error: MS875 "pass its network"
+ms.save_checkpoint(net.get_parameters(), "f.ckpt")  # error: MS875 "iterator"
+ms.save_checkpoint(net, pathlib.Path("g.ckpt"))  # error: MS876 "no `Path`"
+ms.export(nn.ReLU(), np.ones(3), file_name="h", file_format="MINDIR")  # warning: MS880 "NumPy"
+print(nn.GraphCell("h.mindir"))  # error: MS880 "no file name"

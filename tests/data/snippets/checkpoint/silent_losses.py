@@ -33,3 +33,5 @@ ms.load_checkpoint("net.ckpt")  # warning: MS878 "read and dropped"
 net = Net()
 net = ms.load_param_into_net(net, weights)  # warning: MS878 "used here as a network"
 net.set_train(False)
+inner = {name: each for name, each in weights.items() if name.startswith("net.")}
+ms.load_param_into_net(Net(), inner)  # warning: MS873 "the dict is empty"

@@ -9,13 +9,14 @@ from pathlib import Path
 from msls.interpreter.python import settings
 from msls.interpreter.python.machine import Machine
 from msls.interpreter.python.registry import model
-from msls.interpreter.python.stdlib.paths import PATH, as_text, located
+from msls.interpreter.python.stdlib.paths import located
 from msls.project.source import CONFIGURATION_SUFFIXES, Source
 from msls.text.data import Datum, as_yaml_number, json_document
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.constants import MAX_ITEMS, from_python, key_of
 from msls.values.objects import DictValue, Entries, External, ListValue, items_of
+from msls.values.paths import PATH, as_text
 from msls.values.plain import Const, TupleValue, as_str
 from msls.values.settings import Key, NotGiven, OpenFile, Written
 

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import compress
 from typing import Any
 
+from msls.interpreter.facts.settings import TextAsNumber
 from msls.interpreter.python import arithmetic, attributes
 from msls.interpreter.python.branching import decide, unrolled
 from msls.interpreter.python.machine import Machine
@@ -27,6 +28,7 @@ from msls.values.objects import (
     ListValue,
     items_of,
 )
+from msls.values.paths import as_text
 from msls.values.plain import (
     NONE,
     Array,
@@ -45,6 +47,7 @@ from msls.values.plain import (
     stream_of,
 )
 from msls.values.sequences import any_element, elements, held_dict, merged, with_entry
+from msls.values.settings import is_number_as_text
 
 # What each returns for arguments that are not known, where that is sure.
 _PURE = {
@@ -75,20 +78,12 @@ def _as_data(value: Value) -> Value:
     return value.content if isinstance(value, Lazy) else value if number is None else Const(number)
 
 
-def _pure(name: str, machine: Machine, call: Call) -> Value:
+def _pure(name: str, _: Machine, call: Call) -> Value:
     library, function = name.split(".")
     kind = _PURE[name]
     if function == "str" and isinstance(shown := call.get(0), Class):
         return Const(f"<class '{as_str(shown.module.slots.get('__name__'))}.{shown.name}'>")
-    if (
-        function == "str"
-        and isinstance(path := call.get(0), Instance)
-        and path.is_a("pathlib.Path")
-    ):
-        return machine.call(machine.attribute(path, "as_posix", call.site), Call(call.site))
-    if function == "abs" and isinstance(array := call.get(0), Array) and array.number is None:
-        return machine.array_unary("+", array)
-    given = call if function == "str" else call.mapped(_as_data)
+    given = call.mapped(as_text if function == "str" else _as_data)
     result = folded(getattr(math if library == "math" else builtins, function), given)
     return result or (Scalar(kind) if kind else UNKNOWN).with_marks(call.marks)
 
@@ -130,7 +125,9 @@ def _len(machine: Machine, call: Call) -> Value:
 
 
 @model("builtins.range")
-def _range(_: Machine, call: Call) -> Value:
+def _range(machine: Machine, call: Call) -> Value:
+    for text in filter(is_number_as_text, call.positional):
+        machine.emit(TextAsNumber(call.site, text, "int"))
     bounds = [bound for bound in map(as_int, call.positional) if bound is not None]
     if call.is_complete and 0 < len(bounds) == len(call.positional) < 4 and bounds[2:] != [0]:
         # Python itself cannot take the length of a longer one.

@@ -9,12 +9,14 @@ from msls.interpreter.python.machine import Machine
 from msls.interpreter.python.registry import method, model
 from msls.interpreter.python.stdlib.functions import folded
 from msls.interpreter.python.stdlib.namespaces import namespace
+from msls.syntax import tree
+from msls.text.data import as_yaml_number
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import truth_of
 from msls.values.objects import OPEN, External, Instance, ListValue, Object, State, items_of
 from msls.values.plain import FALSE, NONE, TRUE, Const, TupleValue, as_str, is_none
-from msls.values.settings import NOT_GIVEN
+from msls.values.settings import NOT_GIVEN, Untyped
 
 _PARSER = "argparse.ArgumentParser"
 # The namespace that parsing no arguments gives.
@@ -73,7 +75,12 @@ def _default(machine: Machine, call: Call) -> Value:
     is_suppressed = isinstance(default, External) and default.name == "argparse.SUPPRESS"
     if is_none(default) or is_suppressed or truth_of(call.get(None, "required") or FALSE):
         return NOT_GIVEN
-    return default if as_str(default) is None else _converted(machine, call, default)
+    text, origin = as_str(default), default.origin
+    is_literal = origin is not None and isinstance(origin.node, tree.Constant)
+    if text and origin and is_literal and not call.get(None, "type") and as_yaml_number(text):
+        is_argument = origin == call.site_of(None, "default")
+        return Const(text, origin.at(Untyped(origin.node.start, origin.node.end, is_argument)))
+    return default if text is None else _converted(machine, call, default)
 
 
 def _converted(machine: Machine, option: Call, text: Value) -> Value:

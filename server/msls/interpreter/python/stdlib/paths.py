@@ -14,17 +14,10 @@ from msls.interpreter.python.stdlib.functions import folded
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import from_python
-from msls.values.objects import External, Instance, State
+from msls.values.objects import External, Instance
+from msls.values.paths import PATH, PATH_TEXT, as_text
 from msls.values.plain import Const, TupleValue, as_str
 from msls.values.settings import NotGiven
-
-PATH = "pathlib.Path"
-_TEXT = State(Const)
-
-
-def as_text(value: Value) -> Value:
-    """A Path as its string; anything else as it is."""
-    return (_TEXT.of(value) if isinstance(value, Instance) else None) or value
 
 
 def located(machine: Machine, name: str) -> Path | None:
@@ -38,7 +31,7 @@ def _path(text: Value | None) -> Value:
     if as_str(text) is None or text is None:
         return UNKNOWN
     path = Instance((External(PATH),), text.origin)
-    path.slots[_TEXT] = text
+    path.slots[PATH_TEXT] = text
     return path
 
 

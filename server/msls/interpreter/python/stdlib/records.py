@@ -71,9 +71,9 @@ def _fill_fields(machine: Machine, definition: Class, call: Call) -> Value:
         if isinstance(target, tree.Name)
     }
     for name, value in call.keywords.items():
-        if name not in fields and (key := declaration(Const(name), value)) and definition.origin:
+        if name not in fields and (key := declaration(Const(name), value)):
             unset = tuple(each for each in fields if each not in call.keywords)
-            machine.emit(KeyRefused(call.site, name, key, definition.origin, unset))
+            machine.emit(KeyRefused(call.site, name, key, definition.name, unset))
     machine.heap.write(instance, FIELDS, TupleValue(tuple(map(Const, fields))))
     for position, (name, default) in enumerate(fields.items(), 1):
         machine.heap.write(instance, name, call.get(position, name) or default or UNKNOWN)

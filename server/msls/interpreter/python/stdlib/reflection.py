@@ -38,7 +38,7 @@ from msls.values.plain import (
     marked,
     scalar_kind,
 )
-from msls.values.settings import DECLARED
+from msls.values.settings import DECLARED, Variable
 
 _SIZED = {"collections.abc.Iterable", "collections.abc.Sized", "typing.Iterable"}
 _SEQUENCE = {"collections.abc.Sequence", "typing.Sequence", *_SIZED}
@@ -124,6 +124,8 @@ def _verdict(outcome: bool | None) -> Value:
 @model("builtins.isinstance")
 def _isinstance(machine: Machine, call: Call) -> Value:
     value = call.get(0) or UNKNOWN
+    if isinstance(value, Variable):
+        value.is_tested = True
     verdict = _verdict(_is_instance(machine, value, call.get(1) or UNKNOWN))
     # Behind a test for a class that is not known, it has that class's API, not the framework's.
     return marked(verdict, Mark.RELEASE) if isinstance(value, (Array, External)) else verdict
