@@ -119,7 +119,8 @@ def test_a_class_count_in_the_yaml_is_held_against_the_file(tmp_path):
 
 
 def test_what_a_callback_of_another_script_saves(tmp_path):
-    train = "net = nn.Dense(3, 5)\nmodel = ms.Model(net, nn.MSELoss(), nn.SGD(net.trainable_params()))\n"
+    train = "net = nn.Dense(3, 5)\n"
+    train += "model = ms.Model(net, nn.MSELoss(), nn.SGD(net.trainable_params()))\n"
     train += "model.train(1, data, callbacks=[ms.ModelCheckpoint('net', 'out')])\n"
     load = "ms.load_checkpoint('out/net-1_20.ckpt', nn.Dense(3, 2))\n"
     write_files(tmp_path, {"train.py": HEAD + train, "eval.py": HEAD + load})
