@@ -22,8 +22,8 @@ class KeyMissing(Fact):
     declared: Site
     holder: Value
     known: Mapping[str, Value]
-    # A file beside the configuration that has the key. The script may be meant for that one.
-    other_file: str | None
+    # The name of another configuration that has a key. The script may be meant for that one.
+    other_file_with: Callable[[str], str | None]
     is_read: Callable[[str], bool]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from functools import partial
+from pathlib import Path
 
 from msls.interpreter.facts.settings import KeyMissing, KeyReadAsAttribute, KeyRefused, TextAsNumber
 from msls.interpreter.python.machine import Machine
@@ -27,6 +28,7 @@ from msls.values.settings import (
 )
 
 _MAX_SCANNED_FILES = 300
+_USUAL_FOLDERS = ("", "config", "configs", "src", "src/config", "src/configs")
 # What may give a holder the name, or asks first whether it is there.
 _PROVIDES = (
     r"(?<!\bself)\.{0}\s*=(?!=)|^[\w\s,.]*(?<!\bself)\.{0}\s*,[\w\s,.]* = "
@@ -76,7 +78,7 @@ def note_missing(machine: Machine, holder: Value, name: str, site: Site) -> None
     declared = declared_at(holder) if is_setting else _written_out(machine, holder, site)
     if declared is None or not machine.is_heard or _is_provided(machine, holder, name):
         return
-    other = _other_file_with(machine, declared.source, name) if declared.source.is_data else None
+    other = partial(_other_file_with, machine, declared.source)
     machine.emit(
         KeyMissing(site, name, declared, holder, _known(holder), other, partial(_is_read, machine))
     )
@@ -123,12 +125,21 @@ def note_refused(machine: Machine, function: Function, call: Call) -> None:
             machine.emit(KeyRefused(call.site, name, key, owner, unset))
 
 
+def yaml_files_near(machine: Machine) -> list[Path]:
+    """Those that the script may be run with."""
+    folders = (machine.main.source.path.parent / name for name in _USUAL_FOLDERS)
+    return [folder / name for folder in folders for name in machine.reader.yaml_files(folder)]
+
+
 def _other_file_with(machine: Machine, own: Source, name: str) -> str | None:
+    if not own.is_data:
+        return None
     key = re.compile(rf"^[ \t]*{re.escape(name)}[ \t]*:", re.MULTILINE)
-    for each in machine.reader.yaml_files(own.path.parent)[:_MAX_SCANNED_FILES]:
-        source = machine.reader.source(own.path.with_name(each))
+    beside = map(own.path.with_name, machine.reader.yaml_files(own.path.parent))
+    for path in [*yaml_files_near(machine), *beside][:_MAX_SCANNED_FILES]:
+        source = machine.reader.source(path)
         if source is not None and source is not own and key.search(source.text):
-            return each
+            return path.name
     return None
 
 

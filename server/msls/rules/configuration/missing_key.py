@@ -2,7 +2,7 @@
 
 This holds for a YAML or JSON file, argparse's options, an `EasyDict`, a dataclass, and an object
 that was filled from one of those. It is not reported if any file that the script imports sets the
-name, or asks whether it is there. Where another YAML file beside it has the key, the finding is
+name, or asks whether it is there. Where another YAML file nearby has the key, the finding is
 only information. Also reported are a key that `**` gives to what does not take it, and a key of a
 plain dict that is read as an attribute.
 
@@ -56,7 +56,7 @@ RULE = Rule(
 
 适用于 YAML 或 JSON 文件、argparse 选项、`EasyDict`、dataclass，以及由它们填充的对象。
 若脚本导入的任一文件设置了该名称，或先判断了它是否存在，则不报告。
-若同一目录下的另一个 YAML 文件中有此键，则只给出提示。
+若附近的另一个 YAML 文件中有此键，则只给出提示。
 通过 `**` 传入但不被接受的键，以及把普通字典的键当作属性读取，也会被报告。
 
 Fix: 改为读取可能想写的键。若没有代码读取那个键，笔误多半在配置文件中，则在文件中改名。
@@ -119,6 +119,9 @@ def check(fact: KeyMissing, report: Report) -> None:
     if report.context.release_guarded or is_failure_expected(report.query):
         return
     name, declared = fact.name, fact.declared
+    # The first read of a key stops the script.
+    if report.memory.setdefault((declared, name), fact.site) != fact.site:
+        return
     wording = IN_FILE if declared.source.is_data else IN_CODE
     message = wording.format(file=declared.source.path.name, name=shortened(name))
     note: Note = (declared, DECLARED)
@@ -136,9 +139,13 @@ def check(fact: KeyMissing, report: Report) -> None:
         return
     is_sure = isinstance(fact.holder, Instance) and FIELDS in fact.holder.slots
     severity = Severity.ERROR if is_sure and not report.is_on_undecided_branch else Severity.WARNING
-    if fact.other_file and not is_slip_in_file:
+    other = fact.other_file_with(name)
+    if other and not (near and is_slip_in_file and not fact.other_file_with(near)):
+        message = ELSEWHERE.format(message=message, file=other)
+        report.memory[declared] = other
+    # From then on, it is in doubt whether the script is run with this file at all.
+    if declared in report.memory:
         severity, fixes = Severity.INFORMATION, []
-        message = ELSEWHERE.format(message=message, file=fact.other_file)
     report.add(severity, fact.site, message, [note], fixes)
 
 

@@ -21,7 +21,6 @@ from msls.values.plain import Const, TupleValue, as_str
 from msls.values.settings import Key, NotGiven, OpenFile, Written
 
 _MAX_NESTING = 8
-_USUAL_FOLDERS = ("", "config", "configs", "src", "src/config", "src/configs")
 _NO_CONFIGURATIONS = (".", "environment", "docker-compose", "mkdocs", "logging")
 _TASKS = ("train", "eval", "test", "infer", "predict", "export")
 _STOCK_LOADERS = frozenset(
@@ -56,9 +55,8 @@ def _source_of(machine: Machine, call: Call, is_yaml: bool = False) -> Source | 
 def _likely_file(machine: Machine, named: Path | None) -> Path | None:
     """For a script whose default names no file that exists: one that it is likely run with."""
     script = machine.main.source.path
-    folders = (script.parent / name for name in _USUAL_FOLDERS)
-    files = [folder / name for folder in folders for name in machine.reader.yaml_files(folder)]
-    files = [file for file in files if not file.name.startswith(_NO_CONFIGURATIONS)]
+    near = settings.yaml_files_near(machine)
+    files = [file for file in near if not file.name.startswith(_NO_CONFIGURATIONS)]
     others = [word for word in _TASKS if word not in script.stem]
     choices = (
         [file for file in files if named and file.name == named.name],
