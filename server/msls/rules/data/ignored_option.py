@@ -3,7 +3,7 @@
 `shuffle=True` needs a source with `__getitem__`; one that only yields keeps its order. With a
 sampler of a plain Python class, the shards are ignored. A source whose `__iter__`
 returns itself, and does not start again, is empty from the second epoch on; on 2.0 so is a
-generator object.
+generator object, which gives information.
 
 Bad:
 
@@ -34,6 +34,7 @@ from msls.interpreter.facts.data_sets import SourceOpened
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.knowledge.data_sets import GENERATOR_OBJECT_AS_SOURCE
 from msls.rules.data._shared import is_set
+from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
@@ -51,7 +52,7 @@ RULE = Rule(
 
 `shuffle=True` 要求数据源有 `__getitem__`；只会 yield 的数据源会保持原有顺序。采样器是普通 Python
 类时，分片选项会被忽略。`__iter__` 返回自身而不重新开始的数据源，从第二个 epoch 起就是空的；在 2.0
-上生成器对象也是如此。
+上生成器对象也是如此，只给出提示信息。
 
 Fix: 用单独的一步来打乱，或改传生成器函数。两者都是不安全的修复。
 """,
@@ -122,8 +123,9 @@ def check_one_pass(fact: SourceOpened, report: Report) -> None:
     source, site = fact.settings.get("source"), fact.sites.get("source", fact.call.site)
     if isinstance(source, Generator):
         fix = Fix(AS_FUNCTION, surround(site, "lambda: ", ""))
-        is_call = isinstance(site.node, tree.Call)
-        report.fault(GENERATOR_OBJECT_AS_SOURCE, site, ONCE, fixes=[fix if is_call else None])
+        fixes = [fix] if isinstance(site.node, tree.Call) else []
+        # One pass may be all that is wanted.
+        report.fault(GENERATOR_OBJECT_AS_SOURCE, site, ONCE, [], fixes, Severity.INFORMATION)
     elif isinstance(source, Instance) and fact.is_indexed is False:
         start, step = (
             report.query.class_attribute(source.mro, n) for n in ("__iter__", "__next__")

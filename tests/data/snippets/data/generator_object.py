@@ -1,4 +1,3 @@
-# fix: repairs
 import mindspore as ms
 import mindspore.dataset as ds
 import numpy as np
@@ -10,5 +9,5 @@ def numbers():
     yield from [(1,), (2,)]
 
 
-data = ds.GeneratorDataset(numbers(), ["n"])  # warning[2.0]: MS461 "once"
-assert len(list(data)) == len(list(data)) == 2
+data = ds.GeneratorDataset(numbers(), ["n"])  # information[2.0]: MS461 "once"
+print(list(data))

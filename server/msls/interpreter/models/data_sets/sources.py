@@ -166,20 +166,16 @@ def _generator(opening: _Opening) -> _Content:
     names = names_of(opening.get("column_names"))
     if not names:
         return _Content(size=size, is_indexed=is_indexed)
-    samples: list[list[Column]] = []
-    for row in rows:
-        values = _fields_of(row.value)
-        if values is not None and len(values) != len(names):
-            named = opening.sites.get("column_names")
-            machine.emit(
-                ColumnsMiscounted(Counted.SOURCE, call, len(values), row.site, names, named)
-            )
-            return _Content(size=size, is_indexed=is_indexed)
-        samples.append([column_of(each, row.site or site) for each in values or ()])
-    # A path that gives None may be one that no real row takes.
-    if rows and all(any(map(is_none, _fields_of(row.value) or ())) for row in rows):
-        at = rows[0].site or site
-        machine.emit(CallableRefused(Flaw.GIVES_NONE, opening.name, call, source, at))
+    # An option often chooses between paths that give different rows, and picks the names too.
+    fields = [(row.site or site, _fields_of(row.value)) for row in rows]
+    fitting = [(at, values) for at, values in fields if values is None or len(values) == len(names)]
+    if fields and not fitting:
+        count, named = len(fields[0][1] or ()), opening.sites.get("column_names")
+        machine.emit(ColumnsMiscounted(Counted.SOURCE, call, count, rows[0].site, names, named))
+        return _Content(size=size, is_indexed=is_indexed)
+    if fitting and all(any(map(is_none, values or ())) for _, values in fitting):
+        machine.emit(CallableRefused(Flaw.GIVES_NONE, opening.name, call, source, fitting[0][0]))
+    samples = [[column_of(value, at) for value in values or ()] for at, values in fitting]
     if not samples or not all(samples):
         samples = [[Column("", origin=site)] * len(names)]
     known = tuple(stored(merged(column), name) for name, column in zip(names, zip(*samples)))
