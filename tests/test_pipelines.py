@@ -74,6 +74,6 @@ def test_a_class_count_is_mended_in_its_configuration(tmp_path):
         "settings.yaml": "classes: 4\n",
     }
     write_files(tmp_path, files)
-    assert [finding["code"] for finding in check_here(cwd=tmp_path)] == ["MS464"]
+    assert [finding["code"] for finding in check_here(cwd=tmp_path)] == ["MS671"]
     assert check_here("--fix", "--unsafe-fixes", cwd=tmp_path) == []
     assert (tmp_path / "settings.yaml").read_text() == "classes: 10\n"

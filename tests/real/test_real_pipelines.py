@@ -41,8 +41,11 @@ def fits(dtype, sizes, real):
     )
 
 
-def agrees(expected, real):
-    if expected.startswith("error") or "MS456" in expected or "MS464" in expected:
+def agrees(case, real):
+    expected = case.expected
+    # These rest on the data, so they are warnings though they raise.
+    is_refused = "MS456" in expected or ("MS455" in expected and "OneHot" in case.code)
+    if expected.startswith("error") or is_refused:
         return real is None
     if real is None or expected.startswith("warning"):
         return real is not None
@@ -65,4 +68,4 @@ def test_errors_raise_and_columns_are_as_inferred(release, real_mindspore, tmp_p
     assert real_mindspore.run(tmp_path / "reader.py", release) == OK
     outcomes = json.loads((tmp_path / "outcomes.json").read_text())
     pairs = zip(cases, outcomes)
-    assert [case.code for case, real in pairs if not agrees(case.expected, real)] == []
+    assert [case.code for case, real in pairs if not agrees(case, real)] == []

@@ -26,6 +26,7 @@ _MAX_TRIALS = 40
 # For all trials together. A step is a statement or a call.
 _MAX_STEPS = 150_000
 _MAX_GUESSES = 4
+_MAX_CHANNELS = 4
 _IMAGE_SIZES = (28, 32, 64, 96, 112, 128, 224, 227, 256, 299, 384, 512)
 # These families judge how code is written, and name any value that they rest on.
 _NOT_ABOUT_SIZES = tuple("MS0 MS1 MS2 MS3 MS40 MS41 MS70 MS72 MS80 MS85 MS86".split())
@@ -139,12 +140,16 @@ def _blank(value: Value, messages: str) -> Value | None:
 
 def _guesses(name: str, old: int, numbers: set[int]) -> list[int]:
     """The nearest first. Each is tried, so a bad guess costs only time."""
+    is_extent = any(word in name.lower() for word in ("size", "height", "width", "shape"))
+    is_extent &= "batch" not in name.lower()
     if old in numbers:
-        candidates = {number for number in numbers if number > 0}
+        # A picture as high as its channels are many would hide a missing `HWC2CHW`.
+        is_side = is_extent and old in _IMAGE_SIZES
+        candidates = {number for number in numbers if number > (_MAX_CHANNELS if is_side else 0)}
     else:
-        is_extent = any(word in name.lower() for word in ("size", "height", "width", "shape"))
-        candidates = set(_IMAGE_SIZES if is_extent and "batch" not in name.lower() else ())
-    return sorted(candidates - {old}, key=lambda new: (abs(log(new / old)), new))[:_MAX_GUESSES]
+        candidates = set(_IMAGE_SIZES if is_extent else ())
+    nearest = sorted(candidates - {old}, key=lambda new: (abs(log(new / old)), new))
+    return nearest[:_MAX_GUESSES] if old in numbers else nearest
 
 
 def _note(setting: Setting) -> Related:

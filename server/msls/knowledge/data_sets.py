@@ -56,16 +56,6 @@ BUILT_IN_COLUMNS = {
     f"{name}Dataset": columns for names, columns in _COLUMNS.items() for name in names.split()
 }
 
-# By data set and column. Only those whose every part has all of the classes.
-CLASSES = {
-    **{
-        (f"{name}Dataset", "label"): 10
-        for name in "Mnist FashionMnist KMnist USPS Cifar10 SVHN".split()
-    },
-    ("Cifar100Dataset", "coarse_label"): 20,
-    ("Cifar100Dataset", "fine_label"): 100,
-}
-
 # The parameters of the methods that make one data set of another, and the further keywords.
 STEP_PARAMETERS = {
     "map": "operations input_columns output_columns num_parallel_workers",

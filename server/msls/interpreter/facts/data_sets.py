@@ -123,6 +123,7 @@ class Complaint(Enum):
     NO_LABEL = auto()
     SEVERAL_COLUMNS = auto()
     NO_BATCH = auto()
+    TOO_FEW_CLASSES = auto()
 
 
 @record
@@ -143,16 +144,6 @@ class PixelsScaled(Fact):
     transform: Transform
     sample: Column
     expected: int
-
-
-@record
-class TooFewClasses(Fact):
-    """A transform has room for `room` classes, and `source` gives labels of `classes`."""
-
-    site: Site
-    room: int
-    classes: int
-    source: Site
 
 
 @record

@@ -104,6 +104,10 @@ MESSAGES = {
     Complaint.NO_LABEL: Text(
         "`{name}` needs integer labels, but gets {form}", "`{name}` 需要整数标签，却得到 {form}"
     ),
+    Complaint.TOO_FEW_CLASSES: Text(
+        "this `{name}` has too few classes for its labels, which have {needed}",
+        "此处的 `{name}` 类别数太少，标签有 {needed} 个类别",
+    ),
     Complaint.SEVERAL_COLUMNS: Text(
         "`{name}` takes one column, but gets {needed}; map each on its own",
         "`{name}` 只接受一列，却得到 {needed} 列；请对每列分别 map",
@@ -177,6 +181,8 @@ def check(fact: SampleRefused, report: Report) -> None:
     )
     if fact.behaviour is ALWAYS_WRONG:
         message = GOES_ON.format(message=message)
-    at_most = Severity.WARNING if report.is_on_undecided_branch else Severity.ERROR
+    # The data may happen to lack the last classes.
+    is_doubtful = report.is_on_undecided_branch or fact.complaint is Complaint.TOO_FEW_CLASSES
+    at_most = Severity.WARNING if is_doubtful else Severity.ERROR
     site, notes = fact.transform.call.site, [(sample.origin, MADE)]
     report.fault(fact.behaviour, site, message, notes, [_fix(fact, report)], at_most)

@@ -1,7 +1,8 @@
 """The network scores fewer classes than the data set has.
 
 A label beyond the logits raises on the CPU, and a one-hot row for it is silently all zeros. The
-count is known for MNIST, CIFAR and their kin, and for a folder that is given `class_indexing`.
+count is known for MNIST, CIFAR and their kin, for a folder that is given `class_indexing`, and for
+labels that `np.random.randint` draws.
 
 Bad:
 
@@ -23,13 +24,14 @@ Good:
 from __future__ import annotations
 
 from msls.interpreter.facts.api import BuiltinCalled
-from msls.interpreter.state.data_sets import ColumnDerivation, DataSet
+from msls.interpreter.state.data_sets import ColumnDerivation, DataSet, classes_of
 from msls.interpreter.state.transforms import Transform
 from msls.knowledge.training import CLASS_COUNTS, CLASS_LOSSES, ONE_HOT
 from msls.knowledge.traits import Kind, traits_of
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
+from msls.rules.wording import quoted
 from msls.text.language import Text
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.objects import DictValue, items_of
@@ -43,7 +45,8 @@ RULE = Rule(
     """网络给出的类别数少于数据集的类别数。
 
 标签超出 logits 的范围时，在 CPU 上会报错；它的 one-hot 行则会悄然变成全零。
-MNIST、CIFAR 等数据集以及给定了 `class_indexing` 的目录，其类别数是已知的。
+MNIST、CIFAR 等数据集、给定了 `class_indexing` 的目录以及 `np.random.randint` 生成的标签，
+其类别数是已知的。
 """,
 )
 
@@ -87,12 +90,13 @@ def _check(
     given = _column_of(labels)
     source = given and _source_of(given.rows.data_set, given.column.name)
     count = _classes(source, given.column.name) if given and source else None
-    if source and count and isinstance(width, int) and 0 < width < count:
-        message = message.format(width=width, source=source.step, count=count)
+    name, origin = (source.step, source.origin) if source else ("", None)
+    if not count and isinstance(labels, Tensor) and (known := classes_of(labels)):
+        count, origin, name = *known, quoted(known[1]).partition("(")[0]
+    if count and isinstance(width, int) and 0 < width < count:
+        message = message.format(width=width, source=name, count=count)
         # Files in the same format may hold other data, so it is no error.
-        report.add(
-            Severity.WARNING, fact.call.site, message, [(source.origin, SOURCE), (head, HEAD)]
-        )
+        report.add(Severity.WARNING, fact.call.site, message, [(origin, SOURCE), (head, HEAD)])
 
 
 def _column_of(labels: Value | None) -> ColumnDerivation | None:

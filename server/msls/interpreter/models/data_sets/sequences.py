@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from msls.interpreter.facts.data_sets import Complaint, TooFewClasses
+from msls.interpreter.facts.data_sets import Complaint
 from msls.interpreter.models.data_sets.samples import is_given
 from msls.interpreter.models.data_sets.vision import Use
 from msls.interpreter.state.data_sets import Column, Raggedness
@@ -30,7 +30,7 @@ def _one_hot(use: Use) -> Column:
         raise use.refusal(Complaint.NO_LABEL)
     classes = as_int(use.transform.call.get(0, "num_classes"))
     if classes and use.sample.classes and use.sample.classes[0] > classes > 0:
-        use.machine.emit(TooFewClasses(use.transform.call.site, classes, *use.sample.classes))
+        raise use.refusal(Complaint.TOO_FEW_CLASSES, needed=use.sample.classes[0])
     smoothing = use.transform.call.get(1, "smoothing_rate")
     dtype = dtype if smoothing is None or as_number(smoothing) == 0 else None
     # Axes of one are dropped, so the last batch may lose its own.

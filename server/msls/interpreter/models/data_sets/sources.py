@@ -28,7 +28,8 @@ from msls.interpreter.models.data_sets.user_sources import Row, sample_source
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.python.attributes import class_attribute
 from msls.interpreter.state.data_sets import SAVED, Column, Columns, DataSet, Layout, Raggedness
-from msls.knowledge.data_sets import BUILT_IN_COLUMNS, CLASSES, MODULE
+from msls.knowledge.data_sets import BUILT_IN_COLUMNS, MODULE
+from msls.knowledge.training import CLASS_COUNTS
 from msls.operators.registry import Construction, dims_of, dtype_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
@@ -131,7 +132,7 @@ def _listed_column(opening: _Opening, name: str, kind: str) -> Column:
         return picture._replace(shape=tuple(map(int, kind.split("x"))))
     if kind == "sound":
         return Column(name, None, "float32", site)
-    dtype, count = None if kind in ("", "scalar") else kind, CLASSES.get((opening.name, name))
+    dtype, count = None if kind in ("", "scalar") else kind, CLASS_COUNTS.get((opening.name, name))
     # A sampler may pick some classes only.
     classes = (count, site) if count and not is_given(opening.get("sampler")) else None
     return Column(name, () if kind else None, dtype, site, classes=classes)
