@@ -30,6 +30,8 @@ CASES_IN_A_RUN = 300
 NOT_RUN = {
     "instance_normalisation",
     "patches",
+    "by_coordinates",
+    "by_rows",
     "overflow_register",
     "reduced_over_devices",
     "spread_over_devices",

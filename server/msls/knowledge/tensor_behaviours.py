@@ -19,3 +19,14 @@ SENS_OF_ANOTHER_DTYPE = Behaviour({"2.0": (Effect.RAISES, Effect.FINE), "2.7": E
 AXIS_NAMED_TWICE = Behaviour({"2.0": Effect.FINE, "2.7": Effect.RAISES})
 FLOAT_SIZE_OF_A_FILLED_TENSOR = Behaviour({"2.0": Effect.FINE, "2.7": Effect.RAISES})
 TRUNCATED_SIZES_ON_2_0 = ("mindspore.ops.zeros", "mindspore.ops.ones")
+REFUSE_EMPTY_INPUT = frozenset(
+    f"mindspore.{name}"
+    for name in (
+        *("nn.LayerNorm", "nn.MaxPool2d", "nn.AdaptiveAvgPool2d", "ops.adaptive_avg_pool2d"),
+        *("ops.avg_pool2d", "ops.pad", "ops.unfold", "ops.max", "ops.argmax", "Tensor.argmax"),
+    )
+)
+POOLS_THAT_NEED_A_BATCH = frozenset(
+    f"mindspore.ops.{name}"
+    for name in ("MaxPool", "AvgPool", "MaxPool3D", "AvgPool3D", "max_pool2d", "avg_pool2d")
+)

@@ -47,6 +47,7 @@ def _made(op: Operation, position: int, dtype: str | None) -> Tensor:
 def _of_sizes(
     op: Operation, sizes: tuple[Value, ...] | None, position: int, dtype: str | None
 ) -> Tensor:
+    op.require_from(0, sizes)
     if sizes is not None:
         op.emit(Sized(op.call.site, sizes, op.by_numpy))
     shape = None if sizes is None else dims_of(sizes)
@@ -77,7 +78,7 @@ def drawn_size_by_size(op: Operation) -> Value:
     call = op.call
     if op.by_numpy and not call.values and call.is_complete:
         return Scalar("float")
-    if call.more_positional or (len(call.positional) > 1 and scalar_kind(op.get(0)) == "int"):
+    if call.more_positional or len(call.positional) > 1:
         sizes = op.integers(call.positional) if call.is_complete else None
         return _of_sizes(op, sizes, 0, op.dtype(None, _default_float(op)))
     return drawn(op)

@@ -12,7 +12,7 @@ from msls.text.language import Text
 from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import Dim, Shape, shapes_differ
 from msls.values.objects import items_of
-from msls.values.plain import Const, DType, TupleValue, scalar_kind
+from msls.values.plain import Const, DType, TupleValue, as_int, scalar_kind
 from msls.values.tensors import Role, Tensor, as_number
 
 _KEEP_TYPE = "neg negative sign square copy contiguous triu tril flip roll nan_to_num"
@@ -39,7 +39,10 @@ _ACTIVATION_LAYERS = (
     "Softmin SeLU"
 )
 _ARITHMETIC = "add sub subtract mul multiply maximum minimum pow power"
-_DIVISION = "true_divide hypot floor_div floor_divide remainder fmod atan2"
+_DIVISION = (
+    "true_divide hypot floor_div floor_divide remainder fmod atan2 "
+    "heaviside copysign xlogy logaddexp nextafter"
+)
 _COMPARISON = (
     "equal not_equal greater greater_equal less less_equal eq gt ge lt le ne "
     "logical_and logical_or logical_xor"
@@ -357,6 +360,19 @@ def masked_fill(op: Operation) -> Value:
     x, mask = op.tensor(), op.tensor(1, "mask")
     op.require_dtype(mask, Use.MASK, "bool")
     return x.derived(broadcast(op, x, mask))
+
+
+@operator("nn.PReLU")
+def leaky_by_channel(op: Operation) -> Value:
+    x = op.tensor()
+    if (
+        x.shape
+        and len(x.shape) > 1
+        and as_int(op.setting("channel")) != 1
+        and scalar_kind(op.setting("w"))
+    ):
+        op.require_size(x, 1)
+    return x.alike(float_only(x))
 
 
 @operator("ops.BiasAdd", "ops.bias_add")

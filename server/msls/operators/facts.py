@@ -214,6 +214,7 @@ class Fault(Enum):
     AXES = auto()
     SETTINGS = auto()
     RAGGED = auto()
+    SIZE = auto()
 
 
 @record

@@ -11,7 +11,7 @@ from msls.operators.subscripts import require_position, require_positions, slice
 from msls.text.language import Text
 from msls.values import dimensions
 from msls.values.base import UNKNOWN, Value
-from msls.values.dimensions import Dim
+from msls.values.dimensions import Dim, shapes_differ
 from msls.values.objects import items_of
 from msls.values.plain import Const, SliceValue, TupleValue, as_dim, as_int, is_none
 from msls.values.tensors import Role, Tensor
@@ -23,6 +23,10 @@ _RANKS_DIFFER = Text(
 _INDEX_TOO_LARGE = Text(
     "`{operator}` needs an index that is no larger than {x} on axis {axis}, but gets {index}",
     "`{operator}` 要求索引的第 {axis} 轴不大于 {x} 的，却得到 {index}",
+)
+_SEGMENTS = Text(
+    "`{operator}` needs ids in the shape of the first axes of {x}, but gets {ids}",
+    "`{operator}` 要求 id 的形状与 {x} 的前几个轴一致，却得到 {ids}",
 )
 _PAST_THE_END = Text(
     "`{operator}` reads up to {end} on axis {axis} of {x}, which has size {size}",
@@ -286,6 +290,8 @@ def by_segment(op: Operation) -> Value:
     x, ids = op.tensor(), indices_of(op, 1)
     if x.shape is None or not ids.shape or len(ids.shape) > len(x.shape):
         return x.derived(None)
+    if shapes_differ(ids.shape, x.shape[: len(ids.shape)]):
+        op.refuse(Fault.OPERANDS, _SEGMENTS, ids=ids, x=x)
     return x.derived((as_dim(op.get(2, "num_segments")), *x.shape[len(ids.shape) :]))
 
 

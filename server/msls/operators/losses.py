@@ -163,7 +163,18 @@ def softmax_cross_entropy(op: Operation) -> Value:
     is_sparse = op.flag(None, "sparse")
     if is_sparse:
         op.require_dtype(labels, Use.LABELS, "int32", *INTEGERS)
-    if logits.shape is not None and len(logits.shape) != 2:
+    # This form has an operator of its own, which takes the classes on the last axis of any rank.
+    is_fused = is_sparse is not False and as_str(op.setting("reduction")) in ("mean", None)
+    if is_fused and (logits.shape is None or len(logits.shape) > 2):
+        if (
+            logits.shape
+            and labels.shape is not None
+            and shapes_differ(labels.shape, logits.shape[:-1])
+        ):
+            op.emit(LabelsRefused(op, logits, labels, None))
+        elif logits.shape and labels.shape is None and logits.shape[2:] == (1, 1):
+            op.emit(LabelsRefused(op, logits, labels, None, is_sure=False))
+    elif logits.shape is not None and len(logits.shape) != 2:
         op.emit(LabelsRefused(op, logits, labels, None))
     elif is_sparse is not None:
         rows, classes = logits.shape or (None, logits.last)

@@ -49,6 +49,8 @@ def reshape(op: Operation) -> Value:
     one_by_one = len(op.call.positional) > 2
     op.emit(Reshaped(op.call, x, sizes, None if one_by_one else op.call.site_of(1, "shape")))
     dims = [as_dim(size) for size in sizes]
+    # NumPy takes any negative size for the one to work out.
+    op.require_from(-1, None if op.by_numpy else sizes)
     if dims.count(-1) > 1:
         op.refuse(Fault.AXES, _TWO_FREE, target=TupleValue(sizes), count=dims.count(-1))
         return x.derived((None,) * len(dims))
@@ -248,11 +250,12 @@ def squeeze(op: Operation) -> Value:
 def tile(op: Operation) -> Value:
     x = op.tensor()
     repeats = op.sizes(1, "multiples", "dims", "reps")
+    op.require_from(0, repeats)
     if x.shape is None or repeats is None:
         return x.derived(None)
     rank = max(len(x.shape), len(repeats))
     dims = [1] * (rank - len(x.shape)) + list(x.shape)
-    factors = [1] * (rank - len(repeats)) + [as_dim(repeat) for repeat in repeats]
+    factors = [1] * (rank - len(repeats)) + list(dims_of(repeats))
     return x.derived(tuple(map(dimensions.multiply, dims, factors)))
 
 
@@ -282,6 +285,7 @@ def broadcast_to(op: Operation) -> Value:
 def _broadcast_to(op: Operation, x: Tensor, sizes: tuple[Value, ...] | None) -> Tensor:
     if sizes is None:
         return x.derived(None)
+    op.require_from(-1, sizes)
     if x.shape and len(x.shape) > len(sizes):
         op.refuse(Fault.OPERANDS, _FEWER_AXES, x=x, target=TupleValue(sizes))
         return x.derived(None)

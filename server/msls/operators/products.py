@@ -109,6 +109,9 @@ def linear(op: Operation) -> Value:
         return x.derived(None)
     if surely_differ(x.last_size, weight.shape[1]):
         op.emit(AxesDiffer(op, Meeting.PRODUCT, x, -1, weight, 1))
+    bias = op.tensor(2, "bias", "b")
+    if bias.shape and bias.shape[-1] != 1 and isinstance(weight.shape[0], int):
+        op.require_equal(bias, -1, weight.shape[0], None)
     return x.with_last(weight.shape[0])
 
 

@@ -47,6 +47,11 @@ _INDIVISIBLE = Text(
     "`{operator}` 要求 {x} 的第 {axis} 轴是 {parts} 的倍数，但它的大小是 {size}",
 )
 
+_NEGATIVE = Text("`{operator}` cannot take the size {size}", "`{operator}` 不接受尺寸 {size}")
+_EMPTY = Text(
+    "`{operator}` needs elements, but {x} has none", "`{operator}` 需要非空的输入，但 {x} 没有元素"
+)
+
 Derived = TypeVar("Derived")
 
 
@@ -239,6 +244,17 @@ class Operation:
         self.refuse(Fault.ENTRIES, _ENTRIES, name=name, needed=needed, x=x, count=len(items))
         return False
 
+    def require_from(self, least: int, sizes: tuple[Value, ...] | None) -> None:
+        for size in sizes or ():
+            if (as_int(size) or 0) < least:
+                self.refuse(Fault.SIZE, _NEGATIVE, size=size)
+                return
+
+    def require_elements(self) -> None:
+        x = self.tensor()
+        if x.shape and 0 in x.shape:
+            self.refuse(Fault.SIZE, _EMPTY, only_on_cpu=True, x=x)
+
     def require_divisible(self, x: Tensor, axis: int, parts: Dim) -> None:
         size = x.shape[axis] if x.shape else None
         if isinstance(size, int) and isinstance(parts, int) and parts > 0 and size % parts:
@@ -282,12 +298,10 @@ class Operation:
         With `then_value`, a number that follows it is no further size.
         """
         if self.traits.is_method and len(self.call.positional) > position + 1:
-            # What follows a whole shape is ignored by some releases.
-            if (
-                items_of(self.call.positional[position]) is not None
-                and self.traits.kind is Kind.RESHAPE
-            ):
-                return None
+            whole = items_of(self.call.positional[position])
+            # What follows a whole shape is ignored by the releases that do not refuse it.
+            if whole is not None and self.traits.kind is Kind.RESHAPE:
+                return self.integers(whole)
             sizes = self.integers(self.call.positional[position:])
             return None if self.call.more_positional else sizes
         value = self.get(position, *names) or UNKNOWN

@@ -9,7 +9,7 @@ from msls.operators.elementwise import broadcast
 from msls.operators.facts import Fault, Use
 from msls.operators.indexing import indices_of, require_same_rank
 from msls.operators.registry import Operation, dims_of, operator, within
-from msls.operators.subscripts import require_positions
+from msls.operators.subscripts import outgrows, require_positions
 from msls.text.language import Text
 from msls.values.base import Value
 from msls.values.dimensions import Shape, describe, product, shapes_differ
@@ -29,7 +29,7 @@ _ASSIGNED = Text(
 )
 _IN_PLACE = (
     "zero_ fill_ normal_ uniform_ bernoulli_ exponential_ random_ fill_diagonal_ masked_fill_ "
-    "copy_ add_ sub_ mul_ div_ floor_ clamp_ log_ exp_ scatter_ scatter_add_ index_add_ "
+    "floor_ clamp_ log_ exp_ scatter_ scatter_add_ index_add_ "
     "index_copy_ index_put_"
 )
 
@@ -72,6 +72,8 @@ def scatter_into_zeros(op: Operation) -> Value:
 
 @operator(
     *within("ops", "ScatterNdUpdate ScatterNdAdd ScatterNdSub scatter_nd_add scatter_nd_sub"),
+    *within("ops", "ScatterNdMax ScatterNdMin ScatterNdMul ScatterNdDiv scatter_nd_max"),
+    *within("ops", "scatter_nd_min scatter_nd_mul scatter_nd_div"),
     *within("ops", "TensorScatterUpdate TensorScatterAdd TensorScatterSub TensorScatterMax"),
     *within("ops", "TensorScatterMin TensorScatterMul TensorScatterDiv scatter_nd_update"),
     *within("ops", "tensor_scatter_add tensor_scatter_sub tensor_scatter_max tensor_scatter_min"),
@@ -146,6 +148,14 @@ def in_place(op: Operation) -> Value:
     x = op.tensor()
     x.forget_numbers()
     return x
+
+
+@operator(*within("Tensor", "copy_ add_ sub_ mul_ div_"))
+def in_place_with_another(op: Operation) -> Value:
+    x, value = op.tensor(), op.tensor(1, "src", "other")
+    if x.shape and value.shape and outgrows(value.shape, x.shape):
+        op.refuse(Fault.ASSIGNED, _ASSIGNED, x=x, value=value)
+    return in_place(op)
 
 
 @operator("Tensor.init_data")

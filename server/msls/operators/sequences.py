@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from msls.knowledge.traits import Kind, apis_of
 from msls.operators.facts import Fault, StateRefused
-from msls.operators.registry import Operation, operator
+from msls.operators.registry import NO_SETTINGS, Construction, Operation, operator
 from msls.text.language import Text
 from msls.values.base import UNKNOWN, Value
+from msls.values.constants import truth_of
 from msls.values.dimensions import Dim, multiply, shapes_differ, surely_differ
-from msls.values.objects import items_of
-from msls.values.plain import TRUE, Const, TupleValue, as_dim
+from msls.values.objects import External, Instance, items_of
+from msls.values.plain import TRUE, Const, TupleValue, as_dim, as_int
 from msls.values.tensors import Tensor
 
+_BATCHES_DIFFER = Text(
+    "`{operator}` has its batch on axis {axis}, where {query} and {key} differ; see `batch_first`",
+    "`{operator}` 的 batch 在第 {axis} 轴，但 {query} 和 {key} 在该轴上不同；请检查 `batch_first`",
+)
 _KEYS_AND_VALUES = Text(
     "`{operator}` needs a value for each key, but gets keys {key} and values {value}",
     "`{operator}` 要求每个 key 都有对应的 value，但 key 是 {key}，value 是 {value}",
@@ -64,6 +71,7 @@ def attention(op: Operation) -> Value:
         op.refuse(Fault.OPERANDS, _KEYS_AND_VALUES, key=key, value=value)
     elif query.shape and key.shape:
         op.require_rank(key, len(query.shape))
+        _require_one_batch(op, query, key, op.flag(None, "batch_first"))
     output = query.with_last(as_dim(op.setting(op.traits.takes)))
     has_weights = op.get(4, "need_weights") or TRUE
     if not isinstance(has_weights, Const):
@@ -71,6 +79,18 @@ def attention(op: Operation) -> Value:
     return TupleValue(
         (output, _attention_weights(op, query, key)) if has_weights.value else (output,)
     )
+
+
+def _require_one_batch(op: Operation, query: Tensor, key: Tensor, is_first: bool | None) -> None:
+    if (
+        query.shape
+        and key.shape
+        and len(query.shape) == len(key.shape) == 3
+        and is_first is not None
+    ):
+        axis = 0 if is_first else 1
+        if surely_differ(query.shape[axis], key.shape[axis]):
+            op.refuse(Fault.OPERANDS, _BATCHES_DIFFER, axis=axis, query=query, key=key)
 
 
 def _attention_weights(op: Operation, query: Tensor, key: Tensor) -> Tensor:
@@ -98,13 +118,29 @@ def transformer(op: Operation) -> Value:
     return target.alike()
 
 
+def _transformed(op: Operation, layer: Mapping[str, Value]) -> Value:
+    """`layer` has the settings of an encoder or a decoder layer."""
+    x, width = op.tensor(0, "src", "tgt"), layer.get("d_model")
+    # The name is for a fix, which needs the setting to be this layer's own.
+    setting = "d_model" if layer is op.settings else None
+    op.require_equal(x, -1, as_int(width), setting)
+    if op.traits.attends_to_memory:
+        memory = op.tensor(1, "memory")
+        op.require_equal(memory, -1, as_int(width), setting)
+        _require_one_batch(op, x, memory, truth_of(layer.get("batch_first", UNKNOWN)))
+    return x.alike() if width is None else x.with_last(as_dim(width))
+
+
 @operator(*apis_of(Kind.TRANSFORMER_LAYER))
 def transformer_layer(op: Operation) -> Value:
-    x = op.tensor(0, "src", "tgt")
-    op.require_size(x, -1)
-    return x.with_last(as_dim(op.setting(op.traits.takes)))
+    return _transformed(op, op.settings)
 
 
 @operator(*apis_of(Kind.TRANSFORMER_STACK))
 def transformer_stack(op: Operation) -> Value:
-    return op.tensor(0, "src", "tgt").alike()
+    layer = op.setting("encoder_layer", "decoder_layer")
+    is_built_in = isinstance(layer, Instance) and isinstance(layer.mro[0], External)
+    held = layer.slots.values() if is_built_in and isinstance(layer, Instance) else ()
+    return _transformed(
+        op, next((v.settings for v in held if isinstance(v, Construction)), NO_SETTINGS)
+    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from msls.knowledge import behaviours
@@ -72,16 +73,18 @@ def assign_subscript(op: Operation) -> None:
     # An array whose dtype is not known may hold objects of any shape.
     if part is None or not given.shape or 0 in part or (op.by_numpy and x.dtype is None):
         return
-    spare = given.shape[: max(len(given.shape) - len(part), 0)]
-    clashes = any(surely_differ(size, 1) for size in spare) or any(
-        surely_differ(size, 1) and surely_differ(size, room)
-        for size, room in zip(given.shape[::-1], part[::-1])
-    )
+    clashes, spare = outgrows(given.shape, part), len(given.shape) > len(part)
     # NumPy drops leading unit axes. On the CPU, MindSpore does so only for an element or the whole.
     if clashes or (spare and part and not op.by_numpy and not _is_ellipsis(index)):
         op.refuse(
             Fault.ASSIGNED, _ASSIGNED, only_on_cpu=not clashes, part=describe(part), value=given
         )
+
+
+def outgrows(shape: tuple[Dim, ...], room: tuple[Dim, ...]) -> bool:
+    """Whether `shape` cannot be broadcast to `room`, even without its leading unit axes."""
+    pairs = zip(shape[::-1], chain(room[::-1], repeat(1)))
+    return any(surely_differ(size, 1) and surely_differ(size, space) for size, space in pairs)
 
 
 def require_position(

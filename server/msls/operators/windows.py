@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from msls.knowledge.tensor_behaviours import POOLS_THAT_NEED_A_BATCH
 from msls.knowledge.traits import Kind, apis_of
-from msls.operators.facts import Fault, StridedByOne, WindowTooLarge
+from msls.operators.facts import Fault, StridedByOne, Use, WindowTooLarge
 from msls.operators.registry import Operation, dims_of, operator, per_axis, within
 from msls.text.language import Text
 from msls.values import dimensions
@@ -175,6 +176,7 @@ def convolution_with_weight(op: Operation) -> Value:
     batch = _batched(op, x)
     if op.require_rank(weight, rank + 2) is None:
         return x.derived(None)
+    op.require_dtype(weight, Use.FACTOR, x.dtype)
     filters = (
         weight.shape if weight.shape and len(weight.shape) == rank + 2 else (None,) * (rank + 2)
     )
@@ -190,6 +192,9 @@ def convolution_with_weight(op: Operation) -> Value:
         stride = op.get(3, "stride") or Const(1)
         windows = _windows(kernels, stride, op.get(at, "padding"), op.get(at + 1, "dilation"), mode)
         channels, groups = filters[0], op.get(at + 2, "groups")
+        op.require_equal(
+            op.tensor(2, "bias"), 0, channels if isinstance(channels, int) else None, None
+        )
     if batch is None:
         return x.derived(None)
     needed = dimensions.multiply(filters[1], as_int(groups or Const(1)))
@@ -203,8 +208,9 @@ def _pooled(op: Operation, windows: list[Window], rounds_up: bool | None) -> Ten
         if padding and kernel and kernel > 0 and padding // 2 > kernel // 2:
             op.refuse(Fault.SETTINGS, _PADDED_TOO_FAR, kernel=kernel, padding=padding // 2)
             return x.derived(None)
-    if x.shape is not None and len(x.shape) not in (rank + 1, rank + 2):
-        op.require_rank(x, rank + 2, rank + 1)
+    takes_one_sample = op.name not in POOLS_THAT_NEED_A_BATCH
+    if x.shape is not None:
+        op.require_rank(x, *((rank + 2, rank + 1) if takes_one_sample else (rank + 2,)))
     if x.shape is None or len(x.shape) not in (rank + 1, rank + 2) or not is_channels_first(op):
         return x.derived(None)
     is_bare = op.surprise is _STRIDES_BY_ONE and all(

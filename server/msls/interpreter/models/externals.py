@@ -27,6 +27,7 @@ from msls.knowledge.api import CELL, Api
 from msls.knowledge.api.corrections import OWN_TO_PARAMETER
 from msls.knowledge.api.symbols import PARAMETER, TENSOR
 from msls.knowledge.libraries import KEEP_THEIR_ARGUMENTS
+from msls.knowledge.tensor_behaviours import REFUSE_EMPTY_INPUT
 from msls.knowledge.traits import Flow, Library, Traits, traits_of
 from msls.operators import OPERATORS, numbers
 from msls.operators.registry import NO_SETTINGS, Construction, Operation
@@ -196,6 +197,8 @@ def apply_operator(machine: MindSporeMachine, op: Operation) -> Value:
             notice_placeholders(machine, call)
             break
     op.release = machine.platform.release
+    if op.name in REFUSE_EMPTY_INPUT:
+        op.require_elements()
     result = OPERATORS[op.name](op)
     site = op.made if op.made and traits.is_layer else call.site
     for output in (result,) if isinstance(result, Tensor) else _tensors_among((result,)):

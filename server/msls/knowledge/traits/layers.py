@@ -136,8 +136,10 @@ RECORDS: Declared = [
     *named("nn", "GRUCell", _STEP._replace(gates=3)),
     *named("nn", "LSTMCell", _STEP._replace(gates=4, states=2)),
     *named("nn", "MultiheadAttention", _ATTENTION),
-    *named("nn", "TransformerEncoderLayer TransformerDecoderLayer", _TRANSFORMER_LAYER),
-    *named("nn", "TransformerEncoder TransformerDecoder", Traits(Kind.TRANSFORMER_STACK)),
+    *named("nn", "TransformerEncoderLayer", _TRANSFORMER_LAYER),
+    *named("nn", "TransformerDecoderLayer", _TRANSFORMER_LAYER._replace(attends_to_memory=True)),
+    *named("nn", "TransformerEncoder", Traits(Kind.TRANSFORMER_STACK)),
+    *named("nn", "TransformerDecoder", Traits(Kind.TRANSFORMER_STACK, attends_to_memory=True)),
     # Dropout
     *named("nn ops", "Dropout", _KEEPING_DROPOUT),
     *named("nn", "Dropout1d Dropout2d Dropout3d DropoutExt Dropout2dExt", _DROPOUT),

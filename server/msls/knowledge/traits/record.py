@@ -69,6 +69,7 @@ class Traits(NamedTuple):
     # Of a recurrent layer: its gates, and the tensors in its state.
     gates: int = 0
     states: int = 1
+    attends_to_memory: bool = False
 
     # The settings for the width of the input and of the output.
     takes: str = ""
