@@ -32,10 +32,13 @@ NOT_RUN = {
     "patches",
     "by_coordinates",
     "by_rows",
+    "embedding_with_weight",
+    "overflow_flag",
     "overflow_register",
     "reduced_over_devices",
     "spread_over_devices",
 }
+RUN_ONLY_ON_2_0 = {"of_each_image", "repeat_either_way"}
 
 PRELUDE = """\
 import mindspore as ms
@@ -179,6 +182,7 @@ def test_shape_functions_agree_with_mindspore(release, real_mindspore, tmp_path)
     assert [(o.case, o.real) for o in ran if not agrees(o.inferred, o.real)] == []
     assert len(exact) > 0.9 * len(ran)
     assert len(caught) > 0.4 * (len(cases) - len(ran))
-    if release == "2.10":
-        checked = {name for outcome in exact for name in outcome.functions}
-        assert {function.__name__ for function in OPERATORS.values()} - checked <= NOT_RUN
+    checked = {name for outcome in exact for name in outcome.functions}
+    every = {function.__name__ for function in OPERATORS.values()}
+    expected = RUN_ONLY_ON_2_0 if release == "2.0" else every - NOT_RUN - RUN_ONLY_ON_2_0
+    assert expected - checked == set()

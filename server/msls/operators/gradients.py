@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from msls.operators.elementwise import float_only
 from msls.operators.registry import Operation, operator, replaced, within
 from msls.values.base import UNKNOWN, Value
-from msls.values.objects import items_of
-from msls.values.plain import TupleValue
 from msls.values.tensors import Tensor
 
 
@@ -14,17 +11,6 @@ from msls.values.tensors import Tensor
 def clipped_by_norm(op: Operation) -> Value:
     x = op.tensor()
     return x.alike(x.dtype if x.dtype == "float32" else None)
-
-
-@operator("ops.clip_by_global_norm")
-def clipped_together(op: Operation) -> Value:
-    given = op.get(0, "x")
-    if not isinstance(given, TupleValue) or given.items is None:
-        return UNKNOWN
-    each = (
-        x.alike(float_only(x)) if isinstance(x, Tensor) else UNKNOWN for x in items_of(given) or ()
-    )
-    return TupleValue(tuple(each))
 
 
 @operator("ops.FloatStatus")

@@ -19,11 +19,10 @@ Good:
 from __future__ import annotations
 
 from msls.interpreter.facts.cells import CellCreated
-from msls.interpreter.state.layers import builtin_name, construction_of
-from msls.knowledge.traits import Kind, traits_of
-from msls.values.plain import as_int
 from msls.interpreter.facts.sequences import ItemMissing
+from msls.interpreter.state.layers import builtin_name, construction_of
 from msls.knowledge.behaviours import ALWAYS_RAISES
+from msls.knowledge.traits import Kind, traits_of
 from msls.operators.facts import Fault
 from msls.rules.common.operations import ceiling
 from msls.rules.report import Report
@@ -32,7 +31,7 @@ from msls.rules.shape._history import history, shape_text
 from msls.rules.shape._refusal import report_refusals
 from msls.rules.wording import VALUE_COMES_FROM, quoted
 from msls.text.language import Text
-from msls.values.plain import TupleValue
+from msls.values.plain import TupleValue, as_int
 from msls.values.tensors import Tensor
 
 RULE = Rule(
