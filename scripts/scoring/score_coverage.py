@@ -57,6 +57,7 @@ COMPUTES_NO_TENSOR = re.compile(
     r"|.*\.(Cell|CellList|CellDict|SequentialCell|GraphCell|\w*(With\w+|OneStep\w*|Update)Cell"
     r"|GradOperation|HyperMap|Map|MultitypeFuncGraph|Partial|partial|Primitive\w*|Custom|constexpr"
     r"|grad|value_and_grad|vmap|jvp|vjp|get_activation|prim_attr_register|DistributedGradReducer"
+    r"|ScalarCast|item|tolist|tuple_len|make_range|add_flags"
     r"|Print|print_|\w+Summary|\w+_lr|\w+LR|LearningRateSchedule|LossBase|typeof|isconstant)$"
 )
 OTHERS_METHODS = {name for kind in (str, list, dict, set, Path, re.Match) for name in dir(kind)}

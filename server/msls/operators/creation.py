@@ -243,9 +243,13 @@ def _steps_between(bounds: tuple[Value, ...]) -> Dim:
 
 @operator(*within("ops mint np ms.numpy", "arange"))
 def arange(op: Operation) -> Value:
-    bounds = op.call.positional
+    bounds, named = op.call.positional, dict(op.call.keywords)
+    for names in (("start",), ("end", "stop"), ("step",))[len(bounds) :]:
+        if (name := next((each for each in names if each in named), None)) is None:
+            break
+        bounds += (named.pop(name),)
     kinds = {scalar_kind(bound) for bound in bounds}
-    if not (0 < len(bounds) < 4 and set(op.call.keywords) <= {"dtype"} and op.call.is_complete):
+    if not (0 < len(bounds) < 4 and set(named) <= {"dtype"} and op.call.is_complete):
         return _vector(op, None, op.dtype(None, None) if len(bounds) < 4 else None, None)
     natural = _default_float(op) if "float" in kinds else "int64" if kinds == {"int"} else None
     is_narrow = natural == "int64" and op.traits.library is Library.MINDSPORE_NUMPY

@@ -14,7 +14,7 @@ from msls.interpreter.models.registry import all_models, attribute, method, mode
 from msls.interpreter.python import attributes
 from msls.interpreter.state.cells import AUTO_PREFIX, CASTS, TRAINING, cells_within, is_parameter
 from msls.interpreter.state.inputs import DECLARED, as_data
-from msls.interpreter.state.layers import builtin_name, current_settings
+from msls.interpreter.state.layers import builtin_name, cast_dtype, current_settings
 from msls.interpreter.state.parameters import built_in_parameters
 from msls.interpreter.state.training import PHASE
 from msls.knowledge.api import CELL, Api
@@ -27,7 +27,7 @@ from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Mark, Markable, Value
 from msls.values.constants import truth_of
 from msls.values.objects import OPEN, Bound, External, Instance, Slot
-from msls.values.plain import FALSE, NONE, TRUE, Const, TupleValue, as_str, is_none
+from msls.values.plain import FALSE, NONE, TRUE, Const, DType, TupleValue, as_str, is_none
 from msls.values.tensors import Role, Tensor
 
 _WITH_WEIGHTS = {name: traits_of(name) for name in apis_where(lambda layer: layer.weights)}
@@ -61,12 +61,7 @@ def _call(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
         machine.emit(CellCalled(cell, call))
         output = backward.run_cell(machine, cell, construct, call)
         if CASTS in cell.slots:
-            # What it makes for itself may be cast too.
-            output = (
-                output.mapped(of_any_float)
-                if isinstance(output, TupleValue)
-                else of_any_float(output)
-            )
+            output = _after_casts(cell, output)
         machine.emit(CellReturned(cell, call, output))
     return output
 
@@ -127,7 +122,14 @@ def set_train(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
     return cell
 
 
-@method(*(f"{CELL}.{name}" for name in ("to_float", "to", "half", "float", "double", "bfloat16")))
+@method(f"{CELL}.to_float")
+def _to_float(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
+    given = call.get(0, "dst_type")
+    _write_throughout(machine, cell, CASTS, given if isinstance(given, DType) else NONE)
+    return cell
+
+
+@method(*(f"{CELL}.{name}" for name in ("to", "half", "float", "double", "bfloat16")))
 def set_precision(machine: MindSporeMachine, cell: Instance, _: Call) -> Value:
     _write_throughout(machine, cell, CASTS, NONE)
     return cell
@@ -136,6 +138,13 @@ def set_precision(machine: MindSporeMachine, cell: Instance, _: Call) -> Value:
 def _write_throughout(machine: MindSporeMachine, cell: Instance, slot: Slot, value: Value) -> None:
     for each in cells_within(cell):
         machine.heap.write(each, slot, value)
+
+
+def _after_casts(cell: Instance, output: Value) -> Value:
+    """What a Cell makes for itself may be cast too. A layer's shape function knows its own."""
+    if isinstance(cell.mro[0], External) and cast_dtype(cell, traits_of(builtin_name(cell))):
+        return output
+    return output.mapped(of_any_float) if isinstance(output, TupleValue) else of_any_float(output)
 
 
 def of_any_float(value: Value) -> Value:
@@ -184,7 +193,7 @@ def _layer_weight(_: MindSporeMachine, layer: Instance, name: str) -> Value:
         is_absent = has_bias(traits, settings) is False and isinstance(layer.mro[0], External)
         return Const(None, layer.origin) if is_absent else UNKNOWN
     shape = weight_shapes(traits, settings).get(name)
-    given = settings.get("dtype", NONE)
+    given = UNKNOWN if CASTS in layer.slots else settings.get("dtype", NONE)
     dtype = "float32" if settings and is_none(given) else dtype_of(given)
     return Tensor(shape, dtype, layer.origin, Role.PARAMETER).with_marks(Mark.WEIGHT)
 

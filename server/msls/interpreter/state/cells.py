@@ -30,8 +30,8 @@ AUTO_PREFIX = State(Value)
 # Of a SequentialCell that was made from an OrderedDict.
 CHILD_NAMES = State(TupleValue)
 JIT_CONFIG = State(Value)
-# It casts its inputs and weights by itself.
-CASTS = Flag()
+# It casts its inputs and weights by itself: to this dtype, if the slot holds one.
+CASTS = State(Value)
 # Of a class, which need not be a Cell.
 JIT_CLASS = Flag()
 

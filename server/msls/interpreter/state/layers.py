@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from msls.interpreter.state.cells import CASTS
-from msls.knowledge.traits import Traits
+from msls.knowledge.traits import Kind, Traits
 from msls.operators.registry import Construction, Settings
 from msls.operators.weights import weight_shapes
 from msls.values.base import UNKNOWN, Unknown, Value
@@ -38,6 +38,13 @@ def builtin_name(instance: Instance) -> str:
     return ""
 
 
+def cast_dtype(instance: Instance, layer: Traits) -> DType | None:
+    """What `to_float` has made of the output, for the layers where that was run."""
+    cast = instance.slots.get(CASTS)
+    is_plain = layer.kind in (Kind.DENSE, Kind.CONVOLUTION, Kind.EMBEDDING) and layer.weights
+    return cast if is_plain and isinstance(cast, DType) else None
+
+
 def current_settings(instance: Instance, layer: Traits) -> Settings | None:
     """The settings, less what may have changed since: by assignment, or with a new weight."""
     made, slots = CONSTRUCTION.of(instance), instance.slots
@@ -45,7 +52,9 @@ def current_settings(instance: Instance, layer: Traits) -> Settings | None:
         return None
     settings = made.settings
     assigned = (settings.keys() & slots.keys()) - _SET_APART
-    if CASTS in slots or isinstance(settings.get(layer.initial), (Tensor, Unknown)):
+    if CASTS in slots and (cast := cast_dtype(instance, layer)):
+        settings = Settings({**settings, "dtype": cast})
+    elif CASTS in slots or isinstance(settings.get(layer.initial), (Tensor, Unknown)):
         settings = made.settings_of_any_dtype
     elif WEIGHT_DTYPE in slots:
         settings = Settings({**settings, "dtype": slots[WEIGHT_DTYPE]})
@@ -56,7 +65,8 @@ def current_settings(instance: Instance, layer: Traits) -> Settings | None:
     for key in assigned:
         settings[key] = join(settings[key], slots[key])
     if weight is not None:
-        settings["dtype"] = DType(weight.dtype) if isinstance(weight, Tensor) else UNKNOWN
+        if CASTS not in slots:
+            settings["dtype"] = DType(weight.dtype) if isinstance(weight, Tensor) else UNKNOWN
         expected = weight_shapes(layer, settings)[layer.weights[0]]
         if not isinstance(weight, Tensor) or weight.shape != expected:
             sizes = settings.keys() & (layer.takes, layer.gives, "kernel_size")

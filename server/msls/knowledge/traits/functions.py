@@ -85,7 +85,7 @@ RECORDS: Declared = [
     *named("ops", "cast Cast", Traits(Kind.CAST)),
     *named("amp", "auto_mixed_precision custom_mixed_precision", _MIXES),
     *named("amp", "DynamicLossScaler StaticLossScaler all_finite", _MIXES),
-    *named("nn.Cell", "set_mixed_precision_type", _MIXES),
+    *named("nn.Cell", "set_mixed_precision_type to_float", _MIXES),
     *named("ops", "mixed_precision_cast", _MIXES),
     *named("Tensor", "set_dtype", _MIXES),
     *named("ops Tensor", "matmul", Traits(may_cast_operands=True)),

@@ -70,7 +70,7 @@ def check_padding(fact: CellCreated, report: Report) -> None:
     given = made.settings["padding_idx"], made.settings.get(layer.takes)
     index, size = map(as_int, given)
     if index is not None and size is not None and index >= size > 0:
-        notes = [(value and value.origin, VALUE_COMES_FROM) for value in given]
+        notes = [(value.origin, VALUE_COMES_FROM) for value in given if value]
         message = PADDING.format(index=index, size=size)
         site = made.site_of("padding_idx") or fact.call.site
         report.fault(ALWAYS_RAISES, site, message, notes, at_most=ceiling(report))
