@@ -232,3 +232,8 @@ WRONG_READS = {
 def test_other_ways_to_miss_a_key_are_found_and_fixed(name, tmp_path):
     assert set(check_holder(tmp_path, "", WRONG_READS[name])) == {("MS851", "warning")}
     assert check_here("--fix", "--unsafe-fixes", cwd=tmp_path) == []
+
+
+def test_an_easy_dict_of_shared_dicts_does_not_unfold_without_end(tmp_path):
+    setup = "for _ in 'abcdef':\n    data = {f'k{n}': data for n in range(200)}"
+    assert check_holder(tmp_path, setup, "print(EasyDict(data).k1.k2)") == []

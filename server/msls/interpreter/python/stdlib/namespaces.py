@@ -63,6 +63,10 @@ def _converted(machine: Machine, holder: Instance, value: Value, depth: int = 0)
     if ITEMS_ARE_ATTRIBUTES not in holder.slots or holder.origin is None:
         return value
     if isinstance(value, DictValue):
+        # Each holder of a shared dict gets a copy, so a short program can ask for billions.
+        machine.budget.steps -= len(value.content.pairs)
+        if machine.budget.steps < 0:
+            return UNKNOWN
         inner = _easy_dict(holder.mro[0], value.origin or holder.origin)
         return (
             _filled(machine, inner, value.content, depth + 1) if depth < _MAX_NESTING else UNKNOWN
