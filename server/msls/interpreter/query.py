@@ -114,9 +114,10 @@ class Query:
 
     @property
     def open_loops(self) -> list[Site]:
-        """In all frames, outermost first."""
+        """Those of all frames, outermost first, and then those of a `Model`."""
         frames = self._machine.frames
-        return [frame.module.sites[loop.node] for frame in frames for loop in frame.loops]
+        written = (frame.module.sites[loop.node] for frame in frames for loop in frame.loops)
+        return [*written, *self._machine.training.loops_of_model]
 
     @property
     def is_in_pass_over_data(self) -> bool:

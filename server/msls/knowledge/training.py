@@ -59,6 +59,13 @@ NORM_CLIPS = _within("mindspore.ops", "clip_by_global_norm clip_by_norm")
 
 FIXED_LOSS_SCALE = "mindspore.FixedLossScaleManager"
 DYNAMIC_LOSS_SCALE = "mindspore.DynamicLossScaleManager"
+PRECISION_LEVELS = ("O0", "O1", "O2", "O3", "auto")
+# Where each of these takes a level.
+TAKE_A_LEVEL = {
+    MODEL: (6, "amp_level"),
+    "mindspore.amp.auto_mixed_precision": (1, "amp_level"),
+    "mindspore.build_train_network": (3, "level"),
+}
 LOSS_SCALERS = _within("mindspore.amp", "DynamicLossScaler StaticLossScaler")
 MODEL_KEYWORDS = ("loss_scale_manager", "keep_batchnorm_fp32", "boost_config_dict", "acc_level")
 
@@ -72,6 +79,10 @@ METRIC_NAMES = tuple(
     "F1 acc accuracy auc bleu_score confusion_matrix confusion_matrix_metric cosine_similarity "
     "dice hausdorff_distance loss mae mean_surface_distance mse occlusion_sensitivity perplexity "
     "precision recall roc root_mean_square_distance top_1_accuracy top_5_accuracy topk".split()
+)
+# Of those, the ones that take the predictions and the labels.
+PAIRWISE_METRIC_NAMES = (
+    "F1 acc accuracy mae mse precision recall top_1_accuracy top_5_accuracy".split()
 )
 
 CALLBACK = "mindspore.Callback"

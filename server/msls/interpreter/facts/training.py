@@ -71,6 +71,8 @@ class RunFieldRead(Fact):
     method: str
     moment: str
     started: Site
+    # It is read from the context itself.
+    of_context: bool = False
 
 
 @record
@@ -89,3 +91,21 @@ class ResultMissing(Fact):
     name: str
     names: tuple[str, ...]
     model: Site | None
+
+
+@record
+class LeftInInference(Fact):
+    """In PyNative, a callback of `run` leaves `layer` in the inference mode of `switched`."""
+
+    layer: Instance
+    switched: Site
+    run: Site
+
+
+@record
+class MetricsFed(Fact):
+    """The `eval_network` of `model` gives its metrics `outputs`."""
+
+    model: Instance
+    outputs: Value
+    site: Site

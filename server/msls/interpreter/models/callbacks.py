@@ -13,7 +13,7 @@ from msls.interpreter.python import attributes
 from msls.knowledge import training
 from msls.values.arguments import Call, Native, made_up_call
 from msls.values.base import UNKNOWN, Site, Value
-from msls.values.objects import OPEN, Class, External, Instance, items_of
+from msls.values.objects import OPEN, Class, Instance, items_of
 from msls.values.plain import NONE
 
 _KEPT = (
@@ -47,6 +47,20 @@ class RunArguments(Value):
         self.started = started
 
 
+class RunContext(Value):
+    """What a hook is given."""
+
+    def __init__(self, arguments: RunArguments) -> None:
+        self.arguments = arguments
+
+
+def read_member(machine: MindSporeMachine, context: RunContext, name: str, site: Site) -> Value:
+    run = context.arguments
+    if name in training.RUN_FIELDS:
+        machine.emit(RunFieldRead(site, name, run.method, run.moment, run.started, of_context=True))
+    return Native(lambda _: run) if name == "original_args" else UNKNOWN
+
+
 def read_field(machine: MindSporeMachine, run: RunArguments, name: str, site: Site) -> Value:
     if name not in run.fields and not hasattr(dict, name):
         machine.emit(RunFieldRead(site, name, run.method, run.moment, run.started))
@@ -68,13 +82,8 @@ class Hooks:
         machine = self._machine
         for moment in moments if self._own else ():
             arguments = RunArguments(self.fields, self._method, moment, self._site)
-            context = Instance((External("mindspore.RunContext"),), self._site)
-            context.slots["original_args"] = Native(partial(_constant, arguments))
+            context = RunContext(arguments)
             for callback in self._own:
                 hook = attributes.method_of(machine, callback, f"on_{phase}_{moment}")
                 if hook := hook or attributes.method_of(machine, callback, moment):
                     machine.call(hook, made_up_call(self._site, context, complete=True))
-
-
-def _constant(value: Value, _: Call) -> Value:
-    return value

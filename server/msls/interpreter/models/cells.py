@@ -118,6 +118,9 @@ def set_train(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
     if isinstance(mode, Const):
         mode = Const(mode.value, call.site)
     _write_throughout(machine, cell, TRAINING, mode)
+    if machine.training.loops_of_model:
+        site = call.site if truth_of(mode) is False else None
+        machine.training.set_to_inference.update(dict.fromkeys(cells_within(cell), site))
     machine.heap.write(cell, PHASE, _PHASES[truth_of(mode)])
     return cell
 

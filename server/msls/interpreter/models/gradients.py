@@ -104,7 +104,7 @@ def _differentiate(machine: MindSporeMachine, request: GradientRequest, call: Ca
     with machine.under(compilation.by_global_mode(machine, request.function)):
         machine.emit(Differentiated(request, call, output))
     result = _result(request, call, output.with_marks(0))
-    _note_scaling(machine, result)
+    _note_weight_gradients(machine, result)
     return result
 
 
@@ -197,7 +197,7 @@ def _of_weights(request: GradientRequest) -> Value:
     return gradients
 
 
-def _note_scaling(machine: MindSporeMachine, result: Value) -> None:
-    for part in (result, *(items_of(result) or ())) if machine.training.scaled else ():
+def _note_weight_gradients(machine: MindSporeMachine, result: Value) -> None:
+    for part in (result, *(items_of(result) or ())):
         if isinstance(part, WeightGradients):
-            part.scaled = machine.training.scaled
+            part.scaled, machine.training.gradients = machine.training.scaled, part

@@ -162,7 +162,12 @@ def intercept_write(
     context, value, had_parameter = machine.context, fact.value, is_parameter(fact.old)
     if AUTO_PREFIX not in instance.slots and needs_cell_init(instance) and _is_registered(value):
         machine.emit(AssignedBeforeInit(fact.target, instance))
-    if context.may_be_compiled or had_parameter or fact.name in instance.slots:
+    if (
+        context.may_be_compiled
+        or had_parameter
+        or fact.name in instance.slots
+        or fact.name == "requires_grad"
+    ):
         machine.emit(fact)
     if context.compilation and not had_parameter and value.marks & context.gradient:
         value = behind_barrier(machine, value, fact)

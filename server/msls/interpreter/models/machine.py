@@ -11,7 +11,7 @@ from msls.interpreter.python.dispatch import PythonMachine
 from msls.interpreter.python.machine import Listener, Options, Reader
 from msls.interpreter.state.parameters import Identity
 from msls.interpreter.state.process import DEVICE
-from msls.interpreter.state.training import Steps
+from msls.interpreter.state.training import Steps, WeightGradients
 from msls.knowledge.api import Api
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Release
@@ -19,7 +19,7 @@ from msls.project.checkpoints import Checkpoint
 from msls.project.operators import DefinedOperator
 from msls.project.source import Source
 from msls.values.base import Site, Value
-from msls.values.objects import Scope
+from msls.values.objects import Instance, Scope
 from msls.values.plain import as_str
 
 
@@ -64,8 +64,15 @@ class Training:
         self.names: dict[Identity, tuple[Value, str | None]] = {}
         # What has been done to a value that is not known, and so may have been to any.
         self.froze_unseen = self.renamed_unseen = self.set_phase_unseen = False
+        # Those that were last taken.
+        self.gradients: WeightGradients | None = None
         # The call of a loss scaler's `scale` in the function that was last differentiated.
         self.scaled: Site | None = None
+        # The loops of the `Model` that is training: over epochs, and within a step over batches.
+        self.loops_of_model: tuple[Site, ...] = ()
+        # While one is training: the call that last set each Cell to inference, on any path.
+        self.set_to_inference: dict[Instance, Site | None] = {}
+        self.trained_models: set[Instance] = set()
         # While a `Model` trains: the steps that its one step stands for.
         self.steps_of_model: Steps | None = None
 

@@ -2,17 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
-from msls.interpreter.facts.training import CallbacksGiven, ModelRun, ResultMissing, TrainingBuilt
-from msls.interpreter.models import cells, declared_inputs, training
+from msls.interpreter.facts.training import (
+    CallbacksGiven,
+    LeftInInference,
+    MetricsFed,
+    ModelRun,
+    ResultMissing,
+    TrainingBuilt,
+)
+from msls.interpreter.models import cells, compilation, declared_inputs, training
 from msls.interpreter.models.callbacks import Hooks
 from msls.interpreter.models.checkpoints import note_callbacks
 from msls.interpreter.models.externals import keep_settings
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import attribute, method
 from msls.interpreter.state.data_sets import row_of, size_of
-from msls.interpreter.state.training import Steps, metric_names, positive, setting
+from msls.interpreter.state.training import (
+    Steps,
+    layers_with_phases,
+    metric_names,
+    positive,
+    setting,
+)
+from msls.knowledge.effects import Mode
 from msls.knowledge.training import MODEL, MOMENTS
 from msls.syntax import tree
 from msls.values.arguments import Call, Native, made_up_call
@@ -70,30 +86,52 @@ def _train(name: str, machine: MindSporeMachine, model: Instance, call: Call) ->
     network, loss, optimizer = (setting(model, n) for n in ("network", "loss_fn", "optimizer"))
     machine.emit(ModelRun(model, name, call, data, True, network, loss))
     hooks = _hooks(machine, model, name, call, _PLACES[name][0])
-    hooks.run("train", _BEFORE)
-    _in_phase(machine, network, True, site)
-    _in_phase(machine, loss, True, site)
     step = network if is_none(loss) else Native(partial(_with_loss, machine, model))
     batch = _batch(machine, data, network, loss, site)
-    outer, machine.training.steps_of_model = machine.training.steps_of_model, _steps(name, call)
-    try:
-        if is_none(optimizer):
-            machine.call(step, batch)
-        else:
-            training.train_step(machine, step, optimizer, batch)
-    finally:
-        machine.training.steps_of_model = outer
-    hooks.run("train", _AFTER[:1])
-    note_callbacks(machine, network, call.get(_PLACES[name][0], "callbacks") or NONE)
-    validation = call.get(2, "valid_dataset") if name == "fit" else None
-    if validation is not None and not is_none(validation):
-        _evaluate(machine, model, name, call, validation, hooks)
-    hooks.run("train", _AFTER[1:])
+    validation = (call.get(2, "valid_dataset") if name == "fit" else None) or NONE
+    machine.training.trained_models.add(model)
+    with _in_loop(machine, site):
+        hooks.run("train", _BEFORE)
+        _in_phase(machine, network, True, site)
+        _in_phase(machine, loss, True, site)
+        with _in_loop(machine, batch.site, _steps(name, call)):
+            if is_none(optimizer):
+                machine.call(step, batch)
+            else:
+                training.train_step(machine, step, optimizer, batch)
+        hooks.run("train", _AFTER[:1])
+        note_callbacks(machine, network, call.get(_PLACES[name][0], "callbacks") or NONE)
+        if not is_none(validation):
+            _evaluate(machine, model, name, call, validation, hooks)
+        hooks.run("train", _AFTER[1:2])
+        if as_int(call.get(0, "epoch")) != 1:
+            _note_phase(machine, network, site)
+        hooks.run("train", _AFTER[2:])
     return NONE
 
 
 for _name in _PLACES:
     method(f"{MODEL}.{_name}")(partial(_train, _name))
+
+
+def _note_phase(machine: MindSporeMachine, network: Value, run: Site) -> None:
+    state = machine.training
+    is_eager = compilation.global_mode(machine) is Mode.PYNATIVE
+    if is_eager and isinstance(network, Instance) and state.set_to_inference.get(network):
+        layers = filter(state.set_to_inference.get, layers_with_phases(network))
+        if (layer := next(layers, None)) and not state.set_phase_unseen:
+            machine.emit(LeftInInference(layer, state.set_to_inference[layer] or run, run))
+
+
+@contextmanager
+def _in_loop(machine: MindSporeMachine, site: Site, steps: Steps | None = None) -> Iterator[None]:
+    state = machine.training
+    outer = state.loops_of_model, state.steps_of_model
+    state.loops_of_model, state.steps_of_model = (*state.loops_of_model, site), steps
+    try:
+        yield
+    finally:
+        state.loops_of_model, state.steps_of_model = outer
 
 
 def _steps(name: str, call: Call) -> Steps:
@@ -136,9 +174,12 @@ def _evaluate(
     _in_phase(machine, network, False, call.site)
     batch = _batch(machine, data, network, loss, call.site)
     if is_none(loss):
-        machine.call(network, batch)
+        machine.emit(MetricsFed(model, machine.call(network, batch), call.site))
     else:
         _with_loss(machine, model, batch)
+    if model in machine.training.trained_models:
+        # It sets its own network back.
+        machine.training.set_to_inference.clear()
     hooks.run("eval", _AFTER)
 
 

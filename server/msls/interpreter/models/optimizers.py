@@ -13,7 +13,7 @@ from msls.interpreter.models.parameters import any_weight
 from msls.interpreter.models.registry import attribute, method, model
 from msls.interpreter.python.frames import Frame
 from msls.interpreter.state.layers import builtin_name, construction_of
-from msls.interpreter.state.parameters import ParameterTuple
+from msls.interpreter.state.parameters import ParameterTuple, identities_of
 from msls.interpreter.state.training import (
     OPTIMISED,
     CellParameters,
@@ -34,16 +34,18 @@ from msls.values.arguments import Call, made_up_call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.constants import MAX_ITEMS
 from msls.values.objects import OPEN, DictValue, Instance, ListValue, content_of, items_of
-from msls.values.plain import NONE, Lazy, Scalar, TupleValue
+from msls.values.plain import NONE, Lazy, Scalar, TupleValue, scalar_kind
 from msls.values.sequences import elements
-from msls.values.tensors import Tensor
+from msls.values.tensors import Role, Tensor
 
 _ALL = (*training.OPTIMIZERS, *training.TORCH_LIKE_OPTIMIZERS)
+_MAX_STEPS_FROM_A_GRADIENT = 4
 
 
 def _initialise(api: str, machine: MindSporeMachine, optimizer: Instance, call: Call) -> Value:
     keep_settings(machine, api, optimizer, call)
     machine.heap.write(optimizer, OPEN, NONE)
+    machine.training.looks += 1
     params, made = setting(optimizer, "params", "parameters"), construction_of(optimizer)
     place = made and (made.site_of("params") or made.site_of("parameters"))
     content = content_of(params)
@@ -79,7 +81,9 @@ def _step(machine: MindSporeMachine, optimizer: Instance, call: Call) -> Value:
         context = compilation.compiled(machine, Trigger.TRANSFORM, call.site, strict=False)
         step = made_up_call(call.site, Tensor(None, None), complete=True)
         compilation.run_compiled(machine, schedule, step, context)
-    gradients = call.get(0, "gradients", "grads") or UNKNOWN
+    gradients = _traced_back(
+        call.get(0, "gradients", "grads") or UNKNOWN, machine.training.gradients
+    )
     site = call.site_of(0, "gradients", "grads") or call.site
     machine.emit(OptimizerStepped(optimizer, gradients, site, _steps(machine, optimizer)))
     return apply_builtin(machine, optimizer, call)
@@ -89,6 +93,23 @@ for _api in _ALL:
     method(f"{_api}.__init__")(partial(_initialise, _api))
     if not _api.endswith(".Optimizer"):
         method(f"{_api}.construct")(_step)
+
+
+def _traced_back(given: Value, last: WeightGradients | None) -> Value:
+    """A tuple that is made item by item of the last gradients, as by clipping, stands for them."""
+    items = given.items if type(given) is TupleValue else None
+    if not items or last is None or last.items is None or last.weights is None:
+        return given
+    owners, weights = dict(zip(last.items, last.weights)), []
+    for item in items:
+        for _ in range(_MAX_STEPS_FROM_A_GRADIENT):
+            if item not in owners and isinstance(item, Tensor) and item.derivation:
+                item = next(iter(item.derivation.inputs), item)
+        if item not in owners:
+            return given
+        weights.append(owners[item])
+    # They may have been unscaled on the way.
+    return last.copied(items=items, weights=weights, scaled=None)
 
 
 def _steps(machine: MindSporeMachine, optimizer: Instance) -> Steps:
@@ -125,6 +146,16 @@ def _may_skip(frame: Frame, block: tree.Block, end: int) -> bool:
 def parameters_of_optimizer(_: MindSporeMachine, optimizer: Instance, __: str) -> Value:
     state = OPTIMISED.of(optimizer)
     return state.weights if state else ParameterTuple(None, element=any_weight())
+
+
+@attribute(f"{training.OPTIMIZER}.learning_rate")
+def _learning_rate(_: MindSporeMachine, optimizer: Instance, name: str) -> Value:
+    """A plain number is kept as a Parameter."""
+    state, params = OPTIMISED.of(optimizer), setting(optimizer, "params", "parameters")
+    is_plain = state and (state.cell or identities_of(params))
+    if not is_plain or scalar_kind(setting(optimizer, name)) not in ("int", "float"):
+        return UNKNOWN
+    return Tensor((), "float32", optimizer.origin, Role.PARAMETER)
 
 
 def _rate_list(total: Value | None, call: Call) -> Value:

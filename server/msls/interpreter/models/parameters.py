@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from msls.interpreter.models.machine import MindSporeMachine
-from msls.interpreter.models.registry import method
+from msls.interpreter.models.registry import method, model
 from msls.interpreter.state.parameters import (
     NAMING,
     REQUIRES_GRAD,
@@ -142,3 +142,11 @@ def write(machine: MindSporeMachine, owner: Value, name: str, value: Value) -> N
         training.froze_unseen |= name == "requires_grad"
         training.renamed_unseen |= name == "name"
         training.set_phase_unseen |= name == "training"
+
+
+@model("builtins.id")
+def _id(machine: MindSporeMachine, call: Call) -> Value:
+    """Groups are often told apart by it."""
+    identity = identity_of(call.get(0))
+    machine.training.looks += identity is not None
+    return Const(identity.number) if identity else Scalar("int")

@@ -28,6 +28,8 @@ _METADATA = ("shape", "ndim", "dtype", "size", "name")
 def read(machine: MindSporeMachine, owner: Value, name: str, site: Site) -> Value:
     if isinstance(owner, (Stream, Picture)):
         return data_sets.attribute(machine, owner, name, site)
+    if isinstance(owner, callbacks.RunContext):
+        return callbacks.read_member(machine, owner, name, site)
     if isinstance(owner, callbacks.RunArguments):
         return callbacks.read_field(machine, owner, name, site)
     if isinstance(owner, Unknown) and name == "set_dtype":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.training import TrainingBuilt
 from msls.interpreter.models import cells, gradients, optimizers
 from msls.interpreter.models.externals import keep_settings
@@ -54,6 +55,7 @@ def with_loss(
 
 @method(f"{WITH_LOSS}.construct", f"{WITH_EVAL}.construct")
 def _run_with_loss(machine: MindSporeMachine, wrapper: Instance, call: Call) -> Value:
+    machine.emit(BuiltinCalled(f"{builtin_name(wrapper)}.__call__", call, wrapper))
     network, loss = setting(wrapper, "backbone", "network"), setting(wrapper, "loss_fn")
     casts = wrapper.is_a(WITH_EVAL) and truth_of(setting(wrapper, "add_cast_fp32")) is not False
     results = with_loss(machine, network, loss, call, casts)

@@ -73,6 +73,7 @@ class Identity(Object):
         self.is_certain = True
         self.owner: Instance | None = None
         self.since = 0
+        self.number = next(clock)
         tensor.identity = self
 
     @property
@@ -147,7 +148,7 @@ def held_by(cell: Instance, tensor: Tensor) -> Identity | None:
         return None
     if identity.tensor is not tensor:
         twin = identity.copied(tensor=tensor, slots=dict(identity.slots), born=cell.born)
-        twin.owner, tensor.identity = cell, twin
+        twin.owner, twin.number, tensor.identity = cell, next(clock), twin
         return twin
     return identity
 

@@ -116,11 +116,14 @@ def rate_count(rates: Value | None) -> int | None:
     return len(content.items) if content and content.items else None
 
 
-def networks_trained_by(optimizer: Instance) -> list[Instance]:
+def networks_trained_by(optimizer: Instance, gradients: Value) -> list[Instance]:
     """For each network, the smallest Cell that holds all of it that is optimised."""
     state, weights = OPTIMISED.of(optimizer), optimised_by(optimizer)
     if weights is None:
-        return [state.cell] if state and state.cell else []
+        source = before_clipping(gradients)
+        wanted = content_of(source.request.weights) if isinstance(source, WeightGradients) else None
+        cell = wanted.cell if isinstance(wanted, CellParameters) else state and state.cell
+        return [cell] if isinstance(cell, Instance) else []
     shared: dict[Instance, list[Instance]] = {}
     for owner in dict.fromkeys(each.owner for each in weights if each.owner):
         line = _ancestry(owner)

@@ -27,7 +27,7 @@ Fix: Corrects a misspelt field. It is unsafe.
 
 from __future__ import annotations
 
-from msls.fixes.fix import Fix, replace
+from msls.fixes.fix import Fix, replace, surround
 from msls.interpreter.facts.training import RunFieldRead
 from msls.knowledge.training import LATE_RUN_FIELDS, MOMENTS, RUN_FIELDS
 from msls.rules.report import Report
@@ -58,6 +58,10 @@ NOT_YET = Text(
     "the run's arguments have no `{name}` before the first `{moment}`",
     "第一次 `{moment}` 之前，运行参数中还没有 `{name}`",
 )
+OF_CONTEXT = Text(
+    "`{name}` is a field of `original_args()`, not of the context",
+    "`{name}` 是 `original_args()` 的字段，而不是上下文的属性",
+)
 STARTED = Text("the run is started here", "运行在此处开始")
 _OTHER_NAMES = {"loss": "net_outputs", "epoch": "cur_epoch_num", "step": "cur_step_num"}
 
@@ -65,6 +69,12 @@ _OTHER_NAMES = {"loss": "net_outputs", "epoch": "cur_epoch_num", "step": "cur_st
 @RULE.on(RunFieldRead)
 def check(fact: RunFieldRead, report: Report) -> None:
     name, site, late = fact.name, last_name(fact.site), LATE_RUN_FIELDS[fact.method]
+    if fact.of_context:
+        through = Fix(
+            RENAME.format(name=f"original_args().{name}"), surround(site, "original_args().", "")
+        )
+        raises(report, site, OF_CONTEXT.format(name=name), (), [through])
+        return
     if (name in RUN_FIELDS and name not in late) or _is_set_by_the_project(name, report):
         return
     notes = [(fact.started, STARTED)]

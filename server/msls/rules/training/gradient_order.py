@@ -30,6 +30,8 @@ from msls.interpreter.state.parameters import Identity
 from msls.interpreter.state.results import GradientResult
 from msls.interpreter.state.training import WeightGradients, before_clipping, optimised_by
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
+from msls.knowledge.training import UNPACKED_INTO_FEWER
+from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.rules.rule import Rule
 from msls.rules.training._shared import OPTIMIZER_MADE, RENAME, label, raises
@@ -38,7 +40,7 @@ from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.dimensions import describe, surely_differ
 from msls.values.objects import Instance, items_of
-from msls.values.tensors import Tensor
+from msls.values.tensors import Role, Tensor
 
 RULE = Rule(
     "MS651",
@@ -74,6 +76,10 @@ PAIR = Text(
     "the optimizer takes only the gradients, but gets the {part} together",
     "优化器只接受梯度，却收到了包含梯度在内的整个返回值",
 )
+ONE = Text(
+    "the optimizer takes a tuple with a gradient for each Parameter, but gets one Tensor",
+    "优化器需要一个元组，其中每个 Parameter 对应一个梯度，却收到了单个 Tensor",
+)
 APPLIED = Text("they are applied here", "梯度在此处被应用")
 ITS_OWN = Text("the optimizer's Parameter is made here", "优化器的 Parameter 在此处创建")
 
@@ -85,6 +91,8 @@ def check(fact: OptimizerStepped, report: Report) -> None:
     if isinstance(source, GradientResult):
         if any(isinstance(item, WeightGradients) for item in source.items or ()):
             raises(report, fact.site, PAIR.format(part=source.part))
+    elif isinstance(source, Tensor) and source.role is Role.DATA:
+        report.fault(UNPACKED_INTO_FEWER, fact.site, ONE, notes, at_most=Severity.WARNING)
     elif needed and isinstance(source, WeightGradients) and source.weights is not None:
         _check_identities(source, source.weights, needed, fact.optimizer, notes, report)
     elif needed and (given := items_of(source)) is not None:

@@ -2,7 +2,7 @@
 
 A new Cell is not training, and neither `grad` nor `TrainOneStepCell` changes that. BatchNorm then
 never learns its statistics, and Dropout drops nothing. An evaluation between epochs has the same
-effect on the epochs after it, unless each begins with `set_train()`.
+effect on the epochs after it, unless each begins with `set_train()` or the step is compiled.
 
 Bad:
 
@@ -27,7 +27,8 @@ from __future__ import annotations
 from msls.fixes.fix import Fix
 from msls.fixes.statements import add_before, enclosing
 from msls.interpreter.facts.context import FrameView
-from msls.interpreter.facts.training import ModelRun, NetworkRun, OptimizerStepped
+from msls.interpreter.facts.gradients import Differentiated
+from msls.interpreter.facts.training import LeftInInference, ModelRun, NetworkRun, OptimizerStepped
 from msls.interpreter.state.training import (
     layers_with_phases,
     networks_trained_by,
@@ -39,6 +40,7 @@ from msls.rules.report import Note, Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.values.arguments import Native
 from msls.values.base import Site
 from msls.values.constants import truth_of
 from msls.values.objects import Instance
@@ -51,7 +53,7 @@ RULE = Rule(
 
 新建的 Cell 不处于训练状态，`grad` 和 `TrainOneStepCell` 也不会改变这一点。此时 BatchNorm
 不会更新统计量，Dropout 也不会丢弃任何元素。两轮训练之间的评估对之后各轮有同样的影响，
-除非每轮都以 `set_train()` 开始。
+除非每轮都以 `set_train()` 开始，或者训练步骤是编译执行的。
 
 Fix: 在训练步骤或批次循环之前调用 `set_train()`。这是不安全的修复。
 """,
@@ -66,6 +68,13 @@ LEFT = Text(
     "acts as in inference",
     "网络在评估之后仍处于推理状态就被继续训练，因此其中的 `{layer}` 按推理方式工作",
 )
+CALLBACK = Text(
+    "this callback leaves the network in inference mode, and `Model` does not set it back, so its "
+    "`{layer}` acts as in inference for the rest of the training",
+    "这个回调使网络停留在推理状态，而 `Model` 不会把它改回来，"
+    "因此其中的 `{layer}` 在之后的训练中都按推理方式工作",
+)
+RUN = Text("the training is started here", "训练在此处开始")
 LAYER = Text("the layer is defined here", "该层在此处定义")
 SWITCHED = Text("inference mode is set here", "此处设置了推理状态")
 SET = Text("call `{name}.set_train()` first", "先调用 `{name}.set_train()`")
@@ -83,12 +92,34 @@ def note_evaluation(fact: ModelRun, report: Report) -> None:
     report.memory[fact.call.site] = not fact.is_training
 
 
+@RULE.on(Differentiated)
+def note_compilation(fact: Differentiated, report: Report) -> None:
+    is_wrapped = isinstance(fact.request.function, Native)
+    report.memory[Differentiated] = is_wrapped or report.context.may_be_compiled
+
+
+def _is_compiled(network: Instance, report: Report) -> bool:
+    is_decorated = isinstance(report.query.class_attribute(network.mro, "construct"), Native)
+    return report.context.may_be_compiled or is_decorated or bool(report.memory.get(Differentiated))
+
+
+@RULE.on(LeftInInference)
+def check_callback(fact: LeftInInference, report: Report) -> None:
+    notes = [(fact.layer.origin, LAYER), (fact.run, RUN)]
+    report.fault(ALWAYS_WRONG, fact.switched, CALLBACK.format(layer=fact.layer.class_name), notes)
+
+
 @RULE.on(OptimizerStepped)
 def check(fact: OptimizerStepped, report: Report) -> None:
     if report.context.alone or report.query.may_have_set_a_phase:
         return
-    for network in networks_trained_by(fact.optimizer):
+    for network in networks_trained_by(fact.optimizer, fact.gradients):
         layers = layers_with_phases(network)
+        # Compiled code keeps the phase that it was compiled in.
+        if report.memory.get(network):
+            continue
+        if truth_of(phase_of(network)):
+            report.memory[network] = _is_compiled(network, report)
         if not layers or any(truth_of(phase_of(cell)) is not False for cell in (network, *layers)):
             continue
         switched = phase_of(network).origin

@@ -20,10 +20,17 @@ from __future__ import annotations
 from msls.fixes.expressions import with_string
 from msls.fixes.fix import Fix, replace, surround
 from msls.interpreter.facts.api import BuiltinCalled
-from msls.interpreter.facts.training import CallbacksGiven, ResultMissing
-from msls.interpreter.state.training import metric_names, setting
+from msls.interpreter.facts.training import CallbacksGiven, MetricsFed, ResultMissing
+from msls.interpreter.state.training import entry, metric_names, setting
 from msls.knowledge.behaviours import ALWAYS_WRONG
-from msls.knowledge.training import METRIC_NAMES, METRICS, MODEL, MONITORS
+from msls.knowledge.training import (
+    METRIC,
+    METRIC_NAMES,
+    METRICS,
+    MODEL,
+    MONITORS,
+    PAIRWISE_METRIC_NAMES,
+)
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.training._shared import (
@@ -40,7 +47,8 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.objects import Class, DictValue, External, Instance, content_of, items_of
-from msls.values.plain import Lazy, as_str, scalar_kind
+from msls.values.plain import Const, Lazy, as_str, is_none, scalar_kind
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS663",
@@ -76,6 +84,20 @@ RESULT = Text(
 WATCHED = Text(
     "`{callback}` watches `{name}`, so it never acts: this run gives only {names}",
     "`{callback}` 监视的 `{name}` 在这次运行中不存在，因此它永远不会起作用；可用的有 {names}",
+)
+OUTPUTS = Text(
+    "with no `eval_indexes`, `{name}` gets all {count} outputs of the `eval_network`, but takes "
+    "{takes}",
+    "没有 `eval_indexes` 时，`{name}` 会收到 `eval_network` 的全部 {count} 个输出，"
+    "但它只接受 {takes} 个",
+)
+TOO_FEW = Text(
+    "`eval_indexes` needs an `eval_network` with three outputs or more, but it has {count}",
+    "`eval_indexes` 要求 `eval_network` 至少有三个输出，但它只有 {count} 个",
+)
+ABSTRACT = Text(
+    "a `Metric` needs `clear`, `update` and `eval`, but `{cls}` has no `{name}`",
+    "`Metric` 必须实现 `clear`、`update` 和 `eval`，但 `{cls}` 没有 `{name}`",
 )
 AS_A_SET = Text("make it a set", "改为集合")
 CALL = Text("call the class", "调用这个类")
@@ -123,6 +145,42 @@ def _as_a_set(site: Site, metrics: Value) -> Fix | None:
         return None
     texts = [site.at(part).text for part in parts or (site.node,)]
     return Fix(AS_A_SET, replace(site, "{" + listed(texts) + "}"))
+
+
+@RULE.on(BuiltinCalled, [METRIC])
+def check_own_metric(fact: BuiltinCalled, report: Report) -> None:
+    metric = fact.receiver
+    if not isinstance(metric, Instance) or not metric.origin or report.context.alone:
+        return
+    own = [base for base in metric.mro if isinstance(base, Class)]
+    lacking = [n for n in ("clear", "update", "eval") if not any(n in base.slots for base in own)]
+    if lacking and len(own) == len(metric.mro) - 1:
+        raises(report, metric.origin, ABSTRACT.format(cls=metric.class_name, name=lacking[0]))
+
+
+@RULE.on(MetricsFed)
+def check_outputs(fact: MetricsFed, report: Report) -> None:
+    outputs = (fact.outputs,) if isinstance(fact.outputs, Tensor) else items_of(fact.outputs)
+    metrics, indexes = setting(fact.model, "metrics"), setting(fact.model, "eval_indexes")
+    notes = [(fact.model.origin, MODEL_MADE)]
+    if outputs is None:
+        return
+    if items_of(indexes) and len(outputs) < 3:
+        raises(report, fact.site, TOO_FEW.format(count=len(outputs)), notes)
+    for name in (is_none(indexes) and metric_names(metrics)) or ():
+        takes = _inputs_of(entry(metrics, name) if isinstance(metrics, DictValue) else Const(name))
+        if takes not in (None, len(outputs)):
+            raises(
+                report, fact.site, OUTPUTS.format(name=name, count=len(outputs), takes=takes), notes
+            )
+
+
+def _inputs_of(metric: Value | None) -> int | None:
+    is_built_in = isinstance(metric, Instance) and isinstance(metric.mro[0], External)
+    name = metric.class_name if is_built_in and isinstance(metric, Instance) else as_str(metric)
+    if name in ("loss", "Loss"):
+        return 1
+    return 2 if is_built_in or name in PAIRWISE_METRIC_NAMES else None
 
 
 @RULE.on(ResultMissing)

@@ -16,7 +16,7 @@ Good:
 from __future__ import annotations
 
 from msls.interpreter.facts.api import BuiltinCalled
-from msls.interpreter.facts.training import ModelRun
+from msls.interpreter.facts.training import ModelRun, TrainingBuilt
 from msls.interpreter.state.data_sets import DataSet
 from msls.interpreter.state.training import is_optimizer, metric_names, setting
 from msls.knowledge.api import CELL
@@ -44,6 +44,10 @@ RULE = Rule(
 SWAPPED = Text(
     "an optimizer stands in the place of `loss_fn`; the order is network, loss, optimizer",
     "`loss_fn` 的位置上是优化器；顺序应为网络、损失函数、优化器",
+)
+OPTIMIZER_FIRST = Text(
+    "an optimizer stands in the place of the network, which comes first",
+    "网络的位置上是优化器；网络应排在最前面",
 )
 CLASS = Text(
     "`{name}` takes an instance, not the class; call it", "`{name}` 需要实例而不是类；请先调用它"
@@ -111,6 +115,12 @@ def _is_class(value: Value, report: Report) -> bool:
     symbol = report.query.api.symbol(value.name) if isinstance(value, External) else None
     is_own = isinstance(value, Class) and Instance(value.mro, None).is_a(CELL)
     return is_own or (symbol is not None and symbol.kind == "cell")
+
+
+@RULE.on(TrainingBuilt)
+def check_order(fact: TrainingBuilt, report: Report) -> None:
+    if is_optimizer(fact.network) and not is_none(fact.optimizer):
+        raises(report, fact.call.site, OPTIMIZER_FIRST)
 
 
 @RULE.on(ModelRun)

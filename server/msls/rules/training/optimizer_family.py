@@ -20,14 +20,15 @@ Good:
 from __future__ import annotations
 
 from msls.interpreter.facts.api import BuiltinCalled
-from msls.interpreter.facts.training import OptimizerMade
-from msls.interpreter.state.training import setting
+from msls.interpreter.facts.training import CallbacksGiven, OptimizerMade
+from msls.interpreter.state.training import rate_count, setting
 from msls.knowledge import training
+from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.training._shared import OPTIMIZER_MADE, argument_site, raises
 from msls.text.language import Text
-from msls.values.objects import External, Instance, ListValue
+from msls.values.objects import External, Instance, ListValue, items_of
 
 RULE = Rule(
     "MS659",
@@ -52,6 +53,10 @@ SCHEDULE = Text(
     "and a `LearningRateSchedule` are for the optimizers of `nn`",
     "这个 `{optimizer}` 的 `lr` 必须是数值，并由 `lr_scheduler` 调整；学习率列表和 "
     "`LearningRateSchedule` 只适用于 `nn` 的优化器",
+)
+PLATEAU = Text(
+    "`ReduceLROnPlateau` can lower only a fixed learning rate, and raises when it meets a schedule",
+    "`ReduceLROnPlateau` 只能调低固定的学习率，遇到学习率调度时会报错",
 )
 MODEL = Text(
     "`Model` takes only the optimizers of `mindspore.nn`", "`Model` 只接受 `mindspore.nn` 的优化器"
@@ -90,3 +95,14 @@ def check_model(fact: BuiltinCalled, report: Report) -> None:
     if is_built_in and optimizer and is_other:
         site = call.site_of(2, "optimizer") or call.site
         raises(report, site, MODEL, [(optimizer.origin, OPTIMIZER_MADE)])
+
+
+@RULE.on(CallbacksGiven)
+def check_plateau(fact: CallbacksGiven, report: Report) -> None:
+    optimizer = setting(fact.model, "optimizer")
+    rate = setting(optimizer, "learning_rate")
+    is_scheduled = rate_count(rate) or (isinstance(rate, Instance) and rate.is_a(training.SCHEDULE))
+    for callback in (items_of(fact.callbacks) or (fact.callbacks,)) if is_scheduled else ():
+        if isinstance(callback, Instance) and callback.is_a("mindspore.ReduceLROnPlateau"):
+            # It raises only once it first lowers the rate.
+            report.add(Severity.WARNING, fact.site, PLATEAU, [(optimizer.origin, OPTIMIZER_MADE)])

@@ -78,7 +78,9 @@ class _Training(NamedTuple):
 
 @RULE.on(OptimizerStepped)
 def note_step(fact: OptimizerStepped, report: Report) -> None:
-    for network in () if report.context.alone else networks_trained_by(fact.optimizer):
+    for network in (
+        () if report.context.alone else networks_trained_by(fact.optimizer, fact.gradients)
+    ):
         report.memory[network] = _Training(phase_of(network).origin, report.query.open_loops)
 
 

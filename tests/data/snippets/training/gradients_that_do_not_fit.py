@@ -24,3 +24,9 @@ head_only((ops.ones(3), ops.ones((3, 3))))  # error: MS651 "gradient 0 has shape
 old_head = nn.SGD(net.trainable_params())
 net = nn.SequentialCell(net[0], nn.Dense(3, 3))
 old_head(ms.grad(net, None, net.trainable_params())(x))  # warning: MS651 "another Parameter"
+
+first = {id(p) for p in net[0].trainable_params()}
+rest = [p for p in net.trainable_params() if id(p) not in first]
+regrouped = nn.SGD([{"params": rest}, {"params": net[0].trainable_params()}])
+grads = ms.grad(net, None, net.trainable_params())(x)  # warning: MS651 "another order"
+regrouped(tuple(0.5 * g for g in grads))

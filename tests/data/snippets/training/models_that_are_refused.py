@@ -52,3 +52,28 @@ model.fit(1, batches(), batches(), callbacks=EarlyStopping("acc"))  # warning: M
 
 by_epoch = nn.SGD(net.trainable_params(), nn.cosine_decay_lr(0.0, 0.1, 3, 1, 3))  # warning[2.0]: MS658  # error[2.10]: MS658 "takes 6 steps"
 Model(net, loss, by_epoch).train(3, batches())
+
+ms.Model(net, eval_network=nn.WithEvalCell(net, loss), metrics={"acc"}).eval(batches())  # error: MS663 "all 3 outputs"
+only_loss = Model(net, eval_network=nn.WithLossCell(net, loss), metrics={"acc"}, eval_indexes=[0, 1, 2])
+only_loss.eval(batches())  # error: MS663 "three outputs"
+scheduled = Model(net, loss, nn.SGD(net.trainable_params(), [0.1] * 9), metrics={"acc"})
+scheduled.fit(2, batches(), batches(), callbacks=ms.ReduceLROnPlateau("acc"))  # warning: MS659
+optimizer(ms.grad(net)(ms.ops.ones((2, 3))))  # warning: MS651 "one Tensor"
+optimizer.learning_rate = 0.5  # error: MS302
+
+
+class Direct(Callback):
+    def on_train_step_end(self, run_context):
+        print(run_context.cur_step_num)  # error: MS665 "original_args()"
+
+
+class Unfinished(ms.Metric):
+    def __init__(self):
+        super().__init__()
+
+    def update(self, *inputs):
+        pass
+
+
+model.train(1, batches(), Direct())
+Unfinished()  # error: MS663 "no `clear`"
