@@ -122,8 +122,9 @@ def networks_trained_by(optimizer: Instance, gradients: Value) -> list[Instance]
     if weights is None:
         source = before_clipping(gradients)
         wanted = content_of(source.request.weights) if isinstance(source, WeightGradients) else None
-        cell = wanted.cell if isinstance(wanted, CellParameters) else state and state.cell
-        return [cell] if isinstance(cell, Instance) else []
+        if state and state.cell:
+            return [state.cell]
+        return [wanted.cell] if isinstance(wanted, CellParameters) else []
     shared: dict[Instance, list[Instance]] = {}
     for owner in dict.fromkeys(each.owner for each in weights if each.owner):
         line = _ancestry(owner)

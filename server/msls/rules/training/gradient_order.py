@@ -89,7 +89,9 @@ def check(fact: OptimizerStepped, report: Report) -> None:
     source, needed = before_clipping(fact.gradients), optimised_by(fact.optimizer)
     notes: list[Note] = [(fact.optimizer.origin, OPTIMIZER_MADE), (fact.site, APPLIED)]
     if isinstance(source, GradientResult):
-        if any(isinstance(item, WeightGradients) for item in source.items or ()):
+        # A pair with the gradients of the inputs is the fault of `grad_position`, and has its rule.
+        has_both = any(isinstance(item, WeightGradients) for item in source.items or ())
+        if has_both and source.part != "input and weight gradients":
             raises(report, fact.site, PAIR.format(part=source.part))
     elif isinstance(source, Tensor) and source.role is Role.DATA:
         report.fault(UNPACKED_INTO_FEWER, fact.site, ONE, notes, at_most=Severity.WARNING)
