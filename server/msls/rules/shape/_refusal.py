@@ -40,6 +40,9 @@ def report_refusals(
         # A misspelt keyword, for one, explains why a setting is missing.
         if fact.fault is not fault or report.is_explained([site], site):
             return
+        # A default of 0 is often a placeholder that every caller overrides.
+        if fault is Fault.SIZE and report.context.assumed and report.context.alone:
+            return
         op, fields = fact.op, fact.fields
         shown = {name: _shown(field) for name, field in fields.items()}
         message, at_most = fact.message.format(operator=subject(op), **shown), Severity.ERROR
