@@ -89,7 +89,7 @@ def sizes_of(picture: Column) -> tuple[Dim, Dim, Dim]:
     return (shape[0], shape[1], 1) if len(shape) == 2 else (shape[-3], shape[-2], shape[-1])
 
 
-def column_of(value: Value, site: Site | None) -> Column:
+def column_of(value: Value, site: Site | None, is_item: bool = False) -> Column:
     """`site` stands in where the value does not say where it came from."""
     if isinstance(value, Picture):
         array, origin = value.array, value.origin or site
@@ -103,8 +103,8 @@ def column_of(value: Value, site: Site | None) -> Column:
     if scalar_kind(value) is None and content_of(value) is None:
         return Column("", origin=site)
     shape, kind = layout_of(value)
-    if shape is None and (items := items_of(value)):
-        row = merged([column_of(item, site) for item in items])
+    if shape is None and not is_item and (items := items_of(value)):
+        row = merged([column_of(item, site, True) for item in dict.fromkeys(items)])
         shape = None if row.shape is None else (len(items), *row.shape)
         return Column("", shape, row.dtype, site)
     return Column("", shape, _DTYPES.get(kind or ""), site)
