@@ -65,6 +65,18 @@ STEP_KEYWORDS = {
     "map": "python_multiprocessing max_rowsize cache callbacks offload",
     "batch": "per_batch_map input_columns output_columns python_multiprocessing max_rowsize",
 }
+# The first parameter of each step that needs one.
+STEP_NEEDS = {
+    "map": "operations", "batch": "batch_size", "padded_batch": "batch_size", "skip": "count",
+    "shuffle": "buffer_size", "project": "columns", "filter": "predicate", "split": "sizes",
+}  # fmt: skip
+# What TensorFlow and PyTorch have and MindSpore's data sets do not, with what does the job here.
+FOREIGN_METHODS = {
+    "prefetch": "config.set_prefetch_size", "as_numpy_iterator": "create_tuple_iterator",
+    "concatenate": "concat", "cardinality": "get_dataset_size", "shard": "num_shards",
+    "transform": "map", "size": "get_dataset_size", "unbatch": "", "interleave": "", "cache": "",
+}  # fmt: skip
+FOREIGN_KEYWORDS = {"drop_last": "drop_remainder", "num_workers": "num_parallel_workers"}
 # Keywords of 1.x, by the method that has taken over their job.
 REPLACED_KEYWORDS = {"column_order": "project", "pad_info": "padded_batch"}
 KEYWORD_OF_1_X = Behaviour({"1.10": Effect.FINE, "2.0": Effect.RAISES})

@@ -65,7 +65,7 @@ class Value:
     weight: int = 1
     # For a kind of value that a model defines: what it keeps that can change.
     held: tuple[Value, ...] = ()
-    # Of the content of a list or a dict: rules hear of each item that is read, and of unpacking.
+    # Rules hear when it is indexed or unpacked, or when the list or dict is whose content it is.
     is_watched: bool = False
     # Of a value that can change: its fingerprint, and the objects whose own rest on it.
     fingerprint: Hashable = None

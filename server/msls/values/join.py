@@ -27,7 +27,9 @@ def join(left: Value, right: Value) -> Value:
         return _join_tensors(left, right).with_marks(marks)
     if isinstance(left, TupleValue) and isinstance(right, TupleValue):
         if left.items is None or right.items is None or len(left.items) != len(right.items):
-            return _with_choices(TupleValue(None, element=UNKNOWN.with_marks(marks)), left, right)
+            either = [*_candidates(left), *_candidates(right)]
+            element = any_sample(either) or UNKNOWN.with_marks(marks)
+            return _with_choices(TupleValue(None, element=element), left, right)
         return _with_choices(TupleValue(tuple(map(join, left.items, right.items))), left, right)
     if isinstance(left, ListValue) and isinstance(right, ListValue):
         content = TupleValue(None, element=UNKNOWN.with_marks(marks))
@@ -45,6 +47,18 @@ def join(left: Value, right: Value) -> Value:
     if isinstance(left, Picture) and isinstance(right, Picture):
         return left.joined(right)
     return UNKNOWN.with_marks(marks)
+
+
+def _candidates(content: TupleValue) -> Sequence[Value]:
+    return (content.element,) if content.items is None else content.items
+
+
+def any_sample(items: Sequence[Value]) -> Value | None:
+    """What stands for any of them, if they are rows of data: NumPy arrays, or tuples of such."""
+    first = items[0] if items else None
+    if isinstance(first, TupleValue) and first.items:
+        first = first.items[0]
+    return join_all(items) if isinstance(first, Tensor) and first.role is Role.NUMPY else None
 
 
 def choices_of(content: TupleValue) -> tuple[tuple[Value, ...], ...]:

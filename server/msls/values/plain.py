@@ -126,6 +126,7 @@ class Stream(Lazy):
     """An iterable that a model defines, whose elements are all alike and each made anew."""
 
     count = None
+    is_watched = True
 
     @property
     def content(self) -> TupleValue:  # type: ignore[override]
@@ -148,6 +149,10 @@ class Stream(Lazy):
     def duplicate(self) -> Value:
         """What `copy` makes of it."""
         return UNKNOWN
+
+
+class Numbered(TupleValue):
+    """What `enumerate` gives for an element of a `Stream`."""
 
 
 def stream_of(value: Value | None) -> Stream | None:

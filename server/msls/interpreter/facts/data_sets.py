@@ -176,6 +176,15 @@ class IteratorMisused(Fact):
     earlier: Site | None = None
 
 
+@record
+class MethodMissing(Fact):
+    """Of a data set. `meant` does the job; if `is_slip`, with the same arguments."""
+
+    site: Site
+    meant: str
+    is_slip: bool
+
+
 class RecordFlaw(Enum):
     EXISTS = auto()
     FIELD_TYPE = auto()

@@ -66,7 +66,7 @@ class Unpacked(Fact):
 
 @record
 class WatchedItemRead(Fact):
-    """`content` is that of a list or a dict, and `is_watched`."""
+    """`content` `is_watched`. It is what is indexed, or the content of that list or dict."""
 
     site: Site
     content: Value

@@ -10,13 +10,14 @@ from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import all_models
 from msls.interpreter.python import containers
 from msls.interpreter.state.cells import is_parameter
+from msls.interpreter.state.data_sets import DataSet
 from msls.interpreter.state.results import Extremes, GradientResult
 from msls.knowledge.api.symbols import PARAMETER, TENSOR
 from msls.knowledge.slips import NDARRAY_MEMBERS
 from msls.operators import OPERATORS
 from msls.values import dimensions
 from msls.values.base import UNKNOWN, Mark, Site, Unknown, Value
-from msls.values.objects import Bound, External, ListValue
+from msls.values.objects import OPEN, Bound, External, ListValue
 from msls.values.pictures import Picture
 from msls.values.plain import Const, DType, Scalar, Stream, marked, of_dim
 from msls.values.tensors import Role, Tensor, shape_of
@@ -55,6 +56,8 @@ def write(machine: MindSporeMachine, owner: Value, name: str, value: Value, site
         machine.emit(AttributeAssigned(site, owner, name, None, value))
     else:
         containers.escape(machine, [value])
+    if isinstance(owner, DataSet):
+        machine.heap.write(owner.state, OPEN, UNKNOWN)
     if isinstance(owner, Tensor) and name in ("shape", "dtype", "data"):
         owner.forget_layout()
 

@@ -17,6 +17,7 @@ from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.constants import MAX_ITEMS, from_python, key_of
 from msls.values.dimensions import Polynomial
+from msls.values.join import any_sample
 from msls.values.objects import DictValue, Entries, Instance, ListValue, Scope
 from msls.values.paths import as_text
 from msls.values.plain import (
@@ -78,6 +79,8 @@ def read_item(machine: Machine, owner: Value, index: Value, node: tree.Node) -> 
             machine.emit(ItemMissing(site, owner, position))
     if isinstance(owner, (ListValue, DictValue)) and owner.content.is_watched:
         machine.emit(WatchedItemRead(site, owner.content, index))
+    elif owner.is_watched:
+        machine.emit(WatchedItemRead(site, owner, index))
     if isinstance(owner, DictValue):
         return containers.read_entry(machine, owner, index, site)
     misuse.check_subscript(machine, owner, index, site)
@@ -236,7 +239,7 @@ def _collection(kind: str, items: Sequence[Value], is_known: bool, site: Site) -
     if kind == "set":
         keys = [key_of(item) for item in items]
         is_known &= None not in keys and len(set(keys)) == len(keys)
-    element = UNKNOWN if is_known else UNKNOWN.with_marks(marks_of(items))
+    element = UNKNOWN if is_known else any_sample(items) or UNKNOWN.with_marks(marks_of(items))
     content = TupleValue(tuple(items) if is_known else None, site, element)
     if kind == "tuple":
         return content

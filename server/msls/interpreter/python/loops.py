@@ -39,7 +39,11 @@ def execute_for(machine: Machine, node: tree.For) -> bool:
         rounds.length, rounds.is_over_data = stream.length, True
         machine.note_loop(node, stream)
     if known is None or not _follow_for(machine, rounds, known, enter):
+        # A data set has rows, so no test stands between the loop and what its body does.
+        is_entered = stream is not None and stream.length != 0
+        machine.frame.forks -= is_entered
         rounds.run_any(enter(any_element(elements(iterable))))
+        machine.frame.forks += is_entered
     return rounds.finish()
 
 

@@ -16,14 +16,14 @@ Good:
     data = ms.dataset.GeneratorDataset(rows, column_names=["values", "label"])
     print(next(iter(data)))
 
-Fix: Adds names for the values that have none, or `_` for the columns that a loop does not unpack.
-Both are unsafe.
+Fix: Adds names for the values that have none, `_` for the columns that a loop does not unpack, or
+parentheses around the row that `enumerate` gives. All are unsafe.
 """
 
 from __future__ import annotations
 
 from msls.fixes.expressions import with_items_added
-from msls.fixes.fix import Fix
+from msls.fixes.fix import Fix, surround
 from msls.interpreter.facts.data_sets import ColumnsMiscounted, Counted
 from msls.interpreter.facts.python import Unpacked, WatchedItemRead
 from msls.interpreter.state.data_sets import ListedRow
@@ -35,7 +35,7 @@ from msls.rules.rule import Rule
 from msls.syntax import tree
 from msls.text.language import Text, counted
 from msls.values.base import Site
-from msls.values.plain import as_int
+from msls.values.plain import Numbered, as_int
 
 RULE = Rule(
     "MS452",
@@ -47,7 +47,8 @@ RULE = Rule(
 运行的操作要为 `output_columns` 中的每一列给出一个值，未指定时输出列就是输入列。
 元组迭代器的每一行中，每列各有一个值。
 
-Fix: 为没有列名的值补上列名，或为循环没有解包的列补上 `_`。两者都是不安全的修复。
+Fix: 为没有列名的值补上列名，为循环没有解包的列补上 `_`，或给 `enumerate` 给出的行加上括号。
+都是不安全的修复。
 """,
 )
 
@@ -74,6 +75,11 @@ INDEX = Text(
     "a row has {columns} ({names}), so it has no item {index}",
     "每行有 {columns}（{names}），没有下标为 {index} 的项",
 )
+PAIR = Text(
+    "`enumerate` gives a number and a row, but they are unpacked into {count}",
+    "`enumerate` 给出的是序号和数据行，却被解包为 {count} 个",
+)
+GROUP = Text("unpack the row in parentheses", "用括号解包数据行")
 NAME = Text("name the other columns", "为其余的列命名")
 IGNORE = Text("unpack the other columns into `_`", "把其余的列解包到 `_`")
 
@@ -114,6 +120,17 @@ def check_unpacking(fact: Unpacked, report: Report) -> None:
         fix = Fix(IGNORE, with_items_added(fact.target, ["_"] * missing)) if missing > 0 else None
         message = ROW.format(count=len(target.items), **_described(row))
         _report_row(report, fact.target, row, message, fix)
+
+
+@RULE.on(Unpacked)
+def check_numbering(fact: Unpacked, report: Report) -> None:
+    target = fact.target.node
+    parts = target.items if isinstance(target, tree.Display) else ()
+    if isinstance(fact.value, Numbered) and len(parts) > 2:
+        row = fact.target.at(tree.Node(parts[1].start, parts[-1].end))
+        if not any(isinstance(part, tree.Starred) for part in parts):
+            fix = Fix(GROUP, surround(row, "(", ")"))
+            report.fault(ALWAYS_RAISES, fact.target, PAIR.format(count=len(parts)), fixes=[fix])
 
 
 @RULE.on(WatchedItemRead)

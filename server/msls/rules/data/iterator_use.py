@@ -30,7 +30,7 @@ from msls.fixes.arguments import set_argument
 from msls.fixes.fix import Fix, replace, surround
 from msls.fixes.statements import call_of
 from msls.interpreter.facts.api import BuiltinCalled
-from msls.interpreter.facts.data_sets import IteratorMisused, Misuse
+from msls.interpreter.facts.data_sets import IteratorMisused, MethodMissing, Misuse
 from msls.interpreter.facts.python import Unpacked, WatchedItemRead
 from msls.interpreter.state.data_sets import DataSet, ListedRow, NamedRow, Rows, column_names_of
 from msls.knowledge.api import Api
@@ -100,6 +100,12 @@ ARRAYS = Text(
     "`{layer}` needs a Tensor, but the iterator gives NumPy arrays",
     "`{layer}` 需要 Tensor，而迭代器给出的是 NumPy 数组",
 )
+NO_INDEX = Text(
+    "a pipeline and its iterators cannot be indexed; use `next(iter(...))` or a loop",
+    "数据管道及其迭代器不支持下标；请用 `next(iter(...))` 或循环",
+)
+NO_METHOD = Text("a data set has no method `{name}`", "数据集没有 `{name}` 方法")
+INSTEAD = Text("{message}; use `{other}`", "{message}；请改用 `{other}`")
 MADE = Text("the iterator is made here", "迭代器在此处创建")
 EMPTIED = Text("this leaves no rows", "此处之后不再有数据行")
 EARLIER = Text("this loop has run through it", "该循环已遍历过它")
@@ -176,6 +182,28 @@ def check_index(fact: WatchedItemRead, report: Report) -> None:
     if text and isinstance(written, tree.Constant):
         fix = Fix(WRITE.format(text=text), replace(fact.site.at(written), text))
     report.fault(ALWAYS_RAISES, fact.site, message, [_made(row.rows)], [fix])
+
+
+@RULE.on(WatchedItemRead)
+def check_subscript(fact: WatchedItemRead, report: Report) -> None:
+    """Some sources can be indexed, and so can their parts."""
+    owner = fact.content
+    is_step = isinstance(owner, DataSet) and owner.inputs and owner.step != "split"
+    if (is_step or isinstance(owner, Rows)) and not report.is_on_undecided_branch:
+        report.fault(ALWAYS_RAISES, fact.site, NO_INDEX)
+
+
+@RULE.on(MethodMissing)
+def check_method(fact: MethodMissing, report: Report) -> None:
+    name = last_name(fact.site)
+    message, fix = NO_METHOD.format(name=name.text), None
+    if fact.meant:
+        message = INSTEAD.format(message=message, other=fact.meant)
+        fix = Fix(
+            WRITE.format(text=fact.meant), replace(name, fact.meant) if fact.is_slip else None
+        )
+    at_most = Severity.WARNING if report.is_on_undecided_branch else Severity.ERROR
+    report.fault(ALWAYS_RAISES, name, message, fixes=[fix], at_most=at_most)
 
 
 @RULE.on(Unpacked)

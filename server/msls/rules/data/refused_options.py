@@ -29,10 +29,12 @@ from msls.fixes.statements import add_at_top_of
 from msls.interpreter.facts.data_sets import SourceOpened, StepCalled
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.knowledge.data_sets import (
+    FOREIGN_KEYWORDS,
     KEYWORD_OF_1_X,
     MODULE,
     REPLACED_KEYWORDS,
     STEP_KEYWORDS,
+    STEP_NEEDS,
     STEP_PARAMETERS,
 )
 from msls.rules.data._shared import is_set, method_name
@@ -100,6 +102,7 @@ SIZES = Text(
     "the sizes of `split` must add up to the {rows} rows, but make {total}",
     "`split` 的各份大小之和必须等于行数 {rows}，实际为 {total}",
 )
+MISSING = Text("`{step}` needs `{name}`", "`{step}` 需要 `{name}` 参数")
 ONE_ROW = Text("`shuffle` needs a buffer of at least 2 rows", "`shuffle` 的缓冲区至少要有 2 行")
 NO_OPERATIONS = Text("`map` gets an empty list of operations", "`map` 得到的操作列表是空的")
 DEFINED = Text("the class is defined here", "该类在此处定义")
@@ -208,10 +211,10 @@ def check_keywords(fact: StepCalled, report: Report) -> None:
             fix = _replacement(fact, name) if is_its_own else None
             report.fault(KEYWORD_OF_1_X, site, message, fixes=[fix])
             continue
-        near = next(iter(get_close_matches(name[:100], known, 1)), None)
+        near = FOREIGN_KEYWORDS.get(name) or next(iter(get_close_matches(name[:100], known, 1)), "")
         keyword = site.at(tree.Node(site.node.start, site.node.start + len(name)))
         fix = None
-        if near and near not in call.keywords and keyword.text == name:
+        if near in known and near not in call.keywords and keyword.text == name:
             fix = Fix(WRITE.format(text=near), replace(keyword, near))
         _raises(report, site, message, fix=fix)
     columns, function = (call.get(None, name) for name in ("input_columns", "per_batch_map"))
@@ -235,8 +238,10 @@ def check_split(fact: StepCalled, report: Report) -> None:
 
 @RULE.on(StepCalled)
 def check_emptiness(fact: StepCalled, report: Report) -> None:
-    call = fact.call
-    if fact.name == "shuffle" and as_int(size := call.get(0, "buffer_size")) == 1:
+    call, needed = fact.call, STEP_NEEDS.get(fact.name)
+    if needed and call.get(0, needed) is None:
+        _raises(report, method_name(call.site), MISSING.format(step=fact.name, name=needed))
+    elif fact.name == "shuffle" and as_int(size := call.get(0, "buffer_size")) == 1:
         site = call.site_of(0, "buffer_size") or call.site
         _raises(report, site, ONE_ROW, (size.origin if size else None, VALUE_COMES_FROM))
     elif fact.name == "map" and items_of(call.get(0, "operations")) == ():

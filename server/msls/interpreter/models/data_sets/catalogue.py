@@ -46,7 +46,7 @@ def model_of(name: str) -> Model[MindSporeMachine] | None:
 
 def attribute(machine: MindSporeMachine, owner: Value, name: str, site: Site) -> Value:
     if isinstance(owner, DataSet):
-        return steps.method(machine, owner, name)
+        return steps.method(machine, owner, name, site)
     if isinstance(owner, Rows):
         return iterators.method(machine, owner, name, site)
     return pictures.attribute(machine, owner, name) if isinstance(owner, Picture) else UNKNOWN

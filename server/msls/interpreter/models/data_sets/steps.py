@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from functools import partial
 
 from msls.interpreter.facts.data_sets import (
@@ -10,6 +11,7 @@ from msls.interpreter.facts.data_sets import (
     ColumnsClash,
     ColumnsMiscounted,
     Counted,
+    MethodMissing,
     SecondConsumer,
     StepCalled,
     StepTaken,
@@ -27,23 +29,29 @@ from msls.interpreter.state.data_sets import (
     Raggedness,
     column_names_of,
 )
-from msls.knowledge.data_sets import DATA_SET
+from msls.knowledge.data_sets import DATA_SET, FOREIGN_METHODS
 from msls.values.arguments import Call, Native, made_up_call
-from msls.values.base import UNKNOWN, Value
+from msls.values.base import UNKNOWN, Site, Value
 from msls.values.constants import from_python
 from msls.values.dimensions import describe
-from msls.values.objects import ListValue, items_of
+from msls.values.objects import OPEN, ListValue, items_of
 from msls.values.plain import NONE, Const, Scalar, TupleValue, as_int, of_dim
 from msls.values.tensors import as_number
 
 Method = Callable[[MindSporeMachine, DataSet, Call], Value]
 
+_SIMILARITY = 0.85
+# Methods that are not modelled, of any release, and are spelt much like one that is.
+_OTHER_NAMES = ("output_types", "set_dataset_size", "copy_batch_size", "set_batch_size")
 
-def method(machine: MindSporeMachine, data_set: DataSet, name: str) -> Value:
+
+def method(machine: MindSporeMachine, data_set: DataSet, name: str, site: Site) -> Value:
     if name == "__add__":
         name = "concat"
     run = _STEPS.get(name) or _OTHERS.get(name)
     if run is None:
+        if site.is_called and OPEN not in data_set.state.slots:
+            _check_name(machine, name, site)
         return UNKNOWN
 
     def call_method(call: Call) -> Value:
@@ -56,6 +64,15 @@ def method(machine: MindSporeMachine, data_set: DataSet, name: str) -> Value:
         return contracts.conclude(machine, broken, result)
 
     return Native(call_method, held=(data_set,))
+
+
+def _check_name(machine: MindSporeMachine, name: str, site: Site) -> None:
+    """Each source has methods of its own, so only a slip or another library's name is sure."""
+    if name in FOREIGN_METHODS:
+        machine.emit(MethodMissing(site, FOREIGN_METHODS[name], is_slip=False))
+    elif not name.startswith("_") and name not in _OTHER_NAMES:
+        for meant in get_close_matches(name[:100], [*_STEPS, *_OTHERS], 1, _SIMILARITY):
+            machine.emit(MethodMissing(site, meant, is_slip=True))
 
 
 def _take_step(machine: MindSporeMachine, made: DataSet, inputs: Sequence[DataSet]) -> None:

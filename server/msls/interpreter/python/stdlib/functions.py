@@ -34,6 +34,7 @@ from msls.values.plain import (
     Array,
     Const,
     Lazy,
+    Numbered,
     Range,
     Scalar,
     SliceValue,
@@ -169,9 +170,10 @@ def _reversed(_: Machine, call: Call) -> Value:
 def _enumerate(_: Machine, call: Call) -> Value:
     content, start = _content(call), as_int(call.get(1, "start") or Const(0))
     if content.items is None or start is None:
-        pair = TupleValue((Scalar("int"), any_element(content)))
+        stream = stream_of(call.get(0))
+        pair = (Numbered if stream else TupleValue)((Scalar("int"), any_element(content)))
         numbered = Lazy(TupleValue(None, element=pair), "iterator")
-        numbered.drawn_from = stream_of(call.get(0))
+        numbered.drawn_from = stream
         return numbered
     pairs = (TupleValue((Const(n), item)) for n, item in enumerate(content.items, start))
     return Lazy(TupleValue(tuple(pairs)), "iterator")
