@@ -24,10 +24,13 @@ from msls.values.tensors import Role, Tensor, shape_of
 
 # What does not depend on a tensor's data, and so carries none of its marks.
 _METADATA = ("shape", "ndim", "dtype", "size", "name")
+# In the code that makes a row, a call of one of these shows an array or a PIL image.
+_TELL_THE_OWNER = ("convert", "astype", "transpose", "reshape")
 
 
 def read(machine: MindSporeMachine, owner: Value, name: str, site: Site) -> Value:
-    if isinstance(owner, (Stream, Picture)):
+    is_guessed = machine.is_sampling and isinstance(owner, Unknown) and name in _TELL_THE_OWNER
+    if is_guessed or isinstance(owner, (Stream, Picture)):
         return data_sets.attribute(machine, owner, name, site)
     if isinstance(owner, callbacks.RunContext):
         return callbacks.read_member(machine, owner, name, site)

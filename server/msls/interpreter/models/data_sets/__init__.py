@@ -18,6 +18,6 @@ def model_of(name: str) -> Model[MindSporeMachine] | None:
 
 
 def attribute(machine: MindSporeMachine, owner: Value, name: str, site: Site) -> Value:
-    """Of a data set, an iterator or a PIL image."""
+    """Of a data set, an iterator or a PIL image, or of what may be a sample."""
     found: Value = import_module(f"{__name__}.catalogue").attribute(machine, owner, name, site)
     return found

@@ -16,7 +16,7 @@ from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.python.registry import Model
 from msls.interpreter.state.data_sets import DataSet, Rows
 from msls.knowledge.data_sets import MODULE
-from msls.values.base import UNKNOWN, Site, Value
+from msls.values.base import Site, Value
 from msls.values.pictures import Picture
 
 _BY_NAME: dict[str, Model[MindSporeMachine]] = {
@@ -49,4 +49,8 @@ def attribute(machine: MindSporeMachine, owner: Value, name: str, site: Site) ->
         return steps.method(machine, owner, name, site)
     if isinstance(owner, Rows):
         return iterators.method(machine, owner, name, site)
-    return pictures.attribute(machine, owner, name) if isinstance(owner, Picture) else UNKNOWN
+    return (
+        pictures.attribute(machine, owner, name)
+        if isinstance(owner, Picture)
+        else pictures.method_of_unknown(machine, name)
+    )

@@ -14,7 +14,17 @@ from msls.values.constants import truth_of
 from msls.values.dimensions import Dim, add, subtract
 from msls.values.objects import OPEN, External, Instance, items_of
 from msls.values.pictures import Picture
-from msls.values.plain import FALSE, NONE, TupleValue, as_dim, as_int, as_str, is_none, of_dim
+from msls.values.plain import (
+    FALSE,
+    NONE,
+    DType,
+    TupleValue,
+    as_dim,
+    as_int,
+    as_str,
+    is_none,
+    of_dim,
+)
 from msls.values.tensors import Role, Tensor
 
 _MODES = {"RGB": 3, "YCbCr": 3, "HSV": 3, "L": 1, "P": 1, "RGBA": 4, "CMYK": 4}
@@ -96,6 +106,26 @@ def attribute(machine: MindSporeMachine, picture: Picture, name: str) -> Value:
     return {"size": TupleValue((width, height)), "width": width, "height": height}.get(
         name, UNKNOWN
     )
+
+
+def method_of_unknown(machine: MindSporeMachine, name: str) -> Value:
+    """Its arguments say which library's method it is, and so what comes of it."""
+
+    def run(call: Call) -> Value:
+        first = call.get(0)
+        if name == "convert" and as_str(first) in _MODES:
+            return _converted(Picture(None, None, None, None), call)
+        is_numpys = {
+            "astype": isinstance(first, DType) and first.from_numpy,
+            "transpose": len(items_of(first) or call.positional) > 2,
+            "reshape": True,
+        }
+        if not is_numpys.get(name):
+            return machine.call(UNKNOWN, call)
+        array = Tensor(None, None, call.site, Role.NUMPY)
+        return machine.call(External(f"numpy.ndarray.{name}"), call.with_first(array))
+
+    return Native(run)
 
 
 def _new(_: MindSporeMachine, call: Call) -> Value:

@@ -84,10 +84,19 @@ def _call_directly(machine: MindSporeMachine, transform: Transform, call: Call) 
         return UNKNOWN
     if transform.name != "Compose" and transform.name not in _CHOOSERS:
         return result
-    if isinstance(given, Picture) and transform.name == "Compose":
-        # What runs in Python gives a tuple.
-        return TupleValue((result,)) if isinstance(result, Tensor) else UNKNOWN
-    return UNKNOWN
+    if transform.name != "Compose" or not isinstance(result, Tensor) or isinstance(given, Unknown):
+        return UNKNOWN
+    # What runs in Python gives a tuple. Releases disagree on that if an array is made a PIL image.
+    if isinstance(given, Picture):
+        return TupleValue((result,))
+    parts = items_of(transform.call.get(0, "transforms")) or (UNKNOWN,)
+    is_native = all(
+        isinstance(part, Transform)
+        and transforms.takes(part.key, Form.HWC)
+        and part.name != "ToPIL"
+        for part in parts
+    )
+    return result if is_native and not transform.legacy else UNKNOWN
 
 
 def run_operations(run: Run, operations: Value, samples: Samples) -> Samples:
