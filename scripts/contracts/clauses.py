@@ -5,19 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from evidence import Evidence, Refusal, argument_of, template_of
+from evidence import Evidence, Refusal, argument_of
 from relations import Relations
+from texts import Texts
 
-from msls.knowledge.contracts.clauses import RECEIVER, Clause
+from msls.knowledge.contracts.clauses import Clause
 
 _KINDS = "Tensor int float bool str tuple list dict dtype Cell None".split()
 _FAMILIES = [("bool",), ("uint8", "int8", "int16", "int32", "int64"), ("complex64",)]
 _FAMILIES.append(("float16", "float32", "float64"))
 _DTYPES = [name for family in _FAMILIES for name in family]
-_BOGUS = "zzq"
 _NUMBERS = {"int", "float", "bool"}
 _OF_DTYPES = re.compile(r"same|Float\d\d|Int\d\d|Bool\b")
-_OF_TENSORS = ("rank", "shape", "tie", "axis", "dtype", "same dtype")
+_OF_TENSORS = ("rank", "shape", "tie", "axis", "dtype", "same dtype", "count", "items")
 # A failure is put down to a limit of this sort only if its message speaks of one.
 _LOWER_LIMIT = re.compile(
     r"(?i)positive|non-?negative|(not|n't) (be )?(a )?(negative|zero|0)|at least [01]|>=? ?[01]\b|"
@@ -28,6 +28,7 @@ _UPPER_LIMIT = re.compile(r"(?i), ?1(\.0*)? ?[\])]|(and|to|than|<=?) ?1(\.0*)?(?
 _LENGTH = re.compile(r"(?i)\blen(gth)?\b|tuple (of|with)|unpack|int numbers|size of|elements")
 _RANK = re.compile(r"(?i)rank|dim|\d-?D\b|(len\w*|size) of .{0,20}shape|shape.{0,12}(size|length)")
 _RELATION = re.compile(r"(?i)\bsame\b|match|broadcast|ax[ie]s|\[ ?-\d|perm")
+_REPEATS = re.compile(r"(?i)multiple times|duplicat|repeat|unique|twice|same dim|different")
 _AXIS = re.compile(r"(?i)(ax[ie]s|dim).*(range|\[ ?-\d)")
 _NUMBER_WORDS = {"1": "one", "2": "two", "3": "three", "4": "four", "5": "five", "6": "six"}
 # For each region of the number line, the probe at its edge and those beyond.
@@ -46,22 +47,16 @@ _REGIONS = {
 class Drawing(Evidence):
     def clauses(self) -> Iterator[tuple[Clause, bool]]:
         for clause, is_late in self._all():
-            # What a wrapper or a container accepts is up to what it was given.
             if not self._delegates or not (is_late or clause.sort in _OF_TENSORS):
                 yield clause, is_late
 
-    @property
-    def _delegates(self) -> bool:
-        given = (about for slot, about in self._seed.items() if slot != RECEIVER)
-        kinds = (kind for about in given for kind in (about["kind"], *about.get("items", ())))
-        return not {"Cell", "other", "class", "dict"}.isdisjoint(kinds)
-
     def _all(self) -> Iterator[tuple[Clause, bool]]:
         for slot in self._slots:
-            draws = [self._kinds, self._items, self._ranges, self._lengths, self._texts]
+            draws = [self._kinds, self._items, self._ranges, self._lengths, self._among_items]
             for draw in [*draws, self._ranks, self._dtypes, self._axes]:
                 yield from draw(slot)
         yield from Relations(self._notes).clauses()
+        yield from Texts(self._notes).clauses()
 
     def _kinds(self, slot: str) -> Iterator[tuple[Clause, bool]]:
         documented = set(self._slots[slot]["documented"])
@@ -103,6 +98,15 @@ class Drawing(Evidence):
             if kind not in seen and (refusal.is_about_type or kind == "ndarray"):
                 accepted = "int" if kind == "float" else "Tensor"
                 yield from self._grouped("item", slot, {kind: refusal}, [accepted])
+
+    def _among_items(self, slot: str) -> Iterator[tuple[Clause, bool]]:
+        refused = {
+            trait: refusal
+            for trait, refusal in self._refused(slot, "items").items()
+            if refusal.says(_REPEATS if trait == "repeated" else r"(?i)same|equal|match|consistent")
+        }
+        for trait, refusal in refused.items():
+            yield from self._grouped("items", slot, {trait: refusal}, [])
 
     def _ranges(self, slot: str) -> Iterator[tuple[Clause, bool]]:
         for sort, regions in _REGIONS.items():
@@ -147,45 +151,27 @@ class Drawing(Evidence):
         }
         yield from self._grouped("length", slot, refused, accepted)
 
-    def _texts(self, slot: str) -> Iterator[tuple[Clause, bool]]:
-        """Only where the message lists what is allowed."""
-        refusal, passed = self._refused(slot, "text").get(_BOGUS), self._passed(slot, "text")
-        if not refusal or not passed or refusal.is_of_device:
-            return
-        message = refusal.failures[0][1]
-        texts = self._slots[slot]["texts"]
-        words = re.findall(r"""(?<=['"])[\w-]+(?=['"])""", message.partition(_BOGUS)[0] + message)
-        is_listed = all(each.lower() in (word.lower() for word in words) for each in passed)
-        untried = [w for w in words if w not in passed and w not in texts and w != _BOGUS]
-        if not is_listed or len(message) > 380 or len(set(untried)) > 1:
-            return
-        refused_alike = {w for w, f in texts.items() if template_of(f[1]) == template_of(message)}
-        accepted = [*passed, *(word for word in texts if word not in refused_alike)]
-        minds_case = any(each.swapcase() in refused_alike for each in passed)
-        if not minds_case:
-            accepted = list(dict.fromkeys(each.lower() for each in accepted))
-        traits = dict.fromkeys(["other", "case"] if minds_case else ["other"], refusal)
-        yield from self._grouped("text", slot, traits, sorted(accepted))
-
     def _ranks(self, slot: str) -> Iterator[tuple[Clause, bool]]:
         tried = self._refused(slot, "rank")
         seen = [str(len(about["shape"])) for about in self._seen(slot) if "shape" in about]
-        rescued = [rank for rank, refusal in tried.items() if refusal.rescuers]
+        rescued = [rank for rank, refusal in tried.items() if not self._is_firm(refusal)]
         accepted = sorted({*seen, *rescued, *self._passed(slot, "rank")})
         if not accepted:
             return
         bounds = {int(accepted[0]) - 1, int(accepted[-1]) + 1, *map(int, accepted)}
-        names = [*map(str, bounds), *(_NUMBER_WORDS.get(each, each) for each in accepted)]
-        limit = rf"(?i)(?<![\w(])({'|'.join(names)})(?!\d)(?!.{{0,3}}$)"
-        refused = {
-            rank: refusal
-            for rank, refusal in tried.items()
-            if not refusal.rescuers and refusal.says(limit)
-            if all(
-                _RANK.search(message) and not _RELATION.search(message)
-                for _, message, *_ in refusal.failures + refusal.jointly
+        names = "|".join([*map(str, bounds), *(_NUMBER_WORDS.get(e, e) for e in accepted)])
+        limit = re.compile(rf"(?i)(?<![\w(])({names})(?!\d)|scalar|vector|matri")
+        plain_limit = rf"(?i)(must|should) be (equal to )?({'|'.join(accepted)})\b|equal to \d\.$"
+
+        def is_limit(refusal: Refusal) -> bool:
+            demands = [re.split(r"(?i)\b(but )?g[oe]t\b", f[1])[0] for f in refusal.failures]
+            messages = [failure[1] for failure in refusal.failures + refusal.jointly]
+            is_relation = any(
+                _RELATION.search(m) and not re.search(plain_limit, m) for m in messages
             )
-        }
+            return not is_relation and all(_RANK.search(d) and limit.search(d) for d in demands)
+
+        refused = {rank: refusal for rank, refusal in tried.items() if is_limit(refusal)}
         yield from self._grouped("rank", slot, refused, accepted)
 
     def _dtypes(self, slot: str) -> Iterator[tuple[Clause, bool]]:
@@ -194,7 +180,7 @@ class Drawing(Evidence):
             refused = {
                 name: refusal
                 for name, refusal in tried.items()
-                if not refusal.rescuers and (refusal.is_about_type or refusal.is_of_device)
+                if self._is_firm(refusal) and (refusal.is_about_type or refusal.is_of_device)
                 if not any(re.search(r"(?i)same|consistent", f[1]) for f in refusal.jointly[:1])
             }
             if not refused or any(len(self._tensors) > 4 for _ in refused):
@@ -205,16 +191,20 @@ class Drawing(Evidence):
                 for name in refused.keys() & family:
                     refused[name].is_of_device = not is_whole
             seen = [about["dtype"] for about in self._seen(slot) if "dtype" in about]
-            works = {*seen, *self._passed(slot, sort), *(n for n, r in tried.items() if r.rescuers)}
+            works = {*seen, *self._passed(slot, sort), *(n for n, r in tried.items() if r.is_joint)}
             yield from self._grouped(sort, slot, refused, [n for n in _DTYPES if n in works])
 
     def _axes(self, slot: str) -> Iterator[tuple[Clause, bool]]:
-        refusal = self._refused(slot, "int").get("-50")
-        if not refusal or len(self._tensors) != 1 or not refusal.says(_AXIS):
+        """Of the first tensor, where the message gives that one's range."""
+        refusal = self._refused(slot, "int").get("-50") or self._refused(slot, "each").get("-50")
+        if not refusal or not self._tensors or not refusal.says(_AXIS):
             return
-        (tensor,) = self._tensors
+        tensor, *others = self._tensors
         rank = len(self._seed[tensor]["shape"])
-        passed = {int(number) for number in self._passed(slot, "int")}
         limits = rf"\[ ?-{rank}, ?({rank} ?\)|{rank - 1} ?\])"
-        if 0 < rank <= 3 and passed and max(passed) == rank - 1 and refusal.says(limits):
+        is_ambiguous = any(len(self._seed[other]["shape"]) == rank for other in others) and not any(
+            {tensor, *others} <= set(group["slots"]) for group in self._notes["counts"]
+        )
+        is_beyond = any(not -rank <= int(number) < rank for number in self._passed(slot, "int"))
+        if rank and not is_ambiguous and not is_beyond and refusal.says(limits):
             yield from self._grouped("axis", slot, {"outside": refusal}, [], others=(tensor,))

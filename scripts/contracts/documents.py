@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+from functools import cache
+
+import mindspore
 
 _WORDS = {
     "None": "none",
@@ -20,6 +23,13 @@ _WORDS = {
     "Cell": "cell|callable|function",
     "class": "class(?!:)|callable|function|type",
 }
+_USUAL = """
+none mean sum add mul multiply prod max min amax amin update div batchmean valid same pad
+full calculated constant reflect symmetric replicate circular edge wrap border reflection zeros
+nearest nearest-exact linear bilinear trilinear bicubic cubic area floor trunc ceil round tanh relu
+gelu sigmoid left right both ij xy fro nuc inf backward forward ortho reduced complete r raw lower
+upper L U NCHW NHWC NCDHW NDHWC NCL NLC NC ND fan_in fan_out fan_avg half_pixel align_corners
+asymmetric float16 float32 float64 int32 int64 uint8 bool C F A K clip raise auto CPU GPU Ascend"""
 _ENTRY = re.compile(r"^( *)(?:- )?\**(\w+)\** ?\((.*?)\) ?(?::|-)", re.MULTILINE)
 
 
@@ -47,3 +57,10 @@ def kinds_in(types: str) -> set[str]:
 
 def quoted_words(text: str) -> list[str]:
     return list(dict.fromkeys(re.findall(r"""(?<=['"`])[A-Za-z][\w-]{0,24}(?=['"`])""", text)))
+
+
+@cache
+def usual_words() -> list[str]:
+    """To try where a refusal does not list what is allowed, and the docstring may not either."""
+    initializers = getattr(mindspore.common.initializer, "_INITIALIZER_ALIAS", ())
+    return [*sorted(initializers), *_USUAL.split()]

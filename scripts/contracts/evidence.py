@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from msls.knowledge.contracts.clauses import CALLED, Argument, Clause
+from msls.knowledge.contracts.clauses import CALLED, RECEIVER, Argument, Clause
 
 Notes = dict[str, Any]
+NO_SUCH_STRING = "zzq"
 
 
 def argument_of(about: Notes) -> Argument:
@@ -27,6 +28,7 @@ class Refusal:
         self.failures = about["failures"]
         self.jointly = about["jointly"]
         self.rescuers: list[str] = about["rescuers"]
+        self.indifferent: list[str] = about.get("indifferent", [])
         self.is_joint, self.is_twin = about["joint"], about["twin"]
         self.is_late = any(failure[2] for failure in self.failures)
         self.is_of_device = any(failure[3] for failure in self.failures + self.jointly)
@@ -44,7 +46,14 @@ class Refusal:
 
 
 def template_of(message: str) -> str:
-    return re.sub(r"""(?i)(got|is|get)\b.*|['"][^'"]*['"]""", "", message)[:60]
+    return re.sub(r"""(?i)\b(got|is|get)\b.*|['"][^'"]*['"]""", "", message)[:60]
+
+
+def unusable_words(about: Notes) -> list[str]:
+    """The strings that are meant for a slot, but failed for the sake of other arguments."""
+    texts = about.get("texts", {})
+    named = (word for word in about.get("mentioned", []) + about.get("quoted", []) if word in texts)
+    return [w for w in named if template_of(texts[w][1]) != template_of(texts[NO_SUCH_STRING][1])]
 
 
 class Evidence:
@@ -64,7 +73,8 @@ class Evidence:
         return [e[slot] for e in [*self._notes["seeds"], self._notes["defaults"]] if slot in e]
 
     def _passed(self, slot: str, family: str) -> list[str]:
-        labels = (label.partition(" ") for label in self._slots[slot]["passed"])
+        passed = self._slots[slot]["passed"] if slot in self._slots else []
+        labels = (label.partition(" ") for label in passed)
         return [detail for own, _, detail in labels if own == family]
 
     def _refused(self, slot: str, family: str) -> dict[str, Refusal]:
@@ -80,12 +90,24 @@ class Evidence:
         """A switch with a position that could not be tried, in which anything might be accepted."""
         about, kind = self._slots.get(slot), self._kind(slot)
         if about is None:
-            return kind in ("bool", "str")
+            return kind in ("bool", "str", "None") or (deeply and kind != "Tensor")
         if kind == "bool":
             return not self._passed(slot, "flag")
-        if kind == "str" and (texts := about.get("texts")):
-            return len({template_of(failure[1]) for failure in texts.values()}) > 1
+        if kind == "str":
+            return bool(unusable_words(about))
         return deeply and kind == "None" and not about["passed"]
+
+    def _is_firm(self, refusal: Refusal) -> bool:
+        """Nothing lets it pass, but for switches, which a clause can name as conditions."""
+        kinds = map(self._kind, refusal.rescuers)
+        return not refusal.is_joint and all(kind in ("bool", "str", "None") for kind in kinds)
+
+    @property
+    def _delegates(self) -> bool:
+        """What a wrapper or a container accepts and gives is up to what it was given."""
+        given = (about for slot, about in self._seed.items() if slot != RECEIVER)
+        kinds = (kind for about in given for kind in (about["kind"], *about.get("items", ())))
+        return not {"Cell", "other", "class", "dict"}.isdisjoint(kinds)
 
     def _condition(self, slot: str) -> tuple[str, object, bool] | None:
         about = self._seed[slot]
@@ -100,15 +122,13 @@ class Evidence:
         groups: dict[tuple[Any, ...], set[str]] = {}
         for trait, refusal in refused.items():
             switches = refusal.rescuers
-            if refusal.is_joint or any(
-                self._kind(s) not in ("bool", "str", "None") for s in switches
-            ):
+            if not self._is_firm(refusal):
                 continue
-            deeply = sort in ("rank", "length", "dtype", "axis")
+            deeply = sort in ("rank", "length", "dtype", "axis", "count")
             opaque = [
                 other
                 for other in self._seed
-                if other != slot and self._is_opaque(other, deeply)
+                if other not in (slot, *refusal.indifferent) and self._is_opaque(other, deeply)
                 if refusal.is_late or not other.startswith(CALLED)
             ]
             key = (tuple(sorted({*switches, *opaque})), refusal.is_of_device, refusal.is_late)

@@ -13,10 +13,11 @@ from typing import Any
 import mindspore
 from packing import contracts_of
 from probing import study
-from rechecking import Announce, confirmed_in_compiled, sample
+from rechecking import confirmed_in_compiled, sample
 from seeds import own_examples, resolve
 from subjects import API, RELEASE
 from supervisor import read_journal, work_through
+from trial import Announce
 
 from msls.knowledge.api.tables import path_of
 from msls.knowledge.contracts.tables import Contract, contracts_in
@@ -27,6 +28,13 @@ _COMPUTES = re.compile(
     r"mindspore\.(nn|ops|mint|numpy|Tensor|common\.initializer|experimental\.optim|"
     r"dataset\.(vision|transforms|text|audio))\."
 )
+_OTHERS = re.compile(
+    r"mindspore\.(amp\.[a-z]\w+|dataset\.\w+Sampler|"
+    r"\w+(Tensor|Accuracy|Distance|Score|Matrix|Metric|Similarity|Monitor|Manager|Scheduler)|"
+    r"Accuracy|Dice|F1|Fbeta|Loss|MAE|MSE|Perplexity|Precision|Recall|ROC|auc|get_metric_fn|"
+    r"EarlyStopping|ReduceLROnPlateau|JitConfig|Symbol|from_numpy|mutable|manual_seed|"
+    r"[dp]y?type_to_\w+|grad|value_and_grad|vmap|set_(recursion_limit|deterministic))$"
+)
 # These need other processes, write files, run compilers, or take anything at all.
 _LEFT_ALONE = re.compile(
     r"distributed|communication|[Cc]ustom|Summary|Dump|Print|print_|\.(All|Neighbor|Reduce)[A-Z]\w*"
@@ -34,7 +42,7 @@ _LEFT_ALONE = re.compile(
 )
 _COMPILES = re.compile(r"mindspore\.(nn|ops|mint|numpy|Tensor)\.")
 # Of CPU time for one API. What is not confirmed by then is not claimed.
-_SECONDS_COMMON, _SECONDS_OTHER, _SECONDS_COMPILED = 6.0, 1.5, 1.5
+_SECONDS_COMMON, _SECONDS_OTHER, _SECONDS_COMPILED = 4.0, 1.5, 1.5
 _BREACHES_A_SEED = 12
 
 
@@ -48,11 +56,13 @@ def names_to_probe() -> tuple[list[str], list[str]]:
     listed = [f"mindspore.{name}" for name in _COMMON.read_text("utf-8").split()]
     common = [*own_examples(), *(name for name in listed if _COMPUTES.match(name))]
     lines = path_of(API.neighbours[0].version).read_text("utf-8").splitlines()
-    rest = [name for line in lines if _COMPUTES.match(name := line.partition("\t")[0])]
+    names = [line.partition("\t")[0] for line in lines]
+    rest = [name for name in names if _COMPUTES.match(name) or _OTHERS.match(name)]
     found = []
     for name in dict.fromkeys([*common, *sorted(rest, key=_obscurity)]):
         with contextlib.suppress(ImportError, AttributeError, ValueError):
-            if "._" not in name and not _LEFT_ALONE.search(name) and callable(resolve(name)):
+            is_wanted = name in own_examples() or not _LEFT_ALONE.search(name)
+            if "._" not in name and is_wanted and callable(resolve(name)):
                 found.append(name)
     return [n for n in found if n in common], [n for n in found if n not in common]
 
@@ -65,7 +75,7 @@ def prepare() -> None:
 
 
 def changes_state(name: str) -> bool:
-    return not _COMPUTES.match(name)
+    return not _COMPUTES.match(name) and not name.rpartition(".")[2][0].isupper()
 
 
 def measure(folder: Path, only: list[str], common_only: bool, seconds: float | None) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from clauses import Drawing
 from evidence import Notes, argument_of
+from results import Results
 from supervisor import read_journal
 
 from msls.knowledge.contracts.clauses import CALLED, Clause
@@ -17,6 +18,8 @@ from msls.knowledge.contracts.tables import ANY_FORM, Contract, path_of
 from msls.knowledge.release import version_of
 
 _COUNTS = re.compile(r"(?i)inputs? (number|num|size)|number of inputs|missing \d required")
+_NEEDED = re.compile(r"None|(?i:neither|must be (provided|specified|given))")
+_NO_OVERLOAD = "The valid calling should be"
 
 
 def key_of(contract: Contract, clause: Clause, trait: str) -> str:
@@ -48,23 +51,46 @@ def _as_measured(name: str, studies: list[Notes]) -> Iterator[tuple[str, Contrac
                 if not any(_contradicts(clause, seed) for seed in seeds)
             ]
             is_last = parts == len(notes["forms"])
-            facts = notes.get("results", []) if is_last else []
-            result = [fact for fact in facts if fact.startswith(("shape of", "dtype of", "tuple "))]
+            result = Results(notes).facts() if is_last else []
             key = f"{name}.__call__" if parts > 1 else name
             yield key, Contract(forms, notes["names"][:parts], clauses, result)
 
 
-def _one_input_short(studies: list[Notes]) -> Iterator[Contract]:
-    """For what a class builds, the forms that fail for want of their last input."""
+def _one_argument_short(
+    name: str, studies: list[Notes], drawn: list[tuple[str, Contract]]
+) -> Iterator[tuple[str, Contract]]:
+    """The forms that fail for want of their last argument, where no signature says so."""
     known = [each["forms"] for each in studies]
     for notes in studies:
-        *made, form = notes["forms"]
-        count = int(form) - 1 if made and form.isdigit() else 0
-        failure = notes["slots"].get(f"{CALLED}{count}", {}).get("left out")
-        if count and failure and _COUNTS.search(failure[1]) and [*made, str(count)] not in known:
-            known.append([*made, str(count)])
-            clause = Clause("missing", f"{CALLED}0", frozenset(["input"]))
-            yield Contract(known[-1], notes["names"], [clause])
+        short = notes.get("short")
+        if (
+            not short
+            or not short["kinds"]
+            or (forms := [*notes["forms"][:-1], short["form"]]) in known
+        ):
+            continue
+        message, is_plain = short["failure"][1], not notes["forms"][-1]
+        is_counted = bool(_COUNTS.search(message))
+        was_none = notes["defaults"].get(short["slot"], {}).get("kind") == "None"
+        if not (
+            was_none and _NEEDED.search(message)
+            if is_plain
+            else is_counted or _NO_OVERLOAD in message
+        ):
+            continue
+        known.append(forms)
+        (slot, kind), *others = (
+            (s, k.replace("Parameter", "Tensor")) for s, k in short["kinds"].items()
+        )
+        kinds = () if is_counted else tuple(f"{s}={k}" for s, k in others)
+        clause = Clause("missing", slot, frozenset([kind]), (short["slot"],), kinds)
+        key = f"{name}.__call__" if len(forms) > 1 else name
+        whole = [each for _, each in drawn if is_plain and each.forms == notes["forms"]]
+        if kind != "other" and "=other" not in "".join(kinds):
+            yield (
+                key,
+                Contract(forms, notes["names"], [clause, *(whole[0].clauses if whole else ())]),
+            )
 
 
 def _in_any_form(contracts: list[Contract], studies: list[Notes]) -> Iterator[Contract]:
@@ -77,7 +103,7 @@ def _in_any_form(contracts: list[Contract], studies: list[Notes]) -> Iterator[Co
             [
                 c
                 for c in each.clauses
-                if c[:2] == ("kind", keyword) and c[4:] == ((), (), False, False)
+                if c[:2] == ("kind", keyword) and not (c.given or c.only_on_cpu)
             ]
             for each in contracts
             if keyword in each.forms[0].split()
@@ -94,15 +120,16 @@ def contracts_of(name: str, studies: Any) -> list[tuple[str, Contract]]:
     studies = studies if isinstance(studies, list) else []
     drawn = list(_as_measured(name, studies))
     return [
+        *_one_argument_short(name, studies, drawn),
         *drawn,
-        *((f"{name}.__call__", contract) for contract in _one_input_short(studies)),
         *((name, contract) for contract in _in_any_form([each for _, each in drawn], studies)),
     ]
 
 
 def _fields(clause: Clause) -> list[Any]:
     flags = {"cpu": int(clause.only_on_cpu), "compiled": int(clause.in_compiled)}
-    more = {k: v for k, v in {"others": clause.others, "given": clause.given, **flags}.items() if v}
+    extras = {"others": clause.others, "given": clause.given, "also": " ".join(clause.tolerated)}
+    more = {key: value for key, value in {**extras, **flags}.items() if value}
     traits, accepted = " ".join(sorted(clause.traits)), " ".join(clause.accepted)
     return [clause.sort, clause.slot, traits, accepted, *([more] if more else [])]
 
@@ -122,6 +149,11 @@ def _by_releases(releases_of: dict[str, list[str]]) -> dict[str, list[Any]]:
     for text, releases in releases_of.items():
         grouped.setdefault(" ".join(dict.fromkeys(releases)), []).append(json.loads(text))
     return grouped
+
+
+def _breadth(form: dict[str, Any]) -> tuple[bool, bool]:
+    """The checker takes the first form that fits."""
+    return ANY_FORM in form["forms"], not form["forms"][-1]
 
 
 def pack(journals: Path) -> None:
@@ -144,9 +176,9 @@ def pack(journals: Path) -> None:
     for key, forms in sorted(entries.items()):
         for form in forms.values():
             form.update({part: _by_releases(form[part]) for part in ("clauses", "result")})
-        if not any(form["clauses"] for form in forms.values()):
+        if not any(form["clauses"] or form["result"] for form in forms.values()):
             continue
-        listed = sorted(forms.values(), key=lambda form: ANY_FORM in form["forms"])
+        listed = sorted(forms.values(), key=_breadth)
         line = json.dumps(listed, separators=(",", ":"))
         files[path_of(key)] = f"{files.get(path_of(key), '')}{key}\t{line}\n"
     for path, text in files.items():

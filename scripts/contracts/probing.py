@@ -7,51 +7,45 @@ with those changed: a change that lets it pass is a *rescue*.
 from __future__ import annotations
 
 import itertools
-import time
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Iterator
 from typing import Any
 
 import documents
-import mindspore
+from evidence import NO_SUCH_STRING, template_of, unusable_words
+from keywords import hidden_keywords
 from seeds import seeds_of
-from subjects import LEFT_OUT, RECEIVER, Failure, Subject
-from variants import NO_SUCH_STRING, Variant, kind_variants, value_variants
+from shrinking import shrunk
+from subjects import RECEIVER, Failure, Subject
+from trial import Announce, Changes, OutOfTime, Trial
+from tying import tied_counts, tied_sizes
+from variants import Variant, kind_variants, receiver_variants, value_variants
 
-from samples import Array, described, is_tensor, kind_of
+from samples import described, is_tensor, kind_of
 
-Changes = Mapping[str, Any]
-# A tensor's slot and one of its axes, or an int's slot and None.
-Size = tuple[str, Any]
-_SKIPPED = Failure("Skipped", "", False, False)
-_MOST_FORMS = 7
+_MOST_FORMS = 9
+_MOST_WORDS = 80
 _BOUNDARIES = ("-50", "-2", "-1", "0", "-0.001", "0.0", "1.0", "1.001")
-_TELLING_KINDS = ("None", "int", "float", "tuple", "Tensor", "Parameter")
-# To save time, these are taken to be rescued by whatever rescues the other.
-_FARES_LIKE = {
-    **dict.fromkeys(("kind dtype", "kind class", "kind Cell"), "kind str"),
-    "kind list": "kind tuple",
-    "dtype int16": "dtype int8",
-    "length 7": "length 6",
-    "length 8": "length 6",
-}
-
-
-class OutOfTime(Exception):
-    pass
+# To save time, variants of one group that fail alike are taken to be rescued alike.
+_GROUPS = re.compile(
+    r"(kind (?:str|dtype|class|Cell))|(kind (?:tuple|list))|(d?type u?int\d+)|(d?type float\d+)|"
+    r"(rank [3-6])|(length [3-8])|((?:int|each) -(?:50|2))"
+)
+# A Primitive has no Python between its caller and its checks of types.
+_NEVER_RESCUED = re.compile(
+    r"kind (str|dtype|class|Cell|ndarray|tuple|list)|dtype (bool|complex64)"
+)
 
 
 class Study:
-    """Of the seeds of one form. `announce` is told of each probe, and says whether it is safe."""
+    """Of the seeds of one form."""
 
-    def __init__(self, seeds: list[Subject], announce: Callable[[str], bool], seconds: float):
+    def __init__(self, seeds: list[Subject], announce: Announce, seconds: float):
         self._main, self._others = seeds[0], seeds[1:]
-        self._announce = announce
-        self._deadline = time.process_time() + seconds
-        self._values = self._main.values
-        self._tensors = [slot for slot, value in self._values.items() if is_tensor(value)]
-        self._passed: dict[str, dict[str, Variant]] = {slot: {} for slot in self._values}
+        self._trial = Trial(self._main, announce, seconds)
+        self._try, self._passed = self._trial.run, self._trial.passed
+        self._values, self._tensors = self._main.values, self._trial.tensors
         self._failed: dict[str, dict[str, list[tuple[Variant, Failure]]]] = {}
-        self._results: set[str] | None = None
         self._notes: dict[str, Any] = {
             "forms": self._main.forms,
             "names": [part.names for part in self._main.parts],
@@ -61,35 +55,51 @@ class Study:
             },
             "slots": {},
             "ties": [],
+            "counts": [],
         }
 
     def notes(self) -> dict[str, Any] | None:
-        """None if the seed itself stops passing, as nothing can then be believed."""
+        """None if the seed itself stops passing, as nothing can then be believed.
+
+        What users give most is confirmed first, in case the time runs out.
+        """
+        given = [slot for slot in self._values if slot in self._main.given]
         try:
+            self._try({}, "seed")
+            self._shorten()
             for slot in self._values:
-                self._vary(slot)
-            for families in ("kind int float text each item", "length rank dtype type"):
-                for slot in self._failed:
-                    self._confirm(slot, families.split())
-            self._find_ties()
-            self._notes["results"] = sorted(self._results or ())
+                # A slot that is left out here becomes a condition of every clause.
+                if slot in given or self._trial.has_half_left:
+                    self._vary(slot)
+            self._notes["ties"] += tied_sizes(self._trial)
+            self._notes["counts"] += tied_counts(self._trial)
+            for slot in sorted(given, key=lambda slot: slot not in self._tensors):
+                self._confirm(slot)
+            self._notes["results"] = self._trial.results()
+            for slot in [slot for slot in self._failed if slot not in given]:
+                self._confirm(slot)
+            self._notes["results"] = self._trial.results()
+            self._notes["keywords"] = hidden_keywords(self._trial)
         except OutOfTime:
             self._notes["unfinished"] = True
         for slot, about in self._notes["slots"].items():
             about["passed"] = sorted(self._passed[slot])
         return None if self._main.run({})[0] else self._notes
 
-    def _try(self, changes: Changes, what: str, subject: Subject | None = None) -> Failure | None:
-        if time.process_time() > self._deadline:
-            raise OutOfTime
-        if not self._announce(what):
-            return _SKIPPED
-        subject = subject or self._main
-        failure, result = subject.run(changes)
-        if failure is None:
-            facts = _facts_of(result, {**subject.values, **changes})
-            self._results = facts if self._results is None else self._results & facts
-        return failure
+    def _shorten(self) -> None:
+        shorter = self._main.without_last()
+        if shorter and (failure := self._try({}, "short", shorter)):
+            (slot,) = self._main.given - shorter.given
+            self._notes["short"] = {
+                "slot": slot,
+                "form": shorter.parts[-1].written_form,
+                "kinds": {
+                    s: described(v)["kind"]
+                    for s, v in self._values.items()
+                    if s in shorter.given and (s == RECEIVER or shorter.parts[-1].owns(s))
+                },
+                "failure": failure,
+            }
 
     def _vary(self, slot: str) -> None:
         value = self._values[slot]
@@ -97,19 +107,18 @@ class Study:
             return
         kinds, text = self._main.documentation(slot)
         about = self._notes["slots"][slot] = {"documented": sorted(kinds), "refused": {}}
-        self._failed[slot] = {}
+        self._failed[slot], self._passed[slot] = {}, {}
         like = self._values[self._tensors[0]] if self._tensors else None
         if slot != RECEIVER:
             self._try_each(slot, kind_variants(value, like))
+        elif is_tensor(value):
+            self._try_each(slot, receiver_variants(value))
         self._try_each(slot, value_variants(value))
         for label, other in list(self._passed[slot].items()):
             if label in ("kind int", "kind float", "kind tuple") and not is_tensor(value):
                 self._try_each(slot, value_variants(other.value))
         if isinstance(value, str) or "str" in kinds:
             self._vary_text(slot, text, about)
-        parts = self._main.parts
-        if any(slot == part.last_positional and part.form for part in parts):
-            about["left out"] = self._try({slot: LEFT_OUT}, f"{slot} left out")
 
     def _try_each(self, slot: str, variants: Iterator[Variant]) -> None:
         passed, failed = self._passed[slot], self._failed[slot]
@@ -129,23 +138,32 @@ class Study:
         if not failures:
             return
         value = self._values[slot]
-        words = documents.quoted_words(f"{failures[0][1].message} {documentation}")[:24]
+        message = str(self._main.last_error)
+        words = documents.quoted_words(f"{message} {documentation}")[:_MOST_WORDS]
+        about["quoted"] = documents.quoted_words(message.replace(NO_SUCH_STRING, ""))
+        about["mentioned"] = documents.quoted_words(documentation)
         own = [value, value.swapcase()] if isinstance(value, str) else []
         words = [*own, *words, *(word.lower() for word in words)]
+        if NO_SUCH_STRING in message and len(about["quoted"]) < 5:
+            words += documents.usual_words()
         self._try_each(slot, (Variant(f"text {w}", w) for w in dict.fromkeys(words)))
+        for word in [label[5:] for label in self._passed[slot] if "text " in label][:1]:
+            self._try_each(slot, iter([Variant(f"text {word.swapcase()}", word.swapcase())]))
         about["texts"] = {
             label[5:]: each[0][1] for label, each in self._failed[slot].items() if "text " in label
         }
 
-    def _confirm(self, slot: str, families: list[str]) -> None:
+    def _confirm(self, slot: str) -> None:
+        rescuers_of: dict[tuple[object, str], list[str]] = {}
         for label, failures in self._failed[slot].items():
             family, _, detail = label.partition(" ")
-            if family not in families or (family == "text" and detail != NO_SUCH_STRING):
+            if family == "flag" or (family == "text" and detail != NO_SUCH_STRING):
                 continue
             is_between = family in ("int", "float") and detail not in _BOUNDARIES
             if self._passes_elsewhere(slot, label) or is_between:
                 continue
-            variant = failures[0][0]
+            variant, first = failures[0]
+            changes = {slot: variant.value}
             rescuers, jointly = [], []
             for others in self._joint_changes(slot, [each for each, _ in failures]):
                 failure = self._try(others, f"{slot} {family}")
@@ -154,18 +172,35 @@ class Study:
                     break
                 jointly.append(failure)
             is_joint = bool(rescuers)
-            refused = self._notes["slots"][slot]["refused"]
-            if not rescuers and (alike := refused.get(_FARES_LIKE.get(label))):
-                rescuers = alike["rescuers"]
-            elif not rescuers:
-                rescuers = self._rescuers({slot: variant.value}, family)
-            refused[label] = {
+            group = _GROUPS.fullmatch(label)
+            key = (group.lastindex if group else label, template_of(first.message))
+            if self._main.is_primitive and _NEVER_RESCUED.fullmatch(label):
+                rescuers_of[key] = []
+            if not is_joint and key not in rescuers_of:
+                rescuers_of[key] = self._trial.rescuers(changes, family)
+            self._notes["slots"][slot]["refused"][label] = {
                 "failures": list(dict.fromkeys(failure for _, failure in failures)),
                 "twin": variant.is_twin,
                 "jointly": list(dict.fromkeys(jointly))[:3],
                 "joint": is_joint,
-                "rescuers": rescuers,
+                "rescuers": rescuers or rescuers_of[key],
+                "indifferent": [] if is_joint else self._indifferent(changes, first),
             }
+
+    def _indifferent(self, changes: Changes, failure: Failure) -> list[str]:
+        """Switches with positions that fail anyway, but in which this failure still comes first."""
+        found = []
+        for other, failed in self._failed.items():
+            unusable = [f"text {word}" for word in unusable_words(self._notes["slots"][other])]
+            positions = [
+                failures[0][0].value
+                for label, failures in failed.items()
+                if label.startswith("flag") or label in unusable
+            ]
+            outcomes = (self._try({**changes, other: v}, f"{other} switch") for v in positions)
+            if positions and other not in changes and all(each == failure for each in outcomes):
+                found.append(other)
+        return found
 
     def _passes_elsewhere(self, slot: str, label: str) -> bool:
         for other in self._others:
@@ -215,108 +250,37 @@ class Study:
             elif family == "type" and is_tensor(values[other]):
                 yield {slot: first.value, other: values[other].typed(detail)}
 
-    def _contexts(self, slot: str, family: str) -> Iterator[Any]:
-        """Values that pass in `slot`, and might switch a check of another off."""
-        passed = self._passed[slot]
-        own = kind_of(self._values[slot])
-        texts = 0
-        for label, variant in passed.items():
-            sort, _, detail = label.partition(" ")
-            texts += sort == "text"
-            # Where anything passes for a flag, flipping it has said all.
-            is_other_kind = sort == "kind" and own != "bool" and detail in _TELLING_KINDS
-            if sort == "flag" or is_other_kind or (sort == "text" and texts <= 6):
-                yield variant.value
-            elif label in ("int 0", "int 2", "float 0.0", "float 1.0", "float 0.5"):
-                if variant.value != self._values[slot]:
-                    yield variant.value
-            elif label in ("dtype int32", "dtype float32", "type int32", "type float32"):
-                if family in ("kind", "dtype", "type", "int", "float"):
-                    yield variant.value
-            elif label in ("rank 1", "rank 4") and family != "dtype":
-                yield variant.value
 
-    def _rescuers(self, changes: Changes, family: str) -> list[str]:
-        what = f"{next(iter(changes))} {family}"
-        return [
-            other
-            for other in self._failed
-            if other not in changes
-            and any(
-                self._try({**changes, other: value}, f"{what} {other}") is None
-                for value in self._contexts(other, family)
-            )
-        ]
-
-    def _resized(self, sizes: tuple[Size, ...], size: int) -> Changes:
-        changes: dict[str, Any] = {}
-        for slot, axis in sizes:
-            array = changes.get(slot, self._values[slot])
-            shape = () if axis is None else array.data.shape
-            changes[slot] = (
-                size if axis is None else array.shaped((*shape[:axis], size, *shape[axis + 1 :]))
-            )
-        return changes
-
-    def _find_ties(self) -> None:
-        """Sizes that must be equal: none may change alone, but all may together."""
-        by_size: dict[int, list[Size]] = {}
-        for slot, value in self._values.items():
-            sizes = enumerate(value.data.shape) if is_tensor(value) else [(None, value)]
-            for axis, size in sizes:
-                if type(size) is int and 1 < size < 600 and self._tensors:
-                    by_size.setdefault(size, []).append((slot, axis))
-        for size, places in by_size.items():
-            bound = [
-                place
-                for place in (places if len(places) > 1 else ())
-                if all(self._try(self._resized((place,), n), "tie") for n in (size + 1, size * 2))
-            ]
-            for count in sorted({2, 3, len(bound) // 2, len(bound)} - {0, 1}):
-                for group in itertools.islice(itertools.combinations(bound, count), 40):
-                    is_free = set(group) <= set(bound)
-                    if is_free and not self._try(self._resized(group, size + 1), "tie"):
-                        bound = [place for place in bound if place not in group]
-                        self._note_tie(group, size)
-
-    def _note_tie(self, group: tuple[Size, ...], size: int) -> None:
-        alone = [self._resized((place,), size + 1) for place in group]
-        self._notes["ties"].append(
-            {
-                "sizes": group,
-                "failures": [self._try(changes, "tie") for changes in alone],
-                "broadcasts": any(not self._try(self._resized((p,), 1), "tie") for p in group),
-                "rescuers": sorted({s for each in alone[:2] for s in self._rescuers(each, "tie")}),
-            }
-        )
-
-
-def _facts_of(result: Any, values: Changes) -> set[str]:
-    if isinstance(result, tuple):
-        return {"tuple", f"tuple {len(result)}"}
-    if not isinstance(result, mindspore.Tensor):
-        return {kind_of(result)}
-    dtype = str(result.dtype).lower()
-    facts = {"Tensor", f"dtype {dtype}"}
-    for slot, value in values.items():
-        if isinstance(value, Array):
-            facts |= {f"shape of {slot}"} if value.data.shape == result.shape else set()
-            facts |= {f"dtype of {slot}"} if str(value.data.dtype) == dtype else set()
-    return facts
-
-
-def running_seeds(name: str, announce: Callable[[str], bool]) -> list[list[Subject]]:
+def running_seeds(name: str, announce: Announce) -> list[list[Subject]]:
     """By form. A constructor is studied alone only if nothing that it built could be called."""
-    subjects = [Subject(name, seed) for seed in seeds_of(name, announce)]
-    subjects = [subject for subject in subjects if subject.run({})[0] is None]
+
+    def runs(subject: Subject) -> bool:
+        return announce("seed") and subject.run({})[0] is None
+
+    distinct: dict[str, Subject] = {}
+    for subject in (Subject(name, seed) for seed in seeds_of(name, announce)):
+        distinct.setdefault(subject.looks, subject)
+    subjects = list(filter(runs, distinct.values()))
+    subjects = [
+        Subject(name, shrunk(each.seed, lambda seed: runs(Subject(name, seed))))
+        for each in [each for each in subjects if each.then] or subjects
+    ]
+    # The list grows as it is read, so that a shorter form is shortened again.
+    for subject in subjects:
+        if subject.parts[-1].form and (shorter := subject.without_last()) and runs(shorter):
+            subjects.append(shorter)
     by_form: dict[tuple[str, ...], dict[str, Subject]] = {}
-    for subject in [each for each in subjects if each.then] or subjects:
-        looks = repr([described(value) for value in subject.values.values()])
-        by_form.setdefault(subject.forms, {}).setdefault(looks, subject)
-    return [list(alike.values())[:4] for alike in by_form.values()][:_MOST_FORMS]
+    for subject in subjects:
+        by_form.setdefault(subject.forms, {}).setdefault(subject.looks, subject)
+    return [_richest_first(list(alike.values()))[:4] for alike in by_form.values()][:_MOST_FORMS]
 
 
-def study(name: str, announce: Callable[[str], bool], seconds: float) -> list[dict[str, Any]]:
+def _richest_first(seeds: list[Subject]) -> list[Subject]:
+    """Only the first is varied, and an argument that is None has no value to vary."""
+    return sorted(seeds, key=lambda seed: sum(value is None for value in seed.values.values()))
+
+
+def study(name: str, announce: Announce, seconds: float) -> list[dict[str, Any]]:
     forms = running_seeds(name, announce)
     studies = (Study(seeds, announce, seconds / len(forms) ** 0.5).notes() for seeds in forms)
     return [notes for notes in studies if notes]

@@ -12,17 +12,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import mindspore
-from evidence import argument_of
+from evidence import NO_SUCH_STRING, argument_of
 from packing import key_of
 from probing import running_seeds
 from subjects import Subject
-from variants import NO_SUCH_STRING, kind_variants, value_variants
+from trial import Announce
+from variants import kind_variants, value_variants
 
 from msls.knowledge.contracts.clauses import Argument, Clause
 from msls.knowledge.contracts.tables import Contract
 from samples import described, is_tensor
 
-Announce = Callable[[str], bool]
 # Compiling is slow, so only the traits that people's slips have are tried.
 _RARE_TRAITS = frozenset("str dtype class Cell uint8 int8 int16 complex64 6 7 8 <-1".split())
 _numbers = itertools.count()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from evidence import Evidence, Notes, Refusal
 
 from msls.knowledge.contracts.clauses import Clause
 
+_OF_COUNTS = re.compile(r"(?i)rank|dim|len|shape|number of elements")
 _NO_REFUSAL = {"failures": [], "jointly": [], "rescuers": [], "joint": False, "twin": False}
 
 
@@ -17,6 +19,30 @@ class Relations(Evidence):
     def clauses(self) -> Iterator[tuple[Clause, bool]]:
         yield from self._same_dtypes()
         yield from self._ties()
+        yield from self._counts()
+
+    def _counts(self) -> Iterator[tuple[Clause, bool]]:
+        groups = self._notes["counts"]
+        for group in groups:
+            slots, failures = group["slots"], group["failures"]
+            # Where a third takes part, two counts may be equal by chance.
+            helpers = [{*other["slots"]} for other in groups if other is not group] + [
+                {slot, *refusal.rescuers}
+                for slot in self._seed
+                for family in ("rank", "length")
+                for refusal in self._refused(slot, family).values()
+                if refusal.is_joint
+            ]
+            if any(each & {*slots} and each - {*slots} for each in helpers):
+                continue
+            if not all(each and _OF_COUNTS.search(each[1]) for each in failures):
+                continue
+            rescuers = [slot for slot in group["rescuers"] if slot not in slots]
+            refusal = Refusal({**_NO_REFUSAL, "failures": failures, "rescuers": rescuers})
+            for slot in slots[1:]:
+                yield from self._grouped(
+                    "count", slot, {"differs": refusal}, [], others=(slots[0],)
+                )
 
     def _same_dtypes(self) -> Iterator[tuple[Clause, bool]]:
         def together(slot: str, other: str) -> list[Refusal]:
@@ -52,7 +78,7 @@ class Relations(Evidence):
             is_plain = len(tie["sizes"]) == 2 or all(axis is not None for _, axis in tie["sizes"])
             if is_plain and all(each and each[0] != "Skipped" for each in tie["failures"]):
                 for (first, one), (second, other) in itertools.combinations(tie["sizes"], 2):
-                    if first != second and (one, other) != (None, None):
+                    if (first != second or len(tie["sizes"]) == 2) and (one, other) != (None, None):
                         by_pair.setdefault((first, second), []).append((one, other, tie))
         for (first, second), ties in by_pair.items():
             yield from self._ties_between(first, second, ties)
@@ -74,7 +100,11 @@ class Relations(Evidence):
         shapes = [self._seed[slot].get("shape") for slot in (first, second)]
         ranks = [None if shape is None else len(shape) for shape in shapes]
         axes = {one for one, other, _ in ties if one == other}
-        if shapes[0] == shapes[1] and axes == {n for n, size in enumerate(shapes[0]) if size > 1}:
+        if (
+            first != second
+            and shapes[0] == shapes[1]
+            and axes == {n for n, size in enumerate(shapes[0]) if size > 1}
+        ):
             deeper = f"{len(shapes[0]) + 1}"
             alone = [deeper in self._passed(slot, "rank") for slot in (first, second)]
             refusals = [self._refused(slot, "rank").get(deeper) for slot in (first, second)]

@@ -19,7 +19,7 @@ import numpy as np
 from samples import frozen
 
 _MOST_SEEDS = 12
-_MOST_ELEMENTS = 500_000
+_MOST_ELEMENTS = 5_000_000
 # An example that does any of these would reach outside, or wait for others.
 _NOT_RUN = re.compile(
     r"communication|distributed|\binit\(\)|http|download|[Pp]rofiler|subprocess|socket|"
@@ -108,9 +108,9 @@ class _Recorder:
         self._target = resolve(name)
         owner, _, self._last = name.rpartition(".")
         self._owner = resolve(owner) if is_method(name) else None
-        # Many methods of Tensor have no example, but the function of the same name has.
-        is_of_tensor = self._owner is mindspore.Tensor
-        self.function = getattr(mindspore.ops, self._last, None) if is_of_tensor else None
+        # Much of Tensor and mint has no example, but the function of the same name in ops has.
+        has_twin = self._owner is mindspore.Tensor or owner.startswith("mindspore.mint")
+        self.function = getattr(mindspore.ops, self._last, None) if has_twin else None
         self._built: list[tuple[Any, Arguments]] = []
 
     def member(self, holder: Any, name: str) -> Any:
@@ -125,10 +125,10 @@ class _Recorder:
         return self.member(receiver, self._last)(*positional, **keywords)
 
     def callee(self, found: Any) -> Any:
-        if found is self.function:
+        if found is self.function and self._owner:
             return self._as_method
-        if found is self._target and not self._owner:
-            return self._recording(found, Seed)
+        if not self._owner and (found is self._target or found is self.function):
+            return self._recording(self._target, Seed)
         for instance, first in self._built:
             if found is instance:
                 return self._recording(found, lambda given, first=first: Seed(first, given))
@@ -160,7 +160,7 @@ def seeds_of(name: str, announce: Callable[[str], bool], even_failed: bool = Fal
     recorder = _Recorder(name)
     sources = {"own example": own_examples().get(name, ""), "example": _documented_example(name)}
     if recorder.function and not sources["example"]:
-        sources["example"] = _documented_example(name.replace(".Tensor.", ".ops."))
+        sources["example"] = _documented_example(f"mindspore.ops.{name.rpartition('.')[2]}")
     for source in (source for title, source in sources.items() if announce(title)):
         scope = {"mindspore": mindspore, "ms": mindspore, "np": np, **vars(mindspore)}
         scope.update(_member_=recorder.member, _callee_=recorder.callee, __name__="example")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import inspect
 import linecache
 import re
@@ -20,9 +21,8 @@ from msls.knowledge.api.symbols import Overload, default_text, overload_of
 from msls.knowledge.contracts.clauses import CALLED, RECEIVER
 from msls.knowledge.contracts.tables import form_of
 from msls.knowledge.release import parse_release
-from samples import thawed
+from samples import described, thawed
 
-LEFT_OUT = object()
 _DEVICE = re.compile(r"(?i)cpu|gpu|ascend|/kernel/|hardware|unsupported op|unregistered")
 _DEVICE_TEST = re.compile(r"""(?im)^\s*(el)?if .*(device_target|["'_](cpu|gpu|ascend))""")
 
@@ -42,6 +42,7 @@ class Failure(NamedTuple):
     is_of_device: bool
 
 
+@functools.cache
 def _overloads(name: str) -> tuple[tuple[Overload, ...], bool]:
     """And whether there is just one, which Python binds."""
     if symbol := API.described(name):
@@ -74,7 +75,8 @@ class Part:
         count = len(given.positional)
         is_plain = is_plain and count <= len(self._overloads[0].positions)
         self.names = list(self._overloads[0].positions) if is_plain else []
-        self.form = "" if is_plain else form_of(count, given.keywords)
+        self.written_form = form_of(count, given.keywords)
+        self.form = "" if is_plain else self.written_form
         self._positional = [prefix + each for each in self.names[:count] or map(str, range(count))]
         self.given = dict(zip(self._positional, given.positional))
         self.given.update({prefix + key: value for key, value in given.keywords.items()})
@@ -100,14 +102,10 @@ class Part:
 
     def call(self, function: Any, changes: Mapping[str, Any]) -> Any:
         values = {**self.given, **{s: v for s, v in changes.items() if self.owns(s)}}
-        values = {slot: thawed(value) for slot, value in values.items() if value is not LEFT_OUT}
+        values = {slot: thawed(value) for slot, value in values.items()}
         positional = [values.pop(slot) for slot in self._positional if slot in values]
         keywords = {slot[len(self._prefix) :]: value for slot, value in values.items()}
         return function(*positional, **keywords)
-
-    @property
-    def last_positional(self) -> str | None:
-        return self._positional[-1] if self._positional else None
 
 
 def _default(value: object) -> object:
@@ -117,10 +115,15 @@ def _default(value: object) -> object:
 class Subject:
     def __init__(self, name: str, seed: Seed) -> None:
         self.name = name
+        self.seed = seed
+        self.last_error: BaseException = Exception()
         self.first = Part(name, seed.first, "")
         self.then = seed.then and Part(f"{name}.__call__", seed.then, CALLED)
         self.parts = [part for part in (self.first, self.then) if part]
         self._target = resolve(name)
+        self.is_primitive = inspect.isclass(self._target) and issubclass(
+            self._target, mindspore.ops.Primitive
+        )
         self._built: Any = None
         self.values: dict[str, Any] = {} if seed.receiver is None else {RECEIVER: seed.receiver}
         for part in self.parts:
@@ -132,6 +135,19 @@ class Subject:
     @property
     def forms(self) -> tuple[str, ...]:
         return tuple(part.form for part in self.parts)
+
+    @property
+    def looks(self) -> str:
+        return repr([self.forms, *map(described, self.values.values())])
+
+    def without_last(self) -> Subject | None:
+        """The same, with one argument fewer in the last call."""
+        positional, keywords = self.seed.then or self.seed.first
+        if not positional and not keywords:
+            return None
+        kept = dict(list(keywords.items())[:-1])
+        fewer = Arguments(positional if keywords else positional[:-1], kept)
+        return Subject(self.name, self.seed._replace(**{"then" if self.then else "first": fewer}))
 
     def documentation(self, slot: str) -> tuple[set[str], str]:
         """The kinds that it allows, and its text."""
@@ -153,9 +169,12 @@ class Subject:
             if RECEIVER in self.values:
                 receiver = thawed(changes.get(RECEIVER, self.values[RECEIVER]))
                 method = self.name.rpartition(".")[2]
-                function = (
-                    compiled(receiver, f".{method}") if compiled else getattr(receiver, method)
-                )
+                if RECEIVER in changes and not isinstance(receiver, mindspore.Tensor):
+                    function = functools.partial(function, receiver)
+                elif compiled:
+                    function = compiled(receiver, f".{method}")
+                else:
+                    function = getattr(receiver, method)
             elif compiled and not self.then:
                 function = compiled(function)
             is_as_built = not any(map(self.first.owns, changes))
@@ -169,6 +188,7 @@ class Subject:
                 result = self.then.call(compiled(result) if compiled else result, changes)
             _read(result)
         except Exception as error:
+            self.last_error = error
             self._built = self._built if isinstance(error, (TypeError, ValueError)) else None
             message = " ".join(re.split(r"-{20,}\s+- C\+\+ Call", str(error))[0].split())
             _drain()

@@ -82,6 +82,7 @@ def _in_child(serve: Callable[[], None], board: mmap.mmap) -> None:
         child = os.fork()
         if not child:
             try:
+                os.setpgid(0, 0)
                 os.chdir(scratch)
                 for stream in (0, 1, 2):
                     os.dup2(os.open(os.devnull, os.O_RDWR), stream)
@@ -97,3 +98,6 @@ def _in_child(serve: Callable[[], None], board: mmap.mmap) -> None:
                 pages = int(Path(f"/proc/{child}/statm").read_text().split()[1])
                 if idle > _PATIENCE or pages * mmap.PAGESIZE > _MEMORY_LIMIT_BYTES:
                     os.kill(child, signal.SIGKILL)
+        # A probe may have started workers.
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(child, signal.SIGKILL)

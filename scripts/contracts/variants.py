@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import mindspore
 import numpy as np
+from evidence import NO_SUCH_STRING
 
 from samples import Array, is_tensor, kind_of
 
 DTYPES = "bool uint8 int8 int16 int32 int64 float16 float32 float64 complex64".split()
 INTS = (-50, -2, -1, 0, 1, 2, 3, 7)
 FLOATS = (-50.0, -0.5, -0.001, 0.0, 0.001, 0.5, 1.0, 1.001, 2.0, 50.0)
-NO_SUCH_STRING = "zzq"
 
 
 class Variant(NamedTuple):
@@ -69,6 +69,13 @@ def kind_variants(value: Any, like: Array | None) -> Iterator[Variant]:
                 yield Variant(f"kind {kind}", other, is_twin=is_twin)
 
 
+def receiver_variants(value: Array) -> Iterator[Variant]:
+    """For a method that is called through its class."""
+    yield Variant("kind ndarray", value._replace(kind="ndarray"), is_twin=True)
+    for other in (1, 0.5, (1, 1), [1, 1]):
+        yield Variant(f"kind {kind_of(other)}", other)
+
+
 def value_variants(value: Any) -> Iterator[Variant]:
     """Of the same kind as the seed's."""
     kind = kind_of(value)
@@ -96,7 +103,8 @@ def _sequence_variants(value: Any) -> Iterator[Variant]:
     if all(type(item) is int for item in value):
         yield Variant("item float", same([*value[:-1], float(value[-1])]), is_twin=True)
         yield Variant("item float", same(map(float, value)), is_twin=True)
-        for number in (-2, -1, 0):
+        yield Variant("items repeated", same([value[0], value[0], *value[2:]]))
+        for number in (-50, -2, -1, 0):
             for at in range(min(len(value), 5)):
                 yield Variant(f"each {number}", same([*value[:at], number, *value[at + 1 :]]))
     elif all(map(is_tensor, value)):
@@ -104,6 +112,20 @@ def _sequence_variants(value: Any) -> Iterator[Variant]:
         yield Variant("item ndarray", same([arrays[0], *value[1:]]), is_twin=True)
         yield Variant("item ndarray", same([*value[:-1], arrays[-1]]), is_twin=True)
         yield Variant("item ndarray", same(arrays), is_twin=True)
+        if len({item.data.dtype for item in value}) == 1 < len(value):
+            yield from _unlike_items(value)
+
+
+def _unlike_items(value: Any) -> Iterator[Variant]:
+    last = value[-1]
+    shape = last.data.shape
+    changed = [("dtypes", last.typed(name)) for name in DTYPES if name != last.data.dtype]
+    changed += [("ranks", _reranking(1, at_front)(last)) for at_front in (True, False)]
+    for axis, size in enumerate(shape):
+        changed.append(("sizes", last.shaped((*shape[:axis], size + 1, *shape[axis + 1 :]))))
+    are_alike = shape and min(shape) > 1 and all(item.data.shape == shape for item in value)
+    for trait, item in changed if are_alike else changed[: len(DTYPES) - 1]:
+        yield Variant(f"items {trait}", type(value)([*value[:-1], item]))
 
 
 def _reranking(more: int, at_front: bool) -> Callable[[Array], Array]:

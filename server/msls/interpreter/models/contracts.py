@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msls.interpreter.facts.contracts import ContractBroken, Given
 from msls.interpreter.models import api_names
 from msls.interpreter.models.contract_arguments import described, kind_of, looks_of
+from msls.interpreter.models.contract_results import measured_result
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.state.cells import CASTS
 from msls.interpreter.state.layers import construction_of
@@ -21,9 +22,6 @@ from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import Instance
 from msls.values.tensors import Tensor
-
-# A layer's weights may have been replaced or cast since it was made. Its shape function knows.
-_REST_ON_WEIGHTS = ("tie", "dtype")
 
 
 class _Use(NamedTuple):
@@ -55,7 +53,7 @@ class _Use(NamedTuple):
             slot: call.positional[place] if isinstance(place, int) else call.keywords[place]
             for slot, call, place in self.places(contract, first)
         }
-        if isinstance(self.receiver, Tensor):
+        if self.receiver is not None and not isinstance(self.receiver, Instance):
             values[RECEIVER] = self.receiver
         elif not first and isinstance(self.receiver, Instance) and len(self.calls) > 1:
             # A setting that has been assigned since is no longer what the constructor was given.
@@ -71,6 +69,10 @@ class _Use(NamedTuple):
                 return None if all(call.is_complete for call in self.calls) else NOT_KNOWN
             return described(value, self.api)
 
+        if hidden := contract.keywords:
+            for keyword in filter(None, self.calls[0].keywords):
+                if keyword not in hidden.tolerated:
+                    yield hidden._replace(slot=keyword), "other"
         first = 0 if contract.checks_settings else len(self.calls) - 1
         for slot, value in (values or self.values(contract, first)).items():
             if value is not UNKNOWN and (watching := contract.watching(slot)):
@@ -89,12 +91,14 @@ class _Use(NamedTuple):
 
     def is_suspect(self, contract: Contract) -> bool:
         """This runs for every call, so it costs one look-up for each argument that is known."""
+        if contract.keywords and self.calls[0].keywords:
+            return True
         screened, last = contract.screened, len(self.calls) - 1
         for part in range(0 if contract.checks_settings else last, last + 1):
             call = self.calls[part]
             given: list[tuple[int | str, Value]] = [*enumerate(call.positional)]
             given += call.keywords.items()
-            if isinstance(self.receiver, Tensor):
+            if self.receiver is not None and not isinstance(self.receiver, Instance):
                 given.append((RECEIVER, self.receiver))
             for place, value in given:
                 if type(value) is Unknown:
@@ -114,10 +118,9 @@ def _slot(contract: Contract, part: int, place: int | str) -> str:
     return CALLED * part + (names[place] if names and isinstance(place, int) else str(place))
 
 
-def check_call(
-    machine: MindSporeMachine, name: str, call: Call, receiver: Value | None = None
-) -> ContractBroken | None:
-    """Before the call is evaluated, which may change its arguments. `conclude` comes after."""
+def _use_of(
+    machine: MindSporeMachine, name: str, call: Call, receiver: Value | None
+) -> tuple[_Use, Contract] | None:
     contracts = contracts_for(machine.platform.release, name)
     if not contracts:
         return None
@@ -128,10 +131,33 @@ def check_call(
         calls = (made.call, call)
     use = _Use(name, calls, receiver, machine.api)
     contract = use.fitting(contracts)
-    if contract is None or not use.is_suspect(contract):
+    return None if contract is None else (use, contract)
+
+
+def check_call(
+    machine: MindSporeMachine, name: str, call: Call, receiver: Value | None = None
+) -> ContractBroken | None:
+    """Before the call is evaluated, which may change its arguments. `conclude` comes after."""
+    found = _use_of(machine, name, call, receiver)
+    if found is None or not found[0].is_suspect(found[1]):
         return None
+    use, contract = found
     facts = (_confirmed(machine, use, contract, *breach) for breach in use.breaches(contract))
     return next(filter(None, facts), None)
+
+
+def result_of(
+    machine: MindSporeMachine, name: str, call: Call, receiver: Value | None = None
+) -> Value:
+    """Of a call that has neither a model nor a shape function."""
+    found = _use_of(machine, name, call, receiver)
+    if found is None or not found[1].result or not all(each.is_complete for each in found[0].calls):
+        return UNKNOWN
+    use, contract = found
+    if _is_patched(machine, name):
+        return UNKNOWN
+    is_cast = isinstance(receiver, Instance) and CASTS in receiver.slots
+    return measured_result(contract.result, use.values(contract), call.site, not is_cast)
 
 
 def conclude(machine: MindSporeMachine, broken: ContractBroken | None, result: Value) -> Value:
@@ -161,7 +187,7 @@ def _confirmed(
     trait: str,
 ) -> ContractBroken | None:
     on_cpu = machine.device_target == "CPU"
-    if (clause.only_on_cpu and not on_cpu) or _is_altered(machine, use, clause):
+    if (clause.only_on_cpu and not on_cpu) or _is_altered(machine, use, clause, trait):
         return None
     refusals = {
         version: _refusal_in(use, version, clause, on_cpu) for version in measured_in(use.name)
@@ -192,17 +218,25 @@ def _is_constructor(use: _Use) -> bool:
     return len(use.calls) == 1 and isinstance(use.receiver, Instance)
 
 
-def _is_altered(machine: MindSporeMachine, use: _Use, clause: Clause) -> bool:
-    """Whether what is called may not be what was measured."""
-    name = use.name.removesuffix(".__call__")
+def _is_patched(machine: MindSporeMachine, name: str) -> bool:
+    name = name.removesuffix(".__call__")
     owner, _, member = name.rpartition(".")
     parts = [(owner, member), *((name, part) for part in ("__init__", "construct", "__call__"))]
-    if any(api_names.is_patched(machine, *part) for part in parts):
+    return any(api_names.is_patched(machine, *part) for part in parts)
+
+
+def _is_altered(machine: MindSporeMachine, use: _Use, clause: Clause, trait: str) -> bool:
+    """Whether what is called may not be what was measured."""
+    if _is_patched(machine, use.name):
         return True
     if not isinstance(use.receiver, Instance) or len(use.calls) == 1:
         return False
     is_cast = CASTS in use.receiver.slots and "dtype" in clause.sort
-    return is_cast or (bool(traits_of(name).weights) and clause.sort in _REST_ON_WEIGHTS)
+    # A layer's weights may have been replaced or cast since it was made. Its shape function knows.
+    rests_on_weights = clause.sort == "tie" or (clause.sort == "dtype" and "float" in trait)
+    return is_cast or (
+        rests_on_weights and bool(traits_of(use.name.removesuffix(".__call__")).weights)
+    )
 
 
 def _swap(use: _Use, contract: Contract, clause: Clause, values: Mapping[str, Value]) -> str | None:

@@ -129,7 +129,12 @@ def _evaluate(machine: MindSporeMachine, callee: External, route: _Route, call: 
         return calls.call_unknown(machine, call)
     if route.owner.startswith("builtins.") and isinstance(receiver, (ListValue, DictValue)):
         containers.forget_content(machine, receiver)
-    return UNKNOWN.with_marks(_marks_passed_on(traits_of(name), call))
+    result: Value = UNKNOWN
+    if route.announced and route.owner == TENSOR:
+        result = contracts.result_of(machine, name, call.without_first(), receiver)
+    elif route.announced:
+        result = contracts.result_of(machine, name, call)
+    return marked(result, _marks_passed_on(traits_of(name), call))
 
 
 def _make(
@@ -180,7 +185,8 @@ def apply_builtin(machine: MindSporeMachine, instance: Instance, call: Call) -> 
         op = Operation(name, call, settings, machine.emit, instance.origin, construction)
         result = apply_operator(machine, op)
     else:
-        result = UNKNOWN.with_marks(_marks_passed_on(traits, call))
+        result = contracts.result_of(machine, fact.name, call, instance)
+        result = marked(result, _marks_passed_on(traits, call))
     result = contracts.conclude(machine, broken, result)
     if not traits.weights:
         return result

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Optional
 # builds have this mark, as a clause may relate them to the constructor's.
 CALLED = ">"
 RECEIVER = "self"
+ANY_KEYWORD = "**"
 
 
 class Argument(NamedTuple):
@@ -46,14 +47,18 @@ class Clause(NamedTuple):
     only_on_cpu: bool = False
     # It was seen to hold in compiled code too.
     in_compiled: bool = False
+    # Words that are not refused either, but not to be recommended.
+    tolerated: tuple[str, ...] = ()
 
     @property
     def kinds(self) -> Iterable[str]:
         """Those of the arguments that can break it."""
-        return self.traits if self.sort == "kind" else _SORTS[self.sort][0]
+        return self.traits if self.sort in ("kind", "missing") else _SORTS[self.sort][0]
 
     def may_refuse(self, argument: Argument) -> bool:
         """With some other arguments."""
+        if self.sort in ("missing", "items") or (self.others and argument.items):
+            return True
         if self.others:
             return bool(argument.shape or argument.dtype) or argument.value is not ...
         return not self.traits.isdisjoint(_SORTS[self.sort][1](self, argument, lambda _: None))
@@ -109,9 +114,27 @@ def _text(clause: Clause, argument: Argument, _: Arguments) -> Iterable[str]:
     """The trait says whether case matters."""
     if not isinstance(argument.value, str) or not argument.value:
         return ()
-    if argument.value.lower() not in (each.lower() for each in clause.accepted):
+    words = clause.accepted + clause.tolerated
+    if argument.value.lower() not in (each.lower() for each in words):
         return ("other",)
-    return () if argument.value in clause.accepted else ("case",)
+    return () if argument.value in words else ("case",)
+
+
+def _among_items(_: Clause, argument: Argument, __: Arguments) -> Iterable[str]:
+    """How the items of one sequence repeat or differ."""
+    items = argument.items or ()
+    numbers = [item.value for item in items if type(item.value) is int]
+    if len(set(numbers)) < len(numbers):
+        yield "repeated"
+    tensors = [item for item in items if item.kind == "Tensor"]
+    if len({item.dtype for item in tensors if item.dtype}) > 1:
+        yield "dtypes"
+    shapes = [item.shape for item in tensors if item.shape]
+    for shape in shapes[1:]:
+        if len(shape) != len(shapes[0]):
+            yield "ranks"
+        elif any("size" in _differences(*pair) for pair in zip(shape, shapes[0])):
+            yield "sizes"
 
 
 def _rank(_: Clause, argument: Argument, __: Arguments) -> Iterable[str]:
@@ -131,9 +154,23 @@ def _other(clause: Clause, arguments: Arguments) -> Argument:
 
 
 def _axis(clause: Clause, argument: Argument, arguments: Arguments) -> Iterable[str]:
-    shape, axis = _other(clause, arguments).shape, argument.value
-    is_outside = shape and isinstance(axis, int) and not -len(shape) <= axis < len(shape)
+    rank = len(_other(clause, arguments).shape or ())
+    axes = (each.value for each in argument.items or (argument,))
+    is_outside = rank and any(isinstance(a, int) and not -rank <= a < rank for a in axes)
     return ("outside",) if is_outside else ()
+
+
+def count_of(argument: Argument) -> int:
+    """A tensor's rank or a sequence's length; 0 if it is not known."""
+    if argument.kind != "Tensor":
+        return len(argument.items or ())
+    # A tensor of one element may be let through as a number.
+    return 0 if set(argument.shape or ()) == {1} else len(argument.shape or ())
+
+
+def _same_count(clause: Clause, argument: Argument, arguments: Arguments) -> Iterable[str]:
+    own, other = count_of(argument), count_of(_other(clause, arguments))
+    return ("differs",) if own and other and own != other else ()
 
 
 def _same_dtype(clause: Clause, argument: Argument, arguments: Arguments) -> Iterable[str]:
@@ -171,23 +208,28 @@ def _tie(clause: Clause, argument: Argument, arguments: Arguments) -> Iterable[s
     return () if isinstance(size, int) and size < 1 else _differences(own, size)
 
 
-def _missing(_: Clause, __: Argument, ___: Arguments) -> Iterable[str]:
-    """The form itself is refused, as it lacks the last input."""
-    return ("input",)
+def _missing(clause: Clause, argument: Argument, arguments: Arguments) -> Iterable[str]:
+    """The form lacks an argument, at least where those that it has are of these kinds."""
+    needs = (each.split("=") for each in clause.others)
+    is_alike = all((arguments(slot) or NOT_KNOWN).kind == kind for slot, kind in needs)
+    return (argument.kind,) if is_alike else ()
 
 
 _SEQUENCES, _TENSORS = ("tuple", "list"), ("Tensor",)
 _Traits = Callable[[Clause, Argument, Arguments], Iterable[str]]
 _SORTS: Mapping[str, tuple[tuple[str, ...], _Traits]] = {
     "kind": ((), _kind),
-    "missing": (_TENSORS, _missing),
+    "missing": ((), _missing),
+    "keyword": ((), _kind),
+    "items": (_SEQUENCES, _among_items),
+    "count": (_TENSORS + _SEQUENCES, _same_count),
     "item": (_SEQUENCES, _item_kinds),
     "int": (("int",), _number),
     "float": (("float",), _number),
     "each": (_SEQUENCES, _each),
     "length": (_SEQUENCES, _length),
     "text": (("str",), _text),
-    "axis": (("int",), _axis),
+    "axis": (("int", *_SEQUENCES), _axis),
     "rank": (_TENSORS, _rank),
     "shape": (_TENSORS, _same_shape),
     "tie": (_TENSORS, _tie),

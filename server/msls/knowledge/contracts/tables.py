@@ -46,6 +46,7 @@ class Contract:
         for clause in clauses:
             for kind in clause.kinds:
                 self._watched.setdefault(clause.slot, {}).setdefault(kind, []).append(clause)
+        self.keywords = next((each for each in clauses if each.sort == "keyword"), None)
         # For the checker: whether an argument with certain looks, at a certain place, is suspect.
         self.screened: dict[Hashable, bool] = {}
         # Whether a value that the constructor takes may be refused only when its work is called.
@@ -90,6 +91,7 @@ def clause_of(fields: list[Any]) -> Clause:
         tuple(map(tuple, more.get("given", ()))),
         "cpu" in more,
         "compiled" in more,
+        tuple(more.get("also", "").split()),
     )
 
 

@@ -45,7 +45,14 @@ _NEEDS = {
     "dtype": Text("a tensor of {accepted}", "{accepted} 类型的张量"),
     "axis": Text("an axis of {other}", "{other}的某个轴"),
     "same dtype": Text("the dtype of {other}", "与{other}相同的 dtype"),
+    "count": Text("as many axes or items as {other} has", "与{other}相同的维数或长度"),
     "shape": Text("the shape of {other}", "与{other}相同的形状"),
+}
+_AMONG_ITEMS = {
+    "repeated": Text("items that all differ", "各不相同的项"),
+    "dtypes": Text("tensors of one dtype", "dtype 相同的张量"),
+    "ranks": Text("tensors of one rank", "维数相同的张量"),
+    "sizes": Text("tensors of one shape", "形状相同的张量"),
 }
 _BROADCASTS = Text("a shape that broadcasts with that of {other}", "能与{other}广播的形状")
 _TIED_TO_AXIS = Text(
@@ -55,6 +62,7 @@ _TIED_TO_NUMBER = Text("on axis {own} the size that {other} gives", "第 {own} �
 _ON_CPU = Text("{need} on the CPU", "{need}（在 CPU 上）")
 # The ranks and lengths above this were not all probed.
 _HIGHEST_PROBED = {"rank": "6", "length": "8"}
+_MOST_LISTED = 14
 _OR_MORE = Text("{least} or more", "{least} 或以上")
 
 
@@ -92,6 +100,8 @@ def _accepted(clause: Clause) -> Text:
     if is_open and int(words[-1]) - int(words[0]) == len(words) - 1:
         return _OR_MORE.format(least=words[0])
     shown = [f'"{word}"' if sort == "text" else word for word in words]
+    if len(shown) > _MOST_LISTED:
+        shown[_MOST_LISTED:] = ["…"]
     return either([Text(word, word) for word in shown])
 
 
@@ -104,8 +114,10 @@ def _need(clause: Clause, refused: Collection[str]) -> Text | None:
             if sort == "each"
             else _NUMBER.format(limits=limits)
         )
-    if sort == "missing":
+    if sort in ("missing", "keyword"):
         return None
+    if sort == "items":
+        return _AMONG_ITEMS[min(clause.traits)]
     if not clause.others:
         wording = _NEEDS.get(sort, Text("{accepted}", "{accepted}"))
         return wording.format(accepted=_accepted(clause)) if clause.accepted else None

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import cast
 
 from msls.fixes.expressions import is_literal
 from msls.fixes.fix import Fix
-from msls.interpreter.facts.contracts import ContractBroken
+from msls.interpreter.facts.contracts import ContractBroken, Given
 from msls.knowledge.contracts import is_enclosed
+from msls.knowledge.contracts.clauses import Argument
 from msls.knowledge.contracts.tables import measured_in
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Version, label_of
 from msls.rules.common.contracts import need_of, slot_name
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
-from msls.rules.wording import CALLED_HERE, VALUE_COMES_FROM, listed, short_name
+from msls.rules.wording import CALLED_HERE, VALUE_COMES_FROM, listed, short_name, shortened
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
+from msls.values.dimensions import Shape, describe
 
 _MESSAGE = Text(
     "`{api}` refuses {given} for {slot}; it takes {need}",
@@ -41,6 +44,7 @@ _ONLY_ON_GUESS = Text(
     "{message} (measured only on MindSpore {release}, the assumed release)",
     "{message}（仅在假定的 MindSpore {release} 上实测）",
 )
+_OF_THE_CALL = ("keyword", "missing")
 _MADE = Text("it is made here", "在此处创建")
 
 
@@ -79,6 +83,19 @@ def _is_written_out(node: tree.Node, sort: str) -> bool:
     return is_literal(node)
 
 
+def shown(given: Given) -> str:
+    """A tensor by its shape, and a sequence by its items."""
+
+    def text(about: Argument) -> str:
+        if about.items is not None:
+            return f"({', '.join(map(text, about.items))})"
+        if about.shape is not None:
+            return describe(cast(Shape, about.shape))
+        return "?" if about.value is ... else repr(about.value)
+
+    return shortened(text(given.about))
+
+
 def refuse(
     fact: ContractBroken, report: Report, what: Text, fixes: Iterable[Fix | None] = ()
 ) -> None:
@@ -110,7 +127,9 @@ def tell(
     if is_unmeasured_mode:
         message, severity = _IN_PYNATIVE.format(message=message), min(severity, Severity.WARNING)
     # A test that msls could not decide may keep this value away, unless it is written right here.
-    is_fixed = _is_written_out(site.node, clause.sort) and not clause.others
+    is_fixed = not clause.others and (
+        clause.sort in _OF_THE_CALL or _is_written_out(site.node, clause.sort)
+    )
     if not is_fixed and (report.is_on_undecided_branch or context.assumed):
         severity = min(severity, Severity.INFORMATION if context.alone else Severity.WARNING)
     if clause.only_on_cpu and context.alone:

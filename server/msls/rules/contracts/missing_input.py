@@ -1,7 +1,7 @@
-"""A Primitive is called with one input fewer than it needs.
+"""A call lacks its last argument, where no signature says that it is needed.
 
-Many Primitives have no signature to go by. The rule follows contracts that were
-measured on real MindSpore.
+Many Primitives have no signature, a function with overloads has several, and some defaults of
+`None` are refused. The rule follows contracts that were measured on real MindSpore.
 
 Bad:
 
@@ -15,31 +15,29 @@ Good:
 from __future__ import annotations
 
 from msls.interpreter.facts.contracts import ContractBroken
+from msls.rules.common.contracts import slot_name
 from msls.rules.contracts._shared import tell
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import INPUT, short_name
-from msls.text.language import Text, counted
+from msls.rules.wording import short_name
+from msls.text.language import Text
 
 RULE = Rule(
     "MS755",
     "missing-input",
     __doc__,
-    """调用 Primitive 时少传了一个输入。
+    """调用时少传了最后一个参数，而签名并未表明它是必需的。
 
-许多 Primitive 没有可供参照的签名。此规则依据在真实 MindSpore 上实测得到的约定。
+许多 Primitive 没有签名，带重载的函数有多个签名，有些默认值 `None` 本身就不被接受。
+此规则依据在真实 MindSpore 上实测得到的约定。
 """,
 )
 
-MESSAGE = Text(
-    "`{api}` needs {needed}, and is given {count}", "`{api}` 需要 {needed}，只传入了 {count} 个"
-)
+MESSAGE = Text("`{api}` also needs {slot}", "`{api}` 还需要{slot}")
 
 
 @RULE.on(ContractBroken)
 def check(fact: ContractBroken, report: Report) -> None:
     if fact.clause.sort == "missing":
-        count = len(fact.call.positional)
-        needed = counted(count + 1, INPUT)
-        message = MESSAGE.format(api=short_name(fact.name), needed=needed, count=count)
+        message = MESSAGE.format(api=short_name(fact.name), slot=slot_name(fact.clause.accepted[0]))
         tell(fact, report, fact.call.site, message)

@@ -14,13 +14,11 @@ Good:
 
 from __future__ import annotations
 
-from msls.interpreter.facts.contracts import ContractBroken, Given
-from msls.rules.contracts._shared import refuse
+from msls.interpreter.facts.contracts import ContractBroken
+from msls.rules.contracts._shared import refuse, shown
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text
-from msls.values.dimensions import describe
-from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS753",
@@ -33,19 +31,21 @@ RULE = Rule(
 )
 
 SHAPE = Text("the shape {shape}", "形状 {shape}")
-BESIDE = Text("the shape {shape} beside {other}", "形状 {shape}（另一方为 {other}）")
-
-
-def _shown(given: Given) -> str:
-    value = given.value
-    return describe(value.shape) if isinstance(value, Tensor) else repr(given.about.value)
+SHAPES = Text("the shapes {shapes}", "形状 {shapes}")
+ITEMS = Text("{shape}", " {shape}")
+BESIDE = Text("{what} beside {other}", "{what}（另一方为 {other}）")
 
 
 @RULE.on(ContractBroken)
 def check(fact: ContractBroken, report: Report) -> None:
     clause = fact.clause
+    own = fact.given[clause.slot]
     if clause.sort == "rank":
-        refuse(fact, report, SHAPE.format(shape=_shown(fact.given[clause.slot])))
-    elif clause.sort in ("shape", "tie"):
-        own, other = (_shown(fact.given[slot]) for slot in (clause.slot, clause.others[0]))
-        refuse(fact, report, BESIDE.format(shape=own, other=other))
+        refuse(fact, report, SHAPE.format(shape=shown(own)))
+    elif clause.sort == "items" and fact.trait in ("ranks", "sizes"):
+        refuse(fact, report, SHAPES.format(shapes=shown(own)))
+    elif clause.sort in ("shape", "tie", "count"):
+        what = (SHAPE if own.about.shape else ITEMS).format(shape=shown(own))
+        if clause.others[0] != clause.slot:
+            what = BESIDE.format(what=what, other=shown(fact.given[clause.others[0]]))
+        refuse(fact, report, what)

@@ -43,3 +43,7 @@ def check(fact: ContractBroken, report: Report) -> None:
     elif clause.sort == "same dtype":
         own, other = (fact.given[slot].about.dtype for slot in (clause.slot, clause.others[0]))
         refuse(fact, report, BESIDE.format(dtype=own, other=other))
+    elif clause.sort == "items" and fact.trait == "dtypes":
+        dtypes = dict.fromkeys(item.dtype for item in fact.given[clause.slot].about.items or ())
+        own, other = [*filter(None, dtypes)][:2]
+        refuse(fact, report, BESIDE.format(dtype=other, other=own))
