@@ -26,7 +26,9 @@ _LOWER_LIMIT = re.compile(
 )
 _UPPER_LIMIT = re.compile(r"(?i), ?1(\.0*)? ?[\])]|(and|to|than|<=?) ?1(\.0*)?(?![\d.]\d|\d)")
 _LENGTH = re.compile(r"(?i)\blen(gth)?\b|tuple (of|with)|unpack|int numbers|size of|elements")
-_RANK = re.compile(r"(?i)rank|dim|\d-?D\b|(len\w*|size) of .{0,20}shape|shape.{0,12}(size|length)")
+_RANK = re.compile(
+    r"(?i)rank|dim|\d-?D\b|(len\w*|size) of .{0,20}shape|shape.{0,12}(size|length)|length of input"
+)
 _RELATION = re.compile(r"(?i)\bsame\b|match|broadcast|ax[ie]s|\[ ?-\d|perm")
 _REPEATS = re.compile(r"(?i)multiple times|duplicat|repeat|unique|twice|same dim|different")
 _AXIS = re.compile(r"(?i)(ax[ie]s|dim).*(range|\[ ?-\d)")

@@ -27,7 +27,7 @@ def _words_near(error: BaseException) -> set[str]:
     package = Path(mindspore.__file__).parent
     files = {Path(frame.f_code.co_filename) for frame, _ in traceback.walk_tb(error.__traceback__)}
     texts = [path.read_text("utf-8") for path in files if package in path.parents]
-    return set(re.findall(r"\b[a-z_][a-z0-9_]{1,40}\b", " ".join(texts)))
+    return set(re.findall(r"\b[a-z][a-z0-9_]{1,40}\b", " ".join(texts)))
 
 
 def hidden_keywords(trial: Trial) -> dict[str, Any] | None:
@@ -41,9 +41,10 @@ def hidden_keywords(trial: Trial) -> dict[str, Any] | None:
     words = _words_near(subject.last_error)
     if not words:
         return None
-    words |= set(dir(getattr(mindspore.context, "ms_ctx_param", None))) | set(subject.values)
+    words |= set(getattr(mindspore.context.ms_ctx_param, "__members__", ())) | set(subject.values)
     taken, whole = [], failure.message
-    for word in sorted(words):
+    # A context would let its own methods be overwritten.
+    for word in sorted(each for each in words if not each.startswith(("get_", "set_"))):
         other = trial.run({word: 1}, f"keyword {word}")
         if not other or other.message[:150] != whole.replace(NO_SUCH_STRING, word)[:150]:
             taken.append(word)

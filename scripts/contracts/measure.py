@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import inspect
+import json
 import random
 import re
 import warnings
@@ -42,7 +43,9 @@ _LEFT_ALONE = re.compile(
 )
 _COMPILES = re.compile(r"mindspore\.(nn|ops|mint|numpy|Tensor)\.")
 # Of CPU time for one API. What is not confirmed by then is not claimed.
-_SECONDS_COMMON, _SECONDS_OTHER, _SECONDS_COMPILED = 4.0, 1.5, 1.5
+_SECONDS_COMMON, _SECONDS_OTHER, _SECONDS_COMPILED = 4.0, 1.5, 1.0
+# Making one is slow, and it has many settings.
+_FOR_A_LAYER = 3
 _BREACHES_A_SEED = 12
 
 
@@ -78,13 +81,26 @@ def changes_state(name: str) -> bool:
     return not _COMPUTES.match(name) and not name.rpartition(".")[2][0].isupper()
 
 
+def _nearest_journal(folder: Path) -> dict[str, str]:
+    """Its lines, by their first word. A child parses only those that it needs."""
+    others = [path for path in folder.glob("*.jsonl") if re.fullmatch(r"\d+\.\d+", path.stem)]
+    others = [path for path in others if path.stem != RELEASE]
+    minor = version_of(RELEASE)[1]
+    others.sort(key=lambda path: abs(version_of(path.stem)[1] - minor - 0.1))
+    lines = others[0].read_text("utf-8").split("\n")[:-1] if others else []
+    return {line.partition(" ")[0]: line for line in lines}
+
+
 def measure(folder: Path, only: list[str], common_only: bool, seconds: float | None) -> None:
     common, rest = names_to_probe()
 
+    neighbour = _nearest_journal(folder)
+
     def work(name: str, announce: Announce) -> object:
-        return study(
-            name, announce, seconds or (_SECONDS_COMMON if name in common else _SECONDS_OTHER)
-        )
+        budget = _SECONDS_COMMON if name in common else _SECONDS_OTHER
+        budget *= _FOR_A_LAYER if re.match(r"mindspore\.nn\.[A-Z]", name) else 1
+        earlier = json.loads(neighbour.get(f'["{name}",', "[0, []]"))[1]
+        return study(name, announce, seconds or budget, earlier if type(earlier) is list else [])
 
     prepare()
     names = only or (common if common_only else common + rest)

@@ -17,7 +17,9 @@ from msls.knowledge.contracts.clauses import CALLED, Clause
 from msls.knowledge.contracts.tables import ANY_FORM, Contract, path_of
 from msls.knowledge.release import version_of
 
-_COUNTS = re.compile(r"(?i)inputs? (number|num|size)|number of inputs|missing \d required")
+_COUNTS = re.compile(
+    r"(?i)inputs? (number|num|size)|number of inputs|missing (\d|a) required|input args failed"
+)
 _NEEDED = re.compile(r"None|(?i:neither|must be (provided|specified|given))")
 _NO_OVERLOAD = "The valid calling should be"
 
@@ -73,7 +75,7 @@ def _one_argument_short(
         is_counted = bool(_COUNTS.search(message))
         was_none = notes["defaults"].get(short["slot"], {}).get("kind") == "None"
         if not (
-            was_none and _NEEDED.search(message)
+            (was_none and _NEEDED.search(message)) or "missing a required" in message
             if is_plain
             else is_counted or _NO_OVERLOAD in message
         ):

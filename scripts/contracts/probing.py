@@ -6,13 +6,15 @@ with those changed: a change that lets it pass is a *rescue*.
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import re
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
 import documents
-from evidence import NO_SUCH_STRING, template_of, unusable_words
+from evidence import NO_SUCH_STRING, Notes, template_of, unusable_words
 from keywords import hidden_keywords
 from seeds import seeds_of
 from shrinking import shrunk
@@ -38,9 +40,10 @@ _NEVER_RESCUED = re.compile(
 
 
 class Study:
-    """Of the seeds of one form."""
+    """Of the seeds of one form. `earlier` are the notes of a neighbouring release."""
 
-    def __init__(self, seeds: list[Subject], announce: Announce, seconds: float):
+    def __init__(self, seeds: list[Subject], announce: Announce, seconds: float, earlier: Notes):
+        self._earlier = earlier
         self._main, self._others = seeds[0], seeds[1:]
         self._trial = Trial(self._main, announce, seconds)
         self._try, self._passed = self._trial.run, self._trial.passed
@@ -79,12 +82,16 @@ class Study:
             for slot in [slot for slot in self._failed if slot not in given]:
                 self._confirm(slot)
             self._notes["results"] = self._trial.results()
-            self._notes["keywords"] = hidden_keywords(self._trial)
         except OutOfTime:
             self._notes["unfinished"] = True
         for slot, about in self._notes["slots"].items():
-            about["passed"] = sorted(self._passed[slot])
-        return None if self._main.run({})[0] else self._notes
+            about.setdefault("passed", sorted(self._passed[slot]))
+        if self._main.run({})[0]:
+            return None
+        # Last of all, as a context setter keeps whatever nonsense it is given.
+        with contextlib.suppress(OutOfTime):
+            self._notes["keywords"] = hidden_keywords(self._trial)
+        return self._notes
 
     def _shorten(self) -> None:
         shorter = self._main.without_last()
@@ -96,7 +103,8 @@ class Study:
                 "kinds": {
                     s: described(v)["kind"]
                     for s, v in self._values.items()
-                    if s in shorter.given and (s == RECEIVER or shorter.parts[-1].owns(s))
+                    if s in shorter.given
+                    and (shorter.parts[-1].owns(s) or (s == RECEIVER and is_tensor(v)))
                 },
                 "failure": failure,
             }
@@ -154,10 +162,25 @@ class Study:
         }
 
     def _confirm(self, slot: str) -> None:
+        """Where each variant fared as in the neighbouring release, its rescues are taken over."""
+        about, earlier = self._notes["slots"][slot], self._earlier.get("slots", {}).get(slot, {})
+        outcomes = [
+            (label, first.error, template_of(first.message), first.is_late, first.is_of_device)
+            for label, ((_, first), *_) in self._failed[slot].items()
+        ]
+        seen = repr([list(self._passed), sorted(self._passed[slot]), outcomes])
+        digest = zlib.crc32(seen.encode())
+        if earlier.get("digest") == digest:
+            about.update(refused=earlier["refused"], passed=earlier["passed"])
+        else:
+            self._seek_rescues(slot)
+        about["digest"] = digest
+
+    def _seek_rescues(self, slot: str) -> None:
         rescuers_of: dict[tuple[object, str], list[str]] = {}
         for label, failures in self._failed[slot].items():
             family, _, detail = label.partition(" ")
-            if family == "flag" or (family == "text" and detail != NO_SUCH_STRING):
+            if family in ("flag", "larger") or (family == "text" and detail != NO_SUCH_STRING):
                 continue
             is_between = family in ("int", "float") and detail not in _BOUNDARIES
             if self._passes_elsewhere(slot, label) or is_between:
@@ -228,6 +251,7 @@ class Study:
             for group, variant in itertools.product(filter(None, dict.fromkeys(groups)), variants):
                 yield {slot: variant.value, **{s: variant.edit(values[s]) for s in group}}
         peers = [each for each in others if kind_of(values[each]) == kind_of(values[slot])]
+        peers = [each for each in peers if RECEIVER not in (slot, each)]
         if family in ("kind", "int", "float", "type") and peers:
             yield dict.fromkeys([slot, *peers], first.value)
         for other in others:
@@ -280,7 +304,9 @@ def _richest_first(seeds: list[Subject]) -> list[Subject]:
     return sorted(seeds, key=lambda seed: sum(value is None for value in seed.values.values()))
 
 
-def study(name: str, announce: Announce, seconds: float) -> list[dict[str, Any]]:
-    forms = running_seeds(name, announce)
-    studies = (Study(seeds, announce, seconds / len(forms) ** 0.5).notes() for seeds in forms)
+def study(name: str, announce: Announce, seconds: float, earlier: list[Notes]) -> list[Notes]:
+    forms, studies = running_seeds(name, announce), []
+    for seeds in forms:
+        alike = next((each for each in earlier if tuple(each["forms"]) == seeds[0].forms), {})
+        studies.append(Study(seeds, announce, seconds / len(forms) ** 0.5, alike).notes())
     return [notes for notes in studies if notes]

@@ -69,6 +69,8 @@ class Relations(Evidence):
             return False
         if kind == "int":
             return {"1", "2", "3", "7"} <= set(self._passed(slot, "int"))
+        if kind in ("tuple", "list"):
+            return bool(self._passed(slot, "larger"))
         return kind in ("bool", "str") and not self._is_opaque(slot, deeply=True)
 
     def _ties(self) -> Iterator[tuple[Clause, bool]]:

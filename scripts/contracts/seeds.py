@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import contextlib
 import doctest
 import importlib
@@ -162,7 +163,13 @@ def seeds_of(name: str, announce: Callable[[str], bool], even_failed: bool = Fal
     if recorder.function and not sources["example"]:
         sources["example"] = _documented_example(f"mindspore.ops.{name.rpartition('.')[2]}")
     for source in (source for title, source in sources.items() if announce(title)):
-        scope = {"mindspore": mindspore, "ms": mindspore, "np": np, **vars(mindspore)}
+        scope = {
+            **vars(mindspore),
+            **vars(builtins),
+            "mindspore": mindspore,
+            "ms": mindspore,
+            "np": np,
+        }
         scope.update(_member_=recorder.member, _callee_=recorder.callee, __name__="example")
         scope["_skip_"] = lambda *_, **__: None
         with contextlib.suppress(_Enough, SyntaxError):

@@ -84,7 +84,7 @@ class Trial:
             texts += sort == "text"
             # Where anything passes for a flag, flipping it has said all.
             is_other_kind = sort == "kind" and own != "bool" and detail in _TELLING_KINDS
-            if sort == "flag" or is_other_kind or (sort == "text" and texts <= 6):
+            if sort in ("flag", "larger") or is_other_kind or (sort == "text" and texts <= 6):
                 yield variant.value
             elif label in ("int 0", "int 2", "float 0.0", "float 1.0"):
                 if variant.value != self.values[slot]:

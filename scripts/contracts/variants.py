@@ -104,6 +104,7 @@ def _sequence_variants(value: Any) -> Iterator[Variant]:
         yield Variant("item float", same([*value[:-1], float(value[-1])]), is_twin=True)
         yield Variant("item float", same(map(float, value)), is_twin=True)
         yield Variant("items repeated", same([value[0], value[0], *value[2:]]))
+        yield Variant("larger items", same(item + 1 for item in value))
         for number in (-50, -2, -1, 0):
             for at in range(min(len(value), 5)):
                 yield Variant(f"each {number}", same([*value[:at], number, *value[at + 1 :]]))
