@@ -30,7 +30,9 @@ def main() -> int:
         "--only", nargs="+", default=[], metavar="API", help="measure these anew, such as nn.Dense"
     )
     parser.add_argument("--seconds", type=float, help="of CPU time for each API")
-    parser.add_argument("--mode", choices=["pynative", "compiled"], help="measure only this one")
+    parser.add_argument(
+        "--part", choices=["pynative", "compiled", "sequences"], help="measure only this"
+    )
     parser.add_argument("--apis", type=int, default=40, help="recheck so many")
     parser.add_argument("--seed", type=int, default=1, help="chooses those to recheck")
     options = parser.parse_args()
@@ -44,10 +46,12 @@ def main() -> int:
     steps = importlib.import_module("measure")
     if options.step == "recheck":
         return int(steps.recheck(journals, only, options.apis, options.seed))
-    if options.mode != "compiled":
+    if options.part in (None, "pynative"):
         steps.measure(journals, only, options.common, options.seconds)
-    if options.mode != "pynative":
+    if options.part in (None, "compiled"):
         steps.measure_compiled(journals, only)
+    if options.part in (None, "sequences") and not only:
+        steps.measure_sequences(journals)
     return 0
 
 

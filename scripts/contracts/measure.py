@@ -16,6 +16,7 @@ from packing import contracts_of
 from probing import study
 from rechecking import confirmed_in_compiled, sample
 from seeds import own_examples, resolve
+from sequences import refusals_of, templates
 from subjects import API, RELEASE
 from supervisor import read_journal, work_through
 from trial import Announce
@@ -120,6 +121,12 @@ def measure_compiled(folder: Path, only: list[str]) -> None:
     prepare()
     names = [n for n in only or names_to_probe()[0] if n in studies and _COMPILES.match(n)]
     work_through(names, work, folder / f"{RELEASE}-compiled.jsonl", changes_state)
+
+
+def measure_sequences(folder: Path) -> None:
+    prepare()
+    journal = folder / f"{RELEASE}-sequences.jsonl"
+    work_through(list(templates()), lambda key, _: refusals_of(key), journal, lambda _: False)
 
 
 def recheck(folder: Path, only: list[str], count: int, seed: int) -> int:

@@ -13,9 +13,10 @@ from evidence import Notes, argument_of
 from results import Results
 from supervisor import read_journal
 
+from msls.knowledge.contracts import sequences
 from msls.knowledge.contracts.clauses import CALLED, Clause
 from msls.knowledge.contracts.tables import ANY_FORM, Contract, path_of
-from msls.knowledge.release import version_of
+from msls.knowledge.release import MEASURED, label_of, version_of
 
 _COUNTS = re.compile(
     r"(?i)inputs? (number|num|size)|number of inputs|missing (\d|a) required|input args failed"
@@ -158,8 +159,20 @@ def _breadth(form: dict[str, Any]) -> tuple[bool, bool]:
     return ANY_FORM in form["forms"], not form["forms"][-1]
 
 
+def _sequence_table(journals: Path) -> str:
+    """A behaviour's timeline has steps only at the releases whose API is tabled."""
+    rows: dict[str, dict[str, dict[str, Any]]] = {}
+    for release in map(label_of, sorted(MEASURED)):
+        for key, refusals in read_journal(journals / f"{release}-sequences.jsonl").items():
+            name, place = key.split()
+            if isinstance(refusals, dict) and "error" not in refusals:
+                rows.setdefault(name, {}).setdefault(place, {})[release] = refusals
+    lines = (f"{name}\t{json.dumps(rows[name], separators=(',', ':'))}\n" for name in sorted(rows))
+    return "".join(lines)
+
+
 def pack(journals: Path) -> None:
-    releases = [path.stem for path in journals.glob("*.jsonl") if "compiled" not in path.stem]
+    releases = [path.stem for path in journals.glob("*.jsonl") if "-" not in path.stem]
     releases.sort(key=version_of)
     entries: dict[str, dict[str, dict[str, Any]]] = {}
     for release in releases:
@@ -183,5 +196,6 @@ def pack(journals: Path) -> None:
         listed = sorted(forms.values(), key=_breadth)
         line = json.dumps(listed, separators=(",", ":"))
         files[path_of(key)] = f"{files.get(path_of(key), '')}{key}\t{line}\n"
+    files[sequences.TABLE] = _sequence_table(journals)
     for path, text in files.items():
         path.write_text(text, "utf-8")

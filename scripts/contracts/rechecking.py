@@ -19,12 +19,12 @@ from subjects import Subject
 from trial import Announce
 from variants import kind_variants, value_variants
 
-from msls.knowledge.contracts.clauses import Argument, Clause
+from msls.knowledge.contracts.clauses import RECEIVER, Argument, Clause
 from msls.knowledge.contracts.tables import Contract
 from samples import described, is_tensor
 
 # Compiling is slow, so only the traits that people's slips have are tried.
-_RARE_TRAITS = frozenset("str dtype class Cell uint8 int8 int16 complex64 6 7 8 <-1".split())
+_RARE_TRAITS = frozenset("dtype class Cell int8 int16 complex64 6 7 8 <-1".split())
 _numbers = itertools.count()
 
 
@@ -64,8 +64,10 @@ def breaches(subject: Subject, contracts: list[Contract]) -> Iterator[Breach]:
         if tuple(contract.forms) != subject.forms[: len(contract.forms)]:
             continue
         seen = set()
-        for slot in subject.values.keys() & {clause.slot for clause in contract.clauses}:
+        for slot in sorted(subject.values.keys() & {clause.slot for clause in contract.clauses}):
             for value in _other_values(subject.values[slot]):
+                if slot == RECEIVER and not is_tensor(value):
+                    continue
                 arguments = {**given, slot: _argument(value)}
                 for clause in contract.watching(slot).get(arguments[slot].kind, ()):
                     trait = clause.broken_by(arguments[slot], arguments.get)
@@ -103,14 +105,14 @@ def confirmed_in_compiled(
     name: str, contracts: list[Contract], announce: Announce, seconds: float
 ) -> list[str]:
     confirmed = []
-    deadline = time.process_time() + seconds
-    for subject, *_ in running_seeds(name, announce):
+    forms = running_seeds(name, announce)
+    for subject, *_ in forms:
         last = [each for each in contracts if len(each.forms) == len(subject.forms)]
         wanted = [each for each in breaches(subject, last) if each.trait not in _RARE_TRAITS]
         wanted.sort(key=lambda each: (each.clause.only_on_cpu, each.trait in ("None", "bool")))
         if not wanted or not announce("control") or subject.run({}, _compiled)[0]:
             continue
-        found = []
+        found, deadline = [], time.process_time() + seconds / len(forms) ** 0.5
         for contract, clause, trait, changes in wanted:
             if time.process_time() < deadline and announce(f"{clause.slot} {clause.sort}"):
                 failure = subject.run(changes, _compiled)[0]

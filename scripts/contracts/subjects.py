@@ -191,7 +191,7 @@ class Subject:
             self.last_error = error
             self._built = self._built if isinstance(error, (TypeError, ValueError)) else None
             message = " ".join(re.split(r"-{20,}\s+- C\+\+ Call", str(error))[0].split())
-            _drain()
+            drain()
             message = message.replace("-" * 10, "")[:400]
             return Failure(type(error).__name__, message, is_late, _is_of_device(error)), None
         return None, result
@@ -216,7 +216,7 @@ def _read(result: Any) -> None:
     _pynative_executor.sync()
 
 
-def _drain() -> None:
+def drain() -> None:
     """So that the next probe is not blamed for this one."""
     try:
         _pynative_executor.sync()

@@ -21,7 +21,7 @@ _POLL_SECONDS = 0.05
 # Counted in polls, so that pausing the whole run does not look like a hang.
 _PATIENCE = 120
 _MOST_CRASHES = 4
-_APIS_A_CHILD = 25
+_APIS_A_CHILD = 40
 _BOARD_BYTES = 512
 
 

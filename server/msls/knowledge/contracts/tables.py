@@ -71,12 +71,15 @@ def _content(path: Path) -> bytes:
     return b"\n" + path.read_bytes()
 
 
+def line_in(path: Path, name: str) -> Any:
+    content, key = _content(path), f"\n{name}\t".encode()
+    start = content.find(key) + 1
+    return start and json.loads(content[start + len(key) - 1 : content.index(b"\n", start)])
+
+
 @cache
 def entry_of(name: str) -> list[dict[str, Any]]:
-    content, key = _content(path_of(name)), f"\n{name}\t".encode()
-    start = content.find(key) + 1
-    line = content[start + len(key) - 1 : content.index(b"\n", start)] if start else b"[]"
-    return list(json.loads(line))
+    return line_in(path_of(name), name) or []
 
 
 def clause_of(fields: list[Any]) -> Clause:

@@ -26,8 +26,8 @@ from msls.fixes.expressions import in_tuple, is_literal, list_as_tuple, only_ite
 from msls.fixes.fix import Fix, MaybeChange, surround, transform
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Api
-from msls.knowledge.argument_forms import ArgumentForms, argument_forms
 from msls.knowledge.behaviours import ALWAYS_RAISES, SEPARATE_TENSORS, TAKE_ONE_SHAPE
+from msls.knowledge.contracts.sequences import ArgumentForms, argument_forms
 from msls.knowledge.effects import Effect, Mode
 from msls.knowledge.release import Release
 from msls.rules.report import Report

@@ -1,27 +1,20 @@
-"""Record which forms (scalar, tuple, list, nested) each built-in argument refuses.
+"""Probes the arguments of `sequences.txt` as a scalar, a tuple, a list and nested, in both modes.
 
-    PYTHON_WITH_MINDSPORE scripts/measure_argument_forms.py
-
-Each line of `argument_forms.txt` is run with each form, in graph and in PyNative mode. The
-outcomes for this release replace its earlier ones in `knowledge/tables/argument-forms.json`.
+Unlike the other probes, these also find what only graph mode refuses.
 """
 
 from __future__ import annotations
 
 import ast
-import json
-import os
+import itertools
 import runpy
-import signal
-import tempfile
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-import mindspore
+from subjects import drain
 
-HERE = Path(__file__).parent
-TABLE = HERE.parent / "server/msls/knowledge/tables/argument-forms.json"
-RELEASE = ".".join(mindspore.__version__.split(".")[:2])
+_numbers = itertools.count()
 SLOT = "SLOT"
 SCRIPT = """
 import mindspore as ms, numpy as np
@@ -81,25 +74,33 @@ def split_template(template: str) -> tuple[str, str, str, str | int]:
 
 def runs(script: str) -> bool | None:
     """None where the failure says nothing of the argument, such as a missing kernel."""
-    with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "probe.py").write_text(script, encoding="utf-8")
-        pid = os.fork()
-        if pid == 0:
-            os.chdir(scratch)
-            for descriptor in (1, 2):
-                os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
-            signal.alarm(60)
-            try:
-                runpy.run_path(os.path.join(scratch, "probe.py"))
-            except Exception as error:
-                about_device = ("unsupported op", "unregistered", "kernel select", "cpu")
-                os._exit(2 if any(word in str(error).lower()[:400] for word in about_device) else 1)
-            os._exit(0)
-        return {0: True, 1: False}.get(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+    # The compiler reads the source, and remembers it by its file's name.
+    path = Path(f"sequence{next(_numbers)}.py").resolve()
+    path.write_text(script, encoding="utf-8")
+    try:
+        runpy.run_path(str(path))
+    except Exception as error:
+        drain()
+        about_device = ("unsupported op", "unregistered", "kernel select", "cpu")
+        return None if any(word in str(error).lower()[:400] for word in about_device) else False
+    return True
 
 
-def measure(made: str, called: str, forms: dict[str, object]) -> dict[str, str] | None:
+@cache
+def templates() -> dict[str, tuple[str, str, dict[str, object]]]:
+    """By the API and the place of its argument."""
+    found = {}
+    for line in Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines():
+        if line and not line.startswith("#"):
+            template, samples = line.split("  <-  ")
+            made, called, api, place = split_template(template.strip())
+            found[f"{api} {place}"] = made, called, forms_of(ast.literal_eval(f"({samples},)"))
+    return found
+
+
+def refusals_of(key: str) -> dict[str, str] | None:
     """For each form, the modes that refuse it. None unless some form runs in both."""
+    made, called, forms = templates()[key]
     refusals = dict.fromkeys(forms, "")
     for form, sample in forms.items():
         for mode, letter in ((0, "G"), (1, "P")):
@@ -107,26 +108,3 @@ def measure(made: str, called: str, forms: dict[str, object]) -> dict[str, str] 
             if runs(script) is False:
                 refusals[form] += letter
     return refusals if "" in refusals.values() else None
-
-
-def main() -> None:
-    measured = {}
-    for line in (HERE / "argument_forms.txt").read_text(encoding="utf-8").splitlines():
-        if line and not line.startswith("#"):
-            template, samples = line.split("  <-  ")
-            made, called, api, place = split_template(template.strip())
-            forms = forms_of(ast.literal_eval(f"({samples},)"))
-            measured[f"{api} {place}"] = measure(made, called, forms)
-
-    table = json.loads(TABLE.read_text(encoding="utf-8")) if TABLE.exists() else {}
-    rows = []
-    for key, refusals in measured.items():
-        releases = {r: known for r, known in table.get(key, {}).items() if r != RELEASE}
-        if refusals is not None:
-            releases[RELEASE] = refusals
-        rows.append(f'"{key}":{json.dumps(dict(sorted(releases.items())), separators=(",", ":"))}')
-    TABLE.write_text("{\n" + ",\n".join(rows) + "\n}\n", encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main()

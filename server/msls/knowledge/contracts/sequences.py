@@ -1,13 +1,14 @@
-"""Which built-in arguments need a tuple, a list or a scalar, from the measured table."""
+"""Which built-in arguments need a tuple, a list or a scalar, in each mode."""
 
 from __future__ import annotations
 
-import json
 from functools import cache
 from typing import NamedTuple
 
-from msls.knowledge.api.tables import TABLES
+from msls.knowledge.contracts.tables import FOLDER, line_in
 from msls.knowledge.effects import Behaviour, Effect
+
+TABLE = FOLDER / "sequences.tsv"
 
 
 class ArgumentForms(NamedTuple):
@@ -15,20 +16,6 @@ class ArgumentForms(NamedTuple):
 
     place: int | str
     forms: dict[str, Behaviour]
-
-
-@cache
-def _table() -> dict[str, dict[str, dict[str, str]]]:
-    return dict(json.loads((TABLES / "argument-forms.json").read_text(encoding="utf-8")))
-
-
-@cache
-def _measured_places() -> dict[str, list[str]]:
-    places: dict[str, list[str]] = {}
-    for key in _table():
-        api, place = key.split()
-        places.setdefault(api, []).append(place)
-    return places
 
 
 def _effects(refusing_modes: str) -> tuple[Effect, Effect]:
@@ -39,8 +26,7 @@ def _effects(refusing_modes: str) -> tuple[Effect, Effect]:
 @cache
 def argument_forms(api: str) -> tuple[ArgumentForms, ...]:
     arguments = []
-    for place in _measured_places().get(api, ()):
-        releases = _table()[f"{api} {place}"]
+    for place, releases in (line_in(TABLE, api) or {}).items():
         forms = {
             form: Behaviour({label: _effects(row[form]) for label, row in releases.items()})
             for form in next(iter(releases.values()), ())
