@@ -42,6 +42,8 @@ def main() -> int:
         importlib.import_module("packing").pack(journals)
         return 0
     os.environ.update(GLOG_v="4", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    # With more cores, MindSpore's idle threads would spin on them.
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     only = [f"mindspore.{name}" for name in options.only]
     steps = importlib.import_module("measure")
     if options.step == "recheck":

@@ -46,7 +46,7 @@ _COMPILES = re.compile(r"mindspore\.(nn|ops|mint|numpy|Tensor)\.")
 # Of CPU time for one API. What is not confirmed by then is not claimed.
 _SECONDS_COMMON, _SECONDS_OTHER, _SECONDS_COMPILED = 4.0, 1.5, 1.0
 # Making one is slow, and it has many settings.
-_FOR_A_LAYER = 3
+_FOR_A_LAYER = 2
 _BREACHES_A_SEED = 12
 
 

@@ -28,7 +28,6 @@ from samples import described, is_tensor, kind_of
 _MOST_FORMS = 9
 _MOST_WORDS = 80
 _BOUNDARIES = ("-50", "-2", "-1", "0", "-0.001", "0.0", "1.0", "1.001")
-# To save time, variants of one group that fail alike are taken to be rescued alike.
 _GROUPS = re.compile(
     r"(kind (?:str|dtype|class|Cell))|(kind (?:tuple|list))|(d?type u?int\d+)|(d?type float\d+)|"
     r"(rank [3-6])|(length [3-8])|((?:int|each) -(?:50|2))"
@@ -195,8 +194,7 @@ class Study:
                     break
                 jointly.append(failure)
             is_joint = bool(rescuers)
-            group = _GROUPS.fullmatch(label)
-            key = (group.lastindex if group else label, template_of(first.message))
+            key = (self._group(label, first), template_of(first.message))
             if self._main.is_primitive and _NEVER_RESCUED.fullmatch(label):
                 rescuers_of[key] = []
             if not is_joint and key not in rescuers_of:
@@ -209,6 +207,14 @@ class Study:
                 "rescuers": rescuers or rescuers_of[key],
                 "indifferent": [] if is_joint else self._indifferent(changes, first),
             }
+
+    def _group(self, label: str, failure: Failure) -> object:
+        """To save time, variants of one group that fail alike are taken to be rescued alike."""
+        is_by_validator = self._main.is_class and not failure.is_late
+        if is_by_validator and label != "kind None":
+            return label.partition(" ")[0]
+        group = _GROUPS.fullmatch(label)
+        return group.lastindex if group else label
 
     def _indifferent(self, changes: Changes, failure: Failure) -> list[str]:
         """Switches with positions that fail anyway, but in which this failure still comes first."""

@@ -121,9 +121,8 @@ class Subject:
         self.then = seed.then and Part(f"{name}.__call__", seed.then, CALLED)
         self.parts = [part for part in (self.first, self.then) if part]
         self._target = resolve(name)
-        self.is_primitive = inspect.isclass(self._target) and issubclass(
-            self._target, mindspore.ops.Primitive
-        )
+        self.is_class = inspect.isclass(self._target)
+        self.is_primitive = self.is_class and issubclass(self._target, mindspore.ops.Primitive)
         self._built: Any = None
         self.values: dict[str, Any] = {} if seed.receiver is None else {RECEIVER: seed.receiver}
         for part in self.parts:
