@@ -20,6 +20,7 @@ _WORDS = {
     "Parameter": "tensor|parameter|array_like",
     "ndarray": "ndarray|numpy|array_like|iterable",
     "dtype": "dtype|mstype",
+    "numpy.dtype": "numpy|np\\.",
     "Cell": "cell|callable|function",
     "class": "class(?!:)|callable|function|type",
 }

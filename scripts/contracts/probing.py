@@ -122,7 +122,9 @@ class Study:
             self._try_each(slot, receiver_variants(value))
         self._try_each(slot, value_variants(value))
         for label, other in list(self._passed[slot].items()):
-            if label in ("kind int", "kind float", "kind tuple") and not is_tensor(value):
+            if label == "kind dtype" and "dtype" in kinds:
+                self._try_each(slot, itertools.islice(value_variants(other.value), 2))
+            elif label in ("kind int", "kind float", "kind tuple") and not is_tensor(value):
                 self._try_each(slot, value_variants(other.value))
         if isinstance(value, str) or "str" in kinds:
             self._vary_text(slot, text, about)

@@ -51,6 +51,8 @@ def kind_of(value: Any) -> str:
         return type(value).__name__
     if isinstance(value, mindspore.dtype.Type):
         return "dtype"
+    if isinstance(value, np.dtype) or (inspect.isclass(value) and issubclass(value, np.generic)):
+        return "numpy.dtype"
     if isinstance(value, mindspore.nn.Cell):
         return "Cell"
     return "class" if inspect.isclass(value) else "other"

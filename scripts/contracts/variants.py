@@ -84,6 +84,9 @@ def value_variants(value: Any) -> Iterator[Variant]:
     elif kind in ("int", "float"):
         yield from (Variant(f"{kind} {n}", n) for n in (INTS if kind == "int" else FLOATS))
     elif kind == "dtype":
+        own = str(value).lower() if str(value).lower() in DTYPES else "float32"
+        for twin in (np.dtype(own).type, np.dtype(own)):
+            yield Variant("kind numpy.dtype", twin, is_twin=True)
         for name in DTYPES:
             yield Variant(f"type {name}", getattr(mindspore, name.replace("bool", "bool_")))
     elif kind in ("tuple", "list") and value:

@@ -98,11 +98,22 @@ def _run_defined(
             )
             junction = Junction(machine.heap)
             machine.gradients.barriers.clear()
+            _forget_what_is_rebound_after(machine, definition)
             with machine.under(context):
                 run(assumed)
                 _run_postponed(machine)
                 _run_defined(machine, seen, costly, depth + 1)
             junction.abandon()
+
+
+def _forget_what_is_rebound_after(machine: MindSporeMachine, definition: Class | Function) -> None:
+    """A notebook uses `net` for many things, and the last need not be what a definition meant."""
+    module = machine.main
+    for name, (*earlier, last) in module.source.index.top.rebound.items():
+        if any(binding.by is definition.node for binding in earlier):
+            machine.heap.write(module, name, definition)
+        elif last.by.start > definition.node.end:
+            machine.heap.write(module, name, UNKNOWN)
 
 
 def _run_function(

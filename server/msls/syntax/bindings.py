@@ -125,6 +125,16 @@ class ScopeIndex:
         return {name: sorted(each, key=lambda b: b.target.start) for name, each in found.items()}
 
     @cached_property
+    def rebound(self) -> dict[str, list[Binding]]:
+        """The names that are bound more than once, and not by imports alone."""
+        return {
+            name: each
+            for name, each in self.bindings.items()
+            if len(each) > 1
+            and not all(isinstance(b.by, (tree.Import, tree.ImportFrom)) for b in each)
+        }
+
+    @cached_property
     def outer_names(self) -> frozenset[str]:
         """Those that it declares `global` or `nonlocal`."""
         return frozenset(n for k in self.of_kind(tree.Keyword) for n in k.names)

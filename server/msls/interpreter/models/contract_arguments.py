@@ -13,6 +13,7 @@ from msls.values.objects import Class, External, Instance, ListValue, derives_fr
 from msls.values.plain import Const, DType, Scalar, TupleValue
 from msls.values.tensors import Role, Tensor
 
+_NUMPY_DTYPES = {name for name in DTYPE_NAMES if name.startswith("numpy.")}
 _KINDS = {type(None): "None", bool: "bool", int: "int", float: "float", str: "str"}
 
 
@@ -28,11 +29,15 @@ def kind_of(value: Value, api: Api) -> str:
         return "list" if isinstance(value, ListValue) else "tuple"
     if isinstance(value, Instance):
         return "Cell" if value.is_a(CELL) and _is_only_a_cell(value) else ""
+    if isinstance(value, External) and value.name in _NUMPY_DTYPES:
+        return "numpy.dtype"
     if isinstance(value, External) and (symbol := api.symbol(value.name)):
         return {"dtype": "dtype", "cell": "class"}.get(symbol.kind, "")
     if isinstance(value, Class):
         return "class" if derives_from(value.mro, CELL) else ""
-    return "dtype" if isinstance(value, DType) and not value.from_numpy else ""
+    if isinstance(value, DType):
+        return "numpy.dtype" if value.from_numpy else "dtype"
+    return ""
 
 
 def _is_only_a_cell(cell: Instance) -> bool:
@@ -46,7 +51,7 @@ def described(value: Value, api: Api, is_item: bool = False) -> Argument:
         return Argument(kind, value.value)
     if isinstance(value, Tensor):
         return Argument(kind, ..., value.shape, value.dtype) if kind else NOT_KNOWN
-    if kind == "dtype":
+    if kind.endswith("dtype"):
         name = value.name if isinstance(value, (DType, External)) else None
         return Argument(kind, DTYPE_NAMES.get(name or "", name) or ...)
     if not is_item and (items := items_of(value)) is not None:

@@ -164,6 +164,9 @@ def check_attribute(fact: AttributeOfNonTensor, report: Report) -> None:
     # A list of anything else is plain Python.
     if isinstance(owner, ListValue) and not _holds_tensors(owner):
         return
+    # A ParameterTuple is a tuple with this one method more.
+    if isinstance(owner, TupleValue) and name == "clone":
+        return
     if not is_guarded(site, name, report.query):
         _report(ALWAYS_RAISES, ATTRIBUTE, owner, site.at(node.value), site, report, name=name)
 

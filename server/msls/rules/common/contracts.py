@@ -19,6 +19,7 @@ KINDS = {
     "Tensor": Text("a Tensor", "Tensor"),
     "ndarray": Text("a NumPy array", "NumPy 数组"),
     "dtype": Text("a dtype", "dtype"),
+    "numpy.dtype": Text("a NumPy dtype", "NumPy 的 dtype"),
     "Cell": Text("a Cell", "Cell 实例"),
     "class": Text("a class", "类"),
 }

@@ -71,6 +71,9 @@ def _fix(fact: ContractBroken, report: Report) -> Fix | None:
         return other and Fix(SWAP, combine(replace(site, other.text), replace(other, site.text)))
     if about.kind == "class":
         return Fix(INSTANTIATE, with_suffix(site, "()")) if "Cell" in accepted else None
+    if about.kind == "numpy.dtype" and "dtype" in accepted and isinstance(about.value, str):
+        own = report.spell(site, f"mindspore.{about.value.replace('bool', 'bool_')}")
+        return Fix(WRITE.format(text=own.text), combine(replace(site, own.text), own.import_change))
     if conversion := _number_fix(about, site, accepted) or _sequence_fix(about, site, accepted):
         return conversion
     if "Tensor" in accepted and about.kind in ("ndarray", "list", *_NUMBERS):
