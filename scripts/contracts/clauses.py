@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from evidence import Evidence, Refusal, argument_of
+from evidence import NO_SUCH_STRING, Evidence, Refusal, argument_of
 from relations import Relations
 from texts import Texts
 
@@ -17,6 +17,7 @@ _FAMILIES.append(("float16", "float32", "float64"))
 _DTYPES = [name for family in _FAMILIES for name in family]
 _NUMBERS = {"int", "float", "bool"}
 _OF_DTYPES = re.compile(r"same|Float\d\d|Int\d\d|Bool\b")
+_OF_STRINGS = re.compile(r"(?i)\bstr(ing)?\b")
 _OF_TENSORS = ("rank", "shape", "tie", "axis", "dtype", "same dtype", "count", "items")
 # A failure is put down to a limit of this sort only if its message speaks of one.
 _LOWER_LIMIT = re.compile(
@@ -75,6 +76,9 @@ class Drawing(Evidence):
             if kind not in {"Parameter", *documented, *seen, *passed}
             if refusal.is_twin or refusal.is_about_type or (kind == "None" and documented)
         }
+        if "str" in refused and refused["str"].says(NO_SUCH_STRING):
+            # It may be this string alone that means nothing to it.
+            refused = {k: r for k, r in refused.items() if k != "str" or r.says(_OF_STRINGS)}
         # A Cell of another class might do, as might a sequence of other things.
         may_take_objects = "other" in seen or re.search("rate|lr|decay|init|fn|func|optim", slot)
         if may_take_objects or (not documented and "Tensor" not in seen):

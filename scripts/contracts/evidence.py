@@ -10,6 +10,7 @@ from msls.knowledge.contracts.clauses import CALLED, RECEIVER, Argument, Clause
 
 Notes = dict[str, Any]
 NO_SUCH_STRING = "zzq"
+_OF_TYPES = re.compile(r"(?i)\btype\b|must be (an? )?(callable|str|bool|tuple|list|Tensor)")
 
 
 def argument_of(about: Notes) -> Argument:
@@ -40,7 +41,7 @@ class Refusal:
     @property
     def is_about_type(self) -> bool:
         return all(
-            error in ("TypeError", "AttributeError") or re.search(r"(?i)\btype\b", message)
+            error in ("TypeError", "AttributeError") or _OF_TYPES.search(message)
             for error, message, *_ in self.failures
         )
 

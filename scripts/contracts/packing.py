@@ -112,7 +112,7 @@ def _in_any_form(contracts: list[Contract], studies: list[Notes]) -> Iterator[Co
             if keyword in each.forms[0].split()
         ]
         is_documented = any(s["slots"].get(keyword, {}).get("documented") for s in studies)
-        if is_documented and all(own):
+        if all(own) and (is_documented or own[0][0].accepted == ("bool",)):
             traits = frozenset.intersection(*(first.traits for first, *_ in own))
             clauses += [own[0][0]._replace(traits=traits)] if traits else []
     yield from [Contract([ANY_FORM], [[]], clauses)] if clauses else []

@@ -12,6 +12,8 @@ from evidence import Evidence, Notes, Refusal
 from msls.knowledge.contracts.clauses import Clause
 
 _OF_COUNTS = re.compile(r"(?i)rank|dim|len|shape|number of elements")
+# Only the product of the sizes has to agree.
+_OF_PRODUCTS = re.compile(r"(?i)proposed_shape|reshape|product|numel|number of elements")
 _NO_REFUSAL = {"failures": [], "jointly": [], "rescuers": [], "joint": False, "twin": False}
 
 
@@ -78,7 +80,10 @@ class Relations(Evidence):
         for tie in self._notes["ties"]:
             # A third number may be equal by chance, and need only divide the others.
             is_plain = len(tie["sizes"]) == 2 or all(axis is not None for _, axis in tie["sizes"])
-            if is_plain and all(each and each[0] != "Skipped" for each in tie["failures"]):
+            are_telling = all(
+                f and not _OF_PRODUCTS.search(f[1]) and f[0] != "Skipped" for f in tie["failures"]
+            )
+            if is_plain and are_telling:
                 for (first, one), (second, other) in itertools.combinations(tie["sizes"], 2):
                     if (first != second or len(tie["sizes"]) == 2) and (one, other) != (None, None):
                         by_pair.setdefault((first, second), []).append((one, other, tie))

@@ -39,7 +39,8 @@ class Texts(Evidence):
         minds_case = any(each.swapcase() in refused_alike for each in passed)
         if not minds_case:
             allowed = {each.lower() for each in allowed}
-        named = {word.lower() for word in about["mentioned"] + (passed if is_listed else [])}
+        # The strings of all enums are converted alike, so more pass than make sense.
+        named = {w.lower() for w in about["mentioned"] + ([] if "to enum" in message else passed)}
         shown = sorted(word for word in allowed if word.lower() in named)
         traits = dict.fromkeys(["other", "case"] if minds_case else ["other"], refusal)
         tolerated = tuple(sorted(allowed.difference(shown)))

@@ -18,6 +18,7 @@ from msls.knowledge.contracts.clauses import CALLED, NOT_KNOWN, RECEIVER, Argume
 from msls.knowledge.contracts.tables import ANY_FORM, Contract, contracts_in, form_of, measured_in
 from msls.knowledge.release import Version
 from msls.knowledge.traits import traits_of
+from msls.operators import OPERATORS
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import Instance
@@ -189,6 +190,8 @@ def _confirmed(
     on_cpu = machine.device_target == "CPU"
     if (clause.only_on_cpu and not on_cpu) or _is_altered(machine, use, clause, trait):
         return None
+    if _is_known_better(use, contract, clause):
+        return None
     refusals = {
         version: _refusal_in(use, version, clause, on_cpu) for version in measured_in(use.name)
     }
@@ -237,6 +240,14 @@ def _is_altered(machine: MindSporeMachine, use: _Use, clause: Clause, trait: str
     return is_cast or (
         rests_on_weights and bool(traits_of(use.name.removesuffix(".__call__")).weights)
     )
+
+
+def _is_known_better(use: _Use, contract: Contract, clause: Clause) -> bool:
+    """A shape function knows its axes, and ranks that only several changes together make valid."""
+    if clause.sort not in ("axis", "rank") or use.name.removesuffix(".__call__") not in OPERATORS:
+        return False
+    tensors = [value for value in use.values(contract).values() if isinstance(value, Tensor)]
+    return clause.sort == "axis" or len(tensors) > 1
 
 
 def _swap(use: _Use, contract: Contract, clause: Clause, values: Mapping[str, Value]) -> str | None:
