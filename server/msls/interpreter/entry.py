@@ -8,6 +8,7 @@ from functools import partial
 from msls.interpreter.facts.context import Context
 from msls.interpreter.facts.python import ClassEvaluated, ModuleEvaluated
 from msls.interpreter.models.assumed_inputs import arguments_for, cell_inputs, has_hints
+from msls.interpreter.models.input_comment import input_comment
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.python import attributes, calls, modules
 from msls.interpreter.state.cells import is_parameter
@@ -87,6 +88,8 @@ def _run_defined(
         else:
             run = partial(_run_function, machine, Signature(definition, ()), costly)
             entries = [Signature(definition, ())]
+        if _is_checked(machine, definition):
+            continue
         can_assume = any(entry and has_hints(entry.function) for entry in entries)
         for assumed in (False, True) if can_assume else (False,):
             site = Site(machine.main.source, definition.node)
@@ -104,6 +107,25 @@ def _run_defined(
                 _run_postponed(machine)
                 _run_defined(machine, seen, costly, depth + 1)
             junction.abandon()
+
+
+def _is_checked(machine: MindSporeMachine, definition: Class | Function) -> bool:
+    """Whether the script has been through all of it, knowing no less than would be known alone."""
+    coverage = machine.coverage
+    functions = [definition] if isinstance(definition, Function) else []
+    if isinstance(definition, Class):
+        mro = (definition, *definition.mro)
+        construct = attributes.class_attribute(machine, mro, "construct")
+        if not isinstance(construct, Function) or input_comment(construct):
+            return False
+        functions = [construct, *coverage.methods.get(definition, ())]
+    return all(function.site in coverage.called for function in functions) and all(
+        statement in coverage.checked
+        for function in functions
+        for top in function.body
+        for statement in tree.walk_statements(top)
+        if isinstance(statement, tree.Stmt)
+    )
 
 
 def _forget_what_is_rebound_after(machine: MindSporeMachine, definition: Class | Function) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -76,6 +76,8 @@ class Construction(Value):
         self.held = tuple([value for value in call.values if isinstance(value, Object)])
         self._settings: Settings | None = None
         self._untyped: Settings | None = None
+        # The looks of inputs in which its contract found no fault.
+        self.accepted: set[Hashable] = set()
 
     @property
     def settings(self) -> Settings:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msls.interpreter.facts.contracts import ContractBroken, Given
@@ -22,7 +22,9 @@ from msls.operators import OPERATORS
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import Instance
-from msls.values.tensors import Tensor
+from msls.values.tensors import Role, Tensor
+
+_NUMPY = Role.NUMPY
 
 
 class _Use(NamedTuple):
@@ -44,19 +46,19 @@ class _Use(NamedTuple):
                 return False
         return True
 
-    def places(self, contract: Contract, first: int = 0) -> Iterator[tuple[str, Call, int | str]]:
-        for part in range(first, len(self.calls)):
+    def places(self, contract: Contract) -> Iterator[tuple[str, Call, int | str]]:
+        for part in range(len(self.calls)):
             for place in self.calls[part].by_place:
                 yield _slot(contract, part, place), self.calls[part], place
 
-    def values(self, contract: Contract, first: int = 0) -> dict[str, Value]:
+    def values(self, contract: Contract) -> dict[str, Value]:
         values = {
             slot: call.positional[place] if isinstance(place, int) else call.keywords[place]
-            for slot, call, place in self.places(contract, first)
+            for slot, call, place in self.places(contract)
         }
         if self.receiver is not None and not isinstance(self.receiver, Instance):
             values[RECEIVER] = self.receiver
-        elif not first and isinstance(self.receiver, Instance) and len(self.calls) > 1:
+        elif isinstance(self.receiver, Instance) and len(self.calls) > 1:
             # A setting that has been assigned since is no longer what the constructor was given.
             values.update((slot, UNKNOWN) for slot in self.receiver.attributes if slot in values)
         return values
@@ -64,8 +66,10 @@ class _Use(NamedTuple):
     def breaches(
         self, contract: Contract, values: Mapping[str, Value] | None = None
     ) -> Iterator[tuple[Clause, str]]:
+        given = values or self.values(contract)
+
         def argument(slot: str) -> Argument | None:
-            value = (values or self.values(contract)).get(slot)
+            value = given.get(slot)
             if value is None:
                 return None if all(call.is_complete for call in self.calls) else NOT_KNOWN
             return described(value, self.api)
@@ -74,11 +78,11 @@ class _Use(NamedTuple):
             for keyword in filter(None, self.calls[0].keywords):
                 if keyword not in hidden.tolerated:
                     yield hidden._replace(slot=keyword), "other"
-        first = 0 if contract.checks_settings else len(self.calls) - 1
-        for slot, value in (values or self.values(contract, first)).items():
+        for slot, value in given.items():
             if value is not UNKNOWN and (watching := contract.watching(slot)):
-                for clause in watching.get(kind_of(value, self.api), ()):
-                    if trait := clause.broken_by(described(value, self.api), argument):
+                about = described(value, self.api)
+                for clause in watching.get(about.kind, ()):
+                    if trait := clause.broken_by(about, argument):
                         yield clause, trait
 
     def fitting(self, contracts: Sequence[Contract]) -> Contract | None:
@@ -139,12 +143,33 @@ def check_call(
     machine: MindSporeMachine, name: str, call: Call, receiver: Value | None = None
 ) -> ContractBroken | None:
     """Before the call is evaluated, which may change its arguments. `conclude` comes after."""
-    found = _use_of(machine, name, call, receiver)
-    if found is None or not found[0].is_suspect(found[1]):
+    # A layer is called again and again with tensors that look the same.
+    made = construction_of(receiver) if name.endswith("__call__") else None
+    looks = made and _looks_of_tensors(call)
+    if made and looks in made.accepted:
         return None
-    use, contract = found
-    facts = (_confirmed(machine, use, contract, *breach) for breach in use.breaches(contract))
-    return next(filter(None, facts), None)
+    found = _use_of(machine, name, call, receiver)
+    if found is not None and found[0].is_suspect(found[1]):
+        use, contract = found
+        if breaches := list(use.breaches(contract)):
+            facts = (_confirmed(machine, use, contract, *breach) for breach in breaches)
+            return next(filter(None, facts), None)
+    if made and looks:
+        made.accepted.add(looks)
+    return None
+
+
+def _looks_of_tensors(call: Call) -> Hashable:
+    """None if the call has anything else."""
+    looks: list[Hashable] = [call.more_positional]
+    for value in call.positional:
+        if type(value) is Tensor:
+            looks.append((value.shape, value.dtype, value.role is _NUMPY))
+        elif type(value) is Unknown:
+            looks.append(None)
+        else:
+            return None
+    return None if call.keywords else tuple(looks)
 
 
 def result_of(

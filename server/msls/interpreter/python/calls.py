@@ -164,6 +164,12 @@ def run_function(
         if machine.context.may_be_compiled:
             machine.emit(FunctionCompiled(function))
     junction.close(reaches_end or frame.returned_directly)
+    if function.module is machine.main and machine.is_heard and machine.budget.steps > 0:
+        context = machine.context
+        if not (
+            context.alone or context.caught or context.release_guarded or frame.is_called_undecided
+        ):
+            machine.coverage.checked |= frame.executed
     if machine.coverage.guards_met != guards_met:
         return _depending_on_release(frame.returns)
     return frame.returns

@@ -90,6 +90,8 @@ class Coverage:
         self.methods: dict[Scope, list[Function]] = {}
         self.called: set[Site] = set()
         self.called_under_guard: set[Site] = set()
+        # Of the main file's functions, what a real call has checked with nothing to soften it.
+        self.checked: set[tree.Stmt] = set()
         self.guards_met = 0
         # Of other files, the names of the definitions that have been parsed.
         self.parsed: defaultdict[Source, set[str]] = defaultdict(set)

@@ -13,7 +13,17 @@ from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Value
 from msls.values.copying import Copier
 from msls.values.fingerprints import Fingerprints
-from msls.values.objects import Class, DictValue, Function, Instance, ListValue, Scope, clock
+from msls.values.objects import (
+    CONTENT,
+    Class,
+    DictValue,
+    External,
+    Function,
+    Instance,
+    ListValue,
+    Scope,
+    clock,
+)
 
 if TYPE_CHECKING:
     from msls.interpreter.python.machine import Machine
@@ -56,9 +66,17 @@ class _ResultCopier(Copier):
         elif isinstance(value, (Function, Class)):
             if value.born > self._began:
                 raise _SharedError
-        elif any(isinstance(each, (Instance, Function)) for each in value.held):
+        elif any(map(_may_change, value.held)):
             raise _SharedError
         return None
+
+
+def _may_change(value: Value) -> bool:
+    """An instance of a library's class that has no attributes, such as an initializer, does not."""
+    if isinstance(value, Instance):
+        is_bare = not value.attributes and CONTENT not in value.slots and not value.adoptions
+        return not (is_bare and isinstance(value.mro[0], External))
+    return isinstance(value, Function)
 
 
 class Memo:
@@ -128,7 +146,7 @@ class Memo:
         outer_reads.update(reads)
         self.reads, heap.oldest_changed = outer_reads, min(outer_oldest, heap.oldest_changed)
         steps -= machine.budget.steps
-        if is_pure and steps >= _FEWEST_STEPS and machine.budget.steps > 0 and machine.is_heard:
+        if is_pure and steps >= _FEWEST_STEPS and machine.budget.steps > 0:
             of, tests = self._prints.of, machine.coverage.guards_met - tests
             read_as = list(map(of, reads.values()))
             self._entries[key] = _Entry(
@@ -142,4 +160,4 @@ def _effects(machine: Machine) -> Hashable:
 
 
 def _doubts(machine: Machine) -> int:
-    return machine.context.assumed | machine.frame.is_undecided << 1
+    return machine.context.assumed | machine.frame.is_undecided << 1 | (not machine.is_heard) << 2

@@ -219,6 +219,14 @@ def has_unseen_parts(cell: Instance) -> bool:
     )
 
 
+def _is_plain_layer(cell: Instance) -> bool:
+    """Most Cells are built-in layers that hold nothing but their own weights."""
+    own = cell.mro[0]
+    if type(own) is not External or own.name == CELL or own.name in _WRAPPED:
+        return False
+    return CONTENT not in cell.slots and cell.attributes.keys() <= {TRAINING}
+
+
 def _naming_of(identity: Identity) -> Naming:
     return NAMING.of(identity) or Naming(None, next(clock))
 
@@ -241,10 +249,7 @@ class _Census:
         if has_unseen_parts(cell):
             self.is_complete = False
         if builtin_name(cell) != CELL and CONTENT not in cell.slots:
-            built_in = built_in_parameters(cell)
-            self.is_complete &= built_in is not None
-            for path, identity in (built_in or {}).items():
-                self._add(found, cell, path, cell.slots.get(path, identity.tensor))
+            self._add_built_in(found, cell)
         for name, value in cell.attributes.items():
             if not isinstance(value, ParameterTuple):
                 self._add(found, cell, name, value)
@@ -253,6 +258,12 @@ class _Census:
             for item in value.items or ():
                 self._add(found, cell, None, item)
         return found
+
+    def _add_built_in(self, found: _Listing, layer: Instance) -> None:
+        built_in = built_in_parameters(layer)
+        self.is_complete &= built_in is not None
+        for path, identity in (built_in or {}).items():
+            self._add(found, layer, path, layer.slots.get(path, identity.tensor))
 
     def _add(self, found: _Listing, cell: Instance, path: str | None, value: Value) -> None:
         if not is_parameter(value) or not isinstance(value, Tensor):
@@ -268,6 +279,10 @@ class _Census:
     def listing(self, cell: Instance, depth: int = 0) -> _Listing:
         if cell in self._listings:
             return self._listings[cell]
+        if _is_plain_layer(cell):
+            found = self._listings[cell] = {}
+            self._add_built_in(found, cell)
+            return found
         found = self.own(cell)
         self.is_complete &= depth < _MAX_DEPTH
         for key, child in children_of(cell) if depth < _MAX_DEPTH else ():
