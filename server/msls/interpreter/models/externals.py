@@ -103,6 +103,9 @@ def _call(machine: MindSporeMachine, callee: External, route: _Route, call: Call
     else:
         fact = BuiltinCalled(name, call)
     machine.emit(fact)
+    if not call.is_written:
+        # `1 == x` is followed as `ops.equal`, but takes more than that does.
+        return _evaluate(machine, callee, route, call)
     broken = contracts.check_call(machine, fact.name, fact.call, fact.receiver)
     return contracts.conclude(machine, broken, _evaluate(machine, callee, route, call))
 
