@@ -40,10 +40,10 @@ SCRIPTS = {
     ),
     "Model": (
         GRAPH + "net = ms.amp.auto_mixed_precision(build(), 'O2')\n"
-        "ms.Model(net, ms.nn.MSELoss(), ms.nn.SGD(net.trainable_params())).train(1, data)\n",
+        "ms.Model(net, ms.nn.MSELoss(), optimizer).train(1, data)\n",
         "error",
     ),
-    "Model in PyNative": ("ms.Model(build(), ms.nn.MSELoss()).train(1, data)\n", None),
+    "Model in PyNative": ("ms.Model(build(), ms.nn.MSELoss(), optimizer).train(1, data)\n", None),
     "build_train_network": (
         GRAPH + "ms.amp.build_train_network(build(), optimizer, loss)(data, label)\n",
         "error",
