@@ -112,6 +112,7 @@ class _Recorder:
         # Much of Tensor and mint has no example, but the function of the same name in ops has.
         has_twin = self._owner is mindspore.Tensor or owner.startswith("mindspore.mint")
         self.function = getattr(mindspore.ops, self._last, None) if has_twin else None
+        self.is_documented = False
         self._built: list[tuple[Any, Arguments]] = []
 
     def member(self, holder: Any, name: str) -> Any:
@@ -147,7 +148,11 @@ class _Recorder:
             if isinstance(result, (mindspore.nn.Cell, mindspore.ops.Primitive)):
                 if function is self._target and inspect.isclass(function):
                     self._built.append((result, given))
-            elif inspect.isclass(function) and ".dataset" in function.__module__:
+            elif (
+                self.is_documented
+                and inspect.isclass(function)
+                and ".dataset" in function.__module__
+            ):
                 # The rest would start a pipeline.
                 raise _Enough
             if len(self.seeds) >= _MOST_SEEDS:
@@ -163,6 +168,7 @@ def seeds_of(name: str, announce: Callable[[str], bool], even_failed: bool = Fal
     if recorder.function and not sources["example"]:
         sources["example"] = _documented_example(f"mindspore.ops.{name.rpartition('.')[2]}")
     for source in (source for title, source in sources.items() if announce(title)):
+        recorder.is_documented = source is sources["example"]
         scope = {
             **vars(mindspore),
             **vars(builtins),
