@@ -30,3 +30,5 @@ POOLS_THAT_NEED_A_BATCH = frozenset(
     f"mindspore.ops.{name}"
     for name in ("MaxPool", "AvgPool", "MaxPool3D", "AvgPool3D", "max_pool2d", "avg_pool2d")
 )
+# Settings that a layer hands to its Primitive, so that assigning to them later changes nothing.
+READ_ONLY_WHEN_MADE = {"mindspore.nn.Conv2d": {"stride", "padding", "dilation", "pad_mode"}}

@@ -94,7 +94,9 @@ def drawn_floats(op: Operation) -> Value:
 
 @operator("np.random.normal", "np.random.uniform")
 def drawn_from_distribution(op: Operation) -> Value:
-    return UNKNOWN if op.get(2, "size") is None else _made(op, 2, "float64")
+    if op.get(2, "size") is not None:
+        return _made(op, 2, "float64")
+    return Scalar("float") if all(map(scalar_kind, op.call.values)) else UNKNOWN
 
 
 @operator("np.random.randint")
@@ -372,6 +374,7 @@ def tensor_of(op: Operation, data: Value, dtype: str | None, has_dtype: bool) ->
     """Of Python data, or of another tensor or array."""
     if isinstance(data, Tensor):
         made = Tensor(data.shape, dtype if has_dtype else data.dtype, sized_by=data.sized_by)
+        made.leading = data.leading
         made.literal = data.literal if made.dtype in INDEX_TYPES else ()
         return made
     if (stacked := _of_rows(data)) is not None:
@@ -404,7 +407,9 @@ def array(op: Operation) -> Value:
         data = data.array
     data = _of_rows(data) or data
     if isinstance(data, Tensor):
-        return Tensor(data.shape, op.dtype(1, data.dtype), role=Role.NUMPY)
+        copy = Tensor(data.shape, op.dtype(1, data.dtype), role=Role.NUMPY)
+        copy.leading = data.leading
+        return copy
     shape, kind = layout_of(data)
     natural = {"float": "float64", "int": "int64", "bool": "bool"}.get(kind or "")
     made = Tensor(shape, op.dtype(1, natural), role=Role.NUMPY)

@@ -243,7 +243,17 @@ def _of_two(op: Operation, left: Tensor, right: Tensor) -> Tensor:
         if len(wide) > 1:
             op.emit(AxesDiffer(op, Meeting.BROADCAST, left, -1, right, -1))
         result.last = wide.pop() if len(wide) == 1 else None
+        if left.leading or right.leading:
+            result.leading = _leading_of_two(left, right) or _leading_of_two(right, left)
     return result
+
+
+def _leading_of_two(x: Tensor, other: Tensor) -> tuple[Dim, ...]:
+    """They stay in front if `other` has no more axes. Two that start alike are taken to match."""
+    if other.shape is None:
+        return x.leading if other.leading == x.leading else ()
+    is_kept = not other.shape or (len(other.shape) <= len(x.leading) and 1 not in x.leading)
+    return x.leading if is_kept else ()
 
 
 def _is_wide(size: Dim) -> bool:

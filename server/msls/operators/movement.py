@@ -175,7 +175,7 @@ def permute(op: Operation) -> Value:
     order = tuple(axis for axis in map(as_int, given) if axis is not None)
     if not given or len(order) < len(given):
         return x.derived(None)
-    sizes = x.shape if x.shape is not None else (*[None] * (len(order) - 1), x.last)
+    sizes = x.shape if x.shape is not None else x.sizes_at_rank(len(order))
     axes = axes_of(TupleValue(given), len(sizes))
     if axes is None or sorted(axes) != list(range(len(sizes))):
         op.emit(NotAPermutation(op, x, order))
@@ -217,6 +217,9 @@ def move(op: Operation) -> Value:
 def expand_dims(op: Operation) -> Value:
     x = op.tensor()
     axis = op.axis(1, x, None, added=1)
+    if x.leading and (at := as_int(op.get(1, "axis", "dim"))) is not None:
+        before = x.leading if at == -1 else x.leading[: max(at, 0)]
+        return x.starting_with((*before, 1, *x.leading[at:]) if at == len(before) else before)
     if x.shape is None or axis is None:
         return x.derived(None)
     return x.derived((*x.shape[:axis], 1, *x.shape[axis:]))

@@ -220,7 +220,7 @@ class Operation:
     def require_rank(self, x: Tensor, *ranks: int) -> Shape:
         """The shape of `x`, with unknown sizes where only this says what its rank is."""
         if x.shape is None:
-            return (*[None] * (ranks[0] - 1), x.last) if len(ranks) == 1 else None
+            return x.sizes_at_rank(ranks[0]) if len(ranks) == 1 else None
         if len(x.shape) in ranks:
             return x.shape
         self.emit(RankRefused(self, x, ranks))

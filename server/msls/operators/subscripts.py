@@ -57,6 +57,8 @@ class _Index(NamedTuple):
 def subscript(op: Operation) -> Value:
     x, index = op.tensor(), op.call.positional[1]
     result = x.derived(_selected(op, x, index, is_read=True))
+    if x.shape is None and op.by_numpy:
+        return x.starting_with(_leading(x.leading, index))
     if x.numbers and x.shape:
         position = as_int(index)
         if position is not None and -len(x.numbers) <= position < len(x.numbers):
@@ -64,6 +66,40 @@ def subscript(op: Operation) -> Value:
         if isinstance(index, SliceValue) and (part := python_slice(index)) is not None:
             result.numbers = x.numbers[part]
     return result
+
+
+def _leading(sizes: tuple[Dim, ...], index: Value) -> list[Dim]:
+    """The first sizes of a part of an array whose rank is not known."""
+    entries = (index.items or ()) if isinstance(index, TupleValue) else (index,)
+    dims: list[Dim] = []
+    rest = list(sizes)
+    for place, entry in enumerate(entries):
+        if is_none(entry):
+            dims.append(1)
+            continue
+        size = rest.pop(0) if rest else None
+        if isinstance(entry, SliceValue):
+            dims.append(sliced(size, entry))
+        elif isinstance(entry, Tensor) and entry.dtype in INDEX_TYPES and not place:
+            if entry.shape is None or not all(isinstance(e, SliceValue) for e in entries[1:]):
+                return []
+            dims += entry.shape
+        elif _is_ellipsis(entry) and not any(map(_may_pick, entries)):
+            keeps = all(_keeps_its_axis(each) for each in entries[place + 1 :])
+            return [*dims, size, *rest] if keeps and sizes[place:] else dims
+        elif scalar_kind(entry) != "int":
+            return []
+    return dims + rest if entries else []
+
+
+def _keeps_its_axis(value: Value) -> bool:
+    whole = (slice(None), slice(None, None, -1))
+    return is_none(value) or (isinstance(value, SliceValue) and python_slice(value) in whole)
+
+
+def _may_pick(value: Value) -> bool:
+    is_basic = isinstance(value, SliceValue) or scalar_kind(value) == "int"
+    return not (is_basic or is_none(value) or _is_ellipsis(value))
 
 
 def assign_subscript(op: Operation) -> None:
@@ -125,6 +161,8 @@ def require_positions(
 
 def sliced(size: Dim, index: SliceValue) -> Dim:
     part = python_slice(index)
+    if index.width and (size is None or (part is None and isinstance(size, int))):
+        return index.width if size is None or index.width <= size else None
     if part is None:
         lower, upper, step = index.bounds
         if is_none(step) and (width := _window(as_dim(lower), as_dim(upper))):

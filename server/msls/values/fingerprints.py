@@ -55,11 +55,11 @@ def _of_tensor(_: Fingerprints, tensor: Tensor, holder: Object | None) -> Hashab
     if holder is not None:
         tensor.holders += (holder,)
     sizes = tensor.shape, tensor.last, tensor.numbers, tensor.literal, tensor.sized_by
-    return sizes, tensor.dtype, tensor.role, tensor.marks, tensor.origin
+    return sizes, tensor.leading, tensor.dtype, tensor.role, tensor.marks, tensor.origin
 
 
 def _of_tuple(prints: Fingerprints, value: TupleValue, holder: Object | None) -> Hashable:
-    if value.choices:
+    if value.choices or value.leading:
         return value
     if value.items is None:
         return None, prints.of(value.element, holder), value.origin

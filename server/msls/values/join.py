@@ -10,7 +10,7 @@ from msls.values.base import UNKNOWN, Value
 from msls.values.objects import Entries, External, ListValue
 from msls.values.pictures import Picture
 from msls.values.plain import Const, DType, Scalar, Stream, TupleValue, as_dim, scalar_kind
-from msls.values.tensors import Role, Tensor
+from msls.values.tensors import Role, Tensor, as_leading
 
 MAX_CHOICES = 16
 
@@ -32,7 +32,8 @@ def join(left: Value, right: Value) -> Value:
             return _with_choices(TupleValue(None, element=element), left, right)
         return _with_choices(TupleValue(tuple(map(join, left.items, right.items))), left, right)
     if isinstance(left, ListValue) and isinstance(right, ListValue):
-        content = TupleValue(None, element=UNKNOWN.with_marks(marks))
+        sample = any_sample([*_candidates(left.content), *_candidates(right.content)])
+        content = TupleValue(None, element=sample or UNKNOWN.with_marks(marks))
         return ListValue(_with_choices(content, left.content, right.content))
     if isinstance(left, Entries) and isinstance(right, Entries):
         pairs = {
@@ -98,4 +99,8 @@ def _join_tensors(left: Tensor, right: Tensor) -> Value:
     if role is Role.PLACEHOLDER and shape != left.shape:
         return UNKNOWN
     origin = left.origin if left.origin == right.origin else None
-    return Tensor(shape, left.dtype if left.dtype == right.dtype else None, origin, role)
+    joined = Tensor(shape, left.dtype if left.dtype == right.dtype else None, origin, role)
+    if shape is None and role is Role.NUMPY:
+        pairs = zip(left.shape or left.leading, right.shape or right.leading)
+        joined.leading = as_leading([a if a == b else None for a, b in pairs])
+    return joined

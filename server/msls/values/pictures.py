@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msls.values.base import Site, Value
 from msls.values.dimensions import Dim
-from msls.values.tensors import Role, Tensor
+from msls.values.tensors import Role, Tensor, as_leading
 
 
 class Picture(Value):
@@ -27,7 +27,9 @@ class Picture(Value):
     def array(self) -> Tensor:
         """A file of unknown mode may hold wider numbers too."""
         if self.channels is None:
-            return Tensor(None, None, self.origin, Role.NUMPY)
+            array = Tensor(None, None, self.origin, Role.NUMPY)
+            array.leading = as_leading(self.sizes[:2])
+            return array
         shape = self.sizes[:2] if self.channels == 1 else self.sizes
         return Tensor(shape, "uint8", self.origin, Role.NUMPY)
 

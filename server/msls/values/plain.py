@@ -67,6 +67,8 @@ class TupleValue(Value):
 
     # The tensor whose shape this is, or is a part of.
     measures: Array | None = None
+    # Of a shape whose length is not known: the sizes that it starts with.
+    leading: tuple[Value, ...] = ()
     # Of a list of transforms that branches built differently: the items that it may have.
     choices: tuple[tuple[Value, ...], ...] = ()
 
@@ -163,6 +165,9 @@ def stream_of(value: Value | None) -> Stream | None:
 
 
 class SliceValue(Value):
+    # What it takes of an axis that is long enough.
+    width: int | None = None
+
     def __init__(self, lower: Value, upper: Value, step: Value) -> None:
         self.bounds = (lower, upper, step)
 

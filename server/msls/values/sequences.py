@@ -61,12 +61,16 @@ def sequence_item(content: TupleValue, index: Value) -> Value:
     """An element or, for a slice, a tuple."""
     if isinstance(index, SliceValue):
         part = python_slice(index)
+        if part and 0 < (part.stop or 0) <= len(content.leading) and (part.start or 0) >= 0:
+            return TupleValue(None if part.step else content.leading[part])
         if content.items is None or part is None:
             return TupleValue(None, element=any_element(content))
         cut = TupleValue(content.items[part])
         cut.measures = content.measures
         return cut
     position = as_int(index)
+    if position is not None and 0 <= position < len(content.leading):
+        return content.leading[position]
     if content.items is not None and position is not None:
         return (
             content.items[position]

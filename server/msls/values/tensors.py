@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -41,6 +42,8 @@ class Tensor(Array):
 
     # The size of the last axis where the rank is not known, as after a Dense.
     last: Dim = None
+    # The first sizes where the rank is not known, as of a cropped picture that may be grey.
+    leading: tuple[Dim, ...] = ()
     # The elements of a short constant vector, from which networks take widths and rates.
     numbers: tuple[float, ...] | None = None
     # The elements of a small integer tensor that was written out, row by row. They may be indices.
@@ -86,7 +89,7 @@ class Tensor(Array):
     def forget_layout(self) -> None:
         """It was changed in place, which every alias sees."""
         self.shape = self.last = self.dtype = self.numbers = None
-        self.literal = ()
+        self.literal = self.leading = ()
         self.note_change()
 
     def derived(self, shape: Shape, dtype: str | None = "same") -> Tensor:
@@ -98,8 +101,20 @@ class Tensor(Array):
     def alike(self, dtype: str | None = "same") -> Tensor:
         """The result of an operation that keeps the shape."""
         result = self.derived(self.shape, dtype)
-        result.last = self.last
+        result.last, result.leading = self.last, self.leading
         return result
+
+    def starting_with(self, sizes: Sequence[Dim]) -> Tensor:
+        """The result of an operation of which only the first sizes are known."""
+        result = self.derived(None)
+        result.leading = as_leading(sizes)
+        return result
+
+    def sizes_at_rank(self, rank: int) -> tuple[Dim, ...]:
+        """Of a tensor without a shape, once something else has told its rank."""
+        if not 0 < len(self.leading) <= rank:
+            return (*[None] * (rank - 1), self.last)
+        return (*self.leading, *[None] * (rank - len(self.leading) - 1), self.last)[:rank]
 
     def with_last(self, size: Dim, dtype: str | None = "same") -> Tensor:
         """The result of an operation that changes only the last axis."""
@@ -120,9 +135,17 @@ class Tensor(Array):
         return self.role is Role.PARAMETER and bool(self.marks & Mark.WEIGHT)
 
 
+def as_leading(sizes: Sequence[Dim]) -> tuple[Dim, ...]:
+    """Only numbers are kept, and nothing if there is none."""
+    numbers = tuple(size if isinstance(size, int) else None for size in sizes)
+    return numbers if any(numbers) else ()
+
+
 def shape_of(tensor: Tensor) -> TupleValue:
     sizes = of_shape(tensor.shape)
     sizes.measures = tensor
+    if tensor.leading:
+        sizes.leading = of_shape(tensor.leading).items or ()
     for axis, size in enumerate(sizes.items or ()):
         if isinstance(size, Scalar) and size.size is None:
             size.measures = (tensor, axis)

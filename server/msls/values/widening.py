@@ -76,6 +76,8 @@ def added_items(old: Value | None, new: Value | None) -> tuple[Value, ...]:
 def _widened_tensor(old: Tensor, new: Tensor) -> Value | None:
     if (old.shape, old.last, old.dtype, old.role) != (new.shape, new.last, new.dtype, new.role):
         return None
+    if old.leading != new.leading:
+        return None
     return new if new.numbers in (None, old.numbers) else new.copied(numbers=None)
 
 

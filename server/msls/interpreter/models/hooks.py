@@ -54,6 +54,7 @@ class Interpreter(MindSporeMachine):
     array_unary = tensor_operators.unary
     array_binary = tensor_operators.binary
     array_item = tensor_operators.item
+    item_of_unknown = tensor_operators.item_of_unknown
     write_array_item = tensor_operators.write_item
     compare_with_none = tensor_operators.compare_with_none
     convert = iteration.convert

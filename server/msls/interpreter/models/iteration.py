@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from msls.interpreter.facts.data_sets import IteratorMisused, Misuse
+from msls.interpreter.models.data_sets import augmentation
 from msls.interpreter.models.externals import apply_operator
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import model
@@ -26,6 +27,7 @@ from msls.values.plain import (
     TupleValue,
     as_int,
     is_none,
+    scalar_kind,
     stream_of,
 )
 from msls.values.sequences import elements
@@ -108,12 +110,17 @@ def _from_bytes(_: MindSporeMachine, call: Call) -> Value:
 @model("numpy.rot90")
 def _rotated(_: MindSporeMachine, call: Call) -> Value:
     array, turns = call.get(0, "m"), as_int(call.get(1, "k") or Const(1))
-    if not isinstance(array, Tensor) or len(array.shape or ()) < 2 or call.get(2, "axes"):
+    if (
+        not isinstance(array, Tensor)
+        or len(array.shape or array.leading) < 2
+        or call.get(2, "axes")
+    ):
         return UNKNOWN
-    height, width, *rest = array.shape or ()
+    height, width, *rest = array.shape or array.leading
     if turns is None and height != width:
         height = width = None
-    return array.derived((width, height, *rest) if (turns or 0) % 2 else (height, width, *rest))
+    sizes = (width, height, *rest) if (turns or 0) % 2 else (height, width, *rest)
+    return array.derived(sizes) if array.shape else array.starting_with(sizes)
 
 
 def _random_integer(name: str, machine: MindSporeMachine, call: Call) -> Value:
@@ -134,3 +141,28 @@ def _random_integer(name: str, machine: MindSporeMachine, call: Call) -> Value:
 
 for _name in ("numpy.random.randint", "random.randint", "random.randrange"):
     model(_name)(partial(_random_integer, _name))
+
+
+@model("random.uniform", "random.random", "random.gauss")
+def _random_number(machine: MindSporeMachine, call: Call) -> Value:
+    is_plain = machine.is_sampling and all(map(scalar_kind, call.values))
+    return Scalar("float") if is_plain else calls.call_unknown(machine, call)
+
+
+def _draw(name: str, machine: MindSporeMachine, call: Call) -> Value:
+    if drawn := augmentation.drawn(*_DRAWS[name], machine, call):
+        return drawn
+    if name.startswith("numpy"):
+        return apply_operator(machine, Operation(name, call, NO_SETTINGS, machine.emit))
+    return calls.call_unknown(machine, call)
+
+
+# With the argument that says how many.
+_DRAWS = {
+    "random.choice": (None, ""),
+    "random.choices": (None, "k"),
+    "random.sample": (1, "k"),
+    "numpy.random.choice": (1, "size"),
+}
+for _name in _DRAWS:
+    model(_name)(partial(_draw, _name))

@@ -6,6 +6,7 @@ from msls.interpreter.facts.api import PropertyCalled
 from msls.interpreter.facts.misuse import AttributeOfNonTensor
 from msls.interpreter.facts.python import AttributeAssigned, AttributeMissing
 from msls.interpreter.models import api_names, callbacks, data_sets, parameters
+from msls.interpreter.models.data_sets import augmentation
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import all_models
 from msls.interpreter.python import containers
@@ -25,13 +26,19 @@ from msls.values.tensors import Role, Tensor, shape_of
 # What does not depend on a tensor's data, and so carries none of its marks.
 _METADATA = ("shape", "ndim", "dtype", "size", "name")
 # In the code that makes a row, a call of one of these shows an array or a PIL image.
-_TELL_THE_OWNER = ("convert", "astype", "transpose", "reshape")
+_TELL_THE_OWNER = ("convert", "astype", "transpose", "reshape", "crop", "resize")
 
 
 def read(machine: MindSporeMachine, owner: Value, name: str, site: Site) -> Value:
     is_guessed = machine.is_sampling and isinstance(owner, Unknown) and name in _TELL_THE_OWNER
     if is_guessed or isinstance(owner, (Stream, Picture)):
         return data_sets.attribute(machine, owner, name, site)
+    if machine.is_sampling and _is_untold(owner):
+        if name == "shape" and (sizes := augmentation.unpacked_shape(machine, owner, site)):
+            return sizes
+        if isinstance(owner, Tensor) and owner.dtype is None and name not in NDARRAY_MEMBERS:
+            # It was only taken for an array.
+            return UNKNOWN
     if isinstance(owner, callbacks.RunContext):
         return callbacks.read_member(machine, owner, name, site)
     if isinstance(owner, callbacks.RunArguments):
@@ -48,6 +55,12 @@ def read(machine: MindSporeMachine, owner: Value, name: str, site: Site) -> Valu
     if is_mistaken or (isinstance(owner, (GradientResult, Extremes)) and not hasattr(tuple, name)):
         machine.emit(AttributeMissing(site, owner, name))
     return UNKNOWN.with_marks(owner.marks)
+
+
+def _is_untold(owner: Value) -> bool:
+    if isinstance(owner, Tensor):
+        return owner.shape is None and owner.role is Role.NUMPY
+    return type(owner) is Unknown
 
 
 def write(machine: MindSporeMachine, owner: Value, name: str, value: Value, site: Site) -> None:

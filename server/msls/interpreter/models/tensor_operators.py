@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from msls.interpreter.facts.inputs import SizeComparedWithNone
+from msls.interpreter.models.data_sets import augmentation
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.knowledge.api.symbols import TENSOR
 from msls.operators.registry import NO_SETTINGS, Operation
@@ -58,6 +59,8 @@ def write_item(
 
 def item(machine: MindSporeMachine, owner: Array, index: Value, site: Site) -> Value:
     assert isinstance(owner, Tensor)
+    if machine.is_sampling and owner.role is Role.NUMPY:
+        index = augmentation.with_windows(machine, index, site)
     part = subscript(_special(machine, "__getitem__", site, owner, index))
     first = (items_of(index) or (index,))[0]
     picks_samples = isinstance(first, SliceValue) and not all(map(is_none, first.bounds[:2]))
@@ -65,6 +68,18 @@ def item(machine: MindSporeMachine, owner: Array, index: Value, site: Site) -> V
     if isinstance(part, Tensor) and at:
         part.derivation = Derivation("", at, (owner,), None, picks_samples)
     return marked(part, owner.marks)
+
+
+def item_of_unknown(machine: MindSporeMachine, index: TupleValue, site: Site) -> Value | None:
+    """In a row, what is cropped on several axes is an array."""
+    if not machine.is_sampling:
+        return None
+    part = item(machine, Tensor(None, None, site, Role.NUMPY), index, site)
+    return (
+        part
+        if isinstance(part, Tensor) and any(size != 1 for size in part.leading if size)
+        else None
+    )
 
 
 def compare_with_none(

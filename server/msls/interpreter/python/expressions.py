@@ -14,7 +14,7 @@ from msls.interpreter.python.frames import Frame
 from msls.interpreter.python.machine import Machine
 from msls.syntax import tree
 from msls.values.arguments import Call
-from msls.values.base import UNKNOWN, Site, Value
+from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.constants import MAX_ITEMS, from_python, key_of
 from msls.values.dimensions import Polynomial
 from msls.values.join import any_sample
@@ -84,6 +84,8 @@ def read_item(machine: Machine, owner: Value, index: Value, node: tree.Node) -> 
     if isinstance(owner, DictValue):
         return containers.read_entry(machine, owner, index, site)
     misuse.check_subscript(machine, owner, index, site)
+    if type(owner) is Unknown and type(index) is TupleValue:
+        return machine.item_of_unknown(index, site) or containers.read_item(owner, index)
     return containers.read_item(owner, index)
 
 

@@ -14,7 +14,7 @@ from msls.syntax import tree
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.objects import External, Instance, Mro
-from msls.values.plain import Array, DType, Stream
+from msls.values.plain import Array, DType, Stream, TupleValue
 
 if TYPE_CHECKING:
     from msls.interpreter.python.rounds import Rounds
@@ -121,6 +121,10 @@ class Framework(ABC):
 
     @abstractmethod
     def array_item(self, owner: Array, index: Value, site: Site) -> Value: ...
+
+    @abstractmethod
+    def item_of_unknown(self, index: TupleValue, site: Site) -> Value | None:
+        """None unless the index shows what the value is."""
 
     @abstractmethod
     def write_array_item(self, owner: Array, index: Value, value: Value, site: Site) -> None: ...

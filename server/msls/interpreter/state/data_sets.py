@@ -63,6 +63,8 @@ class Column(NamedTuple):
     is_pil: bool = False
     # What is known of a picture whose shape is not: its height, width and channels.
     presumed: tuple[Dim, Dim, Dim] = (None, None, None)
+    # Where the rank is not known: the sizes that it starts with.
+    leading: tuple[Dim, ...] = ()
     shorter_side: int | None = None
     # Of labels: how many classes there are, and the source that says so.
     classes: tuple[int, Site] | None = None
@@ -266,12 +268,13 @@ class Rows(Stream):
 
     def value_of(self, column: Column) -> Value:
         """A column of which nothing is known may hold strings or dicts, which are no Tensors."""
-        is_blank = column.shape is None and column.dtype is None
+        is_blank = column.shape is None and column.dtype is None and not column.leading
         if self.as_numpy is None or is_blank or column.dtype == "str":
             return UNKNOWN
         origin = column.origin or self.call.site
         role = Role.NUMPY if self.as_numpy else Role.DATA
         tensor = Tensor(column.shape, column.dtype, origin, role)
+        tensor.leading = column.leading if column.shape is None else ()
         derivation = tensor.derivation = ColumnDerivation(FROM_DATA_SET, origin, ())
         derivation.rows, derivation.column = self, column
         return tensor

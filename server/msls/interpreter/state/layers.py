@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from msls.interpreter.state.cells import CASTS
+from msls.knowledge.tensor_behaviours import READ_ONLY_WHEN_MADE
 from msls.knowledge.traits import Kind, Traits
 from msls.operators.registry import Construction, Settings
 from msls.operators.weights import weight_shapes
@@ -52,6 +53,8 @@ def current_settings(instance: Instance, layer: Traits) -> Settings | None:
         return None
     settings = made.settings
     assigned = (settings.keys() & slots.keys()) - _SET_APART
+    if assigned:
+        assigned -= READ_ONLY_WHEN_MADE.get(builtin_name(instance), set())
     if CASTS in slots and (cast := cast_dtype(instance, layer)):
         settings = Settings({**settings, "dtype": cast})
     elif CASTS in slots or isinstance(settings.get(layer.initial), (Tensor, Unknown)):

@@ -9,9 +9,11 @@ from msls.interpreter.python.registry import Model
 from msls.knowledge.data_sets import MODULE
 from msls.values.base import Site, Value
 
+_MODELLED = (f"{MODULE}.", "mindspore.FileWriter", "PIL.", "cv2.", "skimage.", "io.BytesIO")
+
 
 def model_of(name: str) -> Model[MindSporeMachine] | None:
-    if not name.startswith((f"{MODULE}.", "mindspore.FileWriter", "PIL.", "cv2.")):
+    if not name.startswith(_MODELLED):
         return None
     found: Model[MindSporeMachine] | None = import_module(f"{__name__}.catalogue").model_of(name)
     return found

@@ -26,7 +26,7 @@ from msls.values.constants import MAX_ITEMS, truth_of
 from msls.values.dimensions import BatchSymbol, Dim, of_symbol
 from msls.values.objects import DictValue, ListValue, content_of, items_of
 from msls.values.plain import FALSE, TupleValue, as_int, as_str
-from msls.values.tensors import Tensor
+from msls.values.tensors import Tensor, as_leading
 
 
 class _Axes(dict[tuple[tree.Node, bool, Optional[int]], Dim]):
@@ -64,6 +64,7 @@ def _stacked(
             raggedness=None,
             batching=Batching(call, column.name),
             presumed=(None, None, None),
+            leading=column.leading and as_leading((axis, *column.leading)),
         )
         for column in data_set.known
     )
@@ -150,7 +151,7 @@ def _padded(
             return column._replace(shape=dims_of(sizes), origin=call.site)
         if is_given(info) and not is_known and column.shape:
             return column._replace(shape=(None,) * len(column.shape))
-        return column
+        return column._replace(leading=())
 
     return following(data_set, "", call, tuple(map(padded, data_set.known)))
 

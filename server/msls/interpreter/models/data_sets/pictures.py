@@ -1,22 +1,26 @@
-"""PIL and OpenCV, as far as the shape of a picture goes."""
+"""PIL, OpenCV and scikit-image, as far as the shape of a picture goes."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
 
+from msls.interpreter.models.data_sets.augmentation import distance
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.python.registry import Model
 from msls.interpreter.state.data_sets import SAVED, Saved
+from msls.operators.registry import dims_of
+from msls.syntax import tree
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import truth_of
 from msls.values.dimensions import Dim, add, subtract
-from msls.values.objects import OPEN, External, Instance, items_of
+from msls.values.objects import OPEN, External, Instance, State, items_of
 from msls.values.pictures import Picture
 from msls.values.plain import (
     FALSE,
     NONE,
+    Const,
     DType,
     TupleValue,
     as_dim,
@@ -25,7 +29,7 @@ from msls.values.plain import (
     is_none,
     of_dim,
 )
-from msls.values.tensors import Role, Tensor
+from msls.values.tensors import Role, Tensor, as_leading
 
 _MODES = {"RGB": 3, "YCbCr": 3, "HSV": 3, "L": 1, "P": 1, "RGBA": 4, "CMYK": 4}
 _OPERATIONS = "mirror flip invert equalize autocontrast posterize solarize".split()
@@ -33,6 +37,9 @@ _ENHANCERS = ("Brightness", "Color", "Contrast", "Sharpness")
 _READ_FLAGS = {"cv2.IMREAD_COLOR": 1, "cv2.IMREAD_GRAYSCALE": 0}
 _COLOUR_SPACES = {"GRAY": 1, "BGRA": 4, "RGBA": 4}
 _COLOUR_SPACES.update(dict.fromkeys(("RGB", "BGR", "HSV", "HLS", "LAB", "Lab", "YCrCb", "YUV"), 3))
+
+# Of an `io.BytesIO`: the picture that was saved into it.
+_BUFFERED = State(Picture)
 
 
 def _sides(size: Value | None) -> tuple[Dim, Dim]:
@@ -49,10 +56,21 @@ def _converted(picture: Picture, call: Call) -> Value:
     return Picture(picture.height, picture.width, channels, call.site)
 
 
-def _cropped(picture: Picture, call: Call) -> Value:
+def _cropped(machine: MindSporeMachine, picture: Picture, call: Call) -> Value:
     box = [as_dim(item) for item in items_of(call.get(0, "box")) or ()]
     left, top, right, bottom = box if len(box) == 4 else [None] * 4
-    return Picture(subtract(bottom, top), subtract(right, left), picture.channels, call.site)
+    sides = [subtract(right, left), subtract(bottom, top)]
+    site = call.site_of(0, "box")
+    if site and isinstance(site.node, tree.Display) and len(corners := site.node.items) == 4:
+        sides = [
+            side or distance(machine, site.at(start), stop)
+            for side, start, stop in zip(sides, corners, corners[2:])
+        ]
+    return Picture(sides[1], sides[0], picture.channels, call.site)
+
+
+def _resized_picture(picture: Picture, call: Call) -> Value:
+    return Picture(*_sides(call.get(0, "size")), picture.channels, call.site)
 
 
 def _turned(picture: Picture, keeps_sides: bool) -> Value:
@@ -78,8 +96,8 @@ def _shrunk_in_place(picture: Picture, _: Call) -> Value:
 
 _METHODS: dict[str, Callable[[Picture, Call], Value]] = {
     "convert": _converted,
-    "resize": lambda p, call: Picture(*_sides(call.get(0, "size")), p.channels, call.site),
-    "crop": _cropped,
+    "resize": _resized_picture,
+    "transform": _resized_picture,
     "transpose": _transposed,
     "rotate": _rotated,
     "thumbnail": _shrunk_in_place,
@@ -88,7 +106,26 @@ _METHODS: dict[str, Callable[[Picture, Call], Value]] = {
 }
 
 
-def _save(machine: MindSporeMachine, picture: Picture, _: Call) -> Value:
+def _buffer(_: MindSporeMachine, call: Call) -> Value:
+    if call.values:
+        return UNKNOWN
+    made = Instance((External("io.BytesIO"),), call.site)
+    made.slots[OPEN], made.slots["seek"] = NONE, Native(lambda _: UNKNOWN)
+    return made
+
+
+def _open(_: MindSporeMachine, call: Call) -> Value:
+    file = call.get(0, "fp")
+    saved = _BUFFERED.of(file) if isinstance(file, Instance) else None
+    return Picture(*saved.sizes, call.site) if saved else Picture(None, None, None, call.site)
+
+
+def _save(machine: MindSporeMachine, picture: Picture, call: Call) -> Value:
+    if isinstance(file := call.get(0, "fp"), Instance) and file.is_a("io.BytesIO"):
+        keeps_mode = (as_str(call.get(1, "format")) or "").upper() in ("JPEG", "PNG")
+        saved = Picture(*picture.sizes[:2], picture.channels if keeps_mode else None, None)
+        machine.heap.write(file, _BUFFERED, saved)
+        return NONE
     settings = machine.process.settings
     earlier = SAVED.of(settings) or Saved(frozenset())
     if picture.sizes[:2] not in earlier.sizes:
@@ -101,6 +138,8 @@ def attribute(machine: MindSporeMachine, picture: Picture, name: str) -> Value:
     if name == "save" and (picture.is_made or picture.height is not None):
         return Native(partial(_save, machine, picture))
     width, height = of_dim(picture.width), of_dim(picture.height)
+    if name == "crop":
+        return Native(partial(_cropped, machine, picture))
     if name in _METHODS:
         return Native(lambda call: _METHODS[name](picture, call))
     return {"size": TupleValue((width, height)), "width": width, "height": height}.get(
@@ -115,6 +154,10 @@ def method_of_unknown(machine: MindSporeMachine, name: str) -> Value:
         first = call.get(0)
         if name == "convert" and as_str(first) in _MODES:
             return _converted(Picture(None, None, None, None), call)
+        # NumPy's `resize` takes sizes too, but gives nothing.
+        is_used = not isinstance(machine.frame.running, tree.Evaluate)
+        if is_used and len(items_of(first) or ()) == {"crop": 4, "resize": 2}.get(name):
+            return machine.call(attribute(machine, Picture(None, None, None, None), name), call)
         is_numpys = {
             "astype": isinstance(first, DType) and first.from_numpy,
             "transpose": len(items_of(first) or call.positional) > 2,
@@ -138,6 +181,8 @@ def _new(_: MindSporeMachine, call: Call) -> Value:
 def _from_array(_: MindSporeMachine, call: Call) -> Value:
     array = call.get(0, "obj")
     shape = array.shape or () if isinstance(array, Tensor) else ()
+    if isinstance(array, Tensor) and len(array.leading) > 1:
+        return Picture(array.leading[0], array.leading[1], None, call.site)
     if len(shape) == 3:
         return Picture(shape[0], shape[1], shape[2], call.site)
     if len(shape) == 2 and isinstance(array, Tensor):
@@ -148,7 +193,9 @@ def _from_array(_: MindSporeMachine, call: Call) -> Value:
 def _array(height: Dim, width: Dim, channels: Dim, dtype: str | None, call: Call) -> Tensor:
     """OpenCV drops the axis of a single channel."""
     shape = None if channels is None else (height, width, channels)[: 2 if channels == 1 else 3]
-    return Tensor(shape, dtype, call.site, Role.NUMPY)
+    array = Tensor(shape, dtype, call.site, Role.NUMPY)
+    array.leading = () if shape else as_leading((height, width))
+    return array
 
 
 def _given(call: Call) -> tuple[Dim, Dim, Dim, str | None]:
@@ -157,12 +204,19 @@ def _given(call: Call) -> tuple[Dim, Dim, Dim, str | None]:
     if not isinstance(source, Tensor):
         return None, None, None, None
     shape = source.shape or ()
+    if len(source.leading) > 1:
+        return source.leading[0], source.leading[1], None, source.dtype
     height, width, channels = (*shape, 1)[:3] if len(shape) in (2, 3) else (None, None, None)
     return height, width, channels, source.dtype
 
 
-def _read(_: MindSporeMachine, call: Call) -> Value:
-    flags = call.get(1, "flags")
+def _read(machine: MindSporeMachine, call: Call) -> Value:
+    flags, site = call.get(1, "flags"), call.site_of(1, "flags")
+    if site and isinstance(site.node, tree.Binary) and site.node.operator in "|+":
+        parts = filter(tree.dotted_name, (site.node.left, site.node.right))
+        named = {part.name: part for part in map(machine.evaluate, parts) if type(part) is External}
+        if named.pop("cv2.IMREAD_IGNORE_ORIENTATION", None) and named:
+            flags = named.popitem()[1]
     mode = _READ_FLAGS.get(flags.name) if isinstance(flags, External) else as_int(flags)
     if flags is None or mode in (0, 1):
         return _array(None, None, 1 if mode == 0 else 3, "uint8", call)
@@ -195,6 +249,27 @@ def _bordered(_: MindSporeMachine, call: Call) -> Value:
     )
 
 
+def _expanded(_: MindSporeMachine, call: Call) -> Value:
+    picture, border = call.get(0, "image"), call.get(1, "border") or Const(0)
+    if not isinstance(picture, Picture):
+        return UNKNOWN
+    margins = [as_dim(item) for item in items_of(border) or (border,)]
+    left, top, right, bottom = (margins * 4)[:4]
+    height, width = add(picture.height, add(top, bottom)), add(picture.width, add(left, right))
+    return Picture(height, width, picture.channels, call.site)
+
+
+def _resampled(_: MindSporeMachine, call: Call) -> Value:
+    """scikit-image keeps the axes that the shape leaves out."""
+    image, sizes = call.get(0, "image"), dims_of(items_of(call.get(1, "output_shape")) or ())
+    shape = image.shape if isinstance(image, Tensor) else None
+    made = Tensor(
+        (sizes and shape and (*sizes, *shape[len(sizes) :])) or None, None, call.site, Role.NUMPY
+    )
+    made.leading = () if made.shape else as_leading(sizes)
+    return made
+
+
 def _same_picture(_: MindSporeMachine, call: Call) -> Value:
     picture = call.get(0, "image")
     return picture if isinstance(picture, Picture) else UNKNOWN
@@ -208,7 +283,11 @@ def _enhancer(_: MindSporeMachine, call: Call) -> Value:
 
 
 MODELS: dict[str, Model[MindSporeMachine]] = {
-    "PIL.Image.open": lambda _, call: Picture(None, None, None, call.site),
+    "io.BytesIO": _buffer,
+    "PIL.Image.open": _open,
+    "PIL.ImageOps.expand": _expanded,
+    "skimage.io.imread": lambda _, call: _array(None, None, None, None, call),
+    "skimage.transform.resize": _resampled,
     "PIL.Image.new": _new,
     "PIL.Image.fromarray": _from_array,
     **{f"PIL.ImageOps.{name}": _same_picture for name in _OPERATIONS},

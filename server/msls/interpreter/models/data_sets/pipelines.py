@@ -16,7 +16,7 @@ from msls.interpreter.state.data_sets import Column
 from msls.interpreter.state.transforms import Transform
 from msls.knowledge import transforms
 from msls.knowledge.api import CELL, PRIMITIVE
-from msls.knowledge.data_sets import MODULE
+from msls.knowledge.data_sets import COMPOSE_OF_PIL_GIVES_A_TUPLE_SINCE, MODULE
 from msls.knowledge.transforms import Form
 from msls.operators.registry import Construction
 from msls.values.arguments import Call, Native, made_up_call
@@ -34,7 +34,7 @@ from msls.values.objects import (
 from msls.values.pictures import Picture
 from msls.values.plain import Const, TupleValue, is_none, scalar_kind
 from msls.values.signatures import Signature, signature_of
-from msls.values.tensors import Tensor
+from msls.values.tensors import Tensor, as_leading
 
 # None where not even their number is known.
 Samples = Optional[list[Column]]
@@ -90,6 +90,11 @@ def _call_directly(machine: MindSporeMachine, transform: Transform, call: Call) 
     if isinstance(given, Picture):
         return TupleValue((result,))
     parts = items_of(transform.call.get(0, "transforms")) or (UNKNOWN,)
+    if isinstance(parts[0], Transform) and parts[0].name == "ToPIL" and not transform.legacy:
+        release = machine.platform.release
+        sides = {version >= COMPOSE_OF_PIL_GIVES_A_TUPLE_SINCE for version in release.neighbours}
+        if len(sides) == 1 and not release.guessed:
+            return TupleValue((result,)) if True in sides else result
     is_native = all(
         isinstance(part, Transform)
         and transforms.takes(part.key, Form.HWC)
@@ -171,6 +176,9 @@ def _apply(run: Run, transform: Transform, samples: Samples) -> Samples:
             result = effect(use)
             if use.sample.is_pil and not transforms.may_give_pil(transform.key):
                 result = result._replace(is_pil=False)
+            if result.shape is None and name not in ("TypeCast", "ToType"):
+                sides = result.presumed[:2] if name in vision.EFFECTS else ()
+                result = result._replace(leading=as_leading(sides))
             results.append(result)
     except RefusedError:
         return samples and [Column("") for _ in samples]
@@ -247,6 +255,7 @@ def _call_own(run: Run, function: Value, samples: Samples) -> Samples:
 def _sample_of(value: Value, before: Column | None, site: Site) -> Column:
     """What is handed back as it came is still what it was, unless it was changed in place."""
     made = column_of(value, site)
-    if before and not isinstance(value, Unknown) and made[1:3] == before[1:3]:
+    is_same = before and made[1:3] == before[1:3] and (made.shape or made.leading == before.leading)
+    if before and is_same and not isinstance(value, Unknown):
         return before._replace(white=None, classes=None if before.shape else before.classes)
     return made

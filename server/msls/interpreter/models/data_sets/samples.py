@@ -75,10 +75,12 @@ def look_up(
 def value_of(sample: Column) -> Value:
     if sample.is_pil:
         return Picture(*sizes_of(sample), sample.origin)
-    if sample.shape is None and sample.dtype is None:
+    if sample.shape is None and sample.dtype is None and not sample.leading:
         return UNKNOWN
     dtype = None if sample.dtype == "str" else sample.dtype
-    return Tensor(sample.shape, dtype, sample.origin, Role.NUMPY)
+    array = Tensor(sample.shape, dtype, sample.origin, Role.NUMPY)
+    array.leading = sample.leading if sample.shape is None else ()
+    return array
 
 
 def sizes_of(picture: Column) -> tuple[Dim, Dim, Dim]:
@@ -95,11 +97,17 @@ def column_of(value: Value, site: Site | None, is_item: bool = False) -> Column:
         array, origin = value.array, value.origin or site
         white = (255, origin) if origin and array.dtype else None
         sample = Column("", array.shape, array.dtype, origin, Layout.HWC, white=white)
-        return _without_row_sizes(sample._replace(is_pil=True, presumed=value.sizes))
+        return _without_row_sizes(
+            sample._replace(is_pil=True, presumed=value.sizes, leading=array.leading)
+        )
     if isinstance(value, Tensor):
         origin = value.origin or site
         sample = Column("", value.shape, value.dtype, origin, _layout_by_shape(value.shape))
-        return _without_row_sizes(sample._replace(classes=classes_of(value)))
+        sides = value.leading[:2]
+        if len(sides) == 2 and all(isinstance(side, int) and side > MAX_CHANNELS for side in sides):
+            sample = sample._replace(presumed=(sides[0], sides[1], None))
+        sample = sample._replace(classes=classes_of(value), leading=value.leading)
+        return _without_row_sizes(sample)
     if scalar_kind(value) is None and content_of(value) is None:
         return Column("", origin=site)
     shape, kind = layout_of(value)

@@ -35,6 +35,7 @@ from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.constants import truth_of
 from msls.values.objects import (
+    CONTENT,
     OPEN,
     Class,
     DictValue,
@@ -194,6 +195,8 @@ def _fields_of(row: Value) -> Sequence[Value] | None:
     """A tuple or a list has one item for each column."""
     if content_of(row) is not None:
         return items_of(row)
+    if isinstance(row, Instance) and row.is_a("builtins.tuple"):
+        return items_of(row.slots.get(CONTENT))
     is_one = scalar_kind(row) or isinstance(row, (Tensor, DictValue, Const))
     return (row,) if is_one and not isinstance(row, (Unknown, Picture)) else None
 

@@ -230,7 +230,8 @@ def _channels_first(use: Use, keeps_grey: bool) -> Column:
     sample, (height, width, channels) = use.changed, sizes_of(use.sample)
     has_channels = len(sample.shape) == 3 if sample.shape is not None else channels is not None
     if keeps_grey and not has_channels:
-        return use.sample
+        # Its sides may be in either place now.
+        return use.sample._replace(presumed=(None, None, None))
     return sample._replace(shape=(channels, height, width), layout=Layout.CHW)
 
 
