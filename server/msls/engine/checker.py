@@ -20,7 +20,7 @@ from msls.engine.run import (
 )
 from msls.engine.selection import disabled_codes
 from msls.engine.suppression import without_suppressed
-from msls.project.files import TooLargeError, listing
+from msls.project.files import TooLargeError, classes_in, listing
 from msls.project.workspace import Project, Workspace
 from msls.rules.finding import Finding, Severity, Span
 from msls.text.decoding import UndecodableError
@@ -158,6 +158,7 @@ def _still_holds(
         all((path in index.configuring) == was for path, was in dependencies.configuring.items())
         and all(index.patches.get(path, ()) == was for path, was in dependencies.patches.items())
         and all(listing(folder) == was for folder, was in dependencies.listings.items())
+        and all(classes_in(folder) == was for folder, was in dependencies.classes.items())
         and all(
             checkpoint_digest(project.files.checkpoint(path)) == was
             for path, was in dependencies.checkpoints.items()

@@ -13,7 +13,7 @@ from msls.knowledge.release import Release
 from msls.project.checkpoints import Checkpoint
 from msls.project.discovery import normalised
 from msls.project.environment import InstalledSource
-from msls.project.files import Files, listing
+from msls.project.files import Files, classes_in, listing
 from msls.project.imports import ImportResolver
 from msls.project.operators import DefinedOperator
 from msls.project.source import Source, digest_of
@@ -54,6 +54,8 @@ class Dependencies:
     # The scripts and YAML files in a folder, and the digest of a checkpoint's names and shapes.
     listings: dict[Path, list[str]] = field(default_factory=dict)
     checkpoints: dict[Path, str | None] = field(default_factory=dict)
+    # How many classes a folder of pictures has.
+    classes: dict[Path, int] = field(default_factory=dict)
     # Of an import that only lent values: the definitions that were used, and `digest_of_use`.
     uses: dict[Path, tuple[list[str], str]] = field(default_factory=dict)
 
@@ -90,6 +92,11 @@ class RecordingReader:
 
     def scripts(self, folder: Path) -> list[str]:
         return [name for name in self._listed(folder) if name.endswith(".py")]
+
+    def classes_in(self, folder: Path) -> int:
+        if folder not in self.dependencies.classes:
+            self.dependencies.classes[folder] = classes_in(folder)
+        return self.dependencies.classes[folder]
 
     def checkpoint(self, path: Path) -> Checkpoint | None:
         found = self._files.checkpoint(path)
@@ -143,7 +150,7 @@ def to_json(result: RunResult) -> Any:
 
 def from_json(data: Any) -> RunResult:
     names, (findings, called, tables) = data
-    digests, imports, configuring, patches, operators, listings, checkpoints, uses = tables
+    digests, imports, configuring, patches, operators, listings, checkpoints, classes, uses = tables
     paths = list(map(_path, names))
 
     def path_or_none(number: int | None) -> Path | None:
@@ -175,6 +182,7 @@ def from_json(data: Any) -> RunResult:
         dict(operators),
         {paths[folder]: listed for folder, listed in listings},
         {paths[path]: digest for path, digest in checkpoints},
+        {paths[folder]: count for folder, count in classes},
         {paths[path]: (used, digest) for path, (used, digest) in uses},
     )
     return RunResult(list(map(finding, findings)), list(map(span, called)), dependencies)

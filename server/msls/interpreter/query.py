@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Final
 
@@ -31,6 +31,7 @@ from msls.values.objects import (
     Module,
     Mro,
 )
+from msls.values.settings import Setting
 
 
 class Query:
@@ -78,6 +79,11 @@ class Query:
     def met_defaults(self) -> bool:
         """Whether a value has a default on the command line or in a configuration file."""
         return self._machine.coverage.met_defaults
+
+    @property
+    def settings(self) -> Iterable[Setting]:
+        """Those that have been read so far. Each item of a list in a file is one."""
+        return self._machine.coverage.settings.values()
 
     def methods_of(self, definition: Class) -> Sequence[Function]:
         """Of a class of the main file, without their decorators."""

@@ -127,11 +127,13 @@ CLASS_COUNTS = {
     ("Cifar100Dataset", "fine_label"): 100,
     ("Food101Dataset", "label"): 101,
 }
+IMAGENET_CLASSES = 1000
 CLASS_LOSSES = (
     *_within("mindspore.nn", "CrossEntropyLoss.__call__ NLLLoss.__call__"),
     *_within("mindspore.mint.nn", "CrossEntropyLoss.__call__ NLLLoss.__call__"),
     *_within("mindspore.ops", "cross_entropy nll_loss"),
     "mindspore.nn.SoftmaxCrossEntropyWithLogits.__call__",
+    "mindspore.ops.NLLLoss.__call__",
     "mindspore.ops.SparseSoftmaxCrossEntropyWithLogits.__call__",
 )
 ONE_HOT = ("mindspore.ops.OneHot.__call__", "mindspore.ops.one_hot")

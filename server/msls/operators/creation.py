@@ -413,7 +413,11 @@ def array(op: Operation) -> Value:
     shape, kind = layout_of(data)
     natural = {"float": "float64", "int": "int64", "bool": "bool"}.get(kind or "")
     made = Tensor(shape, op.dtype(1, natural), role=Role.NUMPY)
-    if shape and len(shape) == 1 and made.dtype == natural:
+    if (
+        shape
+        and len(shape) == 1
+        and (made.dtype == natural or (kind, made.dtype) == ("int", "int32"))
+    ):
         made.numbers = vector_of(items_of(data) or ())
     if made.dtype in INDEX_TYPES:
         made.literal = _literal(data, shape)

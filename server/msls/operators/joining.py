@@ -13,9 +13,9 @@ from msls.values import dimensions
 from msls.values.base import UNKNOWN, Value
 from msls.values.constants import MAX_ITEMS
 from msls.values.dimensions import Dim, Polynomial
-from msls.values.objects import ListValue, items_of
+from msls.values.objects import ListValue, content_of, items_of
 from msls.values.plain import Lazy, TupleValue, as_int, is_none
-from msls.values.tensors import Tensor
+from msls.values.tensors import Tensor, as_leading
 
 _SECTIONS = Text(
     "the sections {sections} add up to {total}, but axis {axis} of {x} has size {size}",
@@ -59,10 +59,17 @@ def concat(op: Operation) -> Value:
     parts = _given(op)
     if is_none(op.call.get(1, "axis")):
         return op.unknown_tensor()
+    if not parts and op.by_numpy and (content := content_of(op.get(0))):
+        # However many there are, they agree on the axes before the one that joins them.
+        each, axis = content.element, as_int(op.get(1, "axis")) or 0
+        sizes = each.shape or each.leading if isinstance(each, Tensor) else ()
+        return op.unknown_tensor().starting_with(sizes[: max(axis, 0)])
     if not _have_one_rank(op, parts):
         result = _joined(op, parts, None)
         if parts and as_int(op.get(1, "axis", "dim")) == -1:
             result.last = reduce(dimensions.add, (part.last_size for part in parts))
+        elif parts and (axis := as_int(op.get(1, "axis", "dim")) or 0) > 0:
+            result.leading = as_leading(parts[0].leading[:axis])
         return result
     return _concatenated(op, parts, op.axis(1, parts[0], 0))
 

@@ -132,6 +132,8 @@ def _batched(op: Operation, x: Tensor) -> tuple[Dim, ...] | None:
 @operator(*apis_of(Kind.CONVOLUTION, is_layer=True))
 def convolution(op: Operation) -> Value:
     x, windows = op.tensor(), op.once(_layer_windows)
+    if x.leading and not op.by_mint:
+        x = x.copied(shape=x.sizes_at_rank(op.traits.spatial_rank + 2), leading=())
     dtype = op.layer_dtype(x)
     batch = _batched(op, x)
     if batch is not None and x.shape is not None:

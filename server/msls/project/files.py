@@ -7,6 +7,7 @@ import stat
 import time
 from collections import OrderedDict
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,9 @@ from msls.text.ipynb import code_cells
 from msls.text.language import Text, UserError
 
 _LISTED_SUFFIXES = (".py", ".yaml", ".yml")
+_PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp")
+_MAX_CLASSES = 25_000
+_MAX_LOOKS = 8
 MAX_FILE_BYTES = 4_000_000
 # Most of a notebook is its outputs.
 _MAX_NOTEBOOK_BYTES = 100_000_000
@@ -84,6 +88,24 @@ def listing(folder: Path) -> list[str]:
         return sorted(name for name in os.listdir(folder) if name.endswith(_LISTED_SUFFIXES))
     except OSError:
         return []
+
+
+def classes_in(folder: Path) -> int:
+    """How many labels its subfolders take up: as far as the last one that holds a picture."""
+
+    def entries(path: str | Path, most: int) -> list[os.DirEntry[str]]:
+        with os.scandir(path) as found:
+            return list(islice(found, most))
+
+    try:
+        paths = sorted(entry.path for entry in entries(folder, _MAX_CLASSES) if entry.is_dir())
+        for count in range(len(paths), 0, -1)[:_MAX_LOOKS]:
+            names = (entry.name.lower() for entry in entries(paths[count - 1], _MAX_LOOKS))
+            if any(name.endswith(_PICTURE_SUFFIXES) for name in names):
+                return count
+    except OSError:
+        pass
+    return 0
 
 
 class Files:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from msls.values.base import Site, Value
+from msls.values.base import Site, Unknown, Value
 from msls.values.dimensions import Dim
 from msls.values.tensors import Role, Tensor, as_leading
 
@@ -36,3 +36,13 @@ class Picture(Value):
     def joined(self, other: Picture) -> Picture:
         height, width, channels = (a if a == b else None for a, b in zip(self.sizes, other.sizes))
         return Picture(height, width, channels, self.origin)
+
+
+class Drawn(Unknown):
+    """What a row's code draws at random from a list that is not known, or several such.
+
+    If it is called on a picture it is an augmentation, which is taken to keep the sizes.
+    """
+
+
+DRAWN_AT_RANDOM = Drawn()

@@ -1,6 +1,10 @@
 """What the lines of cases.txt use."""
 
+import io
 import os
+import pickle
+import random
+from collections import namedtuple
 
 import mindspore as ms
 import mindspore.dataset as ds
@@ -11,7 +15,7 @@ from mindspore.dataset import audio, text
 from mindspore.dataset import transforms as T
 from mindspore.dataset import vision as V
 from mindspore.mindrecord import FileWriter
-from PIL import Image
+from PIL import Image, ImageOps
 
 
 def arrays(*shape, dtype="uint8"):
@@ -93,3 +97,50 @@ class Plain:
 
     def __len__(self):
         return 2
+
+
+def stored(*shape):
+    """An array of which msls knows nothing."""
+    return pickle.loads(pickle.dumps(np.ones(shape, "uint8")))
+
+
+def patch(image, size):
+    top, left = (image.shape[0] - size) // 2, int(random.random())
+    return image[top : top + size, left : left + size]
+
+
+def middle(image, half):
+    row, column = image.shape[0] // 2, image.shape[1] // 2
+    return image[row - half : row + half, column - half : column + half, :3]
+
+
+def cut_out(picture, size):
+    left = top = (picture.width - size) // 2 - 1
+    box = (left, top, left + size, top + size)
+    return picture.crop(box)
+
+
+def compressed(picture):
+    buffer = io.BytesIO()
+    picture.save(buffer, format="jpeg")
+    buffer.seek(0)
+    return Image.open(buffer)
+
+
+def cloud(points):
+    points = points[:, 0:6][np.random.choice(len(points), 16), :]
+    _, _ = points.shape
+    return points
+
+
+def augmented(picture, operations):
+    for operation in np.random.choice(operations, 2):
+        picture = operation(picture)
+    return picture
+
+
+def mirrored(picture):
+    return ImageOps.mirror(picture)
+
+
+Pair = namedtuple("Pair", "image label")

@@ -27,6 +27,9 @@ class ProjectReader(Reader, Protocol):
     def patches_in_force(self, path: Path) -> tuple[str, ...]:
         """What the files that are linked to this one by imports set on MindSpore."""
 
+    def classes_in(self, folder: Path) -> int:
+        """Of a folder of pictures, or else 0."""
+
     def operator(self, name: str) -> DefinedOperator | None:
         """The project's Ascend C operator of this name."""
 

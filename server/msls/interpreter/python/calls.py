@@ -32,6 +32,7 @@ from msls.values.objects import (
     Scope,
     Slot,
 )
+from msls.values.pictures import Drawn, Picture
 from msls.values.plain import NONE, Array, Const, DType, Scalar, TupleValue, is_none, marked
 
 _MAX_DEPTH = 48
@@ -68,6 +69,8 @@ def call_value(machine: Machine, callee: Value, call: Call) -> Value:
         budget.depth -= 1
     if isinstance(callee, DType) and callee.from_numpy:
         return machine.convert(callee, call)
+    if type(callee) is Drawn and len(call.values) == 1 and type(call.values[0]) is Picture:
+        return call.values[0]
     if isinstance(callee, (Array, DType)) or is_none(callee):
         machine.emit(DataCalled(callee, call))
     return marked(call_unknown(machine, call), callee.marks)

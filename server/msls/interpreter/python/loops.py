@@ -13,6 +13,7 @@ from msls.syntax import tree
 from msls.values.base import Value
 from msls.values.dimensions import Polynomial
 from msls.values.join import join
+from msls.values.pictures import DRAWN_AT_RANDOM, Drawn, Picture
 from msls.values.plain import Const, Lazy, Range, stream_of
 from msls.values.sequences import any_element, elements
 from msls.values.widening import is_like
@@ -42,9 +43,25 @@ def execute_for(machine: Machine, node: tree.For) -> bool:
         # A data set has rows, so no test stands between the loop and what its body does.
         is_entered = stream is not None and stream.length != 0
         machine.frame.forks -= is_entered
-        rounds.run_any(enter(any_element(elements(iterable))))
+        if type(iterable) is Drawn:
+            rounds.run_any(_entering_drawn(machine, node))
+        else:
+            rounds.run_any(enter(any_element(elements(iterable))))
         machine.frame.forks += is_entered
     return rounds.finish()
+
+
+def _entering_drawn(machine: Machine, node: tree.For) -> Callable[[], None]:
+    """Any round of a loop over augmentations finds the pictures as the first does."""
+    scope = machine.frame.scope
+    pictures = {name: value for name, value in scope.slots.items() if type(value) is Picture}
+
+    def enter() -> None:
+        for name, picture in pictures.items():
+            machine.heap.write(scope, name, picture)
+        targets.assign(machine, node.target, DRAWN_AT_RANDOM)
+
+    return enter
 
 
 def _follow_for(

@@ -17,6 +17,11 @@ _FORWARD_WORD = re.compile(r"(?i)(?:^|_)(?:forward|fwd|func|fn|op|kernel)(?=_|$)
 _EVALUATION = re.compile(
     r"(?i)(?:^|_)(?:eval\w*|val|valid\w*|test|testing|predict\w*|infer\w*|accuracy)(?=_|$)"
 )
+_CLASS_COUNT = re.compile(r"(?i)(?:num|n)_?class(?:es)?|class(?:es)?_?num")
+_CLASS_NAMES = re.compile(r"(?i)(?:(coco|voc)_)?(?:classes|class_names|labels|label_names)")
+_IMAGENET = re.compile(
+    r"(?i)(?:^|/)(?:imagenet(?:[-_]?(?:1k|2012|original))?|ilsvrc(?:20)?12)(?:[/_]+(?:train|val))?/*$"
+)
 
 
 def names_upstream_gradient(name: str) -> bool:
@@ -45,3 +50,17 @@ def names_keep_rate(name: str) -> bool:
 
 def names_evaluation(name: str) -> bool:
     return bool(_EVALUATION.search(name))
+
+
+def names_class_count(name: str) -> bool:
+    return bool(_CLASS_COUNT.fullmatch(name))
+
+
+def names_classes_of(name: str, data_set: str) -> bool:
+    """`coco_classes` does not, if the configuration picks another data set."""
+    match = _CLASS_NAMES.fullmatch(name)
+    return bool(match and (not data_set or (match[1] or "").lower() in data_set.lower()))
+
+
+def names_imagenet(folder: str) -> bool:
+    return bool(_IMAGENET.search(folder.replace("\\", "/")))

@@ -5,9 +5,10 @@ from __future__ import annotations
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.syntax import tree
 from msls.values.arguments import Call
-from msls.values.base import UNKNOWN, Site, Value
-from msls.values.objects import Bound, Function, Instance, ListValue, items_of
-from msls.values.plain import SliceValue, TupleValue, as_int, is_none
+from msls.values.base import Site, Unknown, Value
+from msls.values.objects import Bound, Class, Function, Instance, ListValue, items_of
+from msls.values.pictures import DRAWN_AT_RANDOM
+from msls.values.plain import NONE, Const, SliceValue, TupleValue, as_int, is_none
 from msls.values.tensors import Role, Tensor, shape_of
 
 _MAX_DRAWS = 4
@@ -84,22 +85,26 @@ def unpacked_shape(machine: MindSporeMachine, owner: Value, site: Site) -> Value
 
 
 def _is_operation(value: Value) -> bool:
-    return isinstance(value, (Function, Bound, Instance))
+    return isinstance(value, (Function, Bound)) or (
+        isinstance(value, Instance)
+        and any(isinstance(base, Class) and "__call__" in base.slots for base in value.mro)
+    )
 
 
 def drawn(
     position: int | None, keyword: str, machine: MindSporeMachine, call: Call
 ) -> Value | None:
     """Of the user's own operations, the first stands for all, as their rows share a batch."""
-    items = items_of(call.get(0, "seq", "a", "population")) if machine.is_sampling else None
-    if not items:
+    if not machine.is_sampling:
         return None
+    given, asked = call.get(0, "seq", "a", "population"), call.get(position, keyword)
+    if not (items := items_of(given)):
+        return DRAWN_AT_RANDOM if isinstance(given, (Unknown, ListValue)) else None
+    # A policy is a list of operations, or of their descriptions.
     steps = items_of(items[0])
     if not (all(map(_is_operation, steps or items)) or (steps and items_of(steps[0]))):
         return None
-    count = call.get(position, keyword) if keyword else None
-    if count is None or is_none(count):
-        return ListValue(TupleValue(items[:1])) if keyword == "k" else items[0]
-    if (number := as_int(count)) is None or not 0 < number <= _MAX_DRAWS:
-        return ListValue(TupleValue(None, element=items[0])) if number != 0 else UNKNOWN
-    return ListValue(TupleValue(items[:1] * number))
+    if keyword != "k" and is_none(asked or NONE):
+        return items[0]
+    count = as_int(asked or Const(1)) or 0
+    return ListValue(TupleValue(items[:1] * count)) if 0 < count <= _MAX_DRAWS else DRAWN_AT_RANDOM

@@ -60,7 +60,9 @@ def _cropped(machine: MindSporeMachine, picture: Picture, call: Call) -> Value:
     box = [as_dim(item) for item in items_of(call.get(0, "box")) or ()]
     left, top, right, bottom = box if len(box) == 4 else [None] * 4
     sides = [subtract(right, left), subtract(bottom, top)]
-    site = call.site_of(0, "box")
+    site, function = (call.get(0, "box") or UNKNOWN).origin, machine.frame.function
+    # Its names are read again, and mean something else in another function.
+    site = site if site and function and call.site.at(function.node).contains(site) else None
     if site and isinstance(site.node, tree.Display) and len(corners := site.node.items) == 4:
         sides = [
             side or distance(machine, site.at(start), stop)

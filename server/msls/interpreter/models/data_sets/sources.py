@@ -27,6 +27,7 @@ from msls.interpreter.models.data_sets.samples import (
 from msls.interpreter.models.data_sets.user_sources import Row, sample_source
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.python.attributes import class_attribute
+from msls.interpreter.python.stdlib.paths import located
 from msls.interpreter.state.data_sets import SAVED, Column, Columns, DataSet, Layout, Raggedness
 from msls.knowledge.data_sets import BUILT_IN_COLUMNS, MODULE
 from msls.knowledge.training import CLASS_COUNTS
@@ -46,7 +47,7 @@ from msls.values.objects import (
     items_of,
 )
 from msls.values.pictures import Picture
-from msls.values.plain import FALSE, NONE, Const, TupleValue, as_int, is_none, scalar_kind
+from msls.values.plain import FALSE, NONE, Const, TupleValue, as_int, as_str, is_none, scalar_kind
 from msls.values.signatures import signature_of
 from msls.values.tensors import Tensor
 
@@ -134,9 +135,17 @@ def _listed_column(opening: _Opening, name: str, kind: str) -> Column:
     if kind == "sound":
         return Column(name, None, "float32", site)
     dtype, count = None if kind in ("", "scalar") else kind, CLASS_COUNTS.get((opening.name, name))
+    if opening.name == "ImageFolderDataset" and is_none(opening.get("class_indexing")):
+        count = _classes_on_disk(opening)
     # A sampler may pick some classes only.
     classes = (count, site) if count and not is_given(opening.get("sampler")) else None
     return Column(name, () if kind else None, dtype, site, classes=classes)
+
+
+def _classes_on_disk(opening: _Opening) -> int | None:
+    folder = located(opening.machine, as_str(opening.get("dataset_dir")) or "")
+    takes_all = is_none(opening.get("extensions")) and is_none(opening.get("num_samples"))
+    return opening.machine.reader.classes_in(folder) if folder and takes_all else None
 
 
 def _raggedness_of_files(machine: MindSporeMachine) -> Raggedness | None:
