@@ -73,7 +73,8 @@ class Analysis:
                 code,
                 self.query,
                 self._keep,
-                None if rule.result_stands else self.machine.note_raise,
+                self.machine.note_raise,
+                rule.result_stands,
             )
             for code, rule in all_rules().items()
         }

@@ -28,6 +28,7 @@ _TOP_LEVEL_CALL = re.compile(r"\n(?!def |class |@|#|from |import )\S.*\w\(")
 _CONFIGURATION = re.compile(
     r"\n(?:[\w.]*set_(?:context|device)\(|[\w.]*environ\W.*MS_(?:DEV_)?JIT|@[\w.]*bprop_getters)"
 )
+_TOP_LEVEL_WRITE = re.compile(r"\n([a-z_]\w*)(?:(?:\.[a-zA-Z]\w*)+|\[[^\]\n]*\]) = ")
 
 
 class Outline(NamedTuple):
@@ -60,8 +61,18 @@ def outline_of(text: str) -> Outline:
         sorted(set(imports)),
         bool("__main__" in text and _MAIN_GUARD.search(text)),
         bool(_TOP_LEVEL_CALL.search(text)),
-        bool(_CONFIGURATION.search(text)),
+        bool(_CONFIGURATION.search(text)) or _changes_imported_object(text, statements),
         patches_in(text, imports, "\n".join(match[0] for match in statements)),
+    )
+
+
+def _changes_imported_object(text: str, statements: list[re.Match[str]]) -> bool:
+    """As `config.dtype = ms.float16` does, for every file that shares this `config`."""
+    written = set(_TOP_LEVEL_WRITE.findall(text))
+    return bool(written) and any(
+        not written.isdisjoint(re.findall(r"\w+", match["names"]))
+        for match in statements
+        if match["module"] and match["module"].partition(".")[0] not in NEVER_IN_PROJECT
     )
 
 

@@ -85,9 +85,11 @@ class Report:
         code: str,
         query: Query,
         keep: Callable[[Finding, list[Site]], None],
-        note_raise: Callable[[], None] | None,
+        note_raise: Callable[[], None],
+        result_stands: bool,
     ) -> None:
-        self._note_raise = note_raise
+        self.forget_result = note_raise
+        self._result_stands = result_stands
         self._code = code
         self._keep = keep
         self.query = query
@@ -157,8 +159,8 @@ class Report:
     ) -> None:
         context = self.context
         notes = list(related)
-        if severity is Severity.ERROR and self._note_raise:
-            self._note_raise()
+        if severity is Severity.ERROR and not self._result_stands:
+            self.forget_result()
         if depends_on_mode and context.compilation is not None:
             compilation = context.compilation
             is_default = not compilation.is_certain or (context.assumed and not context.alone)

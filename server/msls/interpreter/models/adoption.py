@@ -6,6 +6,7 @@ from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.python.frames import Frame
 from msls.interpreter.state.cells import AUTO_PREFIX, named_children
 from msls.interpreter.state.parameters import NAMING, Naming, ParameterTuple, held_by
+from msls.knowledge.api.symbols import CELL
 from msls.values.base import Value
 from msls.values.constants import truth_of
 from msls.values.objects import Adoption, Instance, clock
@@ -32,6 +33,13 @@ def note_children(machine: MindSporeMachine, container: Instance, since: int | N
     renames = truth_of(container.slots.get(AUTO_PREFIX, TRUE))
     for key, child in named_children(container)[since:]:
         _adopt(machine, container, key, child, renames, is_appended=since is not None)
+
+
+def note_item(machine: MindSporeMachine, container: Instance, child: Value) -> None:
+    """A Cell is put among the others. What its Parameters are called then is not followed."""
+    if type(child) is Instance and container.is_a(CELL):
+        keys = (key for key, held in named_children(container) if held is child)
+        _adopt(machine, container, next(keys, ""), child, renames=None)
 
 
 def _adopt(

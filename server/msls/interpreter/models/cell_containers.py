@@ -36,6 +36,8 @@ def _as_in_python(
     result = STDLIB.functions[name](machine, given)
     if isinstance(container, Instance) and before is not None and name.endswith(_AT_THE_END):
         adoption.note_children(machine, container, len(before))
+    elif isinstance(container, Instance) and name.endswith(("append", "insert")):
+        adoption.note_item(machine, container, given.positional[-1])
     return result
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from msls.interpreter.models import (
+    adoption,
     api_names,
     cells,
     externals,
@@ -46,6 +47,7 @@ class Interpreter(MindSporeMachine):
     attribute_from_base = instances.attribute_from_base
     note_read = instances.note_read
     intercept_write = instances.intercept_write
+    note_item_written = adoption.note_item
     escape_instance = instances.escape_instance
 
     foreign_attribute = tensor_attributes.read

@@ -35,9 +35,6 @@ class ProjectReader(Reader, Protocol):
 
     def checkpoint(self, path: Path) -> Checkpoint | None: ...
 
-    def scripts(self, folder: Path) -> list[str]:
-        """The names of the Python files in it."""
-
 
 class Platform(NamedTuple):
     """What the code is checked for. `mode` and `device` override what the code selects."""

@@ -97,6 +97,9 @@ class Framework(ABC):
         """What the attribute is to hold; None if it keeps its old value."""
 
     @abstractmethod
+    def note_item_written(self, container: Instance, value: Value) -> None: ...
+
+    @abstractmethod
     def escape_instance(self, instance: Instance) -> Sequence[Value] | None:
         """What else escapes with it; None if all of its attributes do."""
 

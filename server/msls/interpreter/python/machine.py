@@ -47,6 +47,9 @@ class Reader(Protocol):
 
     def yaml_files(self, folder: Path) -> list[str]: ...
 
+    def scripts(self, folder: Path) -> list[str]:
+        """The names of the Python files in it."""
+
     def configures(self, path: Path) -> bool:
         """Whether importing this file changes a setting of the whole process."""
 

@@ -78,6 +78,8 @@ def note_missing(machine: Machine, holder: Value, name: str, site: Site) -> None
     declared = declared_at(holder) if is_setting else _written_out(machine, holder, site)
     if declared is None or not machine.is_heard or _is_provided(machine, holder, name):
         return
+    if machine.frame.is_undecided and _is_set_by_another_script(machine, name, site):
+        return
     other = partial(_other_file_with, machine, declared.source)
     machine.emit(
         KeyMissing(site, name, declared, holder, _known(holder), other, partial(_is_read, machine))
@@ -174,6 +176,20 @@ def _is_provided(machine: Machine, holder: Value, name: str) -> bool:
             if re.search(_ASSIGNS_TO_ITSELF.format(word), text):
                 return True
     return _occurs(machine, name, _PROVIDES.format(word, f"[\"']{word}[\"']"))
+
+
+def _is_set_by_another_script(machine: Machine, name: str, read: Site) -> bool:
+    """Scripts share modules, and a branch of one may be only for the script that sets the name."""
+    script = machine.main.source
+    if read.source is script:
+        return False
+    folder, write = script.path.parent, re.compile(rf"(?<!\bself)\.{re.escape(name)}\s*=(?!=)")
+    for file in machine.reader.scripts(folder)[:_MAX_SCANNED_FILES]:
+        if source := machine.reader.source(folder / file):
+            machine.coverage.scanned.add(source)
+            if write.search(source.text):
+                return True
+    return False
 
 
 def _is_read(machine: Machine, name: str) -> bool:

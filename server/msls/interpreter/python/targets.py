@@ -71,6 +71,8 @@ def _assign_item(machine: Machine, target: tree.Subscript, value: Value) -> None
         machine.write_array_item(owner, index, value, site)
     else:
         containers.write_item(machine, owner, index, value)
+        if isinstance(owner, Instance):
+            machine.note_item_written(owner, value)
 
 
 def _unpack(machine: Machine, target: tree.Display, value: Value) -> None:

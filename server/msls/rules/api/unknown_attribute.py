@@ -99,7 +99,8 @@ def check(fact: MemberMissing, report: Report) -> None:
         is_sure = is_really_made(cell) and cell.slots.get(OPEN) is not UNKNOWN
         if not (is_sure or is_foreign or close) or is_set_elsewhere(name, report.query):
             return
-        if not is_really_made(cell):
+        # A test of the layer's class that could not be decided may keep this layer away.
+        if not is_really_made(cell) or report.is_on_undecided_branch:
             verdict = verdict._replace(severity=min(verdict.severity, Severity.WARNING))
     elif cell and not is_really_made(cell):
         # It may be a base class, whose subclasses have the method.

@@ -81,6 +81,9 @@ def check(fact: SizeRefused, report: Report) -> None:
     op, tensor, size = fact.op, fact.tensor, example_of(fact.size)
     if size in (None, fact.needed):
         return
+    if fact.axis == -1 and len(tensor.shape or ()) > 2:
+        # The repair may flatten or pool the input, and so change the other axes of the result.
+        report.forget_result()
     factors = merged_axes(tensor, fact.size)
     got = (AS_PRODUCT if factors else IN_SHAPE).format(
         size=size, factors=" × ".join(map(str, factors)), shape=shape_text(tensor)

@@ -73,7 +73,13 @@ def _default(machine: Machine, call: Call) -> Value:
     default = call.get(None, "default") or switch or NONE
     # None stands for "not given", and the script or its user supplies the real value.
     is_suppressed = isinstance(default, External) and default.name == "argparse.SUPPRESS"
-    if is_none(default) or is_suppressed or truth_of(call.get(None, "required") or FALSE):
+    # So does False, for a string.
+    kind = call.get(None, "type")
+    is_text = isinstance(kind, External) and kind.name == "builtins.str"
+    is_placeholder = is_none(default) or (
+        is_text and truth_of(default) is False and as_str(default) is None
+    )
+    if is_placeholder or is_suppressed or truth_of(call.get(None, "required") or FALSE):
         return NOT_GIVEN
     text, origin = as_str(default), default.origin
     is_literal = origin is not None and isinstance(origin.node, tree.Constant)

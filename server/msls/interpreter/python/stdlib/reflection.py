@@ -38,7 +38,7 @@ from msls.values.plain import (
     marked,
     scalar_kind,
 )
-from msls.values.settings import DECLARED, Variable
+from msls.values.settings import DECLARED, Variable, holds_settings
 
 _SIZED = {"collections.abc.Iterable", "collections.abc.Sized", "typing.Iterable"}
 _SEQUENCE = {"collections.abc.Sequence", "typing.Sequence", *_SIZED}
@@ -188,7 +188,7 @@ def _getattr(machine: Machine, call: Call) -> Value:
 def _setattr(machine: Machine, call: Call) -> Value:
     owner, name, value = call.get(0) or UNKNOWN, as_str(call.get(1)), call.get(2) or UNKNOWN
     if name is None:
-        if isinstance(owner, Instance) and DECLARED in owner.slots:
+        if isinstance(owner, Instance) and holds_settings(owner):
             settings.forget(machine, owner)
         containers.escape(machine, [owner, value])
     else:
