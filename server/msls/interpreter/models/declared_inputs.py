@@ -17,8 +17,13 @@ from msls.values.plain import NONE, is_none
 from msls.values.signatures import signature_of
 from msls.values.tensors import Role, Tensor
 
+_LOSS = "mindspore.nn.LossBase"
+
 
 def declare_for_cell(machine: MindSporeMachine, cell: Instance, call: Call) -> None:
+    if call.positional and cell.is_a(_LOSS):
+        # `Model` takes only the labels from here, so the first may be anything.
+        call = call.replacing([UNKNOWN, *call.positional[1:]], call.keywords)
     declaration = Declaration("set_inputs", call)
     machine.heap.write(cell, DECLARED, declaration)
     construct = signature_of(attributes.method_of(machine, cell, "construct"))

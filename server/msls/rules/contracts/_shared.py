@@ -21,6 +21,7 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
 from msls.values.dimensions import Shape, describe
+from msls.values.plain import is_none
 
 _MESSAGE = Text(
     "`{api}` refuses {given} for {slot}; it takes {need}",
@@ -132,6 +133,9 @@ def tell(
     )
     if not is_fixed and (report.is_on_undecided_branch or context.assumed):
         severity = min(severity, Severity.INFORMATION if context.alone else Severity.WARNING)
+    if not is_fixed and is_none(given.value) and (context.alone or report.is_on_undecided_branch):
+        # It holds the place of a value that comes from elsewhere, or that is not needed.
+        severity = Severity.INFORMATION
     if clause.only_on_cpu and context.alone:
         # It may be on a path that is meant for another device.
         severity = min(severity, Severity.WARNING)

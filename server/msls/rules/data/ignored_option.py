@@ -103,7 +103,11 @@ def check_options(fact: SourceOpened, report: Report) -> None:
 
 
 def _only_returns_itself(method: Function) -> bool:
-    body = [s for s in method.body if not isinstance(getattr(s, "value", None), tree.Constant)]
+    body = [
+        each
+        for each in method.body
+        if not (isinstance(each, tree.Evaluate) and isinstance(each.value, tree.Constant))
+    ]
     value = body[0].value if len(body) == 1 and isinstance(body[0], tree.Return) else None
     return isinstance(value, tree.Name) and [value.id] == method.plain_parameters
 

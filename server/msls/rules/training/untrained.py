@@ -28,6 +28,7 @@ from msls.interpreter.state.cells import cells_within
 from msls.interpreter.state.parameters import identity_of, parameters_of
 from msls.interpreter.state.training import optimised_by, setting, takes_gradients
 from msls.knowledge.behaviours import ALWAYS_WRONG
+from msls.knowledge.training import MODEL
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.training._shared import MODEL_MADE, OPTIMIZER_MADE, label
@@ -62,7 +63,15 @@ LEFT_OUT = Text("this is not trained", "它不会被训练")
 
 
 @RULE.on(TrainingBuilt)
-def check_optimizer(fact: TrainingBuilt, report: Report) -> None:
+def check_built(fact: TrainingBuilt, report: Report) -> None:
+    # A `Model` may be made only to evaluate.
+    if fact.trainer.is_a(MODEL):
+        report.memory[fact.trainer] = fact
+    else:
+        _check_optimizer(fact, report)
+
+
+def _check_optimizer(fact: TrainingBuilt, report: Report) -> None:
     optimizer, optimised = fact.optimizer, optimised_by(fact.optimizer)
     if (
         not optimised
@@ -104,6 +113,8 @@ def _may_reach_others(network: Instance) -> bool:
 @RULE.on(ModelRun)
 def check_model(fact: ModelRun, report: Report) -> None:
     network, model = fact.network, fact.model
+    if fact.is_training and model in report.memory:
+        _check_optimizer(report.memory.pop(model), report)
     is_bare = is_none(setting(model, "optimizer")) and isinstance(model.mro[0], External)
     only_computes = fact.is_training and is_bare and isinstance(fact.loss, Instance)
     if only_computes and isinstance(network, Instance) and not takes_gradients(network):

@@ -35,7 +35,7 @@ Model(net, loss, optimizer, metrics={"acc": Accuracy})  # error: MS663 "a class"
 Model(net, loss, optimizer, metrics={Accuracy()})  # error: MS663 "needs a dict"
 Model(net, loss, optimizer).eval(batches())  # error: MS662 "no `metrics`"
 Model(net, loss).train(1, batches())  # warning: MS667 "no optimizer"
-Model(net, loss, nn.SGD(nn.Dense(3, 2).trainable_params()))  # warning: MS667 "none of"
+Model(net, loss, nn.SGD(nn.Dense(3, 2).trainable_params())).train(1, batches())  # warning: MS667 "none of"
 Model(net, optimizer=optimizer).train(1, batches())  # error: MS661 "each of the 2 columns"
 Model(nn.WithLossCell(net, loss), loss, optimizer).train(1, batches())  # error: MS661 "only the first"
 
