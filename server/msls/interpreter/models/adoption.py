@@ -35,11 +35,11 @@ def note_children(machine: MindSporeMachine, container: Instance, since: int | N
         _adopt(machine, container, key, child, renames, is_appended=since is not None)
 
 
-def note_item(machine: MindSporeMachine, container: Instance, child: Value) -> None:
+def note_item(machine: MindSporeMachine, container: Instance, value: Value) -> None:
     """A Cell is put among the others. What its Parameters are called then is not followed."""
-    if type(child) is Instance and container.is_a(CELL):
-        keys = (key for key, held in named_children(container) if held is child)
-        _adopt(machine, container, next(keys, ""), child, renames=None)
+    if type(value) is Instance and container.is_a(CELL):
+        keys = (key for key, held in named_children(container) if held is value)
+        _adopt(machine, container, next(keys, ""), value, renames=None)
 
 
 def _adopt(
