@@ -64,6 +64,9 @@ def concat(op: Operation) -> Value:
         each, axis = content.element, as_int(op.get(1, "axis")) or 0
         sizes = each.shape or each.leading if isinstance(each, Tensor) else ()
         return op.unknown_tensor().starting_with(sizes[: max(axis, 0)])
+    # One whose rank is not known must have that of the others, which are no mere vectors.
+    if rank := next((len(part.shape) for part in parts if part.shape and len(part.shape) > 1), 0):
+        parts = [p.derived(p.sizes_at_rank(rank)) if p.shape is None else p for p in parts]
     if not _have_one_rank(op, parts):
         result = _joined(op, parts, None)
         if parts and as_int(op.get(1, "axis", "dim")) == -1:

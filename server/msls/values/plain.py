@@ -57,6 +57,10 @@ class Array(Markable):
     def rows(self) -> TupleValue:
         raise NotImplementedError
 
+    def updated_in_place(self) -> Value:
+        """What it is after an operator such as `-=`, whatever the other operand."""
+        raise NotImplementedError
+
     def forget_numbers(self) -> None:
         """It may be changed in place."""
         raise NotImplementedError

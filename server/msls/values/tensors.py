@@ -81,6 +81,13 @@ class Tensor(Array):
         row = self.derived(self.shape[1:]) if self.shape else UNKNOWN
         return TupleValue(None, element=marked(row, self.marks))
 
+    def updated_in_place(self) -> Value:
+        """NumPy's scalars and MindSpore's tensors may be broadcast."""
+        if self.role is not Role.NUMPY or not (self.shape or self.leading):
+            return UNKNOWN
+        self.forget_numbers()
+        return self.copied(derivation=None)
+
     def forget_numbers(self) -> None:
         if self.numbers is not None or self.literal:
             self.numbers, self.literal = None, ()

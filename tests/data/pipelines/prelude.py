@@ -144,3 +144,9 @@ def mirrored(picture):
 
 
 Pair = namedtuple("Pair", "image label")
+
+
+def centred(image, mean):
+    image = image.astype("float32")
+    image -= mean
+    return image

@@ -9,6 +9,7 @@ from msls.interpreter.facts.api import ApiNamed, MemberMissing, NameMissing
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.python.environment import command_line
 from msls.knowledge.api import CELL, Api, is_mindspore, lacks_attribute
+from msls.knowledge.api.corrections import SAME_AS
 from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.syntax import tree
 from msls.values.base import UNKNOWN, Mark, Site, Value
@@ -42,7 +43,7 @@ def _member(machine: MindSporeMachine, owner: str, name: str) -> Value:
     if canonical == "sys.argv":
         return command_line(machine)
     patched = patches.get(f"{owner}.{name}") if patches else None
-    return patched or _CONSTANTS.get(canonical) or External(canonical)
+    return patched or _CONSTANTS.get(canonical) or External(SAME_AS.get(canonical, canonical))
 
 
 def star_member(machine: MindSporeMachine, module: str, name: str) -> Value | None:
@@ -54,7 +55,7 @@ def _plain_member(api: Api, owner: str, name: str) -> str | None:
     """The canonical name of a member of MindSpore that is there, and is no constant."""
     canonical = api.member(owner, name)
     is_plain = is_mindspore(owner) and canonical not in _CONSTANTS and not api.lacks(owner, name)
-    return canonical if is_plain else None
+    return SAME_AS.get(canonical, canonical) if is_plain else None
 
 
 def read_member(machine: MindSporeMachine, owner: str, name: str, site: Site) -> Value:

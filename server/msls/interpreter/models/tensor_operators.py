@@ -11,7 +11,7 @@ from msls.operators.subscripts import assign_subscript, subscript
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import External, ListValue, Object, content_of, items_of
-from msls.values.plain import Array, Scalar, SliceValue, TupleValue, is_none, marked
+from msls.values.plain import Array, Scalar, SliceValue, TupleValue, is_none, marked, scalar_kind
 from msls.values.tensors import Derivation, Role, Tensor
 
 _ON_TENSORS = {
@@ -22,6 +22,9 @@ _NOT_FOLLOWED = (Unknown, Object, TupleValue)
 
 
 def binary(machine: MindSporeMachine, symbol: str, left: Value, right: Value, site: Site) -> Value:
+    is_array = isinstance(left, Tensor) and left.role is Role.NUMPY
+    if is_array and (items := items_of(right)) and all(map(scalar_kind, items)):
+        right = machine.call(External("numpy.array"), Call(site, [right]))
     operands, name = (left, right), _ON_TENSORS.get(symbol)
     if symbol in "&|^" and all(isinstance(o, Tensor) and o.dtype == "bool" for o in operands):
         name = "logical_and"

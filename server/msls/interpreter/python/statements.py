@@ -19,9 +19,9 @@ from msls.interpreter.python import (
 )
 from msls.interpreter.python.machine import Machine
 from msls.syntax import tree
-from msls.values.base import UNKNOWN, Value
+from msls.values.base import UNKNOWN, Unknown, Value
 from msls.values.objects import CONTENT, OPEN, DictValue, Instance, ListValue, Scope
-from msls.values.plain import NONE
+from msls.values.plain import NONE, Array, marked
 from msls.values.sequences import concatenated, elements, held_dict
 
 
@@ -49,6 +49,8 @@ def _augmented_assign(machine: Machine, node: tree.AugmentedAssign) -> bool:
         containers.forget_content(machine, old)
     else:
         value = arithmetic.binary(machine, node.operator, old, operand, machine.site(node))
+        if isinstance(old, Array) and isinstance(value, Unknown):
+            value = marked(old.updated_in_place(), value.marks)
         targets.assign(machine, node.target, value)
     return True
 

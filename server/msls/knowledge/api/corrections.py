@@ -27,6 +27,9 @@ OTHER_KEYWORDS_IN_GRAPH = frozenset(
     ).split()
 )
 
+# Private classes that projects derive from, and that add nothing to a public one.
+SAME_AS = {"mindspore.nn.loss.loss._Loss": "mindspore.nn.LossBase"}
+
 # The methods of Tensor that Parameter overrides.
 OWN_TO_PARAMETER = ("clone", "copy", "init_data", "register_hook", "value")
 

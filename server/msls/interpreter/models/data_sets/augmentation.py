@@ -101,7 +101,7 @@ def drawn(
     if not (items := items_of(given)):
         return DRAWN_AT_RANDOM if isinstance(given, (Unknown, ListValue)) else None
     # A policy is a list of operations, or of their descriptions.
-    steps = items_of(items[0])
+    steps = items_of(items[-1])
     if not (all(map(_is_operation, steps or items)) or (steps and items_of(steps[0]))):
         return None
     if keyword != "k" and is_none(asked or NONE):
