@@ -93,7 +93,8 @@ def written_in(path: Path) -> Iterator[str]:
             continue
         root, members = node.func, list[str]()
         while isinstance(root, ast.Attribute):
-            root, members = root.value, [root.attr, *members]
+            members.insert(0, root.attr)
+            root = root.value
         home = imported.get(root.id) if isinstance(root, ast.Name) else None
         if home:
             yield API.canonical(".".join([home, *members]))

@@ -90,7 +90,8 @@ def analysis_of(run: Run, by_default: bool = False) -> tuple[Analysis, Recording
     project = Workspace(settings, [root]).project_of(script)
     reader = RecordingReader(project.files, project.resolver, project.overview)
     options = Options(assumes_defaults=by_default)
-    return Analysis(reader.source(script), reader, conditions_of(project), options), reader
+    source = reader.source(script) or sys.exit(f"{script} cannot be read")
+    return Analysis(source, reader, conditions_of(project), options), reader
 
 
 def tensors_in(values: tuple[Value, ...]) -> Iterator[Tensor]:
@@ -104,7 +105,7 @@ def is_known(tensor: Tensor) -> bool:
 
 
 def is_from_data_set(tensor: Tensor) -> bool:
-    pending, seen = [tensor], set()
+    pending, seen = [tensor], set[Tensor]()
     while pending:
         derivation = pending.pop().derivation
         if derivation and derivation.operator == FROM_DATA_SET:
@@ -222,7 +223,7 @@ def main() -> int:
         print(*(f"{word:8}" for word in words), script, arguments, flush=True)
     for column in COLUMNS:
         tried = [row[column] for row in rows if row[column] is not None]
-        print(f"{column}: {sum(tried)} of {len(tried)}")
+        print(f"{column}: {tried.count(True)} of {len(tried)}")
     slips = [[row[slip] for slip in SLIPS] for row in rows if row["loss"]]
     print(f"the loss is reached and some slip is found: {sum(map(any, slips))} of {len(rows)}")
     return 0 if rows else 2

@@ -1,2 +1,0 @@
-def entry_of(n):
-    return None
