@@ -2,9 +2,10 @@
 
 This holds for a YAML or JSON file, argparse's options, an `EasyDict`, a dataclass, and an object
 that was filled from one of those. It is not reported if any file that the script imports sets the
-name, or asks whether it is there. Where another YAML file nearby has the key, the finding is
-only information. Also reported are a key that `**` gives to what does not take it, and a key of a
-plain dict that is read as an attribute.
+name, or asks whether it is there; nor on a branch of a shared module, if a script beside this one
+sets it. Where another YAML file nearby has the key, the finding is only information. Also reported
+are a key that `**` gives to what does not take it, and a key of a plain dict that is read as an
+attribute.
 
 Bad:
 
@@ -55,7 +56,8 @@ RULE = Rule(
     """代码读取了配置中不存在的设置项。
 
 适用于 YAML 或 JSON 文件、argparse 选项、`EasyDict`、dataclass，以及由它们填充的对象。
-若脚本导入的任一文件设置了该名称，或先判断了它是否存在，则不报告。
+若脚本导入的任一文件设置了该名称，或先判断了它是否存在，则不报告；
+若读取位于共用模块的某个分支中，而同目录的另一个脚本设置了它，也不报告。
 若附近的另一个 YAML 文件中有此键，则只给出提示。
 通过 `**` 传入但不被接受的键，以及把普通字典的键当作属性读取，也会被报告。
 
