@@ -213,8 +213,8 @@ def test_a_lens_rehearses_a_training_script_with_the_arguments_that_it_asks_for(
     editor.answers["msls/askInput"] = lambda _: "'1000000'"
     result = editor.execute(lens["command"]["command"], lens["command"]["arguments"][0])
     assert result["status"] == "failed"
-    (found,) = editor.diagnostics("fit.py", until=lambda found: "MS901" in codes(found))
-    assert editor.text_in("fit.py", found["range"]) == "net.svae()"
+    (found,) = editor.diagnostics("fit.py", until=lambda found: "confirmed by a run" in str(found))
+    assert editor.text_in("fit.py", found["range"]) == "svae"
     page = editor.messages("msls/report")[-1]["markdown"].replace("\\", "")
     assert "Cut at fit.py:10: 3 of 1000000 steps." in page
     assert "Never ran: fit.py, lines 13." in page

@@ -10,7 +10,7 @@ import json, sys
 import mindspore as ms
 import numpy as np
 sys.path.insert(0, sys.argv[1])
-from runner import gradients
+from runner.cell import gradients
 ms.set_context(pynative_synchronize=True)
 
 class Product(ms.nn.Cell):

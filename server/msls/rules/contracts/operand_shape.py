@@ -5,11 +5,11 @@ contracts that were measured on real MindSpore.
 
 Bad:
 
-    print(ops.SigmoidCrossEntropyWithLogits()(ops.ones((2, 3)), ops.ones((2, 1))))
+    print(ops.Eig()(ops.ones((3, 2))))
 
 Good:
 
-    print(ops.SigmoidCrossEntropyWithLogits()(ops.ones((2, 3)), ops.ones((2, 3))))
+    print(ops.Eig()(ops.ones((3, 3))))
 """
 
 from __future__ import annotations
