@@ -22,6 +22,7 @@ from msls.operators import OPERATORS
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import Instance
+from msls.values.plain import TupleValue
 from msls.values.tensors import Role, Tensor
 
 _NUMPY = Role.NUMPY
@@ -191,7 +192,8 @@ def conclude(machine: MindSporeMachine, broken: ContractBroken | None, result: V
     if broken is None:
         return result
     machine.emit(broken)
-    return UNKNOWN.with_marks(result.marks) if isinstance(result, Tensor) else result
+    is_data = isinstance(result, (Tensor, TupleValue))
+    return UNKNOWN.with_marks(result.marks) if is_data else result
 
 
 def _refusal_in(use: _Use, version: Version, clause: Clause, on_cpu: bool) -> Clause | None:

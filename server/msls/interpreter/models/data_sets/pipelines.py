@@ -86,6 +86,8 @@ def _call_directly(machine: MindSporeMachine, transform: Transform, call: Call) 
         return result
     if transform.name != "Compose" or not isinstance(result, Tensor) or isinstance(given, Unknown):
         return UNKNOWN
+    if transform.legacy == "c_transforms":
+        return result
     # What runs in Python gives a tuple. Releases disagree on that if an array is made a PIL image.
     if isinstance(given, Picture):
         return TupleValue((result,))
