@@ -145,8 +145,12 @@ def _write_throughout(machine: MindSporeMachine, cell: Instance, slot: Slot, val
 
 def _after_casts(cell: Instance, output: Value) -> Value:
     """What a Cell makes for itself may be cast too. A layer's shape function knows its own."""
-    if isinstance(cell.mro[0], External) and cast_dtype(cell, traits_of(builtin_name(cell))):
-        return output
+    if isinstance(cell.mro[0], External):
+        layer, cast = traits_of(builtin_name(cell)), cell.slots[CASTS]
+        if cast_dtype(cell, layer):
+            return output
+        if layer.kind is Kind.BATCH_NORM and isinstance(cast, DType) and isinstance(output, Tensor):
+            return output.copied(dtype=cast.name)
     return output.mapped(of_any_float) if isinstance(output, TupleValue) else of_any_float(output)
 
 
