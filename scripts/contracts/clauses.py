@@ -111,6 +111,9 @@ class Drawing(Evidence):
             for trait, refusal in self._refused(slot, "items").items()
             if refusal.says(_REPEATS if trait == "repeated" else r"(?i)same|equal|match|consistent")
         }
+        if "sizes" in refused and refused["sizes"].says("(?i)concat"):
+            # At another rank, one of the axes is free.
+            del refused["sizes"]
         for trait, refusal in refused.items():
             yield from self._grouped("items", slot, {trait: refusal}, [])
 
