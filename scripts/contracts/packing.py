@@ -15,7 +15,14 @@ from supervisor import read_journal
 
 from msls.knowledge.contracts import sequences
 from msls.knowledge.contracts.clauses import CALLED, Clause
-from msls.knowledge.contracts.tables import ANY_FORM, Contract, path_of
+from msls.knowledge.contracts.tables import (
+    ANY_FORM,
+    FOLDER,
+    Contract,
+    contracts_in,
+    measured_in,
+    path_of,
+)
 from msls.knowledge.release import MEASURED, label_of, version_of
 
 _COUNTS = re.compile(
@@ -159,9 +166,14 @@ def _breadth(form: dict[str, Any]) -> tuple[bool, bool]:
     return ANY_FORM in form["forms"], not form["forms"][-1]
 
 
+def _lines_of(table: Path) -> dict[str, Any]:
+    lines = (line.split("\t") for line in table.read_text("utf-8").splitlines())
+    return {name: json.loads(text) for name, text in lines}
+
+
 def _sequence_table(journals: Path) -> str:
     """A behaviour's timeline has steps only at the releases whose API is tabled."""
-    rows: dict[str, dict[str, dict[str, Any]]] = {}
+    rows = _lines_of(sequences.TABLE)
     for release in map(label_of, sorted(MEASURED)):
         for key, refusals in read_journal(journals / f"{release}-sequences.jsonl").items():
             name, place = key.split()
@@ -171,22 +183,31 @@ def _sequence_table(journals: Path) -> str:
     return "".join(lines)
 
 
+def _journalled(journals: Path, release: str) -> Iterator[tuple[str, Contract]]:
+    compiled: dict[str, Any] = read_journal(journals / f"{release}-compiled.jsonl")
+    for name, studies in read_journal(journals / f"{release}.jsonl").items():
+        for key, contract in contracts_of(name, studies):
+            clauses = list(_by_mode(contract, compiled.get(name, [])))
+            yield key, Contract(contract.forms, contract.names, clauses, contract.result)
+
+
 def pack(journals: Path) -> None:
-    releases = [path.stem for path in journals.glob("*.jsonl") if "-" not in path.stem]
-    releases.sort(key=version_of)
+    """A release that has no journal stays as it is shipped."""
+    names = [n for table in FOLDER.iterdir() if table != sequences.TABLE for n in _lines_of(table)]
+    measured = {version_of(path.stem) for path in journals.glob("*.jsonl") if "-" not in path.stem}
     entries: dict[str, dict[str, dict[str, Any]]] = {}
-    for release in releases:
-        compiled: dict[str, Any] = read_journal(journals / f"{release}-compiled.jsonl")
-        for name, studies in read_journal(journals / f"{release}.jsonl").items():
-            for key, contract in contracts_of(name, studies):
-                heading = {"forms": contract.forms, "names": contract.names}
-                forms = entries.setdefault(key, {})
-                form = forms.setdefault(repr(heading), {**heading, "clauses": {}, "result": {}})
-                form["releases"] = f"{form.get('releases', '')} {release}".strip()
-                for clause in _by_mode(contract, compiled.get(name, [])):
-                    form["clauses"].setdefault(json.dumps(_fields(clause)), []).append(release)
-                for fact in contract.result:
-                    form["result"].setdefault(json.dumps(fact), []).append(release)
+    for version in sorted(measured.union(*map(measured_in, names))):
+        release = label_of(version)
+        shipped = ((name, each) for name in names for each in contracts_in(version, name))
+        for key, contract in _journalled(journals, release) if version in measured else shipped:
+            heading = {"forms": contract.forms, "names": contract.names}
+            forms = entries.setdefault(key, {})
+            form = forms.setdefault(repr(heading), {**heading, "clauses": {}, "result": {}})
+            form["releases"] = f"{form.get('releases', '')} {release}".strip()
+            for clause in contract.clauses:
+                form["clauses"].setdefault(json.dumps(_fields(clause)), []).append(release)
+            for fact in contract.result:
+                form["result"].setdefault(json.dumps(fact), []).append(release)
     files: dict[Path, str] = {}
     for key, forms in sorted(entries.items()):
         for form in forms.values():
