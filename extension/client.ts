@@ -66,8 +66,11 @@ export function createClient(
         configuration: ({ items }) =>
           Promise.all(
             items.map(async ({ section, scopeUri }) => {
-              if (section !== SECTION) return null;
               const resource = scopeUri ? vscode.Uri.parse(scopeUri) : undefined;
+              if (section === "files.autoSave") {
+                return vscode.workspace.getConfiguration("files", resource).get("autoSave") ?? null;
+              }
+              if (section !== SECTION) return null;
               return settingsForServer(resource, await interpreter.of(resource));
             }),
           ),

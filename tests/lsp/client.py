@@ -15,7 +15,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-TIMEOUT = 120
+TIMEOUT = int(os.environ.get("MSLS_TEST_TIMEOUT", 120))
 
 # What VS Code can do, as far as msls cares.
 FULL_CAPABILITIES = {
@@ -53,6 +53,7 @@ class Editor:
     """Use it in a `with`. A document is named by a path relative to `root`, or by a URI.
 
     `settings` is the `msls` section; `folder_settings` has more of it for some folders' URIs.
+    Unless it sets `typingPause`, no finding waits for the typing to end.
     `answers` maps a request of the server, such as `msls/askInput`, to a function of its params.
     """
 
@@ -71,7 +72,7 @@ class Editor:
         **initialize,
     ):
         self.root = Path(root)
-        self.settings = {"mindsporeVersion": "2.10", **(settings or {})}
+        self.settings = {"mindsporeVersion": "2.10", "typingPause": 0, **(settings or {})}
         self.folder_settings = {}
         self.texts = {}
         self.versions = {}
@@ -258,6 +259,13 @@ class Editor:
         else:
             params = {"textDocument": document, "contentChanges": changes}
             self.notify("textDocument/didChange", params)
+
+    def save(self, name, by_timer=False):
+        (self.root / name).write_bytes(self.text(name).encode())
+        document = {"textDocument": {"uri": self.uri(name)}}
+        self.notify("textDocument/willSave", {**document, "reason": 2 if by_timer else 1})
+        self.notify("textDocument/didSave", document)
+        self.changed_on_disk(name)
 
     def close(self, name):
         self.versions.pop(self.uri(name))

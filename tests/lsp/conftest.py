@@ -16,7 +16,7 @@ def editor(shared_editor, tmp_path):
     editor.root, editor.settings, editor.folder_settings = tmp_path, {}, {}
     editor.received.clear()
     editor.change_folders(added=[tmp_path])
-    editor.configure(mindsporeVersion="2.10")
+    editor.configure(mindsporeVersion="2.10", typingPause=0)
     yield editor
     editor.close_all()
     editor.change_folders(removed=list(editor.folders))

@@ -22,7 +22,7 @@ def test_each_setting_of_the_server_is_offered_and_described():
     sections = read("package.json")["contributes"]["configuration"]
     settings = {name: each for part in sections for name, each in part["properties"].items()}
     own = {"msls.serverCommand", "msls.trace.server"}
-    assert settings.keys() - own == {f"msls.{name}" for name in _EDITOR_NAMES}
+    assert settings.keys() - own == {f"msls.{name}" for name in (*_EDITOR_NAMES, "typingPause")}
     assert all(each["markdownDescription"] for each in settings.values())
     manual = (ROOT / "docs" / "vscode.md").read_text("utf-8")
     assert [name for name in settings if f"`{name}`" not in manual] == []

@@ -47,7 +47,11 @@ def carried_over(findings: list[Finding], before: str, after: str) -> list[Findi
 def changed_span(before: str, after: str) -> tuple[int, int]:
     """In `after`, from the first difference to the last."""
     head = _shared_length(before, after)
-    return head, len(after) - _shared_length(before[head:][::-1], after[head:][::-1])
+    return head, len(after) - shared_ending(before[head:], after[head:])
+
+
+def shared_ending(one: str, other: str) -> int:
+    return _shared_length(one[::-1], other[::-1])
 
 
 def _shared_length(one: str, other: str) -> int:

@@ -13,6 +13,7 @@ from msls.engine.locations import locate_in
 from msls.ide.changes import carried_over
 from msls.ide.session import Checked
 from msls.lsp.documents import Document, Part
+from msls.lsp.quiet import Quiet
 from msls.lsp.worker import Priority
 from msls.project.files import MAX_FILE_BYTES
 from msls.project.source import Source
@@ -53,20 +54,39 @@ class Diagnostics:
         self._waiting: list[asyncio.Future[None]] = []
         # Files that are not open, and in which a check of the workspace found something.
         self._listed: set[Path] = set()
+        self.quiet = Quiet(server, self._release)
+        # The open files that were checked entirely since the last change.
+        self._complete: dict[Path, Checked] = {}
 
-    def schedule(self) -> None:
+    def edited(self, old: Document, new: Document) -> None:
+        self.quiet.edited(old.source, new.source, self._complete)
+
+    def _release(self, paths: set[Path]) -> None:
+        self.republish()
+        if paths & self._listed:
+            self.schedule()
+
+    def schedule(self, is_edit: bool = False) -> None:
         """Something changed: drop the work under way, and check what is open again."""
+        self._complete = {}
+        if not is_edit:
+            self.quiet.forget_before()
         if self._task:
             self._task.cancel()
         self._task = self._server.spawn(self._check_all())
         self._wake()
 
-    async def findings(self, document: Document) -> list[Finding]:
-        """Those that are shown, once this version has any. None are for a superseded version."""
+    async def findings(self, document: Document, with_waiting: bool = False) -> list[Finding]:
+        """Those that are shown, once this version has any. None are for a superseded version.
+
+        `with_waiting` gives those too that wait for the typing to end.
+        """
         while self._server.documents.is_current(document):
             shown = self._shown.get(document.uri)
             if shown and shown.document is document and not shown.is_stopgap:
-                return self._revised(document, shown.checked)
+                checked = shown.checked
+                visible = self.quiet.shown(document.path, checked)
+                return self._revised(document, checked.findings if with_waiting else visible)
             self._waiting.append(asyncio.get_running_loop().create_future())
             await self._waiting[-1]
         return []
@@ -79,11 +99,13 @@ class Diagnostics:
         """For a feature whose reviser has something new to say."""
         for shown in self._shown.values():
             if self._server.documents.is_current(shown.document):
-                self._publish(shown.document, shown.checked)
+                self._show(shown)
 
     def closed(self, document: Document) -> None:
         self._shown.pop(document.uri, None)
         self.clear(document.parts)
+        self.quiet.end(document.path)
+        self.quiet.forget(document.path)
 
     def clear(self, parts: Sequence[Part]) -> None:
         for part in parts:
@@ -98,8 +120,8 @@ class Diagnostics:
             return
         source = checked.sources.get(path)
         document = self._document_of(path, source)
-        findings = [_placed_on_disk(finding, source) for finding in checked.findings]
-        if findings:
+        findings = [_placed_on_disk(each, source) for each in self.quiet.shown(path, checked)]
+        if checked.findings:
             self._listed.add(path)
             self._publish(document, checked._replace(findings=findings))
         elif path in self._listed:
@@ -123,6 +145,10 @@ class Diagnostics:
                 self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings))
             checked = await self._check(document.path) if own.is_partial else own
             self._show(_Shown(document, checked, own.findings))
+        for document in documents:
+            shown = self._shown[document.uri]
+            if await self.quiet.learn_cause(document.path, shown.checked):
+                self._show(shown)
         for path in sorted(self._listed):
             if not self._server.documents.at(path):
                 is_gone = self._server.folders.keys().isdisjoint(path.parents) or not path.exists()
@@ -138,6 +164,8 @@ class Diagnostics:
             self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings, True))
             return False
         own = await self._check(document.path, alone=True, priority=Priority.URGENT)
+        if earlier is None:
+            await self.quiet.learn_cause(document.path, own)
         checked, patience = own, _PATIENCE_SECONDS if earlier else _PATIENCE_ON_OPENING_SECONDS
         try:
             if own.is_partial:
@@ -171,7 +199,10 @@ class Diagnostics:
         self, path: Path, alone: bool = False, priority: Priority = Priority.IDLE
     ) -> Checked:
         try:
-            return await self._server.analyse_at(priority, lambda s: s.check(path, alone))
+            checked = await self._server.analyse_at(priority, lambda s: s.check(path, alone))
+            if not checked.is_partial:
+                self._complete[path] = checked
+            return checked
         except UserError as error:
             self._server.client.log(error.text, types.MessageType.Error)
         except Exception:
@@ -180,14 +211,14 @@ class Diagnostics:
 
     def _show(self, shown: _Shown) -> None:
         self._shown[shown.document.uri] = shown
-        self._publish(shown.document, shown.checked)
+        visible = self.quiet.shown(shown.document.path, shown.checked)
+        self._publish(shown.document, shown.checked._replace(findings=visible))
         self._wake()
 
     def _language(self, checked: Checked) -> str:
         return checked.language or self._server.client.locale_language
 
-    def _revised(self, document: Document, checked: Checked) -> list[Finding]:
-        findings = checked.findings
+    def _revised(self, document: Document, findings: list[Finding]) -> list[Finding]:
         for revise in self._server.providers.revisers:
             try:
                 findings = revise(document, list(findings))
@@ -197,7 +228,7 @@ class Diagnostics:
 
     def _publish(self, document: Document, checked: Checked) -> None:
         by_uri: dict[str, list[types.Diagnostic]] = {part.uri: [] for part in document.parts}
-        for finding in self._revised(document, checked):
+        for finding in self._revised(document, checked.findings):
             uri = document.location(finding.span.start, finding.span.end).uri
             by_uri[uri].append(self._diagnostic(document, finding, checked))
         for part in document.parts:

@@ -164,15 +164,15 @@ class Providers:
         start, end = (document.offset(uri, at) for at in (params.range.start, params.range.end))
         # Some editors send the cursor alone, with the diagnostics of its whole line.
         named = [(each.code, each.range) for each in context.diagnostics]
+        is_automatic = context.trigger_kind == types.CodeActionTriggerKind.Automatic
         findings = [
             finding
-            for finding in await self._server.diagnostics.findings(document)
+            for finding in await self._server.diagnostics.findings(document, not is_automatic)
             for at in [document.location(finding.span.start, finding.span.end)]
             if (finding.span.start <= end and start <= finding.span.end)
             or (at.uri == uri and (finding.code, at.range) in named)
         ]
         only = [str(getattr(kind, "value", kind)) for kind in context.only or ()]
-        is_automatic = context.trigger_kind == types.CodeActionTriggerKind.Automatic
         request = ActionRequest(document, uri, start, end, findings, only, is_automatic)
         actions = await self._gather([*self.actions, *self.last_actions], document, request)
         return [a for a in actions if request.wants(getattr(a.kind, "value", a.kind or ""))]

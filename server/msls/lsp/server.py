@@ -114,15 +114,16 @@ class Server:
         return await self._worker.run(lambda: work(self._session), priority)
 
     def configure(self, configuration: Configuration) -> None:
+        self.diagnostics.quiet.configure(configuration.general)
         self.change(lambda session: session.configure(configuration))
         self.configured.set()
         self.providers.refresh()
 
-    def change(self, work: Callable[[Session], object]) -> None:
+    def change(self, work: Callable[[Session], object], is_edit: bool = False) -> None:
         """Tell the analyser of a change, and check the open documents again."""
         self.providers.drop_stale()
         self.tell(work)
-        self.diagnostics.schedule()
+        self.diagnostics.schedule(is_edit)
 
     def tell(self, work: Callable[[Session], object]) -> None:
         """Like `analyse`, but in order with the client's messages, and with no answer."""

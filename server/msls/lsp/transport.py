@@ -80,8 +80,9 @@ class Transport(LanguageServer):
         super().__init__(
             "msls",
             msls.__version__,
-            text_document_sync_kind=types.TextDocumentSyncKind.Full,
-            notebook_document_sync=types.NotebookDocumentSyncOptions([python_cells]),
+            # VS Code's client holds a whole text back for 200 ms, and sends an edit at once.
+            text_document_sync_kind=types.TextDocumentSyncKind.Incremental,
+            notebook_document_sync=types.NotebookDocumentSyncOptions([python_cells], save=True),
             protocol_cls=_Protocol,
             converter_factory=converters.get_converter,
         )

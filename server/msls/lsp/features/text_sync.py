@@ -54,7 +54,7 @@ class _Sync:
         document = self._documents.get(params.text_document.uri)
         if document and not document.is_notebook:
             part = self._changed(document.parts[0], params.text_document, params.content_changes)
-            self._put(Document.of_file(part, document.path, self._server.client.encoding))
+            self._put(Document.of_file(part, document.path, self._server.client.encoding), document)
 
     def open_notebook(self, params: types.DidOpenNotebookDocumentParams) -> None:
         notebook = params.notebook_document
@@ -81,7 +81,9 @@ class _Sync:
                 for part in parts
             ]
         encoding = self._server.client.encoding
-        self._put(Document.of_notebook(document.uri, parts, document.path, encoding))
+        self._put(Document.of_notebook(document.uri, parts, document.path, encoding), document)
+        if cells.structure:
+            self._server.diagnostics.quiet.end()
 
     def close(self, uri: str) -> None:
         if document := self._documents.remove(uri):
@@ -112,6 +114,10 @@ class _Sync:
                 text = change.text
         return part._replace(version=identifier.version, text=text)
 
-    def _put(self, document: Document) -> None:
+    def _put(self, document: Document, earlier: Document | None = None) -> None:
         self._documents.put(document)
-        self._server.change(lambda session: session.set_buffer(document.path, document.source))
+        if earlier:
+            self._server.diagnostics.edited(earlier, document)
+        self._server.change(
+            lambda session: session.set_buffer(document.path, document.source), bool(earlier)
+        )
