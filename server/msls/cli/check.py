@@ -14,6 +14,7 @@ from msls.engine.checker import Checker
 from msls.engine.fixing import Fixed, fix_in_buffers, write_fixed
 from msls.engine.garbage import collect_garbage_rarely
 from msls.engine.selection import disabled_codes
+from msls.engine.vetting import is_serious, vetted
 from msls.project.environment import configured_python
 from msls.project.settings import Settings
 from msls.project.workspace import Workspace
@@ -42,10 +43,12 @@ def check(
             workspace.set_buffer(path, None)
         if unwritten:
             found = checker.check(paths, progress)
+        findings = [finding for path in sorted(found, key=relative) for finding in found[path]]
+        lists_all = settings.format != "text" or options.show_information
+        findings = vetted(checker, findings, lambda each: lists_all or is_serious(each))
     finally:
         progress.clear()
 
-    findings = [finding for path in sorted(found, key=relative) for finding in found[path]]
     listing = Listing(findings, workspace.files, language)
     projects = {workspace.project_of(path) for path in paths} or {
         workspace.project_in(workspace.folders[0])

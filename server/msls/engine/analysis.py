@@ -53,6 +53,7 @@ class Analysis:
         self._examined: set[Source] = set()
         # Called at each fact. It may raise, to abandon the run.
         self.checkpoint: Callable[[], None] | None = None
+        self.traces_settings = True
         self._conditions = conditions
         self._reader = reader
         self._findings: dict[tuple[Span, str, bool], Finding] = {}
@@ -138,7 +139,7 @@ class Analysis:
         """The script once more, as it runs with no arguments. Gives the functions that it calls."""
         again = self._assuming({})
         findings = again.findings
-        if findings and self.options.focus is None:
+        if findings and self.traces_settings and self.options.focus is None:
             with self._surviving("the search for settings"):
                 findings = again._traced({finding[:2] for finding in self.findings}, self._assuming)
         for finding in findings:

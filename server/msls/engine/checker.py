@@ -65,28 +65,23 @@ class Checker:
     def _check_project(
         self, project: Project, paths: Sequence[Path], progress: Progress | None, alone: bool
     ) -> dict[Path, list[Finding]]:
-        index = project.index
-        summaries = {path: project.files.summary(path) for path in paths}
-        runs = {}
-        for path, summary in summaries.items():
-            is_relevant = summary is not None and index.uses_mindspore(path, summary.outline)
-            runs[path] = [path] * is_relevant + (
-                index.entry_points_reaching(path) if summary and not alone else []
-            )
-        results = self._results(
+        runs = {path: runs_for(project, path, alone) for path in paths}
+        results = self.results(
             project, sorted({run for each in runs.values() for run in each}), progress
         )
         by_file = {run: _by_file(result) for run, result in results.items()}
         found = {}
         for path in paths:
             parts = [by_file[run][path] for run in runs[path] if path in by_file[run]]
-            findings = _merged(parts) if summaries[path] else _why_unreadable(project, path)
+            is_readable = runs[path] or project.files.summary(path)
+            findings = _merged(parts) if is_readable else _why_unreadable(project, path)
             found[path] = wanted(project, path, findings)
         return found
 
-    def _results(
-        self, project: Project, runs: Sequence[Path], progress: Progress | None
-    ) -> dict[Path, RunResult]:
+    def results(
+        self, project: Project, runs: Sequence[pool.SomeTask], progress: Progress | None = None
+    ) -> dict[pool.SomeTask, RunResult]:
+        """From the cache, where it still holds."""
         conditions = conditions_of(project)
         digests: dict[Path, str | None] = {}
         results = {}
@@ -122,6 +117,15 @@ class Checker:
             self._recent.popitem(last=False)
 
 
+def runs_for(project: Project, path: Path, alone: bool = False) -> list[Path]:
+    """The runs that give a file's findings: its own, and those of the entry points."""
+    index, summary = project.index, project.files.summary(path)
+    if summary is None:
+        return []
+    own = [path] if index.uses_mindspore(path, summary.outline) else []
+    return own if alone else own + index.entry_points_reaching(path)
+
+
 def _store(project: Project, key: str, result: RunResult) -> None:
     """A result that rests on an unsaved buffer is soon out of date."""
     if project.files.buffers.keys().isdisjoint(result.dependencies.digests):
@@ -140,7 +144,7 @@ def findings_of(project: Project, path: Path, result: RunResult) -> list[Finding
     return wanted(project, path, _merged([_by_file(result).get(path, ([], []))]))
 
 
-def _key(project: Project, conditions: Conditions, run: Path) -> str:
+def _key(project: Project, conditions: Conditions, run: pool.Task) -> str:
     return f"{project.root} {run} {conditions} {sorted(project.index.names_that_configure)}"
 
 

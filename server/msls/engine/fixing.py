@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import ast
 import os
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from msls.engine.checker import Checker, Progress
+from msls.engine.vetting import vetted
+from msls.fixes.validity import parses_as_well
 from msls.project.files import read_bytes, read_source
 from msls.project.source import Source
 from msls.project.workspace import Workspace
 from msls.project.writing import write_atomically
 from msls.rules.finding import Finding, OfferedFix, Severity
-from msls.text.data import json_document
 from msls.text.edits import Edit
 from msls.text.ipynb import code_cells, with_sources
 from msls.text.language import Text, UserError
@@ -60,37 +59,10 @@ def fixed_source(source: Source, fixes: Iterable[OfferedFix]) -> tuple[Source, i
             edits += fix.edits
     if not chosen:
         return source, 0
-    if _parses_as_well(source, after := source.edited(edits)):
+    if parses_as_well(source, after := source.edited(edits)):
         return after, len(chosen)
     alone = (source.edited(fix.edits) for fix in chosen)
-    return next(((each, 1) for each in alone if _parses_as_well(source, each)), (source, 0))
-
-
-def _parses_as_well(before: Source, after: Source) -> bool:
-    if before.is_data:
-        return _is_valid_data(after)
-    problems = before.module.problems()
-    if len(after.module.problems()) > len(problems):
-        return False
-    return bool(problems) or _python_accepts(after.text) or not _python_accepts(before.text)
-
-
-def _is_valid_data(source: Source) -> bool:
-    from msls.text.yaml_documents import yaml_documents
-
-    read = json_document if source.path.suffix == ".json" else yaml_documents
-    return read(source.text) is not None
-
-
-def _python_accepts(text: str) -> bool:
-    """libcst lets some things pass that Python does not, such as a repeated keyword."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            compile(text, "<fixed>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
+    return next(((each, 1) for each in alone if parses_as_well(source, each)), (source, 0))
 
 
 def fix_in_buffers(
@@ -100,13 +72,15 @@ def fix_in_buffers(
     progress: Progress | None = None,
     is_wanted: Callable[[Finding], bool] | None = None,
 ) -> tuple[dict[Path, Fixed], dict[Path, list[Finding]]]:
-    """What was fixed, and the findings that remain. The new texts stay in buffers."""
+    """What was fixed, and the findings that remain, not vetted. The new texts stay in buffers."""
     workspace = checker.workspace
     fixed: dict[Path, Fixed] = {}
     found = checker.check(paths, progress)
     for _ in range(_MAX_ROUNDS):
         changed = False
-        for path, fixes in _by_file(workspace, found, unsafe, is_wanted).items():
+        findings = filter(is_wanted, (finding for each in found.values() for finding in each))
+        usable = vetted(checker, findings, lambda each: automatic_fix(each, unsafe) is not None)
+        for path, fixes in _by_file(workspace, usable, unsafe).items():
             if (source := workspace.files.source(path)) is None:
                 continue
             after, count = fixed_source(source, fixes)
@@ -122,20 +96,17 @@ def fix_in_buffers(
 
 
 def _by_file(
-    workspace: Workspace,
-    found: dict[Path, list[Finding]],
-    unsafe: bool,
-    is_wanted: Callable[[Finding], bool] | None,
+    workspace: Workspace, findings: Iterable[Finding], unsafe: bool
 ) -> dict[Path, list[OfferedFix]]:
     """A fix of a setting goes to the file that has it, unless that is no part of the project."""
     fixes: dict[Path, dict[OfferedFix, None]] = {}
-    for home, findings in found.items():
-        for finding in filter(is_wanted, findings):
-            if (fix := automatic_fix(finding, unsafe)) is None:
-                continue
-            project, path = workspace.project_of(home), fix.path or home
-            if path == home or (project.root in path.parents and not project.is_excluded(path)):
-                fixes.setdefault(path, {})[fix] = None
+    for finding in findings:
+        if (fix := automatic_fix(finding, unsafe)) is None:
+            continue
+        home = finding.span.path
+        project, path = workspace.project_of(home), fix.path or home
+        if path == home or (project.root in path.parents and not project.is_excluded(path)):
+            fixes.setdefault(path, {})[fix] = None
     return {path: list(each) for path, each in fixes.items()}
 
 

@@ -6,12 +6,12 @@ import gc
 import os
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, Union
 
 from msls.engine.garbage import collect_garbage_rarely, collect_last_run
-from msls.engine.run import Conditions, Dependencies, RecordingReader, RunResult
+from msls.engine.run import Conditions, Dependencies, Inquiry, RecordingReader, RunResult
 from msls.project.files import Files
 from msls.project.imports import ImportResolver
 from msls.project.source import Source
@@ -31,9 +31,18 @@ class Job(NamedTuple):
     buffers: dict[Path, str]
 
 
+# A file to run, or fixes to try.
+Task = Union[Path, Inquiry]
+SomeTask = TypeVar("SomeTask", bound=Task)
+
+
 class Runner:
+    # Called often. It may raise, to abandon the work.
+    checkpoint: Callable[[], None] | None = None
+
     def __init__(self, job: Job, files: Files, resolver: ImportResolver) -> None:
         self._job = job
+        self.conditions = job.conditions
         self._files = files
         self._resolver = resolver
 
@@ -46,6 +55,13 @@ class Runner:
 
         collect_last_run()
         return analyse(path, self.reader(), self._job.conditions)
+
+    def do(self, task: Task) -> RunResult:
+        if isinstance(task, Path):
+            return self.run(task)
+        from msls.engine.trial import answer
+
+        return answer(self, task)
 
 
 _runner: Runner | None = None
@@ -70,9 +86,9 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _run_batch(paths: Sequence[Path]) -> list[RunResult]:
+def _run_batch(tasks: Sequence[Task]) -> list[RunResult]:
     assert _runner is not None
-    return [_runner.run(path) for path in paths]
+    return [_runner.do(task) for task in tasks]
 
 
 def default_jobs() -> int:
@@ -81,22 +97,24 @@ def default_jobs() -> int:
 
 
 def run_all(
-    job: Job, runner: Runner, paths: Sequence[Path], jobs: int
-) -> Iterator[tuple[Path, RunResult]]:
-    if jobs > 1 and len(paths) >= _RUNS_WORTH_A_POOL:
-        done: set[Path] = set()
+    job: Job, runner: Runner, tasks: Sequence[SomeTask], jobs: int
+) -> Iterator[tuple[SomeTask, RunResult]]:
+    if jobs > 1 and len(tasks) >= _RUNS_WORTH_A_POOL:
+        done: set[SomeTask] = set()
         try:
-            for path, result in _run_in_pool(job, paths, jobs):
-                done.add(path)
-                yield path, result
+            for task, result in _run_in_pool(job, tasks, jobs):
+                done.add(task)
+                yield task, result
         except (OSError, NotImplementedError):
             pass  # Some containers have no semaphores, and so no pools.
-        paths = [path for path in paths if path not in done]
-    for path in paths:
-        yield path, runner.run(path)
+        tasks = [task for task in tasks if task not in done]
+    for task in tasks:
+        yield task, runner.do(task)
 
 
-def _run_in_pool(job: Job, paths: Sequence[Path], jobs: int) -> Iterator[tuple[Path, RunResult]]:
+def _run_in_pool(
+    job: Job, tasks: Sequence[SomeTask], jobs: int
+) -> Iterator[tuple[SomeTask, RunResult]]:
     """After a worker dies, each run that may have been under way is tried alone."""
     # Loaded before the fork, these are shared and not loaded again by each worker.
     import msls.syntax.lowering.statements  # noqa: F401
@@ -109,24 +127,28 @@ def _run_in_pool(job: Job, paths: Sequence[Path], jobs: int) -> Iterator[tuple[P
     all_models()
     api_of(job.conditions.release, job.conditions.installed).symbol("mindspore.nn.Cell")
     gc.freeze()
-    left = dict.fromkeys(paths)
+    left = dict.fromkeys(tasks)
     while left:
-        for path, result in _until_a_worker_dies(job, list(left), jobs):
-            del left[path]
-            yield path, result
-        for path in list(left)[: jobs * _RUNS_IN_A_BATCH]:
-            alone = dict(_until_a_worker_dies(job, [path], 1))
-            crash = crash_finding(path, "a worker process", "the process died")
-            del left[path]
-            yield path, alone.get(path) or RunResult([crash], [], Dependencies())
+        for task, result in _until_a_worker_dies(job, list(left), jobs):
+            del left[task]
+            yield task, result
+        for task in list(left)[: jobs * _RUNS_IN_A_BATCH]:
+            alone = dict(_until_a_worker_dies(job, [task], 1))
+            crash = crash_finding(_path_of(task), "a worker process", "the process died")
+            del left[task]
+            yield task, alone.get(task) or RunResult([crash], [], Dependencies())
+
+
+def _path_of(task: Task) -> Path:
+    return task if isinstance(task, Path) else task.offers[0].path
 
 
 def _until_a_worker_dies(
-    job: Job, paths: Sequence[Path], jobs: int
-) -> Iterator[tuple[Path, RunResult]]:
+    job: Job, tasks: Sequence[SomeTask], jobs: int
+) -> Iterator[tuple[SomeTask, RunResult]]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 
-    batches = list(_batches(paths, jobs))
+    batches = list(_batches(tasks, jobs))
     pool = ProcessPoolExecutor(min(jobs, len(batches)), initializer=_start_worker, initargs=(job,))
     try:
         futures = {pool.submit(_run_batch, batch): batch for batch in batches}
@@ -138,12 +160,12 @@ def _until_a_worker_dies(
         pool.shutdown(cancel_futures=True)
 
 
-def _batches(paths: Sequence[Path], jobs: int) -> Iterator[Sequence[Path]]:
+def _batches(tasks: Sequence[SomeTask], jobs: int) -> Iterator[Sequence[SomeTask]]:
     """Neighbours import the same files, so they share their parsing in one batch.
 
     Batches shrink towards the end, so that the workers finish together.
     """
-    while paths:
-        size = max(1, min(_RUNS_IN_A_BATCH, len(paths) // (jobs * 2)))
-        yield paths[:size]
-        paths = paths[size:]
+    while tasks:
+        size = max(1, min(_RUNS_IN_A_BATCH, len(tasks) // (jobs * 2)))
+        yield tasks[:size]
+        tasks = tasks[size:]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -73,12 +74,14 @@ class RecordingReader:
         self._operators: dict[str, DefinedOperator | None] = {}
         self._sources: dict[Path, Source | None] = {}
         self.dependencies = Dependencies()
+        # Texts that stand in for files while a fix is tried. The files are what is recorded.
+        self.drafts: Mapping[Path, Source] = {}
 
     def source(self, path: Path) -> Source | None:
         if path not in self._sources:
             source = self._sources[path] = self._files.source(path)
             self.dependencies.digests[path] = source.digest if source else None
-        return self._sources[path]
+        return self.drafts.get(path) or self._sources[path]
 
     def resolve(self, folder: Path, module: str) -> Path | None:
         found = self.dependencies.imports[folder, module] = self._resolver.resolve(folder, module)
@@ -134,6 +137,25 @@ class RunResult(NamedTuple):
     dependencies: Dependencies
 
 
+class Offer(NamedTuple):
+    """`runs` are those that judge the fix."""
+
+    finding: Finding
+    fix: OfferedFix
+    runs: tuple[Path, ...]
+
+    @property
+    def path(self) -> Path:
+        return self.fix.path or self.finding.span.path
+
+
+class Inquiry(NamedTuple):
+    """The offers for one file's findings, and what each of their runs finds today."""
+
+    offers: tuple[Offer, ...]
+    before: tuple[tuple[Path, tuple[Finding, ...]], ...]
+
+
 def to_json(result: RunResult) -> Any:
     """Paths are written once, and then referred to by number."""
     numbers: dict[Path, int] = {}
@@ -160,7 +182,7 @@ def from_json(data: Any) -> RunResult:
         return Span(paths[fields[0]], fields[1], fields[2])
 
     def finding(fields: Any) -> Finding:
-        where, code, severity, message, related, fixes, provisional = fields
+        where, code, severity, message, related, fixes, provisional, raises = fields
         return Finding(
             span(where),
             code,
@@ -172,6 +194,7 @@ def from_json(data: Any) -> RunResult:
                 for title, safe, steps, path in fixes
             ),
             provisional,
+            raises,
         )
 
     dependencies = Dependencies(

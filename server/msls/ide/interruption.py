@@ -24,7 +24,7 @@ class InterruptibleRunner(Runner):
     def __init__(self, project: Project, checkpoint: Checkpoint) -> None:
         job = Job(project.overview, conditions_of(project), {})
         super().__init__(job, project.files, project.resolver)
-        self._checkpoint = checkpoint
+        self.checkpoint = self._checkpoint = checkpoint
 
     def analysis(
         self, source: Source, focus: tree.Node | None = None, assumes_defaults: bool = False

@@ -59,6 +59,8 @@ class Finding(NamedTuple):
     related: tuple[Related, ...] = ()
     fixes: tuple[OfferedFix, ...] = ()
     provisional: bool = False
+    # The code raises, whatever has lowered the severity. So it may hide the faults after it.
+    raises: bool = False
 
     def outranks(self, other: Finding) -> bool:
         """Of two findings of one rule at one place, whether this is the one to show."""

@@ -159,7 +159,8 @@ class Report:
     ) -> None:
         context = self.context
         notes = list(related)
-        if severity is Severity.ERROR and not self._result_stands:
+        raises = severity is Severity.ERROR
+        if raises and not self._result_stands:
             self.forget_result()
         if depends_on_mode and context.compilation is not None:
             compilation = context.compilation
@@ -204,6 +205,7 @@ class Report:
                 tuple(elsewhere),
                 offered(usable, site.source.path),
                 provisional,
+                raises,
             ),
             self._entrances() if depends_on_release and context.alone else [],
         )

@@ -1,0 +1,309 @@
+"""Tries fixes: a fix holds if analysing its result removes its finding and adds no fault.
+
+A fault that the finding merely hid is not held against the fix. To tell, the fixed code is
+analysed once more with the result of the mended expression unknown, as it was before: what was
+hidden goes away again, and what the fix broke stays.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from msls.engine.analysis import Analysis
+from msls.engine.pool import Runner
+from msls.engine.run import Inquiry, Offer, RunResult
+from msls.fixes.statements import enclosing
+from msls.fixes.validity import parses_as_well
+from msls.project.source import Source
+from msls.rules.finding import Finding, OfferedFix, Severity, Span
+from msls.syntax import tree
+from msls.text.edits import Edit, span_after, span_before
+from msls.values.base import Site
+
+# So many unsafe fixes of a file are tried one by one. More are tried together first.
+_TRIED_APART = 3
+# How many more faults of one call may come to light in turn, each with a fix of its own.
+_MAX_FOLLOW_UPS = 3
+_UNKNOWN_FUNCTION = "_msls_unknown"
+
+
+class _Verdict(IntEnum):
+    FAILS = 0
+    # Its statement still raises, for another reason.
+    INCOMPLETE = 1
+    UNCOVERS = 2
+    CLEAN = 3
+
+
+def answer(runner: Runner, inquiry: Inquiry) -> RunResult:
+    """The findings of the offers with the fixes that hold, and all that this rests on."""
+    bench = _Bench(runner)
+    trials = _Trials(bench, {}, dict(inquiry.before), _MAX_FOLLOW_UPS)
+    verdicts: dict[Offer, _Verdict] = {}
+    for batch in _batches(inquiry.offers):
+        verdicts.update(trials.judge(batch))
+    by_finding: dict[Finding, dict[OfferedFix, _Verdict]] = {}
+    for offer in inquiry.offers:
+        by_finding.setdefault(offer.finding, {})[offer.fix] = verdicts[offer]
+    findings = [each._replace(fixes=_holding(fixes)) for each, fixes in by_finding.items()]
+    bench.reader.dependencies.uses = {}
+    return RunResult(findings, [], bench.reader.dependencies)
+
+
+def _holding(verdicts: Mapping[OfferedFix, _Verdict]) -> tuple[OfferedFix, ...]:
+    """What one repair leaves no trace of was not merely hidden, whatever another uncovers."""
+    least = _Verdict.CLEAN if _Verdict.CLEAN in verdicts.values() else _Verdict.INCOMPLETE
+    return tuple(
+        fix._replace(safe=fix.safe and verdict > _Verdict.INCOMPLETE)
+        for fix, verdict in verdicts.items()
+        if verdict >= (_Verdict.INCOMPLETE if fix.safe else least)
+    )
+
+
+def _batches(offers: Sequence[Offer]) -> list[list[Offer]]:
+    """Offers go together if they are for different findings, and their edits do not collide."""
+    is_few = sum(not offer.fix.safe for offer in offers) <= _TRIED_APART
+    apart, batches = [], list[list[Offer]]()
+    for offer in offers:
+        if is_few and not offer.fix.safe and offer.finding.severity > Severity.INFORMATION:
+            apart.append([offer])
+        elif batch := next((each for each in batches if _goes_with(offer, each)), None):
+            batch.append(offer)
+        else:
+            batches.append([offer])
+    return batches + apart
+
+
+def _goes_with(offer: Offer, batch: list[Offer]) -> bool:
+    edits = offer.fix.edits
+    return offer.path == batch[0].path and not any(
+        other.finding is offer.finding
+        or any(theirs.collides_with(edit) for theirs in other.fix.edits for edit in edits)
+        for other in batch
+    )
+
+
+class _Bench:
+    """Analyses drafts in the place of files. One reader records what all of the runs ask."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self.reader = runner.reader()
+
+    def findings(self, run: Path, drafts: Mapping[Path, Source]) -> list[Finding]:
+        self.reader.drafts = drafts
+        source = self.reader.source(run)
+        if source is None:
+            return []
+        analysis = Analysis(source, self.reader, self._runner.conditions)
+        analysis.checkpoint, analysis.traces_settings = self._runner.checkpoint, False
+        return analysis.run().findings
+
+    def source(self, path: Path, drafts: Mapping[Path, Source]) -> Source | None:
+        self.reader.drafts = drafts
+        return self.reader.source(path)
+
+
+class _Draft:
+    """The project with one file edited."""
+
+    def __init__(self, base: Mapping[Path, Source], source: Source, edits: Iterable[Edit]) -> None:
+        self._edits = sorted(set(edits))
+        self.source = source.edited(self._edits)
+        self.sources = {**base, source.path: self.source}
+
+    def before(self, span: Span) -> Span:
+        is_moved = span.path == self.source.path
+        return Span(span.path, *span_before(self._edits, *span[1:])) if is_moved else span
+
+    def after(self, span: Span) -> Span:
+        is_moved = span.path == self.source.path
+        return Span(span.path, *span_after(self._edits, *span[1:])) if is_moved else span
+
+    def earlier_self(self, finding: Finding, before: Iterable[Finding]) -> Finding | None:
+        """Which of the findings before the edits it is. Only a moved one goes by its words."""
+        span = self.before(finding.span)
+        alike = [each for each in before if each.code == finding.code]
+        same = [each for each in alike if each.span == span] or [
+            each for each in alike if _touch(each.span, span) and each.message == finding.message
+        ]
+        if not same and span.start == span.end:
+            same = [each for each in alike if each.message == finding.message]
+        return max(same, key=lambda each: each.severity, default=None)
+
+
+class _Place(NamedTuple):
+    """The code around a span: its own expression or call, and its simple statement."""
+
+    expression: Span | None
+    statement: Span
+
+
+class _Trials:
+    """Judges offers for the project as `base` has it, where the runs find `before`."""
+
+    def __init__(
+        self,
+        bench: _Bench,
+        base: Mapping[Path, Source],
+        before: Mapping[Path, Sequence[Finding]],
+        follow_ups: int,
+    ) -> None:
+        self._bench = bench
+        self._base = base
+        self._before = before
+        self._follow_ups = follow_ups
+
+    def judge(self, batch: Sequence[Offer]) -> dict[Offer, _Verdict]:
+        verdict, suspects = self._try(batch)
+        if len(batch) == 1 or (verdict >= _Verdict.UNCOVERS and not suspects):
+            return dict.fromkeys(batch, verdict)
+        rest = [offer for offer in batch if offer not in suspects]
+        middle = len(batch) // 2
+        parts = (
+            [*([each] for each in suspects), rest] if suspects else [rest[:middle], rest[middle:]]
+        )
+        return {o: v for part in parts if part for o, v in self.judge(part).items()}
+
+    def _try(self, batch: Sequence[Offer]) -> tuple[_Verdict, list[Offer]]:
+        """The verdict on all together, and the offers that leave a fault in their statements."""
+        draft = self._draft(batch)
+        if draft is None:
+            return _Verdict.FAILS, []
+        runs = dict.fromkeys(run for offer in batch for run in offer.runs)
+        after = {run: self._bench.findings(run, draft.sources) for run in runs}
+        left = {run: self._left(batch, draft, run, after[run]) for run in runs}
+        faults = list(dict.fromkeys(fault for each in left.values() for fault in each))
+        if not faults:
+            return _Verdict.CLEAN, []
+        near = {offer: self._near(offer, draft, faults) for offer in batch}
+        suspects = [offer for offer in batch if any(near[offer])]
+        if suspects and len(batch) > 1:
+            return _Verdict.FAILS, suspects
+        in_call, in_statement = near[batch[0]]
+        verdict = _Verdict.INCOMPLETE if in_statement else _Verdict.UNCOVERS
+        if in_call:
+            verdict = min(verdict, self._followed_up(batch[0], draft, in_call, after))
+        holds = verdict > _Verdict.FAILS and all(
+            self._were_hidden(batch, draft, run, [f for f in left[run] if f not in in_call])
+            for run in runs
+        )
+        return verdict if holds else _Verdict.FAILS, []
+
+    def _draft(self, batch: Sequence[Offer]) -> _Draft | None:
+        source = self._bench.source(batch[0].path, self._base)
+        edits = [offer.fix.edits for offer in batch]
+        if source is None or not all(each and source.accepts(each) for each in edits):
+            return None
+        draft = _Draft(self._base, source, (edit for each in edits for edit in each))
+        return draft if parses_as_well(source, draft.source) else None
+
+    def _left(
+        self, batch: Sequence[Offer], draft: _Draft, run: Path, after: list[Finding]
+    ) -> list[Finding]:
+        """The findings that were to go and have not, and the errors and warnings that are new."""
+        to_go = {offer.finding[:2]: offer.finding.severity for offer in batch}
+        left = []
+        for finding in after:
+            earlier = draft.earlier_self(finding, self._before.get(run, ()))
+            if earlier and earlier[:2] in to_go:
+                is_left = finding.severity >= min(to_go[earlier[:2]], Severity.WARNING)
+            else:
+                is_left = finding.severity > (earlier.severity if earlier else Severity.INFORMATION)
+            if is_left:
+                left.append(finding)
+        return left
+
+    def _near(
+        self, offer: Offer, draft: _Draft, faults: list[Finding]
+    ) -> tuple[list[Finding], list[Finding]]:
+        """The faults that leave the mended call raising, and those that leave its statement so."""
+        own = draft.after(offer.finding.span)
+        expression, statement = self._place(own, draft)
+        in_call, in_statement = [], []
+        for fault in faults:
+            if fault.code == offer.finding.code and _touch(fault.span, own):
+                in_call.append(fault)
+            elif fault.raises and statement.contains(fault.span):
+                is_same = self._place(fault.span, draft).expression == expression
+                (in_call if is_same else in_statement).append(fault)
+        return in_call, in_statement
+
+    def _followed_up(
+        self, offer: Offer, draft: _Draft, faults: list[Finding], after: dict[Path, list[Finding]]
+    ) -> _Verdict:
+        """A call may have several faults, of which one shows at a time. Each must have a fix."""
+        if not self._follow_ups or any(each.message == offer.finding.message for each in faults):
+            return _Verdict.FAILS
+        written = [draft.after(Span(offer.path, *edit[:2])) for edit in offer.fix.edits]
+
+        def leaves_alone(each: Offer) -> bool:
+            edits = [Span(each.path, *edit[:2]) for edit in each.fix.edits]
+            return not any(_overlap(edit, ours) for edit in edits for ours in written)
+
+        trials = _Trials(self._bench, draft.sources, after, self._follow_ups - 1)
+        verdict = _Verdict.UNCOVERS
+        for fault in faults:
+            offers = filter(leaves_alone, (Offer(fault, fix, offer.runs) for fix in fault.fixes))
+            verdicts = ((each.fix, trials.judge([each])[each]) for each in offers)
+            fix, found = next((pair for pair in verdicts if pair[1]), (None, _Verdict.FAILS))
+            verdict = min(verdict, found if fix and fix.safe else min(found, _Verdict.INCOMPLETE))
+        return verdict
+
+    def _were_hidden(
+        self, batch: Sequence[Offer], draft: _Draft, run: Path, faults: list[Finding]
+    ) -> bool:
+        if not faults:
+            return True
+        raising = {each[:2] for each in self._before.get(run, ()) if each.raises}
+        hiding = [offer.finding.span for offer in batch if offer.finding[:2] in raising]
+        spans = {self._place(draft.after(span), draft).expression for span in hiding}
+        if not spans or None in spans:
+            return bool(spans)
+        source = self._bench.source(hiding[0].path, draft.sources)
+        assert source is not None
+        control = _Draft(draft.sources, source, _made_unknown(filter(None, spans)))
+        return not any(
+            control.earlier_self(finding, faults)
+            for finding in self._bench.findings(run, control.sources)
+            if finding.severity > Severity.INFORMATION
+        )
+
+    def _place(self, span: Span, draft: _Draft) -> _Place:
+        source = self._bench.source(span.path, draft.sources)
+        nodes = enclosing(Site(source, tree.Node(span.start, span.end))) if source else []
+        last = max((n for n, node in enumerate(nodes) if isinstance(node, tree.Stmt)), default=None)
+        if last is None or last == len(nodes) - 1:
+            return _Place(None, span)
+        statement, inner = nodes[last], nodes[last + 1 :]
+        is_target = any(inner[0] is each for each in _targets(statement))
+        operations = [node for node in inner if isinstance(node, (tree.Call, tree.Binary))]
+        chosen = operations[-1] if operations else inner[0]
+        is_value = isinstance(chosen, tree.Expr) and not (is_target and chosen is inner[0])
+        whole = inner[0] if hasattr(statement, "body") else statement
+        expression = Span(span.path, chosen.start, chosen.end) if is_value else None
+        return _Place(expression, Span(span.path, whole.start, whole.end))
+
+
+def _targets(statement: tree.Node) -> tuple[object, ...]:
+    return (*getattr(statement, "targets", ()), getattr(statement, "target", None))
+
+
+def _made_unknown(spans: Iterable[Span]) -> list[Edit]:
+    """Passes each expression through a function that does not exist."""
+    texts: dict[int, str] = {}
+    for span in spans:
+        texts[span.start] = texts.get(span.start, "") + f" {_UNKNOWN_FUNCTION}("
+        texts[span.end] = ")" + texts.get(span.end, "")
+    return [Edit(offset, offset, text) for offset, text in texts.items()]
+
+
+def _touch(one: Span, other: Span) -> bool:
+    return one.path == other.path and one.start <= other.end and other.start <= one.end
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.path == other.path and one.start < other.end and other.start < one.end
