@@ -12,12 +12,14 @@ from msls.cli import formats, text_format
 from msls.cli.formats import Listing
 from msls.cli.terminal import Painter, as_text, width_of
 from msls.engine.analysis import Analysis
+from msls.engine.checker import Checker
 from msls.engine.data_summary import DataSummary, steps_of
 from msls.engine.garbage import collect_garbage_rarely
 from msls.engine.layer_tree import Layer
 from msls.engine.run import RecordingReader, conditions_of
 from msls.engine.summary import NetworkSummary, reportable, summarise
 from msls.engine.target import parse_input, parse_target
+from msls.engine.vetting import vetted
 from msls.ide.layer_table import layer_table
 from msls.ide.step_table import line_of, step_table
 from msls.interpreter.python.machine import Options
@@ -57,7 +59,8 @@ def shapes(
         options=Options(assumes_defaults=True),
     )
     summary = summarise(project, start, source, target, specs)
-    listing = Listing(reportable(summary.findings, project), workspace.files, language)
+    findings = vetted(Checker(workspace, jobs=1), reportable(summary.findings, project))
+    listing = Listing(findings, workspace.files, language)
     if settings.format == "json":
         print(json.dumps(_as_json(summary, listing), indent=2))
     elif settings.format == "text":

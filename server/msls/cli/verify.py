@@ -14,6 +14,7 @@ from msls.cli.terminal import Painter, as_text
 from msls.engine.checker import Checker
 from msls.engine.fixing import write_fixed
 from msls.engine.target import parse_input, parse_target
+from msls.engine.vetting import vetted
 from msls.project.settings import Settings
 from msls.project.workspace import Workspace
 from msls.rules.finding import Severity, Span
@@ -67,6 +68,7 @@ def verify(
             write_fixed(fixed)
 
     outcome, proofs = repair.before if options.diff else repair.after, repair.proofs
+    outcome.confirmed = vetted(Checker(workspace, jobs=1), outcome.confirmed)
     listing = Listing([*outcome.findings, *outcome.confirmed], workspace.files, language)
     if settings.format == "json":
         print(json.dumps(_as_json(outcome, proofs, listing, not options.diff), indent=2))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msls.engine.checker import findings_of
 from msls.engine.fixing import fix_in_buffers
+from msls.engine.vetting import vetted
 from msls.ide.changes import carried_over, changed_span
 from msls.ide.configuration import Configuration, EditorWorkspace
 from msls.ide.interruption import Checkpoint, InterruptibleChecker
@@ -192,6 +193,13 @@ class Session:
 
     def _sources(self, paths: Iterable[Path]) -> dict[Path, Source]:
         return {path: source for path in paths if (source := self.files.source(path))}
+
+    def vetted(self, source: Source, findings: Iterable[Finding]) -> list[Finding]:
+        """With the fixes that hold. Each is tried apart, as the user picks one."""
+        if (current := self.files.source(source.path)) is None or current.text != source.text:
+            return [finding._replace(fixes=()) for finding in findings]
+        checker = self.checker_of(source.path)
+        return [each for finding in findings for each in vetted(checker, [finding])]
 
     def with_safe_fixes(self, source: Source, cell: int | None = None) -> Source:
         """The source as `--fix` would leave it. `cell` picks the findings of one cell."""

@@ -157,6 +157,11 @@ class Providers:
             if start <= hint.offset <= end
         ]
 
+    async def _vet(self, request: ActionRequest) -> list[Finding]:
+        """In the background, so that the next keystroke does not wait for it."""
+        source, findings = request.document.source, request.findings
+        return await self._server.analyse(lambda s: s.vetted(source, findings), in_background=True)
+
     async def _actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         uri, context = params.text_document.uri, params.context
         if (document := self._server.documents.get(uri)) is None:
@@ -174,5 +179,7 @@ class Providers:
         ]
         only = [str(getattr(kind, "value", kind)) for kind in context.only or ()]
         request = ActionRequest(document, uri, start, end, findings, only, is_automatic)
+        if request.wants("quickfix") and any(finding.fixes for finding in findings):
+            request = request._replace(findings=await self._gather([self._vet], document, request))
         actions = await self._gather([*self.actions, *self.last_actions], document, request)
         return [a for a in actions if request.wants(getattr(a.kind, "value", a.kind or ""))]

@@ -15,6 +15,7 @@ from lsprotocol import types
 
 from msls.engine.checker import Checker
 from msls.engine.target import InputSpec, Target, parse_input, target_in
+from msls.engine.vetting import vetted
 from msls.ide.run_report import outcome_page, proof_page, proof_title
 from msls.ide.verification import RunResults, cell_classes, snapshot
 from msls.lsp.documents import Document, path_of
@@ -103,7 +104,7 @@ class Verifying:
 
         def prove(verifier: Verifier) -> Proof:
             found = (f for f in verifier.checker.check([path])[path] if (f.span, f.code) == wanted)
-            finding = next(found, None)
+            finding = next(iter(vetted(verifier.checker, found)), None)
             numbers = argument.get("fixes") or ()
             fixes = [fix for n, fix in enumerate(finding.fixes if finding else ()) if n in numbers]
             if finding is None or not fixes:
