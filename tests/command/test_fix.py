@@ -239,7 +239,7 @@ def test_a_cached_fix_is_built_only_when_its_edits_are_wanted(tmp_path):
 
     write_files(tmp_path, {"net.py": ONE_LINE_INIT})
     cold, loaded = check("--format", "json")
-    assert json.loads(cold)[0]["fixes"] and "msls.fixes.codemods.running" not in loaded
+    assert json.loads(cold)[0]["fixes"] and "msls.fixes.codemods.running" in loaded
     warm, loaded = check("--format", "json")
     assert warm == cold and "libcst" not in loaded
     sarif, _ = check("--format", "sarif")

@@ -223,7 +223,8 @@ class _Trials:
         """The faults that leave the mended call raising, and those that leave its statement so."""
         own = draft.after(offer.finding.span)
         expression, statement = self._place(own, draft)
-        in_call, in_statement = [], []
+        in_call: list[Finding] = []
+        in_statement: list[Finding] = []
         for fault in faults:
             if fault.code == offer.finding.code and _touch(fault.span, own):
                 in_call.append(fault)
