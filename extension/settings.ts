@@ -28,7 +28,7 @@ export function settingsForServer(
   const settings = {
     ...vscode.workspace.getConfiguration(undefined, resource).get<Table>(SECTION),
   };
-  for (const name of ["python", "sshConfig"]) {
+  for (const name of ["python", "sshConfig", "baseline"]) {
     const value = settings[name];
     if (typeof value === "string") settings[name] = expand(value, resource);
   }

@@ -18,7 +18,7 @@ from support import check_here, check_json, places, run_here, run_msls, write_fi
         ("--check --select MS9999", "unknown rule `MS9999`"),
         ("--check --ignore E501", "unknown rule `E501`"),
         ("--check --select=", "`select`"),
-        ("--check --format xml", "`format` must be one of text, json, sarif, github, not 'xml'"),
+        ("--check --format xml", "`format` must be one of text, concise, json, sarif, github"),
         ("--check --mode eager", "`mode` must be one of"),
         ("--check --device-target NPU", "`device-target` must be one of"),
         ("--check --language fr", "`language` must be one of"),

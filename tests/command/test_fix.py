@@ -99,13 +99,17 @@ def test_a_file_with_a_syntax_error_elsewhere_is_still_fixed(tmp_path):
 
 @pytest.mark.skipif(not shutil.which("patch"), reason="needs patch")
 def test_diff_writes_nothing_and_patch_applies_it(tmp_path):
-    names = {f"{name.replace(' ', '_')}.py": name for name in STYLES if name != "cr"}
+    names = {f"{name}.py": name for name in STYLES}
+    odd = ("my net.py", "a b/c  d.py", " lead.py", "网 络.py", 'q"\\t\t\x1b\n.py')
+    names.update(dict.fromkeys(odd, "gbk"))
     write_files(tmp_path, {file: STYLES[name](FAULTY) for file, name in names.items()})
     done = subprocess.run([*MSLS, "--check", "--diff"], cwd=tmp_path, capture_output=True)
     assert done.returncode == 1 and f"Would fix {len(names)}.".encode() in done.stderr
     assert all((tmp_path / f).read_bytes() == STYLES[name](FAULTY) for f, name in names.items())
     subprocess.run(["patch", "-p0", "--binary", "-s"], cwd=tmp_path, input=done.stdout, check=True)
     assert all((tmp_path / f).read_bytes() == STYLES[name](REPAIRED) for f, name in names.items())
+    subprocess.run(["git", "apply", "-R", "-p0"], cwd=tmp_path, input=done.stdout, check=True)
+    assert all((tmp_path / f).read_bytes() == STYLES[name](FAULTY) for f, name in names.items())
 
 
 def test_a_link_stays_a_link_and_the_mode_is_kept(tmp_path):

@@ -49,6 +49,27 @@ def test_findings_name_their_cell(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "style",
+    [{"indent": 1}, {"indent": 2, "ensure_ascii": False}, {}, {"lists": False, "indent": 1}],
+)
+def test_formats_without_cells_point_into_the_file(tmp_path, style):
+    cells = ("from mindspore import nn", 'x = 1\nprint("网\\n😀", nn.LayerNorm(12345))\ny = 2')
+    text = notebook(*cells, **style)
+    write_files(tmp_path, {"a.ipynb": text.replace("\n", "\r\n").encode("utf-8-sig")})
+    line, code = next((n, each) for n, each in enumerate(text.split("\n"), 1) if "12345" in each)
+    column = code.index("12345") + 1
+
+    def output(kind):
+        return run_here("--check", *RELEASE, "--format", kind, cwd=tmp_path).stdout
+
+    assert output("concise").startswith(f"a.ipynb:{line}:{column}: error MS209 cell 3, line 2: ")
+    assert f"line={line},endLine={line},col={column},endColumn={column + 5}::" in output("github")
+    (result,) = json.loads(output("sarif"))["runs"][0]["results"]
+    region = result["locations"][0]["physicalLocation"]["region"]
+    assert list(region.values()) == [line, column, line, column + 5]
+
+
+@pytest.mark.parametrize(
     "cell",
     [
         "%matplotlib inline\n!pip install 'a\n?nn\nnn.Dense??",

@@ -112,6 +112,13 @@ def test_a_file_can_set_the_format_the_language_and_fixing(project):
         ("msls.toml", b"mode = ", "cannot be read"),
         ("msls.toml", "# 设置".encode("gbk"), "cannot be read"),
         ("msls.toml", 'mode = "graph"'.encode("utf-16"), "cannot be read"),
+        (
+            "pyproject.toml",
+            '[tool.msls]\nmode = "graph"'.encode("utf-16"),
+            "save the file as UTF-8",
+        ),
+        ("pyproject.toml", "[tool]\nmsls.jobs = 1".encode("utf-16-be"), "save the file as UTF-8"),
+        ("pyproject.toml", "# 设置\n[tool.msls]".encode("gbk"), "save the file as UTF-8"),
         ("msls.toml", b"a = " + b"[" * 20000, "cannot be read"),
         ("msls.toml", b'mindspore_version = "2.7"', "did you mean `mindspore-version`?"),
         ("msls.toml", b'mode = "eager"', "`mode` must be one of auto, graph, pynative"),

@@ -1,4 +1,4 @@
-"""Findings for programs: JSON, SARIF and GitHub annotations."""
+"""Findings for programs: one line each, JSON, SARIF and GitHub annotations."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import msls
-from msls.engine.locations import Location, locate
+from msls.cli.terminal import as_text
+from msls.engine.locations import Location, locate, locate_in_file
 from msls.project.files import Files
 from msls.rules import all_rules
 from msls.rules.finding import Finding, OfferedFix, Severity, Span
@@ -27,8 +28,7 @@ class Listing(NamedTuple):
 
     def locate_in_file(self, span: Span) -> Location:
         """For formats that know no cells. `placed` then says where in the notebook it is."""
-        at = self.locate(span)
-        return Location(0, 0, 0, 0, "") if at.cell else at
+        return locate_in_file(self.files, span)
 
     def placed(self, span: Span, message: Text) -> str:
         return self.locate(span).naming_cell(message).render(self.language)
@@ -39,6 +39,16 @@ def relative(path: Path) -> str:
         return Path(os.path.relpath(path, os.path.realpath(os.curdir))).as_posix()
     except ValueError:  # on another drive
         return path.as_posix()
+
+
+def as_concise(listing: Listing) -> str:
+    lines = []
+    for finding in listing.findings:
+        at = listing.locate_in_file(finding.span)
+        place = f"{relative(finding.span.path)}:{at.line + 1}:{at.column + 1}"
+        message = listing.placed(finding.span, finding.message)
+        lines.append(as_text(f"{place}: {finding.severity.label} {finding.code} {message}") + "\n")
+    return "".join(lines)
 
 
 def _position(listing: Listing, span: Span) -> dict[str, Any]:
@@ -181,7 +191,8 @@ _GITHUB_LEVELS = {
 
 
 def _github_escaped(text: str, special: str = "") -> str:
-    return "".join(f"%{ord(c):02X}" if c in "%\r\n" + special else c for c in text)
+    """The runner's log obeys control characters, as a terminal does."""
+    return as_text("".join(f"%{ord(c):02X}" if c in "%\r\n" + special else c for c in text))
 
 
 def as_github(listing: Listing) -> str:
@@ -206,6 +217,7 @@ def as_github(listing: Listing) -> str:
 
 
 RENDERERS: dict[str, Callable[[Listing], str]] = {
+    "concise": as_concise,
     "json": as_json,
     "sarif": as_sarif,
     "github": as_github,

@@ -3,48 +3,85 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import io
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TextIO
 
 from msls.cli.options import build_parser, overrides_of, parse_options
 from msls.cli.terminal import as_text, locale_language
 from msls.project.workspace import Workspace
-from msls.text.language import UserError
+from msls.text.language import Text, UserError, language_of_locale
 
 _INTERRUPTED = 130
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
+
+_NOT_WRITTEN = Text("the output cannot be written: {reason}", "无法写入输出：{reason}")
+_NO_OUTPUT = Text("standard output is closed", "标准输出已关闭")
+_STOPPED = Text("the system refused: {reason}", "系统拒绝了操作：{reason}")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    language = locale_language()
+    if sys.stdout is None:
+        return _failed(_NO_OUTPUT.render(language))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            options = _options(sys.argv[1:] if arguments is None else arguments)
+            language = language_of_locale(options.language or language)
+            return _run(options, language)
+        finally:
+            if not sys.stdout.closed:
+                sys.stdout.flush()
+    except UserError as error:
+        return _failed(error.text.render(language))
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone, as `head` does.
+        _discard(sys.stdout)
+        return 1
+    except OSError as error:
+        if error.errno not in _CANNOT_WRITE or error.filename:
+            return _failed(_STOPPED.format(reason=error).render(language))
+        _discard(sys.stdout)
+        return _failed(_NOT_WRITTEN.format(reason=error.strerror).render(language))
+
+
+def _failed(message: str) -> int:
+    try:
+        print(f"msls: {as_text(message)}", file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+    return 2
+
+
+def _discard(stream: TextIO) -> None:
+    """Else Python would fail again, when it flushes at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _options(words: Sequence[str]) -> argparse.Namespace:
     parser = build_parser()
-    options = parse_options(parser, sys.argv[1:] if arguments is None else arguments)
+    options = parse_options(parser, words)
     if options.paths and not options.check:
         parser.error("paths need --check")
     if (options.fix or options.diff) and not options.check and options.verify is None:
         parser.error("--fix and --diff need --check or --verify")
     if options.steps and options.verify is None:
         parser.error("--steps needs --verify")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    language = "zh-CN" if (options.language or "").lower().startswith("zh") else None
-    language = language or ("en" if options.language else locale_language())
-    try:
-        status = _run(options, language)
-        if not sys.stdout.closed:
-            sys.stdout.flush()
-        return status
-    except UserError as error:
-        print(f"msls: {as_text(error.text.render(language))}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again when it flushes.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+    for name in ("write_baseline", "add_noqa", "statistics"):
+        if getattr(options, name) not in (None, False) and not options.check:
+            parser.error(f"--{name.replace('_', '-')} needs --check")
+    if options.write_baseline is not None and options.diff:
+        parser.error("--diff writes nothing, so it does not go with --write-baseline")
+    return options
 
 
 def _run(options: argparse.Namespace, language: str) -> int:

@@ -6,14 +6,21 @@ import argparse
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import msls
+from msls.cli.terminal import as_text
 from msls.project.settings import SETTING_NAMES, parse_settings
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """It may quote an argument, and a hook passes file names."""
+        super().error(as_text(message))
+
+
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="msls",
         description="Finds faults in MindSpore code. With no command, it is a language server.",
         epilog="With --verify SCRIPT, what follows -- is the script's own arguments. "
@@ -78,6 +85,25 @@ def build_parser() -> argparse.ArgumentParser:
     rules.add_argument(
         "--show-information", action="store_true", help="list information in text output too"
     )
+    rules.add_argument(
+        "--statistics", action="store_true", help="count the findings of each rule, and their fixes"
+    )
+
+    old = parser.add_argument_group("living with old findings")
+    leaving_out = old.add_mutually_exclusive_group()
+    leaving_out.add_argument(
+        "--baseline", metavar="FILE", help="leave out the findings that this file records"
+    )
+    leaving_out.add_argument(
+        "--no-baseline", action="store_true", help="ignore the `baseline` setting"
+    )
+    accepting = old.add_mutually_exclusive_group()
+    accepting.add_argument(
+        "--write-baseline", metavar="FILE", help="record today's findings, and exit 0"
+    )
+    accepting.add_argument(
+        "--add-noqa", action="store_true", help="add a `# noqa` comment to each line with a finding"
+    )
 
     fixes = parser.add_argument_group("fixes")
     fixes.add_argument("--fix", action="store_true", default=None, help="apply safe fixes")
@@ -120,7 +146,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
 
     other = parser.add_argument_group("output and speed")
-    other.add_argument("--format", metavar="{text,json,sarif,github}", help="default: text")
+    other.add_argument("--format", metavar="{text,concise,json,sarif,github}", help="default: text")
     other.add_argument("--language", metavar="{en,zh-CN}", help="default: that of the locale")
     other.add_argument(
         "--no-cache", action="store_true", default=None, help="neither read nor write the cache"
@@ -152,4 +178,8 @@ def overrides_of(options: argparse.Namespace) -> dict[str, Any]:
     overrides = parse_settings(
         {name: value for name, value in given.items() if value is not None}, Path.cwd()
     )
+    # What is asked about one script or network is answered in full.
+    is_about_one = options.verify is not None or options.shapes is not None
+    if options.no_baseline or options.write_baseline is not None or is_about_one:
+        overrides["baseline"] = None
     return {**overrides, "allow_unprotected": True} if options.allow_unprotected else overrides

@@ -48,6 +48,8 @@ class Totals(NamedTuple):
     fixed: int
     only_shown: bool
     lists_information: bool
+    # What else was done.
+    notes: tuple[Text, ...] = ()
 
 
 def _is_listed(finding: Finding, summary: Totals) -> bool:
@@ -59,12 +61,9 @@ def _is_listed(finding: Finding, summary: Totals) -> bool:
 
 
 def render(listing: Listing, summary: Totals, paint: Painter) -> str:
-    blocks = [
-        render_finding(listing, finding, paint)
-        for finding in listing.findings
-        if _is_listed(finding, summary)
-    ]
-    return "\n\n".join([*blocks, summary_line(listing, summary)])
+    """Each finding, with a blank line after it."""
+    listed = (finding for finding in listing.findings if _is_listed(finding, summary))
+    return "".join(render_finding(listing, finding, paint) + "\n\n" for finding in listed)
 
 
 def render_finding(listing: Listing, finding: Finding, paint: Painter) -> str:
@@ -122,6 +121,7 @@ def summary_line(listing: Listing, summary: Totals) -> str:
     ]
     if summary.fixed:
         sentences.append((_WOULD_FIX if summary.only_shown else _FIXED).format(count=summary.fixed))
+    sentences += summary.notes
     safe, either = (
         sum(automatic_fix(f, unsafe) is not None for f in listing.findings)
         for unsafe in (False, True)

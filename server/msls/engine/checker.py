@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from msls.engine import pool
+from msls.engine.baselining import without_recorded
 from msls.engine.run import (
     Conditions,
     Dependencies,
@@ -75,7 +76,7 @@ class Checker:
             parts = [by_file[run][path] for run in runs[path] if path in by_file[run]]
             is_readable = runs[path] or project.files.summary(path)
             findings = _merged(parts) if is_readable else _why_unreadable(project, path)
-            found[path] = wanted(project, path, findings)
+            found[path] = without_recorded(project, path, wanted(project, path, findings))
         return found
 
     def results(
@@ -141,7 +142,8 @@ def wanted(project: Project, path: Path, findings: Iterable[Finding]) -> list[Fi
 
 
 def findings_of(project: Project, path: Path, result: RunResult) -> list[Finding]:
-    return wanted(project, path, _merged([_by_file(result).get(path, ([], []))]))
+    findings = wanted(project, path, _merged([_by_file(result).get(path, ([], []))]))
+    return without_recorded(project, path, findings)
 
 
 def _key(project: Project, conditions: Conditions, run: pool.Task) -> str:

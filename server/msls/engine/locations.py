@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from msls.project.files import Files
+from msls.project.files import Files, read_bytes
 from msls.project.source import Source
 from msls.rules.finding import Span
 from msls.text.cells import cell_at
-from msls.text.language import Text
+from msls.text.ipynb import code_cells, offset_in_source, source_spans
+from msls.text.language import Text, UserError
 from msls.text.lines import LineIndex
 
 _IN_CELL = Text("cell {cell}, line {line}: {message}", "单元格 {cell} 第 {line} 行：{message}")
@@ -40,6 +41,33 @@ def locate(files: Files, span: Span) -> Location:
         # A file that cannot be decoded has no offsets, so its span holds a line number.
         return Location(span.start, 0, span.end, 0, "")
     return locate_in(source, span)
+
+
+def locate_in_file(files: Files, span: Span) -> Location:
+    """As `locate`, but in a notebook the place is that in its JSON."""
+    source = files.source(span.path)
+    if source is None or not source.cells:
+        return locate(files, span)
+    if (notebook := source.derived(_notebook_of)) is None:
+        return Location(0, 0, 0, 0, "")
+    (lines, spans), cell = notebook, cell_at(source.cells, span.start)
+    start, end = (
+        offset_in_source(lines.text, spans[cell.number], min(offset, cell.end) - cell.start, is_end)
+        for offset, is_end in ((span.start, False), (span.end, span.end > span.start))
+    )
+    return Location(*lines.position(start), *lines.position(end), "")
+
+
+def _notebook_of(source: Source) -> tuple[LineIndex, dict[int, tuple[int, int]]] | None:
+    """The file, and where each cell's source is in it. None if it has changed since it was read."""
+    try:
+        data = read_bytes(source.path)
+        if code_cells(data) != [(cell.number, cell.text) for cell in source.cells]:
+            return None
+    except UserError:
+        return None
+    text = data.decode("utf-8-sig")
+    return LineIndex(text), source_spans(text, [cell.number for cell in source.cells])
 
 
 def locate_in(source: Source, span: Span) -> Location:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Sequence
 
 from msls.project.source import Source
 from msls.rules import all_rules
 from msls.rules.finding import Finding
-from msls.syntax.splitter import comments
+from msls.syntax.splitter import comments, takes_comment
 from msls.text.edits import Edit
-from msls.text.lines import line_end
+from msls.text.lines import line_end, line_start
 
 # A Chinese input method types full-width punctuation. Misread, it would silence every rule.
 _NOQA = re.compile(
@@ -18,6 +19,8 @@ _NOQA = re.compile(
 _IGNORE = re.compile(
     r"(?i)#\s*msls\s*[:：]\s*ignore(?![\w-])(?:\s*[\[【](?P<codes>[^\]】]+)[\]】]|(?!\s*[\[【]))"
 )
+# No line of code is to blame for these.
+_FILE_CODES = ("MS001", "MS002", "MS003", "MS004")
 
 
 def without_suppressed(source: Source, findings: list[Finding]) -> list[Finding]:
@@ -47,19 +50,47 @@ def _comment_place(source: Source, finding: Finding) -> int:
     text = source.text
     end = line_end(text, finding.span.start)
     for line in source.module.lines:
-        if line.start <= finding.span.start < line.end:
-            code = text[line.start : end]
-            in_string = any(code.count(quote) % 2 for quote in ('"""', "'''"))
-            if in_string or code.endswith("\\"):
-                return line.start + len(text[line.start : line.end].rstrip("\r\n"))
+        if line.start <= finding.span.start < line.end and not takes_comment(text, line.code, end):
+            return line.start + len(text[line.start : line.end].rstrip("\r\n"))
     return end
 
 
 def suppressing_edit(source: Source, finding: Finding) -> Edit:
     """The edit that silences this finding on its line."""
     end = _comment_place(source, finding)
-    start = source.lines.starts[source.lines.position(end)[0]]
-    present = _IGNORE.search(source.text, start, end)
-    if present and present["codes"]:
-        return Edit(present.end("codes"), present.end("codes"), f", {finding.code}")
+    present = _end_of_codes(source, end, [_IGNORE])
+    if present is not None:
+        return Edit(present, present, f", {finding.code}")
     return Edit(end, end, f"  # msls: ignore[{finding.code}]")
+
+
+def with_noqa(source: Source, findings: Sequence[Finding]) -> tuple[Source, int]:
+    """The source with one comment for each line's findings, and how many those silence."""
+    codes: dict[int, list[str]] = {}
+    for finding in findings:
+        if finding.code not in _FILE_CODES:
+            codes.setdefault(_comment_place(source, finding), []).append(finding.code)
+    edits, count = [], 0
+    for end, each in codes.items():
+        listed = ", ".join(sorted(set(each)))
+        present = _end_of_codes(source, end, [_IGNORE, _NOQA])
+        if present is None:
+            start = line_start(source.text, end)
+            start += len(source.text[start:end].rstrip(" \t"))
+            edit = Edit(start, end, f"  # noqa: {listed}")
+        else:
+            edit = Edit(present, present, f", {listed}")
+        if source.accepts([edit]):
+            edits.append(edit)
+            count += len(each)
+    return source.edited(edits) if edits else source, count
+
+
+def _end_of_codes(source: Source, end: int, forms: Iterable[re.Pattern[str]]) -> int | None:
+    """Where more codes can join those in the comment that ends at `end`."""
+    start = next((line.code for line in reversed(source.module.lines) if line.code <= end), 0)
+    comment = next((each for each in comments(source.text, start, end) if each.end() == end), None)
+    if comment is None:
+        return None
+    found = (match for form in forms for match in form.finditer(source.text, comment.start(), end))
+    return next((match.end("codes") for match in found if match["codes"]), None)

@@ -17,8 +17,8 @@ from msls.project.workspace import Workspace
 from msls.text.language import Text, UserError
 
 _EDITOR_NAMES = (
-    "mindsporeVersion mode deviceTarget python select ignore exclude language timeout deviceId "
-    "host sshConfig remotePython remoteSetup scriptArguments"
+    "mindsporeVersion mode deviceTarget python select ignore exclude baseline language timeout "
+    "deviceId host sshConfig remotePython remoteSetup scriptArguments"
 ).split()
 _NO_PROGRAMS: dict[str, Any] = dict.fromkeys(
     ("python", "host", "ssh_config", "remote_python", "remote_setup")

@@ -26,6 +26,8 @@ _MAX_POLLED = 1000
 
 def files_changed(session: Session, changes: Iterable[tuple[Path, bool]]) -> bool:
     """Each path was edited (True), or else added or removed. Says whether any of it matters."""
+    if baseline_changed(session):
+        return True
     changes = list(changes)
     relevant = [(path, is_edit) for path, is_edit in changes if _may_matter(session, path)]
     # There are catalogs only once a file has asked for an Ascend C operator.
@@ -43,6 +45,13 @@ def files_changed(session: Session, changes: Iterable[tuple[Path, bool]]) -> boo
         for path, _ in relevant:
             session.text_changed(path)
     return bool(relevant or defining)
+
+
+def baseline_changed(session: Session) -> bool:
+    """If one has, all is read anew. It may have any name and place, so no watcher is relied on."""
+    if is_stale := session.baselines.are_stale:
+        session.reload_settings()
+    return is_stale
 
 
 def _is_settings_file(path: Path) -> bool:

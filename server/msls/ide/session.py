@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msls.engine.checker import findings_of
 from msls.engine.fixing import fix_in_buffers
 from msls.engine.vetting import vetted
+from msls.ide.baselines import Baselines
 from msls.ide.changes import carried_over, changed_span
 from msls.ide.configuration import Configuration, EditorWorkspace
 from msls.ide.interruption import Checkpoint, InterruptibleChecker
@@ -62,6 +63,7 @@ class Session:
         self._earlier_complaints: set[Text] = set()
         self._checkers: dict[Path | None, InterruptibleChecker] = {}
         self._configuration: Configuration | None = None
+        self.baselines = Baselines(self._complain_once)
 
     @property
     def folders(self) -> list[Path]:
@@ -84,6 +86,9 @@ class Session:
             )
             for folder in (None, *configuration.folders)
         }
+        self.baselines = Baselines(self._complain_once)
+        for workspace in workspaces.values():
+            workspace.read_baseline = self.baselines.read
         self._checkers = {
             folder: InterruptibleChecker(workspace, self._checkpoint)
             for folder, workspace in workspaces.items()

@@ -17,7 +17,7 @@ from msls.knowledge.release import parse_release
 from msls.text.language import LANGUAGES, Text, UserError
 
 MODES = ("auto", "graph", "pynative")
-FORMATS = ("text", "json", "sarif", "github")
+FORMATS = ("text", "concise", "json", "sarif", "github")
 
 # A pyproject.toml is parsed, and so can be broken for msls, only if it may hold msls's table.
 _MSLS_KEY = re.compile(
@@ -36,6 +36,10 @@ _TWO_TABLES = Text(
     "顶层和 `[tool.msls]` 中都有设置；请只保留一处",
 )
 _UNREADABLE = Text("cannot be read: {reason}", "无法读取：{reason}")
+_NOT_UTF8 = Text(
+    "TOML must be UTF-8, not UTF-16 or GBK; save the file as UTF-8",
+    "TOML 必须是 UTF-8 编码，不能是 UTF-16 或 GBK；请另存为 UTF-8",
+)
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Settings:
     ignore: tuple[str, ...] = ()
     # Absolute where the pattern has a slash; else it is matched against each name.
     exclude: tuple[str, ...] = ()
+    baseline: str | None = None
     language: str | None = None
     format: str = "text"
     fix: bool = False
@@ -166,6 +171,11 @@ def _path(value: object, folder: Path) -> str:
     return os.path.abspath(folder / os.path.expanduser(_text(value, folder)))
 
 
+def _portable_path(value: object, folder: Path) -> str:
+    """For a file of the repository, whose setting may have been written on Windows."""
+    return _path(_text(value, folder).replace("\\", "/"), folder)
+
+
 def _script_arguments(value: object, folder: Path) -> tuple[tuple[str, tuple[str, ...]], ...]:
     need = Text(
         'a table such as { "train.py" = "--epochs 300" }',
@@ -193,6 +203,7 @@ _PARSERS: dict[str, Callable[[object, Path], object]] = {
     "select": _selection,
     "ignore": _names,
     "exclude": _patterns,
+    "baseline": _portable_path,
     "language": _one_of(LANGUAGES),
     "format": _one_of(FORMATS),
     "fix": _switch,
@@ -231,9 +242,11 @@ def settings_file_in(folder: Path) -> Path | None:
     if os.path.isfile(own):
         return own
     try:
-        mentions_msls = os.path.isfile(shared) and _MSLS_KEY.search(shared.read_bytes())
+        data = shared.read_bytes() if os.path.isfile(shared) else b""
     except OSError:
         return None
+    # Without its zero bytes, the ASCII of UTF-16 is ASCII too.
+    mentions_msls = _MSLS_KEY.search(data.replace(b"\0", b""))
     return shared if mentions_msls and _table_in(shared) is not None else None
 
 
@@ -251,6 +264,13 @@ def load_settings(path: Path | None) -> Settings:
         raise UserError(_IN_FILE.format(where=path, problem=error.text)) from None
 
 
+def _utf8(data: bytes) -> str:
+    # UTF-16 without a BOM may pass for UTF-8.
+    if b"\0" in data:
+        raise UnicodeError
+    return data.decode("utf-8-sig")
+
+
 def _table_in(path: Path) -> dict[str, Any] | None:
     if sys.version_info >= (3, 11):
         import tomllib
@@ -258,10 +278,11 @@ def _table_in(path: Path) -> dict[str, Any] | None:
         import tomli as tomllib
     try:
         # As a float, `mindspore-version = 2.10` would be 2.1.
-        document = tomllib.loads(path.read_bytes().decode("utf-8-sig"), parse_float=str)
+        document = tomllib.loads(_utf8(path.read_bytes()), parse_float=str)
     except (OSError, ValueError, RecursionError) as error:
+        reason = _NOT_UTF8 if isinstance(error, UnicodeError) else error
         raise UserError(
-            _IN_FILE.format(where=path, problem=_UNREADABLE.format(reason=error))
+            _IN_FILE.format(where=path, problem=_UNREADABLE.format(reason=reason))
         ) from None
     tools = document.get("tool")
     table = tools.get("msls") if isinstance(tools, dict) else None

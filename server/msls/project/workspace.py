@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msls.project import discovery
+from msls.project.baseline import Baseline, read_baseline
 from msls.project.cache import DiskCache
 from msls.project.environment import Assumption, InstalledSource, assume_release, find_source
 from msls.project.files import Files
@@ -33,10 +34,13 @@ class Overview(NamedTuple):
 class Project:
     """The files under one root, with one set of settings."""
 
-    def __init__(self, root: Path, settings: Settings, files: Files) -> None:
+    def __init__(
+        self, root: Path, settings: Settings, files: Files, baseline: Baseline | None = None
+    ) -> None:
         self.root = root
         self.settings = settings
         self.files = files
+        self.baseline = baseline
         self.cache = DiskCache(root, enabled=not settings.no_cache)
         self.resolver = ImportResolver(root, files.entries)
         self._paths: dict[Path, None] | None = None
@@ -91,6 +95,7 @@ class Workspace:
         self.overrides = overrides
         self.folders = [discovery.normalised(folder) for folder in folders]
         self.files = files or Files()
+        self.read_baseline: Callable[[Path], Baseline | None] = cache(read_baseline)
         self._roots: dict[Path, Path] = {}
         self._projects: dict[Path, Project] = {}
 
@@ -107,7 +112,9 @@ class Workspace:
             self._roots[folder] = discovery.find_root(folder, self.folders)
         root = self._roots[folder]
         if root not in self._projects:
-            self._projects[root] = Project(root, self.settings_in(root), self.files)
+            settings = self.settings_in(root)
+            baseline = self.read_baseline(Path(settings.baseline)) if settings.baseline else None
+            self._projects[root] = Project(root, settings, self.files, baseline)
         return self._projects[root]
 
     def set_buffer(self, path: Path, text: str | None, encoding: str = "utf-8") -> None:

@@ -97,6 +97,15 @@ def comments(text: str, position: int = 0, end: int = sys.maxsize) -> Iterator[r
             position = _string_end(text, match.start(), match.group())
 
 
+def takes_comment(text: str, position: int, end: int) -> bool:
+    """Whether the line end at `end` is neither in a string nor after a backslash."""
+    while (match := _TOKEN.search(text, position)) and match.start() < end:
+        position = match.end()
+        if match.group()[0] in "\"'":
+            position = _string_end(text, match.start(), match.group())
+    return position <= end
+
+
 def _continues(text: str, group: list[Line], line: Line, indent: int) -> bool:
     last = group[-1]
     if line.indent != indent:

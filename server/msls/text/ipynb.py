@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 from msls.text.decoding import UndecodableError
@@ -17,6 +17,8 @@ _NO_CELLS = Text("it has no list of cells", "缺少单元格列表")
 _BAD_CELL = Text("cell {number} has no text as its source", "单元格 {number} 的 source 不是文本")
 
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
+_LITERAL = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
+_CHARACTER = re.compile(r"(?i)\\ud[89ab]..\\ud[c-f]..|\\u....|\\?.")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
@@ -60,13 +62,33 @@ def _is_python(metadata: object) -> bool:
 def with_sources(notebook: str, sources: Mapping[int, str]) -> str:
     """The text of a sound notebook, with new sources for the cells of these numbers."""
     escapes = notebook.removeprefix("\ufeff").isascii() and "\\u" in notebook
-    cells = _member(notebook, notebook.index("{"), "cells")
-    edits = []
-    for number, (cell, _, _) in enumerate(_values(notebook, cells[0]), 1):
-        if number in sources:
-            start, end = _member(notebook, cell, "source")
-            edits.append(Edit(start, end, _restyled(notebook[start:end], sources[number], escapes)))
+    edits = (
+        Edit(start, end, _restyled(notebook[start:end], sources[number], escapes))
+        for number, (start, end) in source_spans(notebook, sources).items()
+    )
     return apply_edits(notebook, edits)
+
+
+def source_spans(notebook: str, numbers: Container[int]) -> dict[int, tuple[int, int]]:
+    """Where the sources of these cells are, in the text of a sound notebook."""
+    cells = _member(notebook, notebook.index("{"), "cells")
+    return {
+        number: _member(notebook, cell, "source")
+        for number, (cell, _, _) in enumerate(_values(notebook, cells[0]), 1)
+        if number in numbers
+    }
+
+
+def offset_in_source(notebook: str, source: tuple[int, int], offset: int, is_end: bool) -> int:
+    """An offset in a cell as one in the notebook. Between two lines, an end goes with the first."""
+    place = source[0]
+    for literal in _LITERAL.finditer(notebook, *source):
+        for character in _CHARACTER.finditer(notebook, literal.start() + 1, literal.end() - 1):
+            place = character.end()
+            if offset == is_end:
+                return place if is_end else character.start()
+            offset -= 1
+    return place
 
 
 def _values(text: str, opening: int) -> Iterator[tuple[int, int, Any]]:

@@ -7,7 +7,7 @@ import time
 
 from lsprotocol import types
 
-from msls.ide.disk import SETTINGS_PATTERNS, DiskWatch, files_changed
+from msls.ide.disk import SETTINGS_PATTERNS, DiskWatch, baseline_changed, files_changed
 from msls.lsp.documents import Document, path_of
 from msls.lsp.server import Server
 from msls.project.checkpoints import CHECKPOINT_SUFFIXES
@@ -60,7 +60,8 @@ def register(server: Server) -> None:
         while True:
             started = time.process_time()
             is_needed = not all(map(is_watched, server.documents))
-            if is_needed and await server.analyse(watch.look, in_background=True):
+            look = watch.look if is_needed else baseline_changed
+            if await server.analyse(look, in_background=True):
                 check_again()
             pause = (time.process_time() - started) * _REST_FOR_WORK
             await asyncio.sleep(min(max(pause, _MIN_PAUSE_SECONDS), _MAX_PAUSE_SECONDS))
