@@ -8,10 +8,13 @@ import {
   LanguageClient,
   type LanguageClientOptions,
   RevealOutputChannelOn,
+  ShowMessageNotification,
   State,
   WorkDoneProgressCancelNotification,
 } from "vscode-languageclient/node";
+import { execute } from "./execute";
 import type { ActiveInterpreter } from "./interpreter";
+import { showServerMessage } from "./messages";
 import type { Pages } from "./pages";
 import { ProgressNotifications } from "./progress";
 import { askInputRequest, reportNotification } from "./protocol";
@@ -62,6 +65,7 @@ export function createClient(
     },
     middleware: {
       handleWorkDoneProgress: progress.handle,
+      executeCommand: (command, [argument]) => execute(client, command, argument),
       workspace: {
         configuration: ({ items }) =>
           Promise.all(
@@ -79,9 +83,14 @@ export function createClient(
   };
   const streams = async () => ({ reader: child.stdout, writer: child.stdin });
   const client = new QuietClient(SECTION, "MindSpore", streams, options);
+  client.onNotification(ShowMessageNotification.type, showServerMessage);
   client.onNotification(reportNotification, ({ title, markdown }) => pages.show(title, markdown));
-  client.onRequest(askInputRequest, async ({ prompt, placeholder }, cancellation) => {
-    const box = { prompt, placeHolder: placeholder, ignoreFocusOut: true };
+  client.onRequest(askInputRequest, async (question, cancellation) => {
+    const { prompt, placeholder, value, problem } = question;
+    // The box validates its first value too, so it opens with what was wrong.
+    const validateInput = (text: string) =>
+      problem && text === value ? problem.replaceAll("`", "") : undefined;
+    const box = { prompt, placeHolder: placeholder, value, validateInput, ignoreFocusOut: true };
     return (await vscode.window.showInputBox(box, cancellation)) ?? null;
   });
   return client;

@@ -1,15 +1,21 @@
 /** The commands of the palette. Most only hand the editor's position to the server. */
 
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, type LanguageClient } from "vscode-languageclient/node";
-import { DOCUMENTS, type Surroundings } from "./client";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { activeCode, type Place } from "./active";
+import type { Surroundings } from "./client";
+import { execute } from "./execute";
 import { showFailure } from "./failure";
+import { logToExplain } from "./logs";
 import { rulePageRequest } from "./protocol";
 import type { Server } from "./server";
+import { openSetting } from "./settings";
+import { choosePython, connectHost, openExample } from "./setup";
 import type { StatusBar } from "./status";
 import { changeTarget } from "./target";
 
 export function registerCommands(
+  extension: vscode.Extension<unknown>,
   server: Server,
   statusBar: StatusBar,
   { log, pages }: Surroundings,
@@ -21,25 +27,26 @@ export function registerCommands(
       if (client) await action(client, argument);
       else if (server.failure) void showFailure(server.failure);
     };
+  const resource = () => statusBar.current?.uri ?? vscode.window.activeTextEditor?.document.uri;
   const commands = {
-    verifyCell: withServer((client) => run(client, "verify", { line: activeLine() })),
+    verifyCell: withServer((client) => run(client, "verify", ({ line }) => ({ line }))),
     verifyFile: withServer((client) => run(client, "verify")),
     rehearse: withServer((client) => run(client, "rehearse")),
-    rehearseWithArguments: withServer((client) => run(client, "rehearse", { ask: true })),
+    rehearseWithArguments: withServer((client) => run(client, "rehearse", () => ({ ask: true }))),
     checkWorkspace: withServer(async (client) => {
-      await execute(client, "checkWorkspace", {});
+      if (!(await execute(client, "msls.server.checkWorkspace", {}))) return;
+      server.listsWorkspace = true;
       await vscode.commands.executeCommand("workbench.action.problems.focus");
     }),
-    fixAll: () =>
-      vscode.commands.executeCommand("editor.action.sourceAction", {
-        kind: "source.fixAll.msls",
-        apply: "first",
-      }),
+    fixAll: withServer((client) => run(client, "fixAll")),
     explainLog: withServer(explainLog),
-    changeTarget: withServer(() => {
-      const { uri, status } = statusBar.current ?? {};
-      return changeTarget(uri ?? vscode.window.activeTextEditor?.document.uri, status);
-    }),
+    changeTarget: withServer(() => changeTarget(resource(), statusBar.current?.status)),
+    choosePython: () => choosePython(resource()),
+    connectHost: () => connectHost(resource()),
+    openSetting: (name: unknown) => openSetting(String(name), resource()),
+    getStarted: () =>
+      vscode.commands.executeCommand("workbench.action.openWalkthrough", `${extension.id}#start`),
+    openExample: () => openExample(extension.extensionUri),
     showRule: withServer(async (client, given) => {
       const prompt = vscode.l10n.t("A rule's code, such as MS101");
       const code = typeof given === "string" ? given : await vscode.window.showInputBox({ prompt });
@@ -56,35 +63,26 @@ export function registerCommands(
   );
 }
 
-function execute(client: LanguageClient, name: string, argument: object): Promise<unknown> {
-  return client.sendRequest(ExecuteCommandRequest.type, {
-    command: `msls.server.${name}`,
-    arguments: [argument],
-  });
-}
-
-function activePythonUri(client: LanguageClient): string | undefined {
-  const document = vscode.window.activeTextEditor?.document;
-  if (!document || !vscode.languages.match(DOCUMENTS, document)) return undefined;
-  return client.code2ProtocolConverter.asUri(document.uri);
-}
-
-function activeLine(): number | undefined {
-  return vscode.window.activeTextEditor?.selection.active.line;
-}
-
-async function run(client: LanguageClient, command: string, more: object = {}): Promise<void> {
-  const uri = activePythonUri(client);
-  if (uri) await execute(client, command, { uri, ...more });
-  else void vscode.window.showInformationMessage(vscode.l10n.t("Open a Python file first."));
+async function run(
+  client: LanguageClient,
+  command: string,
+  more: (place: Place) => object = () => ({}),
+): Promise<void> {
+  const place = activeCode();
+  if (!place) {
+    void vscode.window.showInformationMessage(vscode.l10n.t("Open a Python file first."));
+    return;
+  }
+  const uri = client.code2ProtocolConverter.asUri(place.uri);
+  await execute(client, `msls.server.${command}`, { uri, ...more(place) });
 }
 
 async function explainLog(client: LanguageClient): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
-  const selected = editor?.document.getText(editor.selection).trim();
-  const text = selected || (await vscode.env.clipboard.readText()).trim();
+  const text = await logToExplain();
+  const place = activeCode();
+  const uri = place && client.code2ProtocolConverter.asUri(place.uri);
   if (text) {
-    await execute(client, "explainLog", { text, uri: activePythonUri(client) });
+    await execute(client, "msls.server.explainLog", { text, uri });
   } else {
     void vscode.window.showInformationMessage(
       vscode.l10n.t("Select or copy a MindSpore error log first."),

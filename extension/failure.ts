@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import type { LaunchError } from "./launch";
+import { offer } from "./messages";
 
 export function describeFailure(failure: LaunchError): string {
   return vscode.l10n.t("The MindSpore server is not running. {0}", failure.message);
@@ -17,6 +18,5 @@ export async function showFailure(failure: LaunchError): Promise<void> {
     { title: vscode.l10n.t("Show Log"), command: "msls.showLog" },
     { title: vscode.l10n.t("Retry"), command: "msls.restart" },
   ];
-  const way = await vscode.window.showErrorMessage(describeFailure(failure), ...ways);
-  if (way) await vscode.commands.executeCommand(way.command, way.argument);
+  await offer(vscode.window.showErrorMessage, describeFailure(failure), ways);
 }

@@ -9,6 +9,7 @@ export interface Status {
   reason: string;
   mode: string;
   device: string | null;
+  doubt?: string;
 }
 
 export const statusRequest = new RequestType<{ uri: string }, Status | null, void>("msls/status");
@@ -18,7 +19,7 @@ export const rulePageRequest = new RequestType<{ code: string }, string | null, 
 );
 
 export const askInputRequest = new RequestType<
-  { prompt: string; placeholder?: string },
+  { prompt: string; placeholder?: string; value?: string; problem?: string },
   string | null,
   void
 >("msls/askInput");

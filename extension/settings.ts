@@ -42,3 +42,15 @@ export function changeSetting(name: string, value: unknown, resource?: vscode.Ur
   const wider = vscode.workspace.workspaceFolders ? Workspace : Global;
   return settingsOf(resource).update(name, value, inFolder ? WorkspaceFolder : wider);
 }
+
+/** In the narrowest scope that sets it, as a change in a wider one would have no effect. */
+export function openSetting(name: string, resource: vscode.Uri | undefined): Thenable<unknown> {
+  const values = settingsOf(resource).inspect(name);
+  const query = `@id:${SECTION}.${name}`;
+  const isOfFolder = vscode.workspace.workspaceFile && values?.workspaceFolderValue !== undefined;
+  if (isOfFolder) {
+    return vscode.commands.executeCommand("workbench.action.openFolderSettings", { query });
+  }
+  const scope = values?.workspaceValue === undefined ? "" : "Workspace";
+  return vscode.commands.executeCommand(`workbench.action.open${scope}Settings`, { query });
+}

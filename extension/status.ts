@@ -1,7 +1,7 @@
 /** The status bar item: what the analysis assumes for the file in view. */
 
 import * as vscode from "vscode";
-import { DOCUMENTS } from "./client";
+import { isPython } from "./active";
 import { describeFailure, showFailure } from "./failure";
 import type { LaunchError } from "./launch";
 import { type Status, statusRequest } from "./protocol";
@@ -50,7 +50,7 @@ export class StatusBar implements vscode.Disposable {
       inView[0];
     this.document = document;
     const { client, failure } = this.server;
-    if (!document || !vscode.languages.match(DOCUMENTS, document)) return this.hide();
+    if (!document || !isPython(document)) return this.hide();
     if (failure) {
       // A project that does not use MindSpore hears nothing, not even of a failure.
       return /\bmindspore\b/.test(document.getText()) ? this.showFailed(failure) : this.hide();
@@ -65,7 +65,7 @@ export class StatusBar implements vscode.Disposable {
 
   private show(uri: vscode.Uri, status: Status): void {
     this.setCurrent({ uri, status });
-    const release = `MindSpore ${status.release}${status.guessed ? "?" : ""}`;
+    const release = `${status.doubt ? "$(warning) " : ""}MindSpore ${status.release}${status.guessed ? "?" : ""}`;
     const names: Record<string, string> = {
       auto: vscode.l10n.t("auto mode"),
       graph: vscode.l10n.t("graph mode"),
@@ -74,7 +74,8 @@ export class StatusBar implements vscode.Disposable {
     const mode = names[status.mode] ?? status.mode;
     this.item.text = [release, mode, status.device].filter(Boolean).join(" · ");
     this.item.tooltip = [
-      vscode.l10n.t("Release: {0} ({1})", status.release, status.reason),
+      vscode.l10n.t("Release: {0} ({1})", status.release, status.reason.replaceAll("`", "")),
+      ...(status.doubt ? [status.doubt] : []),
       vscode.l10n.t("Mode: {0}", mode),
       vscode.l10n.t("Device: {0}", status.device ?? vscode.l10n.t("not known")),
       vscode.l10n.t("Click to change them."),

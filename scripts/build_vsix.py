@@ -61,7 +61,8 @@ def stage_common(stage: Path, scratch: Path) -> None:
         ignore=shutil.ignore_patterns("__pycache__"),
     )
     shutil.copy(ROOT / "extension" / "boot.py", stage / "bundled")
-    shutil.copytree(ROOT / "extension" / "l10n", stage / "extension" / "l10n")
+    for folder in ("l10n", "walkthrough"):
+        shutil.copytree(ROOT / "extension" / folder, stage / "extension" / folder)
     manifests = [ROOT / "package.json", *ROOT.glob("package.nls*.json")]
     for file in (*manifests, ROOT / "extension" / "README.md", *ROOT.glob("LICENSE*")):
         shutil.copy(file, stage)

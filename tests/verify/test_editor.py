@@ -125,6 +125,39 @@ def test_what_is_not_known_is_asked_for(editor):
     assert result["status"] == "unavailable"
 
 
+def test_a_slip_in_an_answer_is_asked_about_and_never_run(editor):
+    cell = "class Sum(nn.Cell):\n    def construct(self, a, b):\n        return a + b\n"
+    uri = opened(editor, "slip.py", IMPORTS + cell)
+    answers = iter(["2x3 2x3", "2,3", "(2, 3), (2, 3)"])
+    editor.answers["msls/askInput"] = lambda _: next(answers)
+    assert editor.execute("msls.server.verify", {"uri": uri, "name": "Sum"})["status"] == "passed"
+    *_, second, third = editor.messages("msls/askInput")
+    assert (second["value"], third["value"]) == ("2x3 2x3", "2,3")
+    assert "cannot take 1 input" in third["problem"]
+
+
+def test_a_double_click_starts_one_run(editor, tmp_path):
+    runs = tmp_path / "runs"
+    uri = opened(editor, "twice.py", f"import mindspore\nopen({str(runs)!r}, 'a').write('x')\n")
+    requests = [start(editor, "msls.server.verify", {"uri": uri}) for _ in range(2)]
+    assert [editor.response(each)["status"] for each in requests] == ["passed"] * 2
+    assert runs.read_text() == "x"
+    editor.execute("msls.server.verify", {"uri": uri})
+    assert runs.read_text() == "xx"
+
+
+def test_advice_names_settings_and_the_scripts_own_options_stay(editor):
+    text = "import argparse, mindspore\np = argparse.ArgumentParser()\n"
+    uri = opened(
+        editor, "options.py", text + "p.add_argument('--host', required=True)\np.parse_args()"
+    )
+    editor.answers["msls/askInput"] = lambda _: None
+    editor.execute("msls.server.verify", {"uri": uri})
+    advice = editor.messages("window/showMessage")[-1]["message"]
+    assert "required: --host); give them in the setting `msls.scriptArguments`" in advice
+    assert "`msls.scriptArguments`" in editor.messages("msls/report")[-1]["markdown"]
+
+
 def test_a_notebook_gets_the_finding_in_its_cell(editor):
     _, second = editor.open_notebook("book.ipynb", ["%time 1\nimport mindspore", "x = 0\n1 / x"])
     assert editor.execute("msls.server.verify", {"uri": second})["status"] == "failed"

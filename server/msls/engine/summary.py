@@ -63,13 +63,21 @@ _INPUT_COUNT = Text(
 
 
 class NetworkSummary(NamedTuple):
-    """`knows_inputs` is False where layers were only held against each other."""
+    """`knows_inputs` is False where layers were only held against each other.
+
+    It `lacks_arguments` where nothing gave those that its constructor needs.
+    """
 
     network: Layer
     inputs: Sequence[Value]
     knows_inputs: bool
     findings: list[Finding]
     notes: Sequence[Text] = ()
+    lacks_arguments: bool = False
+
+
+class MisfitError(UserError):
+    """The given arguments or inputs are not those that the network takes."""
 
 
 class _NeedsArgumentsError(UserError):
@@ -103,7 +111,8 @@ def summarise(
                 return summary
         if not lenient:
             raise
-    return _from_its_file(start(source), target, specs, lent, lenient=True)
+    found = _from_its_file(start(source), target, specs, lent, lenient=True)
+    return found._replace(lacks_arguments=True) if isinstance(found, NetworkSummary) else found
 
 
 def _with_unknown_arguments(
@@ -133,8 +142,10 @@ def _from_its_file(
     with machine.inside(machine.frame):
         factory = _load(analysis, target, as_script=not specs and target.call is None)
         own = [each for each in returns if each.cell.mro[0] is factory]
-        if not (own and any(isinstance(value, Tensor) for value in own[-1].call.values)):
-            network = _build(analysis, factory, target, lent, lenient)
+        is_called = bool(own) and any(isinstance(value, Tensor) for value in own[-1].call.values)
+        if specs or target.call or not is_called:
+            is_made = is_called and target.call is None
+            network = own[-1].cell if is_made else _build(analysis, factory, target, lent, lenient)
             if found := data_sets_in(network):
                 return DataSummary(found, analysis.findings, notes)
             returns.clear()
@@ -238,7 +249,7 @@ def _run(analysis: Analysis, network: Value, target: Target, specs: Sequence[Inp
     site = site or Site(machine.main.source, tree.Node(0, 0))
     if specs and construct and not construct.accepts(len(specs)):
         count = counted(len(specs), Text("input", "输入"))
-        raise UserError(_INPUT_COUNT.format(parameters=", ".join(construct.names), count=count))
+        raise MisfitError(_INPUT_COUNT.format(parameters=", ".join(construct.names), count=count))
     if specs:
         call = made_up_call(site, *declared_tensors(specs, None), complete=True)
     elif construct and input_comment(construct.function):
@@ -260,14 +271,14 @@ def _fitted(call: Call, target: Target, signature: Signature | None, lenient: bo
     ]
     if missing and not lenient:
         parameters = ", ".join(signature.names[: signature.required])
-        kind = UserError if target.call else _NeedsArgumentsError
+        kind = MisfitError if target.call else _NeedsArgumentsError
         raise kind(_NEEDS_ARGUMENTS.format(name=target.name, parameters=parameters))
     declared = signature.function.node.parameters
     takes_any = any(p.kind is tree.ParameterKind.DOUBLE_STAR for p in declared)
     is_stray = not takes_any and not keywords.keys() <= {p.name for p in declared}
     if is_stray or not signature.accepts(max(len(positional), signature.required)):
         parameters = ", ".join(signature.names)
-        raise UserError(_BAD_ARGUMENTS.format(call=target.call, parameters=parameters))
+        raise MisfitError(_BAD_ARGUMENTS.format(call=target.call, parameters=parameters))
     return call.replacing(positional, {**keywords, **dict.fromkeys(missing, UNKNOWN)})
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from msls.engine.selection import disabled_codes
+from msls.ide.release_doubt import release_doubt
 from msls.project.environment import configured_python
 from msls.project.files import Files
 from msls.project.settings import Settings, find_settings_file, load_settings, parse_settings
@@ -96,6 +97,12 @@ class EditorWorkspace(Workspace):
         return settings
 
     def settings_in(self, folder: Path) -> Settings:
+        settings = self._settings_in(folder)
+        if doubt := release_doubt(settings, folder, "mindspore_version" in self.overrides):
+            self._complain(doubt)
+        return settings
+
+    def _settings_in(self, folder: Path) -> Settings:
         try:
             settings = self._from_file(find_settings_file(folder))
         except UserError as error:

@@ -6,6 +6,7 @@ import os
 from functools import partial
 from pathlib import Path
 
+from msls.ide.editor_wording import in_editor, names_a_setting
 from msls.ide.markdown import code_block, escaped
 from msls.project.files import Files
 from msls.text.language import Text
@@ -29,7 +30,7 @@ def outcome_page(outcome: Outcome, files: Files, language: str, level: int = 1) 
     """`files` are those that ran."""
 
     def words(text: Text) -> str:
-        return escaped(text.render(language))
+        return escaped(in_editor(text, language))
 
     def section(title: Text, body: str) -> list[str]:
         return [f"{'#' * (level + 1)} {words(title)}", body] if body else []
@@ -54,6 +55,13 @@ def outcome_page(outcome: Outcome, files: Files, language: str, level: int = 1) 
     return "\n\n".join(blocks) + "\n"
 
 
+def advice_of(outcome: Outcome, language: str) -> str | None:
+    """The page's first sentence that names a setting."""
+    said = [outcome.reason, *(finding.message for finding in outcome.findings), *outcome.notes]
+    said += [step.detail for step in outcome.steps if step.counts]
+    return next((in_editor(t, language) for t in said if t and names_a_setting(t)), None)
+
+
 def _relative(folder: Path, path: Path) -> str:
     return Path(os.path.relpath(path, folder)).as_posix()
 
@@ -66,7 +74,7 @@ def proof_page(proof: Proof, refusal: Text | None, files: Files, language: str) 
     """`refusal` says why nothing was applied."""
     lines = [*wording.proof_lines(proof), *([refusal] if refusal and proof.proven else [])]
     blocks = [f"# {proof_title(refusal).render(language)}"]
-    blocks += [escaped(line.render(language)) for line in lines]
+    blocks += [escaped(in_editor(line, language)) for line in lines]
     for attempt in reversed(proof.attempts):
         if attempt.after:
             fixed = Files()

@@ -5,10 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
+from msls.ide.release_doubt import unknown_release
 from msls.ide.session import Session
 from msls.knowledge.effects import Mode
 from msls.project.environment import Assumption
 from msls.project.source import Source
+from msls.text.language import Text
 
 # With more scripts than this, no one mode is the file's, and asking each would take long.
 _MAX_SCRIPTS = 4
@@ -22,6 +24,7 @@ class Status(NamedTuple):
     mode: str
     device: str | None
     language: str | None
+    doubt: Text | None
 
 
 def status_of(session: Session, path: Path) -> Status:
@@ -36,7 +39,8 @@ def status_of(session: Session, path: Path) -> Status:
         if len(modes) == 1 and Mode.UNKNOWN not in modes:
             mode = modes.pop().value
         device = devices.pop() if len(devices) == 1 else device
-    return Status(uses_mindspore, project.assumption, mode, device, settings.language)
+    doubt = unknown_release(settings, project.root)
+    return Status(uses_mindspore, project.assumption, mode, device, settings.language, doubt)
 
 
 def _selected(session: Session, script: Source) -> tuple[Mode, str | None]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msls.engine.checker import Checker
+from msls.ide.editor_wording import for_editor
 from msls.ide.session import Session
 from msls.knowledge.api import CELL
 from msls.project.settings import Settings
@@ -116,7 +117,7 @@ class RunResults:
             )
 
         own = {
-            (finding.span, finding.code): finding
+            (finding.span, finding.code): finding._replace(message=for_editor(finding.message))
             for outcome in outcomes
             for finding in outcome.findings
             if finding.span.path == source.path and not is_told(finding, outcome)

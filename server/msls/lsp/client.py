@@ -11,6 +11,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from msls.ide.editor_wording import in_editor
 from msls.lsp.documents import Part
 from msls.lsp.transport import Transport
 from msls.text.language import Text, language_of_locale
@@ -49,7 +50,7 @@ class Client:
         return str(getattr(chosen, "value", chosen))
 
     def _rendered(self, text: Text | str) -> str:
-        return text if isinstance(text, str) else text.render(self.language)
+        return in_editor(text, self.language)
 
     async def request(
         self, method: str, params: object = None, seconds: float | None = _ANSWER_SECONDS
@@ -70,11 +71,17 @@ class Client:
     def log(self, text: Text | str, kind: types.MessageType = types.MessageType.Info) -> None:
         self._transport.window_log_message(types.LogMessageParams(kind, self._rendered(text)))
 
-    def report(self, title: Text | str, markdown: Text | str) -> None:
-        """A page to read. A client that cannot show one gets the title, and the page in its log."""
+    def report(self, title: Text | str, markdown: Text | str, advice: str | None = None) -> None:
+        """A page to read. A client that cannot show one gets the title, and the page in its log.
+
+        `advice` is a sentence of the page that names a setting. A page has no buttons, so it is
+        shown as a message too.
+        """
         if self.options.get("reports"):
             page = {"title": self._rendered(title), "markdown": self._rendered(markdown)}
             self._transport.protocol.notify("msls/report", page)
+            if advice:
+                self.show(advice, types.MessageType.Warning)
         else:
             self.show(title)
             self.log(markdown)
@@ -83,9 +90,16 @@ class Client:
     def can_ask(self) -> bool:
         return bool(self.options.get("prompts"))
 
-    async def ask_input(self, prompt: Text | str, placeholder: str = "") -> str | None:
-        """None if the user declines, or the client cannot ask."""
+    async def ask_input(
+        self, prompt: Text | str, placeholder: str = "", refused: tuple[str, Text] | None = None
+    ) -> str | None:
+        """None if the user declines, or the client cannot ask.
+
+        `refused` is the last answer, and what was wrong with it.
+        """
         question = {"prompt": self._rendered(prompt), "placeholder": placeholder}
+        if refused:
+            question |= {"value": refused[0], "problem": self._rendered(refused[1])}
         answer = await self.request("msls/askInput", question, None) if self.can_ask else None
         return answer if isinstance(answer, str) else None
 

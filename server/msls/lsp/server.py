@@ -19,11 +19,13 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from msls.engine.garbage import collect_garbage_rarely
 from msls.ide.configuration import Configuration, check_usable
+from msls.ide.release_doubt import Doubt
 from msls.ide.session import Session
 from msls.lsp import features
 from msls.lsp.client import Client
 from msls.lsp.diagnostics import Diagnostics
 from msls.lsp.documents import Documents
+from msls.lsp.in_flight import InFlight
 from msls.lsp.providers import Providers
 from msls.lsp.transport import Transport
 from msls.lsp.worker import Priority, Worker
@@ -55,6 +57,7 @@ class Server:
         self._session = Session(command_line, self._worker.checkpoint, self._complain, self._speak)
         self._handlers: dict[str, list[Callable[[Any], Any]]] = {}
         self._commands: dict[str, Command] = {}
+        self._in_flight = InFlight()
         self._tasks: set[asyncio.Future[Any]] = set()
         self.on(types.INITIALIZE, self.client.introduce)
         self.on(types.INITIALIZED, lambda _: self.tell(Session.warm_up))
@@ -92,8 +95,13 @@ class Server:
             raise JsonRpcInvalidParams(f"Unknown command {params.command}")
         if not isinstance(argument, dict):
             raise JsonRpcInvalidParams(f"{params.command} takes one object")
+        document = self.documents.get(str(argument.get("uri")))
+        key = (params.command, repr(argument), document and document.source.digest)
+        return await self._in_flight.once(key, lambda: self._carry_out(params.command, argument))
+
+    async def _carry_out(self, command: str, argument: Mapping[str, Any]) -> object:
         try:
-            return await self._commands[params.command](argument)
+            return await self._commands[command](argument)
         except UserError as error:
             self.client.show(error.text, types.MessageType.Error)
             return None
@@ -152,7 +160,8 @@ class Server:
         self.client.log(traceback.format_exc(), types.MessageType.Error)
 
     def _complain(self, problem: Text) -> None:
-        self._loop.call_soon_threadsafe(self.client.show, problem, types.MessageType.Error)
+        kind = types.MessageType.Warning if isinstance(problem, Doubt) else types.MessageType.Error
+        self._loop.call_soon_threadsafe(self.client.show, problem, kind)
 
     def _speak(self, language: str | None) -> None:
         self.client.language = language or self.client.locale_language

@@ -8,15 +8,20 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from lsprotocol import types
 
 from msls.engine.checker import Checker
+from msls.engine.summary import MisfitError
 from msls.engine.target import InputSpec, Target, parse_input, target_in
 from msls.engine.vetting import vetted
-from msls.ide.run_report import outcome_page, proof_page, proof_title
+from msls.ide.editor_wording import in_editor
+from msls.ide.run_report import advice_of, outcome_page, proof_page, proof_title
+from msls.ide.session import Session
+from msls.ide.summary_page import summary_page
 from msls.ide.verification import RunResults, cell_classes, snapshot
 from msls.lsp.documents import Document, path_of
 from msls.lsp.features._questions import Questions, Wish
@@ -25,7 +30,7 @@ from msls.rules.finding import Finding, Span
 from msls.text.language import Text, UserError
 from msls.verify import wording
 from msls.verify.host.session import Sessions
-from msls.verify.outcome import DEFAULT_STEPS, Outcome
+from msls.verify.outcome import CONSENT, DEFAULT_STEPS, SCRIPT_ARGUMENTS, Outcome
 from msls.verify.proving import Proof, Prover
 from msls.verify.verifier import Verifier
 
@@ -52,6 +57,7 @@ _CHANGED = Text(
 _REFUSED = Text(
     "the fix is proven, but the editor did not apply it", "修复已得到证明，但编辑器未应用"
 )
+_RUN_ANYWAY = Text("Run unprotected", "在无保护下运行")
 _BECAUSE = Text("{title}: {why}", "{title}：{why}")
 _TITLE = Text("Verifying {name}", "正在验证 {name}")
 _BAD_SCRIPT_ARGUMENT = Text(
@@ -89,7 +95,8 @@ class Verifying:
         self._mark(outcome)
         client, language = self._server.client, self._language(document)
         page = outcome_page(outcome, checker.workspace.files, language)
-        client.report(wording.headline(outcome).render(language), page)
+        title = in_editor(wording.headline(outcome), language)
+        client.report(title, page, advice_of(outcome, language))
         return _result(outcome)
 
     async def fix_and_verify(self, argument: Mapping[str, Any]) -> dict[str, object]:
@@ -118,10 +125,9 @@ class Verifying:
         last = proof.proven.after if proof.proven and not refusal else None
         why = refusal or wording.headline(last or proof.before)
         language = self._language(document)
-        title = _BECAUSE.format(title=proof_title(refusal), why=why).render(language)
-        self._server.client.report(
-            title, proof_page(proof, refusal, checker.workspace.files, language)
-        )
+        title = in_editor(_BECAUSE.format(title=proof_title(refusal), why=why), language)
+        page = proof_page(proof, refusal, checker.workspace.files, language)
+        self._server.client.report(title, page, advice_of(last or proof.before, language))
         return {**_result(last or proof.before), "applied": not refusal}
 
     async def _apply(self, document: Document, proof: Proof) -> Text | None:
@@ -189,8 +195,23 @@ class Verifying:
         while True:
             checker = await self._snapshot(path, wish.has_consent)
             result = await self._in_thread(checker, path, work)
-            if not await self._questions.supply(outcome_of(result), wish):
+            if not await self._supply(outcome_of(result), wish):
                 return result, checker
+
+    async def _supply(self, outcome: Outcome, wish: Wish) -> bool:
+        """Whether `wish` now has what the run needed."""
+        need, target, questions = outcome.needs, outcome.target, self._questions
+        if need is None or need in wish.asked:
+            return False
+        wish.asked.add(need)
+        if need == CONSENT:
+            question = wording.consent_question(outcome)
+            wish.has_consent = await self._server.client.confirm(question, _RUN_ANYWAY)
+            return wish.has_consent
+        if need == SCRIPT_ARGUMENTS:
+            return await questions.ask_arguments(target, wish)
+        ask = questions.ask_inputs if need == "inputs" else questions.ask_call
+        return await ask(target, wish, lambda: self._server.analyse(partial(_check_fit, wish)))
 
     async def _snapshot(self, path: Path, has_consent: bool = False) -> Checker:
         await self._server.configured.wait()
@@ -258,6 +279,17 @@ class Verifying:
             if stale:
                 self._marks.drop(stale)
                 self._server.diagnostics.republish()
+
+
+def _check_fit(wish: Wish, session: Session) -> None:
+    """A run would take a slip in an answer for a fault of the code."""
+    try:
+        if target := wish.target:
+            summary_page(session, session.files.read(target.path), target, wish.inputs, "en")
+    except MisfitError:
+        raise
+    except UserError:
+        pass  # What msls cannot follow may well run.
 
 
 def _result(outcome: Outcome) -> dict[str, object]:

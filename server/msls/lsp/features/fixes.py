@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
+from typing import Any
 
 from lsprotocol import types
 
@@ -14,11 +15,23 @@ from msls.lsp.providers import FIX_ALL, FIX_NOTEBOOK, ActionRequest
 from msls.lsp.server import Server
 from msls.rules.finding import Finding
 from msls.text.edits import Edit
-from msls.text.language import Text
+from msls.text.language import Text, UserError, counted
 
 _UNSAFE = Text("{title} (unsafe: check the result)", "{title}（不安全，请检查结果）")
 _IGNORE = Text("Ignore {code} on this line", "在此行忽略 {code}")
 _FIX_ALL = Text("msls: apply all safe fixes", "msls：应用所有安全的修复")
+_NOT_OPEN = Text("`uri` must name an open document", "`uri` 必须指向已打开的文档")
+_NO_FINDINGS = Text("nothing to fix: there are no findings here", "没有需要修复的内容：未发现问题")
+_NO_SAFE_FIX = Text(
+    "nothing to fix: no finding here has a safe fix", "没有可应用的修复：这里的问题都没有安全的修复"
+)
+_ONLY_BY_HAND = Text(
+    "nothing is safe to fix automatically; the light bulb offers fixes for {findings}",
+    "这里没有可自动应用的修复；{findings}可通过灯泡菜单选择修复",
+)
+_CHANGED = Text(
+    "the code changed meanwhile, so nothing was fixed", "代码在此期间已被修改，因此未作修复"
+)
 # These concern the file as a whole.
 _FILE_CODES = ("MS002", "MS004")
 
@@ -26,6 +39,7 @@ _FILE_CODES = ("MS002", "MS004")
 def register(server: Server) -> None:
     server.providers.actions.append(partial(_quick_fixes, server))
     server.providers.last_actions += [partial(_ignores, server), partial(_fix_all, server)]
+    server.command("msls.server.fixAll", partial(_apply_all, server))
 
 
 def _action(
@@ -92,3 +106,24 @@ async def _fix_all(server: Server, request: ActionRequest) -> list[types.CodeAct
     title = _FIX_ALL.render(server.diagnostics.language_of(document))
     action = types.CodeAction(title=title, kind=kind, edit=server.client.workspace_edit(edits))
     return [action] if edits else []
+
+
+async def _apply_all(server: Server, argument: Mapping[str, Any]) -> dict[str, bool]:
+    """In a whole file or notebook. Unlike the action, it can say why it does nothing."""
+    document = server.documents.get(str(argument.get("uri")))
+    if document is None:
+        raise UserError(_NOT_OPEN)
+    source = document.source
+    edits = document.text_edits_to(await server.analyse(lambda s: s.with_safe_fixes(source)))
+    findings = [] if edits else await server.diagnostics.findings(document)
+    is_current = server.documents.is_current(document)
+    if edits and is_current and await server.client.apply_edit(edits):
+        return {"applied": True}
+    server.client.show(_CHANGED if edits or not is_current else _why_nothing(findings))
+    return {"applied": False}
+
+
+def _why_nothing(findings: list[Finding]) -> Text:
+    if fixable := sum(bool(finding.fixes) for finding in findings):
+        return _ONLY_BY_HAND.format(findings=counted(fixable, Text("finding", "问题")))
+    return _NO_SAFE_FIX if findings else _NO_FINDINGS

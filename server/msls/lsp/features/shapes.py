@@ -10,20 +10,18 @@ from msls.engine.target import parse_input, target_in
 from msls.ide.annotations import Hint, Hover, Lens
 from msls.ide.session import Session
 from msls.lsp.documents import Document
+from msls.lsp.features._questions import Questions, Wish
 from msls.lsp.server import Server
 from msls.text.language import Text, UserError
 
 if TYPE_CHECKING:
     from msls.ide.shape_hints import FileShapes
+    from msls.ide.summary_page import SummaryPage
 
 _COMMAND = "msls.server.shapes"
 _REMEMBERED_FILES = 4
 _LENS = Text("Show shapes", "查看形状")
 _TITLE = Text("Shapes of {name}", "{name} 的形状")
-_PROMPT = Text(
-    "The inputs of {name}, with spaces between. A name is a dynamic axis.",
-    "{name} 的输入，以空格分隔。名字表示动态轴。",
-)
 _BAD_REQUEST = Text(
     "showing shapes needs an open file and the name of a Cell in it",
     "查看形状需要一个已打开的文件和其中某个 Cell 的名字",
@@ -35,7 +33,7 @@ def register(server: Server) -> None:
     server.providers.hints.append(feature.hints)
     server.providers.hovers.append(feature.hovers)
     server.providers.lenses.append(feature.lenses)
-    server.command(_COMMAND, partial(_show_summary, server))
+    server.command(_COMMAND, partial(_show_summary, server, Questions(server.client)))
 
 
 class _Shapes:
@@ -74,28 +72,36 @@ class _Shapes:
         ]
 
 
-async def _show_summary(server: Server, argument: object) -> dict[str, str] | None:
+async def _show_summary(
+    server: Server, questions: Questions, argument: object
+) -> dict[str, str] | None:
     fields = argument if isinstance(argument, Mapping) else {}
     document = server.documents.get(str(fields.get("uri")))
     name, inputs = fields.get("name"), fields.get("inputs") or []
     inputs = inputs.split() if isinstance(inputs, str) else inputs
     if document is None or not isinstance(name, str) or not isinstance(inputs, list):
         raise UserError(_BAD_REQUEST)
-    target, language = target_in(document.path, name), server.diagnostics.language_of(document)
+    language = server.diagnostics.language_of(document)
+    target = target_in(document.path, name)
+    wish = Wish(target, [parse_input(str(each)) for each in inputs])
+    pages: list[SummaryPage] = []
 
-    def page(texts: list[str], session: Session) -> tuple[str, bool]:
+    async def draw() -> None:
         from msls.ide.summary_page import summary_page
 
-        return summary_page(
-            session, document.source, target, list(map(parse_input, texts)), language
+        # The user may have typed on while a question was open.
+        source = (server.documents.get(document.uri) or document).source
+        chosen, specs = wish.target or target, wish.inputs
+        pages.append(
+            await server.analyse(lambda s: summary_page(s, source, chosen, specs, language))
         )
 
-    markdown, knows_inputs = await server.analyse(partial(page, list(map(str, inputs))))
-    if not knows_inputs and server.client.can_ask:
-        answer = await server.client.ask_input(_PROMPT.format(name=name), "N,3,224,224 N,128:int32")
-        if answer is None:
+    await draw()
+    if server.client.can_ask:
+        if pages[-1].lacks_inputs and not await questions.ask_inputs(target, wish, draw):
             return None
-        markdown, _ = await server.analyse(partial(page, answer.split()))
-    title = _TITLE.format(name=name).render(language)
+        if pages[-1].lacks_arguments and not await questions.ask_call(target, wish, draw, True):
+            return None
+    title, markdown = _TITLE.format(name=name).render(language), pages[-1].markdown
     server.client.report(title, markdown)
     return {"title": title, "markdown": markdown}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from msls.ide.editor_wording import in_editor
 from msls.ide.status import status_of
 from msls.lsp.documents import path_of, stand_in_path
 from msls.lsp.server import Server
@@ -17,13 +18,15 @@ def register(server: Server) -> None:
         known = path or stand_in_path(uri, next(iter(server.folders), None))
         found = await server.analyse(lambda session: status_of(session, known), in_background=True)
         release, reason = found.assumption
+        language = found.language or server.client.locale_language
         return {
             "usesMindspore": found.uses_mindspore,
             "release": release.label,
             "guessed": release.guessed,
-            "reason": reason.render(found.language or server.client.locale_language),
+            "reason": in_editor(reason, language),
             "mode": found.mode,
             "device": found.device,
+            **({"doubt": found.doubt.render(language)} if found.doubt else {}),
         }
 
     server.on("msls/status", status)

@@ -1,6 +1,6 @@
 """The selected device has no kernel for an operator.
 
-The device is that of `--device-target`, or the one that the script selects; with neither, the rule
+The device is that of the settings, or the one that the script selects; with neither, the rule
 is silent. For the CPU, the operator's documented example was run in PyNative and compiled, and a
 refusal is an error. For Ascend and the GPU the rule goes by MindSpore's documentation. It warns
 only where the CPU has no kernel to fall back on.
@@ -55,7 +55,7 @@ RULE = Rule(
     __doc__,
     """所选设备上没有该算子的内核。
 
-设备取自 `--device-target` 或脚本自身的选择；两者都没有时，此规则不报告。对 CPU，
+设备取自设置或脚本自身的选择；两者都没有时，此规则不报告。对 CPU，
 已在 PyNative 和编译两种方式下运行过算子文档中的示例，
 被拒绝的记为错误。对 Ascend 和 GPU，此规则依据 MindSpore 的文档，
 且仅在 CPU 上也没有可供回退的内核时给出警告。

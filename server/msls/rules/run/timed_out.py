@@ -1,7 +1,7 @@
 """A real run did not end in time.
 
-The finding is on the line that was running. Raise `timeout`, or check one Cell without its
-training loop with `FILE::NAME`.
+The finding is on the line that was running. Raise the setting `timeout`, or verify one Cell
+without its training loop.
 """
 
 from msls.rules.rule import Rule
@@ -12,7 +12,7 @@ RULE = Rule(
     __doc__,
     """实际运行未能按时结束。
 
-该问题标在当时正在运行的行上。可以调大 `timeout`，或用 `FILE::NAME` 只检查一个 Cell，
+该问题标在当时正在运行的行上。可以调大设置 `timeout`，或只验证一个 Cell，
 不运行训练循环。
 """,
 )
