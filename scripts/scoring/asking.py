@@ -58,6 +58,10 @@ class Copies(NamedTuple):
                 found[self.names[each["path"]]].append(Finding(*map(each.get, Finding._fields)))
         return found
 
+    def texts(self) -> dict[str, str]:
+        """As they are now, by the scripts' own names."""
+        return {name: (self.folder / path).read_text("utf-8") for path, name in self.names.items()}
+
 
 @contextmanager
 def nameless_copies(sources: Mapping[str, str]) -> Iterator[Copies]:

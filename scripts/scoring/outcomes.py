@@ -28,8 +28,13 @@ def import_mindspore() -> str:
     return ".".join(importlib.import_module("mindspore").__version__.split(".")[:2])
 
 
-def outcome_of(script: Path, seconds: int, lines_file: Path | None = None) -> str:
-    """OK, the exception's text, or how the process died. `lines_file` gets the lines that ran."""
+def outcome_of(
+    script: Path, seconds: int, lines_file: Path | None = None, raised_file: Path | None = None
+) -> str:
+    """OK, the exception's text, or how the process died.
+
+    `lines_file` gets the lines that ran, and `raised_file` those of the traceback.
+    """
     with tempfile.TemporaryDirectory() as scratch:
         copy, report = Path(shutil.copy(script, scratch)), Path(scratch, "outcome.txt")
         child = os.fork()
@@ -37,7 +42,8 @@ def outcome_of(script: Path, seconds: int, lines_file: Path | None = None) -> st
             try:
                 os.setpgid(0, 0)
                 signal.alarm(seconds)
-                report.write_text(_execute(copy, lines_file and lines_file.resolve()), "utf-8")
+                outcome = _execute(copy, lines_file and lines_file.resolve(), raised_file)
+                report.write_text(outcome, "utf-8")
             finally:
                 os._exit(0)
         status = _wait_within_memory(child)
@@ -51,7 +57,7 @@ def outcome_of(script: Path, seconds: int, lines_file: Path | None = None) -> st
     return "timeout" if cause is signal.SIGALRM else f"crash: {cause.name}"
 
 
-def _execute(script: Path, lines_file: Path | None) -> str:
+def _execute(script: Path, lines_file: Path | None, raised_file: Path | None) -> str:
     lines: set[int] = set()
 
     def trace(frame: FrameType, event: str, argument: object) -> Any:
@@ -70,6 +76,10 @@ def _execute(script: Path, lines_file: Path | None) -> str:
         # PyNative is asynchronous: a failure whose result nobody reads would pass unseen.
         importlib.import_module("mindspore.common.api")._pynative_executor.sync()
     except BaseException as error:
+        if raised_file:
+            frames = traceback.extract_tb(error.__traceback__)
+            raised = [frame.lineno for frame in frames if frame.filename == str(script)]
+            raised_file.write_text(json.dumps(raised), "utf-8")
         text = " ".join("".join(traceback.format_exception_only(type(error), error)).split())
         without_folders = re.sub(r"(/[\w.+-]+){2,}/", "", text)
         return re.split(r" -{20,}", without_folders)[0][:300]

@@ -11,13 +11,13 @@ from __future__ import annotations
 import ast
 import json
 import re
-import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from asking import Finding, nameless_copies, scorer_options
+from rerunning import release_of, run_all
 from truth import OK, Truth, read_truth, releases_in
 
 _MARKER = re.compile(r"(?m)[ \t]*# fault[ \t]*$")
@@ -46,10 +46,14 @@ def faults_on(release: str, truth: Truth) -> list[str]:
 
 
 def fault_lines(source: str) -> set[int]:
-    """Every line of each marked statement; of a compound statement, its header."""
     marked = {number for number, line in enumerate(source.splitlines(), 1) if _MARKER.search(line)}
+    return statement_lines(ast.parse(source), marked)
+
+
+def statement_lines(module: ast.Module, marked: set[int]) -> set[int]:
+    """Every line of each marked statement; of a compound statement, its header."""
     lines = set(marked)
-    for node in ast.walk(ast.parse(source)):
+    for node in ast.walk(module):
         if isinstance(node, ast.stmt):
             body = getattr(node, "body", None)
             last = body[0].lineno - 1 if body else node.end_lineno or node.lineno
@@ -97,25 +101,23 @@ def report(scores: Mapping[str, Score], truth: Truth) -> None:
     )
 
 
-def report_repairs(sources: Mapping[str, str], truth: Truth, msls: str | None, python: str) -> None:
+def report_repairs(
+    sources: Mapping[str, str], truth: Truth, msls: str | None, python: str, journal: Path | None
+) -> None:
     """Applies every fix to every fault, then runs the result on real MindSpore."""
-    question = "import mindspore; print(*mindspore.__version__.split('.')[:2], sep='.')"
-    release = subprocess.check_output([python, "-c", question], text=True).split()[-1]
-    recorder = Path(__file__).with_name("record_cases.py")
+    release = release_of(python)
     faults = without_hints({name: sources[name] for name in faults_on(release, truth)})
-    repaired = 0
     with nameless_copies(faults) as copies:
         copies.check(msls, release, "--fix", "--unsafe-fixes")
-        subprocess.run([python, recorder, copies.folder], check=True, capture_output=True)
-        for path, outcomes in read_truth(copies.folder).items():
-            name, fixed = copies.names[path], (copies.folder / path).read_text("utf-8")
-            is_weakened = len(_ASSERTION.findall(fixed)) < len(_ASSERTION.findall(faults[name]))
-            outcome = "an assertion was removed" if is_weakened else outcomes[release]
-            if outcome == OK:
-                repaired += 1
-            else:
-                print(f"unrepaired  {release} {name}: {outcome[:100]}")
-    print(f"repaired {repaired}/{len(faults)}")
+        fixed = {name: text for name, text in copies.texts().items() if text != faults[name]}
+    outcomes = {name: run.outcome for name, run in run_all(python, fixed, journal).items()}
+    for name, text in fixed.items():
+        if len(_ASSERTION.findall(text)) < len(_ASSERTION.findall(faults[name])):
+            outcomes[name] = "an assertion was removed"
+    for name in faults:
+        if (outcome := outcomes.get(name, "no fix")) != OK:
+            print(f"unrepaired  {release} {name}: {outcome[:100]}")
+    print(f"repaired {list(outcomes.values()).count(OK)}/{len(faults)}")
 
 
 def main() -> int:
@@ -123,6 +125,7 @@ def main() -> int:
     parser.add_argument("--only", nargs="+", default=[""], metavar="PREFIX")
     parser.add_argument("--releases", nargs="+", metavar="RELEASE", help="default: all recorded")
     parser.add_argument("--repair", metavar="PYTHON", help="score the fixes instead")
+    parser.add_argument("--journal", type=Path, help="keeps outcomes, to run each text only once")
     parser.add_argument("--json", action="store_true", help="print each release's score as data")
     options = parser.parse_args()
     prefixes = tuple(options.only)
@@ -134,7 +137,7 @@ def main() -> int:
         parser.error(f"the recorded releases are {', '.join(releases_in(truth))}")
     sources = {name: (options.folder / name).read_text("utf-8") for name in truth}
     if options.repair:
-        report_repairs(sources, truth, options.msls, options.repair)
+        report_repairs(sources, truth, options.msls, options.repair, options.journal)
         return 0
     scores = {release: score(sources, truth, options.msls, release) for release in releases}
     if options.json:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from msls.fixes.fix import Fix
 from msls.fixes.settings import as_number, rewritten
+from msls.rules.common.inputs import IMAGE_SIZES
 from msls.rules.finding import Finding, Related, Severity, Span
 from msls.rules.report import offered, span_of
 from msls.rules.wording import shortened
@@ -27,7 +28,6 @@ _MAX_TRIALS = 40
 _MAX_STEPS = 150_000
 _MAX_GUESSES = 4
 _MAX_CHANNELS = 4
-_IMAGE_SIZES = (28, 32, 64, 96, 112, 128, 224, 227, 256, 299, 384, 512)
 # These families judge how code is written, and name any value that they rest on.
 _NOT_ABOUT_SIZES = tuple("MS0 MS1 MS2 MS3 MS40 MS41 MS70 MS72 MS80 MS85 MS86".split())
 _NUMBER = re.compile(r"(?<![\w.])\d{1,9}(?!\.?\w)")
@@ -144,10 +144,10 @@ def _guesses(name: str, old: int, numbers: set[int]) -> list[int]:
     is_extent &= "batch" not in name.lower()
     if old in numbers:
         # A picture as high as its channels are many would hide a missing `HWC2CHW`.
-        is_side = is_extent and old in _IMAGE_SIZES
+        is_side = is_extent and old in IMAGE_SIZES
         candidates = {number for number in numbers if number > (_MAX_CHANNELS if is_side else 0)}
     else:
-        candidates = set(_IMAGE_SIZES if is_extent else ())
+        candidates = set(IMAGE_SIZES if is_extent else ())
     nearest = sorted(candidates - {old}, key=lambda new: (abs(log(new / old)), new))
     return nearest[:_MAX_GUESSES] if old in numbers else nearest
 

@@ -14,7 +14,7 @@ from msls.project.files import read_bytes, read_source
 from msls.project.source import Source
 from msls.project.workspace import Workspace
 from msls.project.writing import write_atomically
-from msls.rules.finding import Finding, OfferedFix, Severity
+from msls.rules.finding import Finding, OfferedFix, Severity, Span
 from msls.text.edits import Edit
 from msls.text.ipynb import code_cells, with_sources
 from msls.text.language import Text, UserError
@@ -100,14 +100,36 @@ def _by_file(
 ) -> dict[Path, list[OfferedFix]]:
     """A fix of a setting goes to the file that has it, unless that is no part of the project."""
     fixes: dict[Path, dict[OfferedFix, None]] = {}
-    for finding in findings:
-        if (fix := automatic_fix(finding, unsafe)) is None:
-            continue
+    for finding, fix in _causes_first(findings, unsafe):
         home = finding.span.path
         project, path = workspace.project_of(home), fix.path or home
         if path == home or (project.root in path.parents and not project.is_excluded(path)):
             fixes.setdefault(path, {})[fix] = None
     return {path: list(each) for path, each in fixes.items()}
+
+
+def _causes_first(findings: Iterable[Finding], unsafe: bool) -> list[tuple[Finding, OfferedFix]]:
+    """An unsafe fix waits a round while another edits what its finding traces the fault to.
+
+    A pool that gets its stride may be all that the Dense after it needed.
+    """
+    offers = [(each, fix) for each in findings if (fix := automatic_fix(each, unsafe))]
+    edited: dict[Path, list[tuple[Finding, Span]]] = {}
+    for finding, fix in offers:
+        path = fix.path or finding.span.path
+        spans = (Span(path, step.start, step.end) for step in fix.steps)
+        edited.setdefault(path, []).extend((finding, span) for span in spans)
+    ready = [
+        (finding, fix)
+        for finding, fix in offers
+        if fix.safe
+        or not any(
+            other is not finding and note.span.contains(span)
+            for note in finding.related
+            for other, span in edited.get(note.span.path, ())
+        )
+    ]
+    return ready or offers[:1]
 
 
 def file_texts(fixed: Fixed) -> tuple[str, str]:

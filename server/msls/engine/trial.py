@@ -7,6 +7,8 @@ hidden goes away again, and what the fix broke stays.
 
 from __future__ import annotations
 
+import os
+import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from pathlib import Path
@@ -19,6 +21,7 @@ from msls.fixes.statements import enclosing
 from msls.fixes.validity import parses_as_well
 from msls.project.source import Source
 from msls.rules.finding import Finding, OfferedFix, Severity, Span
+from msls.rules.source import internal_error
 from msls.syntax import tree
 from msls.text.edits import Edit, span_after, span_before
 from msls.values.base import Site
@@ -44,10 +47,15 @@ def answer(runner: Runner, inquiry: Inquiry) -> RunResult:
     trials = _Trials(bench, {}, dict(inquiry.before), _MAX_FOLLOW_UPS)
     verdicts: dict[Offer, _Verdict] = {}
     for batch in _batches(inquiry.offers):
-        verdicts.update(trials.judge(batch))
+        try:
+            verdicts.update(trials.judge(batch))
+        except Exception:
+            # It costs these fixes, and not the findings.
+            if os.environ.get("MSLS_DEBUG"):
+                traceback.print_exc()
     by_finding: dict[Finding, dict[OfferedFix, _Verdict]] = {}
     for offer in inquiry.offers:
-        by_finding.setdefault(offer.finding, {})[offer.fix] = verdicts[offer]
+        by_finding.setdefault(offer.finding, {})[offer.fix] = verdicts.get(offer, _Verdict.FAILS)
     findings = [each._replace(fixes=_holding(fixes)) for each, fixes in by_finding.items()]
     bench.reader.dependencies.uses = {}
     return RunResult(findings, [], bench.reader.dependencies)
@@ -177,21 +185,28 @@ class _Trials:
         after = {run: self._bench.findings(run, draft.sources) for run in runs}
         left = {run: self._left(batch, draft, run, after[run]) for run in runs}
         faults = list(dict.fromkeys(fault for each in left.values() for fault in each))
+        lasting = [each for found in after.values() for each in found if _lasts(each)]
+        stuck = [o for o in batch if o.fix.safe and any(self._near(o, draft, lasting))]
+        if stuck and len(batch) > 1:
+            return _Verdict.FAILS, stuck
         if not faults:
-            return _Verdict.CLEAN, []
+            return _Verdict.INCOMPLETE if stuck else _Verdict.CLEAN, []
         near = {offer: self._near(offer, draft, faults) for offer in batch}
         suspects = [offer for offer in batch if any(near[offer])]
         if suspects and len(batch) > 1:
             return _Verdict.FAILS, suspects
         in_call, in_statement = near[batch[0]]
-        verdict = _Verdict.INCOMPLETE if in_statement else _Verdict.UNCOVERS
-        if in_call:
-            verdict = min(verdict, self._followed_up(batch[0], draft, in_call, after))
-        holds = verdict > _Verdict.FAILS and all(
-            self._were_hidden(batch, draft, run, [f for f in left[run] if f not in in_call])
+        caused = [
+            fault
             for run in runs
-        )
-        return verdict if holds else _Verdict.FAILS, []
+            for fault in self._not_hidden(batch, draft, run, left[run], in_call)
+        ]
+        if not set(caused) <= set(in_statement):
+            return _Verdict.FAILS, []
+        verdict = _Verdict.INCOMPLETE if stuck else _Verdict.UNCOVERS
+        if to_follow := list(dict.fromkeys(in_call + caused)):
+            verdict = min(verdict, self._followed_up(batch[0], draft, to_follow, after))
+        return verdict, []
 
     def _draft(self, batch: Sequence[Offer]) -> _Draft | None:
         source = self._bench.source(batch[0].path, self._base)
@@ -212,7 +227,9 @@ class _Trials:
             if earlier and earlier[:2] in to_go:
                 is_left = finding.severity >= min(to_go[earlier[:2]], Severity.WARNING)
             else:
-                is_left = finding.severity > (earlier.severity if earlier else Severity.INFORMATION)
+                is_left = _is_fault(finding) and (
+                    not earlier or finding.severity > earlier.severity
+                )
             if is_left:
                 left.append(finding)
         return left
@@ -222,6 +239,8 @@ class _Trials:
     ) -> tuple[list[Finding], list[Finding]]:
         """The faults that leave the mended call raising, and those that leave its statement so."""
         own = draft.after(offer.finding.span)
+        if not any(fault.span.path == own.path for fault in faults):
+            return [], []
         expression, statement = self._place(own, draft)
         in_call: list[Finding] = []
         in_statement: list[Finding] = []
@@ -254,24 +273,29 @@ class _Trials:
             verdict = min(verdict, found if fix and fix.safe else min(found, _Verdict.INCOMPLETE))
         return verdict
 
-    def _were_hidden(
-        self, batch: Sequence[Offer], draft: _Draft, run: Path, faults: list[Finding]
-    ) -> bool:
-        if not faults:
-            return True
+    def _not_hidden(
+        self,
+        batch: Sequence[Offer],
+        draft: _Draft,
+        run: Path,
+        left: list[Finding],
+        but: list[Finding],
+    ) -> list[Finding]:
+        """The faults that are there even where the mended expressions give nothing known."""
+        faults = [each for each in left if each not in but]
         raising = {each[:2] for each in self._before.get(run, ()) if each.raises}
         hiding = [offer.finding.span for offer in batch if offer.finding[:2] in raising]
+        if not faults or not hiding:
+            return faults
         spans = {self._place(draft.after(span), draft).expression for span in hiding}
-        if not spans or None in spans:
-            return bool(spans)
         source = self._bench.source(hiding[0].path, draft.sources)
-        assert source is not None
+        if None in spans or source is None:
+            # What is no expression, such as a signature or an import, may have hidden anything.
+            return []
         control = _Draft(draft.sources, source, _made_unknown(filter(None, spans)))
-        return not any(
-            control.earlier_self(finding, faults)
-            for finding in self._bench.findings(run, control.sources)
-            if finding.severity > Severity.INFORMATION
-        )
+        found = self._bench.findings(run, control.sources)
+        lasting = {control.earlier_self(f, faults) for f in found if _is_fault(f)}
+        return [each for each in faults if each in lasting]
 
     def _place(self, span: Span, draft: _Draft) -> _Place:
         source = self._bench.source(span.path, draft.sources)
@@ -287,6 +311,17 @@ class _Trials:
         whole = inner[0] if hasattr(statement, "body") else statement
         expression = Span(span.path, chosen.start, chosen.end) if is_value else None
         return _Place(expression, Span(span.path, whole.start, whole.end))
+
+
+def _is_fault(finding: Finding) -> bool:
+    """A crash of the analysis proves nothing of a fix."""
+    return finding.severity > Severity.INFORMATION or finding.code == internal_error.RULE.code
+
+
+def _lasts(finding: Finding) -> bool:
+    """Whether it would still raise after `--fix`."""
+    is_serious = finding.severity > Severity.INFORMATION
+    return finding.raises and is_serious and not any(fix.safe for fix in finding.fixes)
 
 
 def _targets(statement: tree.Node) -> tuple[object, ...]:

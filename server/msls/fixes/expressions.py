@@ -88,3 +88,11 @@ def with_string(site: Site | None, text: str) -> MaybeChange:
         return replace(site, text)
     quote = "'" if site.text.endswith("'") else '"'
     return replace(site, quote + text + quote)
+
+
+def on_both_sides(site: Site) -> MaybeChange:
+    """Padding names each side of each axis: `(h, w)` becomes `(h, h, w, w)`."""
+    has_effects = (tree.Call, tree.Starred, tree.Walrus, tree.Yield, tree.Opaque)
+    is_plain = not any(isinstance(node, has_effects) for node in tree.walk(site.node))
+    is_written_out = isinstance(site.node, tree.Display) and is_plain
+    return transform(site, "as_doubled_tuple") if is_written_out else None

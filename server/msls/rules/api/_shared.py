@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.rules.rule import Subject
 from msls.text.language import Text
+from msls.text.spelling import close_names
 from msls.values.base import Site
 
 IsFaulty = Callable[[Table], bool]
@@ -121,5 +121,5 @@ def _nearest(name: str, candidates: frozenset[str]) -> str | None:
     same = [each for each in public if plain(each) == plain(name)]
     same.sort(key=lambda each: each[0].isupper() != name[:1].isupper())
     # Short names are all close to one another.
-    close = get_close_matches(name[:100], public, 1, _SIMILARITY) if len(name) > 4 else []
+    close = close_names(name, public, _SIMILARITY) if len(name) > 4 else []
     return next(iter(same or close), None)

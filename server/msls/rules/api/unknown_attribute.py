@@ -87,6 +87,8 @@ def check(fact: MemberMissing, report: Report) -> None:
     members = report.query.api.witnesses[0].attributes_of(owner) or ()
     # The namesake of an in-place method, such as `triu` for `triu_`, does something else.
     close = None if is_foreign or name.endswith("_") else nearest(name, members)
+    if close and site.is_called and not _is_method(owner, close, report):
+        close = None
     is_layer = cell is not None and _is_built_in(cell)
     if is_layer:
         close = next((each for each in LAYER_ATTRIBUTES.get(name, ()) if each in members), close)
@@ -118,6 +120,11 @@ def check(fact: MemberMissing, report: Report) -> None:
     claim = MESSAGE.format(owner=short_name(TENSOR if is_any_tensor else owner), name=name)
     fix = _fix(site, name, close, known.name if known else None, report)
     tell(report, verdict, last_name(site), claim, advice, [fix])
+
+
+def _is_method(owner: str, name: str, report: Report) -> bool:
+    """As opposed to a field or a property, which is no guess for what is called."""
+    return report.query.api.symbol(f"{owner}.{name}") is not None
 
 
 def _is_built_in(cell: Instance) -> bool:

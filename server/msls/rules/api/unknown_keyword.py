@@ -36,6 +36,7 @@ from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import WRITE, listed, short_name
 from msls.text.language import Text
+from msls.text.spelling import is_opposite
 from msls.values.base import Site
 
 RULE = Rule(
@@ -64,6 +65,8 @@ MOVE = Text("move it to the constructor", "移到构造函数")
 REMOVE = Text("remove `{name}`", "删除 `{name}`")
 
 _MAX_LISTED = 8
+# Among so few keywords, one letter is enough to go by.
+_FEW = 4
 
 
 def _refuses(symbol: Symbol, keywords: set[str]) -> bool:
@@ -120,7 +123,7 @@ def _report(fact: BuiltinCalled, name: str, symbol: Symbol, report: Report) -> N
     advice, fix = None, None
     if is_call and made and not meant and not _refuses(made, {name}):
         advice, fix = AT_CONSTRUCTION, _moved(fact, name, whole)
-    elif right := meant or nearest(name, free):
+    elif right := meant or nearest(name, free) or _spelt_out(name, free):
         is_safe = bool(meant) and not verdict.elsewhere and verdict.severity is Severity.ERROR
         advice = (CALLED if meant else DID_YOU_MEAN).format(name=right)
         fix = Fix(WRITE.format(text=right), replace(site, right), is_safe)
@@ -130,6 +133,18 @@ def _report(fact: BuiltinCalled, name: str, symbol: Symbol, report: Report) -> N
         advice = TAKES.format(names=listed(f"`{each}`" for each in dict.fromkeys(free)))
     claim = (NOT_AT_CALL if is_call else MESSAGE).format(api=short_name(fact.name), name=name)
     tell(report, verdict, site or call.site, claim, advice, [fix])
+
+
+def _spelt_out(name: str, free: list[str]) -> str | None:
+    """The one keyword that this abbreviates, as `p` does `prob`, or that abbreviates it."""
+    alike = {
+        each
+        for each in free
+        if (each.startswith(name) or (len(each) > 2 and name.startswith(each)))
+        and not is_opposite(name, each)
+    }
+    is_clear = len(alike) == 1 and (len(name) > 2 or len(set(free)) <= _FEW)
+    return alike.pop() if is_clear else None
 
 
 def _moved(fact: BuiltinCalled, name: str, whole: Site | None) -> Fix | None:

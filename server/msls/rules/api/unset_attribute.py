@@ -34,7 +34,6 @@ Fix: Writes the name that is nearly the same. It is unsafe.
 from __future__ import annotations
 
 from collections.abc import Collection
-from difflib import get_close_matches
 
 from msls.fixes.fix import Fix, replace
 from msls.fixes.statements import call_of, scope_at
@@ -53,6 +52,7 @@ from msls.rules.rule import Rule
 from msls.rules.wording import WRITE, last_name
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.text.spelling import close_names, resembles_any
 from msls.values.base import UNKNOWN, Site
 from msls.values.objects import OPEN, Class, Function, Instance
 
@@ -173,14 +173,14 @@ def _check_never_set(
     cell, name = fact.cell, fact.name
     known = {each for holder in (cell, *classes) for each in holder.attributes}
     alike = sorted(each for each in known if abs(len(each) - len(name)) <= _MOST_SLIPPED)
-    close = next(iter(get_close_matches(name[:100], alike, 1, _SIMILARITY)), None)
+    close = next(iter(close_names(name, alike, _SIMILARITY)), None)
     severity = Severity.ERROR
     if not is_really_made(cell) or OPEN in cell.slots:
         if any(is_method_in(source, name) for source in sources):
             return
         severity = (
             Severity.WARNING
-            if close or _is_a_variable(name, classes, report)
+            if resembles_any(name, alike, _SIMILARITY) or _is_a_variable(name, classes, report)
             else Severity.INFORMATION
         )
     elif report.is_on_undecided_branch:

@@ -22,8 +22,8 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from msls.fixes.expressions import in_tuple, is_literal, list_as_tuple, only_item
-from msls.fixes.fix import Fix, MaybeChange, surround, transform
+from msls.fixes.expressions import in_tuple, is_literal, list_as_tuple, on_both_sides, only_item
+from msls.fixes.fix import Fix, MaybeChange, surround
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Api
 from msls.knowledge.behaviours import ALWAYS_RAISES, SEPARATE_TENSORS, TAKE_ONE_SHAPE
@@ -32,12 +32,12 @@ from msls.knowledge.effects import Effect, Mode
 from msls.knowledge.release import Release
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.wording import VALUE_COMES_FROM, short_name
+from msls.rules.wording import VALUE_COMES_FROM, quoted, short_name
 from msls.syntax import tree
 from msls.text.language import Text, joined
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
-from msls.values.objects import ListValue, content_of, items_of
+from msls.values.objects import Instance, ListValue, content_of, items_of
 from msls.values.plain import TupleValue, scalar_kind
 from msls.values.tensors import Tensor
 
@@ -77,6 +77,9 @@ SEPARATE = Text(
 )
 SEPARATE_SIZES = Text(
     "`{api}` takes its sizes as one tuple", "`{api}` 需要把各个尺寸放在一个元组中传入"
+)
+PASS_FIRST = Text(
+    "pass `{tensor}` first, and the sizes as a tuple", "先传入 `{tensor}`，再以元组传入各个尺寸"
 )
 PASS = Text("pass {need}", "传入{need}")
 
@@ -200,8 +203,13 @@ def _check_form(
     if site is not None and has_wrong_length:
         fix = Fix(
             PASS.format(need=LONGER),
-            _both_sides(site) if "pad" in (name or "") else None,
+            on_both_sides(site) if "pad" in (name or "") else None,
             safe=True,
+        )
+    elif (measured_tensor := _tensor_left_out(fact)) is not None:
+        fix = Fix(
+            PASS_FIRST.format(tensor=quoted(measured_tensor)),
+            _with_tensor(fact.call, measured_tensor),
         )
     elif site is not None and (spread := _sizes_one_by_one(fact.call, site)):
         fix = Fix(PASS.format(need=FORMS["tuple"]), surround(spread, "(", ")"))
@@ -234,14 +242,27 @@ def _convert(site: Site, value: Value, form: str, target: str) -> MaybeChange:
     )
 
 
-def _both_sides(site: Site) -> MaybeChange:
-    """Padding names each side of each axis: `(h, w)` becomes `(h, h, w, w)`."""
-    node = site.node
-    if not isinstance(node, tree.Display) or not all(
-        isinstance(i, (tree.Constant, tree.Name)) for i in node.items
-    ):
+def _tensor_left_out(fact: BuiltinCalled) -> Site | None:
+    """The `x` of `reshape(x.shape[0], -1)`, where a size stands in the place of the tensor."""
+    first = fact.call.sites.get(0)
+    if first is None or fact.name.startswith("mindspore.Tensor.") or len(fact.call.positional) < 2:
         return None
-    return transform(site, "as_doubled_tuple")
+    sizes = first.node.value if isinstance(first.node, tree.Subscript) else None
+    if isinstance(sizes, tree.Attribute) and sizes.name == "shape":
+        tensor: tree.Expr | None = sizes.value
+    elif isinstance(sizes, tree.Call) and len(sizes.arguments) == 1:
+        is_shape = (tree.dotted_name(sizes.function) or "").lower().endswith("shape")
+        tensor = sizes.arguments[0].value if is_shape else None
+    else:
+        return None
+    is_function = not isinstance(fact.receiver, Instance) or fact.name.endswith(".__call__")
+    return first.at(tensor) if tensor and is_function else None
+
+
+def _with_tensor(call: Call, tensor: Site) -> MaybeChange:
+    first, last = call.sites[0], call.sites.get(len(call.positional) - 1)
+    sizes = last and first.at(tree.Node(first.node.start, last.node.end))
+    return sizes and surround(sizes, f"{tensor.text}, (", ")")
 
 
 def _check_separate_sizes(fact: BuiltinCalled, report: Report) -> bool:

@@ -23,19 +23,19 @@ Fix: Corrects a keyword that is nearly a parameter's name. It is unsafe.
 
 from __future__ import annotations
 
-import difflib
-
 from msls.fixes import arguments
 from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.cells import CellCalled
 from msls.knowledge import behaviours
 from msls.rules.cell._shared import is_built_in
+from msls.rules.common.arguments import keyword_site
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import listed
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.text.spelling import close_names, is_opposite
 from msls.values.arguments import Call
 from msls.values.signatures import signature_of
 
@@ -107,14 +107,8 @@ def check(fact: CellCalled, report: Report) -> None:
 
 
 def _rename(call: Call, keyword: str, free: list[str]) -> Fix | None:
-    argument, near = (
-        arguments.argument_at(call, keyword),
-        difflib.get_close_matches(keyword, free, 1, 0.75),
-    )
-    if argument is None or not near:
-        return None
-    start = argument.node.start
-    return Fix(
-        RENAME.format(name=near[0]),
-        replace(argument.at(tree.Node(start, start + len(keyword))), near[0]),
-    )
+    """To a name that is spelt alike, or else to the only parameter that is left."""
+    only = [each for each in free if len(free) == 1 and not is_opposite(keyword, each)]
+    near = close_names(keyword, free, 0.75) or only
+    site = keyword_site(call, keyword)
+    return Fix(RENAME.format(name=near[0]), replace(site, near[0])) if near else None

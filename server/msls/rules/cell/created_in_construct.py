@@ -7,6 +7,9 @@ be created anywhere.
 Bad:
 
     class Classifier(nn.Cell):
+        def __init__(self):
+            super().__init__()
+
         def construct(self, x):
             return nn.Dense(2, 1)(x)
 
@@ -23,10 +26,17 @@ Good:
             return self.head(x)
 
     assert len(Classifier().trainable_params()) == 2
+
+Fix: Makes the layer at the end of `__init__`, if its arguments are known there. It is unsafe, as
+checkpoints gain the weights.
 """
 
 from __future__ import annotations
 
+from itertools import count
+
+from msls.fixes.fix import Fix, combine, replace
+from msls.fixes.statements import add_after
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.cells import CellCreated
 from msls.interpreter.state.layers import builtin_name, settings_of
@@ -40,7 +50,7 @@ from msls.rules.rule import Rule
 from msls.syntax import tree
 from msls.syntax.bindings import targets_of
 from msls.text.language import Text
-from msls.values.objects import Instance
+from msls.values.objects import Function, Instance
 from msls.values.plain import as_str, is_none
 
 RULE = Rule(
@@ -51,6 +61,9 @@ RULE = Rule(
 
 这样的层使用新的随机权重，优化器不知道它们，checkpoint 中也没有它们。在图中创建 Parameter 会报错。
 两者都应在 `__init__` 中创建。Primitive 和没有权重的层可以在任何地方创建。
+
+Fix: 若该层的参数在 `__init__` 中已知，则改在其末尾创建。checkpoint 中会因此多出这些权重，
+所以是不安全的修复。
 """,
 )
 
@@ -62,6 +75,9 @@ PARAMETER = Text(
     "a graph cannot create a Parameter; do it in `__init__`",
     "图中不能创建 Parameter；应在 `__init__` 中创建",
 )
+MOVE = Text("make it in `__init__`, as `{name}`", "在 `__init__` 中创建，命名为 `{name}`")
+
+_REPEATING = (tree.For, tree.While, tree.Comprehension)
 
 
 @RULE.on(CellCreated)
@@ -99,8 +115,29 @@ def check_layer(fact: CellCreated, report: Report) -> None:
             behaviours.ALWAYS_WRONG,
             fact.call.site,
             LAYER.format(layer=layer.class_name),
+            fixes=[_moved_to_init(fact, frame.receiver, function, report)],
             at_most=severity,
         )
+
+
+def _moved_to_init(
+    fact: CellCreated, cell: Instance, construct: Function, report: Report
+) -> Fix | None:
+    """If its arguments mean the same there, and one layer is made for each call."""
+    site, initialiser = fact.call.site, report.query.class_attribute(cell.mro, "__init__")
+    if not isinstance(initialiser, Function) or initialiser.owner is not construct.owner:
+        return None
+    own, theirs = (each.node.parameters[0].name for each in (construct, initialiser))
+    names = {node.id for node in tree.walk(site.node) if isinstance(node, tree.Name)} - {own}
+    is_local = any(each.index.is_local(name) for each in (construct, initialiser) for name in names)
+    repeats = any(isinstance(n, _REPEATING) for n in construct.index.ancestors(site.node))
+    if is_local or repeats or own != theirs or initialiser.index.of_kind(tree.Return):
+        return None
+    stem = fact.cell.class_name.lower()
+    numbered = (f"{stem}{number}" if number > 1 else stem for number in count(1))
+    name = next(each for each in numbered if each not in cell.attributes)
+    added = add_after(site.at(initialiser.body[-1]), f"{own}.{name} = {site.text}")
+    return Fix(MOVE.format(name=f"{own}.{name}"), combine(added, replace(site, f"{own}.{name}")))
 
 
 @RULE.on(BuiltinCalled, ["mindspore.Parameter"])

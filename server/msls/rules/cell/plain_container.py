@@ -22,13 +22,14 @@ Good:
 
     assert len(Experts().trainable_params()) == 6
 
-Fix: Wraps a list in `nn.CellList`. It is unsafe, as checkpoints gain the weights.
+Fix: Wraps the container in `nn.CellList` or `nn.CellDict`, once it is full: layers that are added
+later do not get its name before theirs. It is unsafe, as checkpoints gain the weights.
 """
 
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, combine, surround
-from msls.fixes.statements import scope_at
+from msls.fixes.statements import add_after, scope_at
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.cells import CellCreated
 from msls.interpreter.facts.python import ListAppended
@@ -40,6 +41,7 @@ from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import kind_of
 from msls.syntax import tree
+from msls.syntax.bindings import ScopeIndex, targets_of
 from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.objects import (
@@ -51,7 +53,7 @@ from msls.values.objects import (
     ListValue,
     items_of,
 )
-from msls.values.plain import TupleValue
+from msls.values.plain import TupleValue, as_str
 
 RULE = Rule(
     "MS354",
@@ -63,7 +65,9 @@ Cell 不会查看这些容器。其中的层能运行，但权重不会被训练
 两个这样的层还会因同名而冲突。
 应使用 `nn.CellList`，或给每个层一个属性。若程序逐个取出各层的权重，则不报告。
 
-Fix: 用 `nn.CellList` 包装列表。checkpoint 中会因此多出这些权重，所以是不安全的修复。
+Fix: 在容器装满之后用 `nn.CellList` 或 `nn.CellDict` 包装它：
+之后才加入的层，其名字不会带上容器的前缀。
+checkpoint 中会因此多出这些权重，所以是不安全的修复。
 """,
 )
 
@@ -71,10 +75,11 @@ MESSAGE = Text(
     "`{name}` is {kind}, so the weights of its layers are not trained or saved",
     "`{name}` 是{kind}，其中各层的权重不会被训练或保存",
 )
-CELL_LIST = Text("use `nn.CellList`", "改用 `nn.CellList`")
+USE = Text("use `nn.{kind}`", "改用 `nn.{kind}`")
 
 _CONTAINERS = {ListValue, TupleValue, DictValue}
 _GIVE_WEIGHTS = ("trainable_params", "get_parameters")
+_FILLING = ("append", "extend", "insert", "update", "setdefault")
 _ASKED = "asked for their weights"
 _ONLY_LOOK = ("builtins.len", "builtins.print")
 
@@ -121,7 +126,7 @@ def check(fact: CellCreated, report: Report) -> None:
                 behaviours.ALWAYS_WRONG,
                 assignment,
                 message,
-                fixes=[_wrap(assignment, container, report)],
+                fixes=[_wrap(assignment, container, initialiser, name, report)],
             )
 
 
@@ -194,13 +199,48 @@ def _callee_given(part: tree.Node, function: Function) -> Value | None:
     return None
 
 
-def _wrap(value: Site, container: Value, report: Report) -> Fix | None:
-    items = items_of(container) or ()
-    if not isinstance(container, ListValue) or not all(
-        isinstance(i, Instance) and i.is_a(CELL) for i in items
-    ):
+def _wrap(
+    value: Site, container: Value, initialiser: Function, name: str, report: Report
+) -> Fix | None:
+    """A container names its layers when it is assigned, so it must hold them all by then."""
+    kind = "CellDict" if isinstance(container, DictValue) else "CellList"
+    items, canonical = _held(container, report), f"mindspore.nn.{kind}"
+    if not all(isinstance(item, Instance) and item.is_a(CELL) for item in items):
         return None
-    cell_list = report.spell(value, "mindspore.nn.CellList")
-    return Fix(
-        CELL_LIST, combine(surround(value, f"{cell_list.text}(", ")"), cell_list.import_change)
-    )
+    if isinstance(container, DictValue):
+        keys = [as_str(key) for key, _ in container.content.pairs.values()]
+        if not report.query.api.surely_has(canonical) or not all(k and "." not in k for k in keys):
+            return None
+    spelling = report.spell(value, canonical)
+    opening, closing = f"{spelling.text}(", ")"
+    if last := _last_filling(initialiser, name, value):
+        attribute = f"{initialiser.node.parameters[0].name}.{name}"
+        change = add_after(last, f"{attribute} = {opening}{attribute}{closing}")
+    elif isinstance(container, TupleValue):
+        is_bare = isinstance(value.node, tree.Display) and not value.text.startswith("(")
+        change = surround(value, *((f"{opening}[", "])") if is_bare else (f"{opening}list(", "))")))
+    else:
+        change = surround(value, opening, closing)
+    return Fix(USE.format(kind=kind), combine(change, spelling.import_change))
+
+
+def _last_filling(initialiser: Function, name: str, value: Site) -> Site | None:
+    """The last statement, in the block of the assignment, that adds to the container after it."""
+    index = initialiser.index
+    mentions: list[tree.Node] = list(index.attribute_reads.get(name, ()))
+    if isinstance(value.node, tree.Name):
+        mentions += index.references.get(value.node.id, ())
+    mentions += [target for target, _, _ in index.attribute_writes.get(name, ())]
+    later = [each for each in mentions if each.start > value.node.end and _fills(each, index)]
+    if not later:
+        return None
+    holders = index.ancestors(max(later, key=lambda each: each.start))
+    statements = [each for each in holders if isinstance(each, tree.Stmt)]
+    return value.at([each for each in statements if each.start > value.node.end][-1])
+
+
+def _fills(mention: tree.Node, index: ScopeIndex) -> bool:
+    parent = index.parent_of(mention)
+    if isinstance(parent, tree.Attribute):
+        return parent.name in _FILLING
+    return any(each in (mention, parent) for each in targets_of(index.statement_of(mention)))

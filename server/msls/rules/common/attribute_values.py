@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msls.fixes.expressions import only_item, token_between
 from msls.fixes.fix import Fix, MaybeChange, replace, surround
+from msls.knowledge.api.symbols import TENSOR
 from msls.knowledge.behaviours import LIST_VALUE_TYPES, SCALAR_VALUE_TYPES
 from msls.rules.wording import kind_of
 from msls.syntax import tree
@@ -69,7 +70,7 @@ def _is_made_by(tensor: Tensor, call: tree.Call) -> bool:
     step = tensor.derivation
     while step and step.site.node is not call and step.inputs:
         step = step.inputs[0].derivation
-    return step is not None and step.site.node is call and step.operator == "Tensor"
+    return step is not None and step.site.node is call and step.operator == TENSOR
 
 
 def _unwrap_tensor(site: Site, tensor: Tensor, wants_list: bool) -> MaybeChange:

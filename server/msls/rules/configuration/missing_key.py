@@ -32,7 +32,6 @@ the file, and it is renamed there. Both are unsafe.
 from __future__ import annotations
 
 from collections.abc import Collection
-from difflib import get_close_matches
 
 from msls.fixes.expressions import with_string
 from msls.fixes.fix import Fix, MaybeChange, replace
@@ -45,6 +44,7 @@ from msls.rules.rule import Rule
 from msls.rules.wording import WRITE, last_name, shortened
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.text.spelling import close_names
 from msls.values.base import Site, Value
 from msls.values.objects import Class, Instance
 from msls.values.settings import FIELDS, Written
@@ -92,7 +92,7 @@ def _nearest(name: str, names: Collection[str]) -> str | None:
     def words(text: str) -> list[str]:
         return sorted(word[:4] for word in text.lower().replace("-", "_").split("_"))
 
-    close = get_close_matches(name[:100], names, 1, _SIMILARITY)
+    close = close_names(name, names, _SIMILARITY)
     return next(iter(close or [each for each in names if words(each) == words(name)]), None)
 
 

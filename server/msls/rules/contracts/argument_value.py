@@ -15,8 +15,6 @@ Good:
 
 from __future__ import annotations
 
-from difflib import get_close_matches
-
 from msls.fixes.expressions import with_string
 from msls.fixes.fix import Fix
 from msls.interpreter.facts.contracts import ContractBroken
@@ -25,6 +23,7 @@ from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import WRITE, shortened
 from msls.text.language import Text
+from msls.text.spelling import close_names
 
 RULE = Rule(
     "MS752",
@@ -44,7 +43,7 @@ AXIS = Text("axis {axis} of a tensor of rank {rank}", " {rank} 维张量的第 {
 
 def _meant(text: str, accepted: tuple[str, ...]) -> list[str]:
     same = [each for each in accepted if each.lower() == text.lower()]
-    return same or get_close_matches(text[:100], accepted, 1, 0.8)
+    return same or close_names(text, accepted, 0.8)
 
 
 @RULE.on(ContractBroken)

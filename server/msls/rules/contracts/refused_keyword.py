@@ -16,8 +16,6 @@ Fix: Renames the keyword to one that is spelt almost the same. It is unsafe, as 
 
 from __future__ import annotations
 
-from difflib import get_close_matches
-
 from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.contracts import ContractBroken
 from msls.rules.common.arguments import keyword_site
@@ -26,6 +24,7 @@ from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import WRITE, short_name
 from msls.text.language import Text
+from msls.text.spelling import close_names
 
 RULE = Rule(
     "MS756",
@@ -52,7 +51,7 @@ def check(fact: ContractBroken, report: Report) -> None:
     name, call = fact.clause.slot, fact.made or fact.call
     site, fix = keyword_site(call, name), None
     message = MESSAGE.format(api=short_name(fact.name), name=name)
-    for near in get_close_matches(name[:100], fact.clause.tolerated, 1, _SIMILARITY):
+    for near in close_names(name, fact.clause.tolerated, _SIMILARITY):
         message = NEAR.format(message=message, near=near)
         fix = site and Fix(WRITE.format(text=near), replace(site, near))
     tell(fact, report, site or call.site, message, [fix])

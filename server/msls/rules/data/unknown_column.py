@@ -21,8 +21,6 @@ where the columns are named.
 
 from __future__ import annotations
 
-from difflib import get_close_matches
-
 from msls.fixes.expressions import with_string
 from msls.fixes.fix import Fix
 from msls.interpreter.facts.data_sets import ColumnMissing
@@ -36,6 +34,7 @@ from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, WRITE, shortened
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.text.spelling import close_names
 from msls.values.base import Site, Value
 from msls.values.plain import as_str
 
@@ -64,7 +63,7 @@ _LABELS = ("label", "labels", "target", "targets", "y")
 
 def _meant(name: str, data_set: DataSet) -> str | None:
     names = [column.name for column in data_set.known]
-    close = get_close_matches(name[:100], names, 2, _SIMILARITY)
+    close = close_names(name, names, _SIMILARITY, most=2)
     if len(close) == 1 or len(names) == 1:
         return (close or names)[0]
     if name.lower() in _LABELS and names[-1] not in _INPUTS and (close or len(names) == 2):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from msls.fixes.arguments import append_argument
-from msls.fixes.expressions import with_suffix
-from msls.fixes.fix import Fix, combine
+from msls.fixes.fix import Fix, MaybeChange, combine
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.state.cells import CASTS
 from msls.interpreter.state.parameters import identity_of
@@ -17,12 +18,15 @@ from msls.knowledge.traits import Flow, Kind, traits_of
 from msls.operators.facts import (
     DTypeRefused,
 )
-from msls.rules.common.operations import on_cpu, refuse, written
+from msls.rules.common.casts import CAST, cast, dtype_name
+from msls.rules.common.inputs import at_either_end
+from msls.rules.common.operations import on_cpu, refuse
 from msls.rules.common.pipelines import cast_in_pipeline
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.values.base import Site
 from msls.values.objects import Instance
 from msls.values.plain import as_str
 from msls.values.tensors import Role, Tensor
@@ -38,7 +42,6 @@ _PROMOTED = Text(
     "a {dtype} operand widens the result here", "{dtype} 的操作数在此处提升了结果的类型"
 )
 _MAKE = Text("make the tensor {dtype}", "把该张量创建为 {dtype}")
-_CAST = Text("cast it to {dtype}", "把它转换为 {dtype}")
 
 
 def may_mix_precision(name: str, api: Api) -> bool:
@@ -94,7 +97,6 @@ def _history(tensor: Tensor) -> list[Note]:
 
 
 def _fixes(report: Report, fact: DTypeRefused) -> list[Fix | None]:
-    name = "mindspore.bool_" if fact.needed == "bool" else f"mindspore.{fact.needed}"
     fixes: list[Fix | None] = [cast_in_pipeline(report, fact.tensor, fact.needed)]
     made = next(
         (
@@ -104,18 +106,22 @@ def _fixes(report: Report, fact: DTypeRefused) -> list[Fix | None]:
         ),
         None,
     )
-    if made and isinstance(made.site.node, tree.Call) and len(made.site.node.arguments) == 1:
-        only, spelling = made.site.node.arguments[0], report.spell(made.site, name)
-        change = append_argument(made.site, f"dtype={spelling.text}")
-        if not only.star and not isinstance(only.value, tree.Comprehension):
-            fixes.append(
-                Fix(_MAKE.format(dtype=fact.needed), combine(change, spelling.import_change))
-            )
-    if site := written(fact.op, fact.tensor):
-        spelling = report.spell(site, name)
-        change = with_suffix(site, f".astype({spelling.text})")
-        fixes.append(Fix(_CAST.format(dtype=fact.needed), combine(change, spelling.import_change)))
-    return fixes
+    title = _MAKE.format(dtype=fact.needed)
+    fixes.append(made and Fix(title, _made_as(report, made.site, fact.needed), reaches_out=True))
+
+    title, edit = CAST.format(dtype=fact.needed), partial(cast, report, dtype=fact.needed)
+    return [*fixes, *at_either_end(report, fact.op, _lineage(fact.tensor), title, edit)]
+
+
+def _made_as(report: Report, call: Site, dtype: str) -> MaybeChange:
+    """`call` is one of `Tensor`."""
+    arguments = call.node.arguments if isinstance(call.node, tree.Call) else ()
+    if not arguments or arguments[0].star or isinstance(arguments[0].value, tree.Comprehension):
+        return None
+    if len(arguments) > 1:
+        return cast(report, call, dtype)
+    spelling = report.spell(call, dtype_name(dtype))
+    return combine(append_argument(call, f"dtype={spelling.text}"), spelling.import_change)
 
 
 def refuse_dtype(

@@ -14,7 +14,8 @@ Good:
     rows = Tensor(np.ones((2, 3)), ms.float32)
     print(nn.Dense(3, 4)(rows))
 
-Fix: Gives the tensor the dtype where it is made, or casts it here. Both are unsafe, as a cast may
+Fix: Gives the tensor the dtype where it is made, or casts it. What a caller hands to a network is
+cast there, and inside the network only if that is this script's own. All are unsafe, as a cast may
 lose digits.
 """
 
@@ -41,7 +42,8 @@ Dense、卷积和 BatchNorm 不会转换输入的类型。未指定时 NumPy 生
 操作数就会提升 float32 数组；
 全是整数的 Tensor 是 int64。使用了 `to_float` 或 `amp` 的 Cell 会自行转换，不在此列。
 
-Fix: 在创建张量的位置指定 dtype，或在此处转换。转换可能损失精度，因此都是不安全的修复。
+Fix: 在创建张量的位置指定 dtype，或对其转换。调用方传给网络的张量在传入处转换；
+仅当网络为本脚本独有时，才提供在网络内部转换的修复。转换可能损失精度，因此都是不安全的修复。
 """,
 )
 

@@ -8,8 +8,10 @@ from msls.fixes.fix import Fix, combine, replace
 from msls.knowledge import behaviours
 from msls.knowledge.dtypes import FLOATS
 from msls.knowledge.effects import Behaviour
+from msls.rules.common.casts import cast
 from msls.rules.report import Report
 from msls.rules.wording import kind_of
+from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Value
 from msls.values.objects import content_of, items_of
@@ -18,6 +20,7 @@ from msls.values.tensors import Role, Tensor
 
 TYPED = Text("a {dtype} Tensor", " {dtype} 的 Tensor")
 AS_TENSOR = Text("make the number a Tensor", "把该数字改为 Tensor")
+CAST = Text("cast the {dtype} one to {other}", "把 {dtype} 的一方转换为 {other}")
 
 _MAX_NESTING = 4
 
@@ -73,7 +76,25 @@ def clash_of(first: Value, second: Value, report: Report, depth: int = 0) -> Cla
     return next(filter(None, (clash_of(a, b, report, depth + 1) for a, b in pairs)), None)
 
 
-def number_as_tensor(clash: Clash, report: Report) -> Fix | None:
+def joinable(clash: Clash, report: Report) -> list[Fix | None]:
+    """Of two dtypes, either may be the wrong one. The cast that loses nothing goes first."""
+    function, (first, second) = report.query.frame.function, clash[:2]
+    if not (function and isinstance(first, Tensor) and isinstance(second, Tensor)):
+        return [_number_as_tensor(clash, report)]
+    narrow, wide = sorted((first, second), key=lambda each: _width(each.dtype or ""))
+    return [
+        Fix(CAST.format(dtype=own.dtype, other=other.dtype), cast(report, site, other.dtype))
+        for own, other in ((narrow, wide), (wide, narrow))
+        if (site := own.origin) and other.dtype and function.site.contains(site)
+        if isinstance(site.node, (tree.Call, tree.Binary))
+    ]
+
+
+def _width(dtype: str) -> tuple[bool, int]:
+    return dtype in FLOATS, int("".join(filter(str.isdigit, dtype)) or 0)
+
+
+def _number_as_tensor(clash: Clash, report: Report) -> Fix | None:
     function = report.query.frame.function
     for number, tensor in (clash[:2], clash[1::-1]):
         site = number.origin if isinstance(number, Const) and not is_none(number) else None

@@ -29,7 +29,7 @@ Good:
 
     print(hinge(Tensor([1.0, 2.0])))
 
-Fix: Makes a number a Tensor of the other branch's dtype. It is unsafe.
+Fix: Makes a number a Tensor of the other branch's dtype, or casts either tensor. All are unsafe.
 """
 
 from __future__ import annotations
@@ -38,7 +38,7 @@ from itertools import combinations
 
 from msls.interpreter.facts.graph import BranchesJoined
 from msls.interpreter.facts.python import FunctionCompiled
-from msls.rules.graph._joining import Clash, clash_of, number_as_tensor
+from msls.rules.graph._joining import Clash, clash_of, joinable
 from msls.rules.graph._parsing import is_read_after
 from msls.rules.report import Note, Report
 from msls.rules.rule import Rule
@@ -56,7 +56,7 @@ RULE = Rule(
 形状可以不同。
 以 Python 值、`x.ndim` 或静态形状为条件时，编译期就能确定分支，无需合并。
 
-Fix: 把数字改为与另一分支 dtype 相同的 Tensor。这是不安全的修复。
+Fix: 把数字改为与另一分支 dtype 相同的 Tensor，或转换其中一个张量。都是不安全的修复。
 """,
 )
 
@@ -84,7 +84,7 @@ def _report(
     kinds = [clash.describe(value) for value in clash[:2]]
     related: list[Note] = [(site, GIVES.format(kind=kind)) for site, kind in zip(sites, kinds)]
     message = message.format(name=name, first=kinds[0], second=kinds[1])
-    report.fault(clash.behaviour, test, message, related, [number_as_tensor(clash, report)])
+    report.fault(clash.behaviour, test, message, related, joinable(clash, report))
 
 
 @RULE.on(BranchesJoined)

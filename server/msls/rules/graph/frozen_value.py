@@ -18,6 +18,9 @@ Good:
         return x + ops.standard_normal((1,))
 
     assert jitter(Tensor([0.0])) != jitter(Tensor([0.0]))
+
+Fix: Draws what `np.random.randn` or `rand` did with an operator. It is unsafe, as NumPy's seed no
+longer decides the numbers.
 """
 
 from __future__ import annotations
@@ -25,6 +28,7 @@ from __future__ import annotations
 from msls.fixes.statements import enclosing
 from msls.interpreter.facts.graph import LibraryCalled
 from msls.knowledge import behaviours
+from msls.rules.graph._numpy_fixes import drawn_in_the_graph
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
@@ -38,6 +42,8 @@ RULE = Rule(
 
 `np.random`、`random` 和 `time` 只在编译图时运行一次，之后每次调用看到的都是那一个值。
 应把该值作为参数传入，或使用 MindSpore 自己的随机算子。
+
+Fix: 把 `np.random.randn` 或 `rand` 改为用算子生成。NumPy 的种子将不再起作用，因此是不安全的修复。
 """,
 )
 
@@ -71,4 +77,5 @@ def check(fact: LibraryCalled, report: Report) -> None:
             if is_random and is_operand
             else behaviours.WRONG_IN_GRAPH
         )
-        report.fault(behaviour, fact.call.site, MESSAGE.format(name=fact.name))
+        fix = drawn_in_the_graph(report, fact.name, fact.call.site)
+        report.fault(behaviour, fact.call.site, MESSAGE.format(name=fact.name), fixes=[fix])

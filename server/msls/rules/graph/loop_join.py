@@ -27,14 +27,14 @@ Good:
 
     print(total_until(Tensor([1.0, 2.0])))
 
-Fix: Makes a starting number a Tensor. It is unsafe.
+Fix: Makes a starting number a Tensor, or casts either tensor. All are unsafe.
 """
 
 from __future__ import annotations
 
 from msls.interpreter.facts.graph import LoopRepeated
 from msls.knowledge import behaviours
-from msls.rules.graph._joining import clash_of, number_as_tensor
+from msls.rules.graph._joining import clash_of, joinable
 from msls.rules.graph._parsing import is_read_after
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -51,7 +51,7 @@ RULE = Rule(
 这样的循环只编译一次，供所有轮次使用。应让变量的初值就是它之后的类型、写入固定大小的缓冲区，
 或让循环次数为常量。
 
-Fix: 把作为初值的数字改为 Tensor。这是不安全的修复。
+Fix: 把作为初值的数字改为 Tensor，或转换其中一个张量。都是不安全的修复。
 """,
 )
 
@@ -85,7 +85,7 @@ def check(fact: LoopRepeated, report: Report) -> None:
             fact.test,
             message,
             [(before.origin, STARTS)],
-            [number_as_tensor(clash, report)],
+            joinable(clash, report),
         )
     elif len(sizes) == 3 and sizes[0] < sizes[1] < sizes[2]:
         message = GROWS.format(name=fact.name, shapes=" → ".join(map(describe, shapes)))

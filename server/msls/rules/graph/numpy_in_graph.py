@@ -18,7 +18,8 @@ Good:
 
     assert ms.grad(loss)(Tensor([0.0])) == 2
 
-Fix: Wraps a returned array in a Tensor. It is unsafe, as callers get another type.
+Fix: Writes arithmetic and common functions with tensors, or wraps a returned array in a Tensor.
+Both are unsafe, as dtypes or types may change.
 """
 
 from __future__ import annotations
@@ -29,6 +30,7 @@ from msls.interpreter.facts.gradients import GradientBlocked, LeftForNumpy
 from msls.interpreter.facts.python import FunctionCompiled
 from msls.knowledge import behaviours
 from msls.rules.common.gradients import GRADIENT_TAKEN
+from msls.rules.graph._numpy_fixes import without_numpy
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text
@@ -45,7 +47,8 @@ RULE = Rule(
 `asnumpy()` 会报错，返回 NumPy 数组也会报错。应使用张量运算。如果本意就是切断梯度，请用
 `ops.stop_gradient`。
 
-Fix: 用 Tensor 包装返回的数组。调用方得到的类型会改变，因此是不安全的修复。
+Fix: 把算术运算和常用函数改用张量来写，或用 Tensor 包装返回的数组。dtype 或类型可能改变，
+因此都是不安全的修复。
 """,
 )
 
@@ -67,16 +70,20 @@ WRAP = Text("wrap it in a Tensor", "用 Tensor 包装")
 @RULE.on(GradientBlocked)
 def check_gradient(fact: GradientBlocked, report: Report) -> None:
     if isinstance(fact.cause, LeftForNumpy):
-        report.fault(
-            behaviours.ALWAYS_WRONG, fact.cause.site, CUT, [(fact.request, GRADIENT_TAKEN)]
-        )
+        site, related = fact.cause.site, [(fact.request, GRADIENT_TAKEN)]
+        report.fault(behaviours.ALWAYS_WRONG, site, CUT, related, [without_numpy(report, site)])
 
 
 @RULE.on(BuiltinCalled, ["mindspore.Tensor.asnumpy"])
 def check_call(fact: BuiltinCalled, report: Report) -> None:
     compilation = report.context.compilation
     if compilation is not None and compilation.strict:
-        report.fault(behaviours.RAISES_IN_GRAPH, fact.call.site, STRICT)
+        report.fault(
+            behaviours.RAISES_IN_GRAPH,
+            fact.call.site,
+            STRICT,
+            fixes=[without_numpy(report, fact.call.site)],
+        )
 
 
 @RULE.on(FunctionCompiled)

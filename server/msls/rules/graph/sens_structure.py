@@ -8,25 +8,34 @@ Bad:
     def both(x):
         return x * 2, x * 3
 
-    print(ops.GradOperation(sens_param=True)(both)(Tensor([1.0]), Tensor([1.0])))
+    x = sens = Tensor([1.0])
+    print(ops.GradOperation(sens_param=True)(both)(x, sens))
 
 Good:
 
     def both(x):
         return x * 2, x * 3
 
-    print(ops.GradOperation(sens_param=True)(both)(Tensor([1.0]), (Tensor([1.0]), Tensor([1.0]))))
+    x = sens = Tensor([1.0])
+    print(ops.GradOperation(sens_param=True)(both)(x, (sens, sens)))
+
+Fix: Leaves `sens_param` out, or gives a named `sens` once for each output. Both are unsafe.
 """
 
 from __future__ import annotations
 
+from msls.fixes.arguments import remove_argument
+from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.gradients import Differentiated
 from msls.knowledge import behaviours
 from msls.rules.common.gradients import GRADIENT_TAKEN
 from msls.rules.report import Report
 from msls.rules.rule import Rule
+from msls.rules.wording import WRITE
+from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.base import Value
+from msls.values.base import Site, Value
+from msls.values.objects import items_of
 from msls.values.plain import TupleValue
 from msls.values.tensors import Tensor
 
@@ -38,6 +47,8 @@ RULE = Rule(
 
 `sens_param=True` 时，梯度函数的最后一个参数是输出的梯度：一个输出对应一个张量，
 多个输出对应一个元组。
+
+Fix: 去掉 `sens_param`，或把有名字的 `sens` 按输出的个数各传一次。都是不安全的修复。
 """,
 )
 
@@ -49,6 +60,7 @@ MISMATCH = Text(
     "`sens` is {given}, but the function returns {returned}",
     "`sens` 是{given}，但函数返回的是{returned}",
 )
+NO_SENS = Text("leave `sens_param` out", "去掉 `sens_param`")
 ONE = Text("one tensor", "单个张量")
 SEVERAL = Text("a tuple of {count}", "长度为 {count} 的元组")
 
@@ -67,9 +79,28 @@ def check(fact: Differentiated, report: Report) -> None:
     related = [(request.call.site, GRADIENT_TAKEN)]
     given, returned = _structure(call.positional[-1]), _structure(fact.output)
     if report.query.lacks_sens(request, call):
-        report.fault(behaviours.ALWAYS_RAISES, call.site, MISSING, related)
+        report.fault(behaviours.ALWAYS_RAISES, call.site, MISSING, related, [_without_sens(fact)])
     elif given and returned and given != returned and request.has_aux is False:
         site = call.sites.get(len(call.positional) - 1, call.site)
-        report.fault(
-            behaviours.ALWAYS_RAISES, site, MISMATCH.format(given=given, returned=returned), related
-        )
+        message = MISMATCH.format(given=given, returned=returned)
+        fix = _mirrored(fact, site) if site != call.site else None
+        report.fault(behaviours.ALWAYS_RAISES, site, message, related, [fix])
+
+
+def _without_sens(fact: Differentiated) -> Fix:
+    """The gradient of the outputs is then all ones."""
+    return Fix(NO_SENS, remove_argument(fact.request.call, "sens_param"))
+
+
+def _mirrored(fact: Differentiated, sens: Site) -> Fix | None:
+    """Only where it is one name, however often: then nothing has to be chosen."""
+    parts = sens.node.items if isinstance(sens.node, tree.Display) else (sens.node,)
+    names = {tree.dotted_name(part) for part in parts}
+    outputs = items_of(fact.output)
+    is_one_tensor = isinstance(sens.node, tree.Display) or isinstance(
+        fact.call.positional[-1], Tensor
+    )
+    if len(names) > 1 or (name := names.pop()) is None or not is_one_tensor:
+        return None
+    text = f"({', '.join([name] * len(outputs))})" if outputs else name
+    return Fix(WRITE.format(text=text), replace(sens, text))

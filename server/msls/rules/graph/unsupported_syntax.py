@@ -24,7 +24,8 @@ Good:
     print(batchify(ops.ones((2,))))
 
 Fix: Uses a tuple for a set that is only searched, drops an annotation, splits a chained comparison
-of plain names, or moves an import to the top. The last is unsafe.
+of plain names, gives `:=` a line of its own, or puts the `else` of a loop that has no `break` after
+it. Moving an import to the top, and keeping only the body of a `try`, are unsafe.
 """
 
 from __future__ import annotations
@@ -32,8 +33,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msls.fixes.fix import Fix, transform
-from msls.fixes.statements import enclosing, move_after, transform_statement
+from msls.fixes.fix import Fix, combine, insert, replace, transform
+from msls.fixes.statements import (
+    enclosing,
+    move_after,
+    starts_its_line,
+    statement_at,
+    transform_statement,
+)
 from msls.interpreter.facts.context import FrameView
 from msls.interpreter.facts.python import FunctionCompiled
 from msls.knowledge import behaviours
@@ -45,7 +52,7 @@ from msls.rules.rule import Rule
 from msls.syntax import tree
 from msls.syntax.bindings import FileIndex, ScopeIndex
 from msls.text.language import Text
-from msls.text.lines import line_end
+from msls.text.lines import line_end, line_start, newline_at
 from msls.values.base import Site
 from msls.values.objects import Function
 
@@ -62,8 +69,9 @@ MindSpore 2.0 还不接受带注解的赋值、连续比较、字典推导式和
 从 2.7 起，被简单的 `self.flag` 关闭的分支不会被解析，其中可以使用任何语法。
 `__init__` 和 `constexpr` 函数也是如此。
 
-Fix: 把只用于查找的集合改为元组、去掉注解、拆开由简单名字构成的连续比较，
-或把 import 移到文件开头。最后一种是不安全的修复。
+Fix: 把只用于查找的集合改为元组、去掉注解、拆开由简单名字构成的连续比较、把 `:=` 单独写成一行，
+或把没有 `break` 的循环的 `else` 放到循环之后。把 import 移到文件开头、只保留 `try` 的主体，
+则是不安全的修复。
 """,
 )
 
@@ -82,7 +90,13 @@ USE_TUPLE = Text("use a tuple", "改用元组")
 DROP_ANNOTATION = Text("remove the annotation", "去掉注解")
 SPLIT = Text("join the comparisons with `and`", "用 `and` 连接各个比较")
 MOVE = Text("move the import to the top of the file", "把 import 移到文件开头")
+HOIST = Text("assign it on a line of its own", "单独用一行来赋值")
+AFTER_LOOP = Text("put the `else` block after the loop", "把 `else` 的内容放到循环之后")
+NO_HANDLERS = Text("keep only what is tried", "只保留 `try` 的主体")
 
+_EVALUATED_ONCE = (tree.If, tree.Assign, tree.Return, tree.Evaluate)
+# These evaluate all of their parts.
+_EAGER = (tree.Binary, tree.Unary, tree.Call, tree.Argument, tree.Attribute, tree.Subscript)
 _WORDS = {tree.Try: "try", tree.Match: "match", tree.Delete: "del", tree.ClassDef: "class"}
 # The kinds of node that `_refused` knows.
 _SUSPECTS: tuple[type[tree.Node], ...] = (
@@ -216,7 +230,51 @@ def _fix(site: Site) -> Fix | None:
         return _split_chain(site, node)
     if isinstance(node, (tree.Import, tree.ImportFrom)):
         return _move_import(site)
+    if isinstance(node, tree.Walrus):
+        return _hoist(site, node)
+    if isinstance(node, tree.Try):
+        return _without_handlers(site, node)
+    if isinstance(node, (tree.For, tree.While)):
+        breaks = (each for top in node.body for each in tree.walk_statements(top))
+        if not any(isinstance(each, tree.Keyword) and each.word == "break" for each in breaks):
+            return Fix(AFTER_LOOP, transform_statement(site, "else_after_loop"), safe=True)
     return None
+
+
+def _hoist(site: Site, node: tree.Walrus) -> Fix | None:
+    """Only what its statement evaluates once, and before anything that could see the difference."""
+    statement = statement_at(site)
+    if statement is None or not isinstance(statement.node, _EVALUATED_ONCE):
+        return None
+    path = enclosing(site)
+    holders = path[path.index(statement.node) + 1 :]
+    for outer, inner in zip(holders, holders[1:]):
+        always = {tree.Boolean: 1, tree.Compare: 2}.get(type(outer), 0)
+        if not isinstance(outer, _EAGER) and inner not in list(tree.children(outer))[:always]:
+            return None
+    name = site.at(node.target).text
+    for earlier in (each for each in tree.walk(holders[0]) if each.end <= node.start):
+        if isinstance(earlier, (tree.Call, tree.Walrus)) or site.at(earlier).text == name:
+            return None
+    if statement.text.startswith("elif") or "\n" in site.text or not starts_its_line(statement):
+        return None
+    text, start, end = site.source.text, node.start, node.end
+    # The parentheses of a call belong to the call.
+    if text[start - 1] + text[end : end + 1] == "()" and not isinstance(path[-2], tree.Argument):
+        start, end = start - 1, end + 1
+    spaced = " " * text[start - 1].isalnum() + name + " " * text[end : end + 1].isalnum()
+    line = site.text.replace(":=", "=", 1)
+    at = line_start(text, statement.node.start)
+    added = insert(site.source, at, text[at : statement.node.start] + line + newline_at(text, at))
+    return Fix(HOIST, combine(added, replace(site.at(tree.Node(start, end)), spaced)), safe=True)
+
+
+def _without_handlers(site: Site, node: tree.Try) -> Fix | None:
+    """A `finally` would no longer run after a `return`."""
+    parts = (each for top in (*node.body, *node.otherwise) for each in tree.walk_statements(top))
+    if node.cleanup and any(isinstance(each, (tree.Return, tree.Keyword)) for each in parts):
+        return None
+    return Fix(NO_HANDLERS, transform_statement(site, "without_handlers"))
 
 
 def _split_chain(site: Site, node: tree.Compare) -> Fix | None:

@@ -11,18 +11,19 @@ Good:
 
     print(nn.Conv2d(3, 8, 3, padding=1, pad_mode="pad"))
 
-Fix: Adds `pad_mode="pad"`. It is safe where no mode is given and the padding is written in the
-call itself.
+Fix: Adds `pad_mode="pad"`, and gives a convolution the padding of both sides of each axis. It is
+safe where no mode is given and the padding is written in the call itself.
 """
 
 from __future__ import annotations
 
 from msls.fixes import arguments
-from msls.fixes.expressions import is_literal
-from msls.fixes.fix import Fix, replace
+from msls.fixes.expressions import is_literal, on_both_sides
+from msls.fixes.fix import Fix, combine, replace
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Symbol
 from msls.knowledge.behaviours import ALWAYS_RAISES
+from msls.knowledge.contracts.sequences import argument_forms
 from msls.knowledge.traits import apis_where, traits_of
 from msls.rules.common.arguments import argument, keyword_site
 from msls.rules.report import Report
@@ -42,7 +43,8 @@ RULE = Rule(
 填充方式由 `pad_mode` 决定，只有 `"pad"` 才会读取 `padding`。在参数表中它还排在 `padding` 之前，
 因此 PyTorch 写法 `nn.Conv2d(3, 8, 3, 1, 1)` 会把数字传给它。
 
-Fix: 补上 `pad_mode="pad"`。未指定模式、且填充值直接写在调用中时，是安全的修复。
+Fix: 补上 `pad_mode="pad"`，并为卷积写出每个轴两侧的填充量。未指定模式、且填充值直接写在调用中时，
+是安全的修复。
 """,
 )
 
@@ -103,7 +105,18 @@ def _check_mode(
     else:
         change = replace(mode_site, '"pad"') if mode_site and is_literal(mode_site.node) else None
     is_safe = given is None and site is not None and site == padding.origin
+    traits = traits_of(fact.name)
+    is_per_axis = len(items_of(padding) or ()) == traits.spatial_rank > 1
+    if site and is_per_axis and _refuses_length(fact.name, name, traits.spatial_rank, report):
+        change = combine(change, on_both_sides(site)) or change
     message = MESSAGE.format(api=short_name(fact.name), name=name, mode=mode)
     related = [(padding.origin, VALUE_COMES_FROM)]
     fix = Fix(WRITE.format(text=_PAD), change, is_safe)
     report.fault(ALWAYS_RAISES, site or fact.call.site, message, related, [fix])
+
+
+def _refuses_length(api: str, name: str, length: int, report: Report) -> bool:
+    """Convolutions want both sides of each axis, where PyTorch takes one amount for it."""
+    forms = (each.forms for each in argument_forms(api) if each.place == name)
+    behaviours = (each.get(f"tuple of {length}") for each in forms)
+    return any(behaviour and report.may_happen(behaviour) for behaviour in behaviours)

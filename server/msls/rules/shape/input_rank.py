@@ -26,7 +26,8 @@ from msls.knowledge.traits import Kind, Traits, apis_of, traits_of
 from msls.operators.facts import (
     RankRefused,
 )
-from msls.rules.common.operations import defined_at, refuse, subject, written
+from msls.rules.common.inputs import at_either_end, of_its_shape
+from msls.rules.common.operations import defined_at, refuse, subject
 from msls.rules.common.pipelines import batching_cause
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -68,7 +69,7 @@ def check(fact: RankRefused, report: Report) -> None:
     message = MESSAGE.format(layer=subject(op), ranks=ranks, rank=len(shape), shape=describe(shape))
     cause = batching_cause(fact.tensor, fact.ranks[0])
     notes = [defined_at(op), *([cause] if cause else history(fact.tensor))]
-    refuse(report, op, message, notes, [None if cause else _fix(fact, shape)])
+    refuse(report, op, message, notes, [] if cause else _fixes(fact, shape, report))
 
 
 def _of_rank(layer: Traits, rank: int) -> str | None:
@@ -79,14 +80,15 @@ def _of_rank(layer: Traits, rank: int) -> str | None:
     return next((each.short_name for each in siblings if each.spatial_rank == rank), None)
 
 
-def _fix(fact: RankRefused, shape: tuple[Dim, ...]) -> Fix | None:
-    op, site = fact.op, written(fact.op, fact.tensor)
+def _fixes(fact: RankRefused, shape: tuple[Dim, ...], report: Report) -> list[Fix]:
+    op = fact.op
     channels = as_int(op.setting(op.traits.takes))
     if op.traits.kind is Kind.BATCH_NORM and shape[1:2] == (channels,) and op.made:
         node, other = op.made.node, _of_rank(op.traits, max(len(shape) - 2, 1))
         callee = node.function if isinstance(node, tree.Call) else None
         if other and isinstance(callee, tree.Attribute) and callee.name == op.traits.short_name:
-            return Fix(USE.format(layer=other), replace(last_name(op.made.at(callee)), other))
-    if site and channels is not None and len(shape) + 1 == fact.ranks[0] and shape[0] == channels:
-        return Fix(ADD_BATCH, with_suffix(site, "[None]"))
-    return None
+            return [Fix(USE.format(layer=other), replace(last_name(op.made.at(callee)), other))]
+    if channels is not None and len(shape) + 1 == fact.ranks[0] and shape[0] == channels:
+        tensors = list(of_its_shape(fact.tensor))
+        return at_either_end(report, op, tensors, ADD_BATCH, lambda at: with_suffix(at, "[None]"))
+    return []

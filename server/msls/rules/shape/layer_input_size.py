@@ -17,24 +17,41 @@ Good:
     head = nn.Dense(4 * 8 * 8, 5)
     print(head(features(ops.ones((2, 3, 16, 16)))))
 
-Fix: Writes the size that arrives where the layer is defined, or moves the axis that has the right
-size into place. Both are unsafe, as the mistake may lie in an earlier layer.
+Fix: Writes the size that arrives where the layer is defined, moves the axis that has the right
+size into place, or gives a made-up input other sizes. A network is not edited to suit the input of
+a demonstration or an export. All are unsafe, as the mistake may lie in an earlier layer.
 """
 
 from __future__ import annotations
 
-from msls.fixes.expressions import with_suffix
-from msls.fixes.fix import Fix, replace
+from math import sqrt
+
+from msls.fixes.expressions import reordered, with_suffix
+from msls.fixes.fix import Fix, MaybeChange, combine, replace
 from msls.knowledge.traits import Kind, traits_of
 from msls.operators.facts import (
     SizeRefused,
 )
 from msls.rules.common.dynamic_sizes import declared_at
+from msls.rules.common.inputs import (
+    IMAGE_SIZES,
+    at_either_end,
+    entrance_of,
+    of_its_shape,
+    sizes_written_for,
+)
 from msls.rules.common.operations import defined_at, refuse, subject, written
 from msls.rules.common.pipelines import channels_last_cause
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.shape._history import history, kind_of, merged_axes, shape_text, step_that_made
+from msls.rules.shape._history import (
+    history,
+    kind_of,
+    merged_axes,
+    shape_text,
+    step_that_made,
+    steps_before,
+)
 from msls.rules.shape._unit_axes import without_stray_axes
 from msls.rules.shape._widths import can_replace, is_arithmetic, only_feeds
 from msls.syntax import tree
@@ -43,9 +60,11 @@ from msls.values.base import Site
 from msls.values.dimensions import (
     Dim,
     Polynomial,
+    describe,
     example_of,
 )
 from msls.values.objects import items_of
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS501",
@@ -58,8 +77,8 @@ Dense 和 LayerNorm 看最后一个轴，卷积和其他归一化层看第 1 轴
 除非另行指定，Conv2d 会填充以保持尺寸，MaxPool2d 和 AvgPool2d 的步长为 1。输入未知时，
 会把每一层与前一层核对。
 
-Fix: 在定义该层的位置写入实际到达的尺寸，或把尺寸正确的轴移到所需位置。错误也可能出在更早的层，
-因此都是不安全的修复。
+Fix: 在定义该层的位置写入实际到达的尺寸，把尺寸正确的轴移到所需位置，或修改凭空构造的输入的尺寸。
+不会为了迁就演示或导出代码的输入而改动网络。错误也可能出在更早的层，因此都是不安全的修复。
 """,
     result_stands=True,
 )
@@ -73,6 +92,7 @@ IN_SHAPE = Text("{size}, in {shape}", "{size}，输入形状为 {shape}")
 FEATURES, CHANNELS = Text("features", "特征"), Text("channels", "通道")
 SET = Text("set {setting} to {text}", "把 {setting} 设为 {text}")
 MOVE = Text("move the axis of size {needed} into place", "把大小为 {needed} 的轴移到所需位置")
+MAKE = Text("give the input the shape {shape}", "把输入的形状改为 {shape}")
 _WINDOWS = (Kind.CONVOLUTION, Kind.MAX_POOLING, Kind.AVERAGE_POOLING)
 
 
@@ -96,13 +116,27 @@ def check(fact: SizeRefused, report: Report) -> None:
     elif fact.axis == 1 and (cause := channels_last_cause(report, tensor, fact.needed)):
         refuse(report, op, message, [defined_at(op), cause[0]], [cause[1]])
     else:
-        refuse(
-            report,
-            op,
-            message,
-            notes,
-            [_drop_unit_axes(fact) or _move_axis(fact), _resize(fact, factors)],
+        refuse(report, op, message, notes, _fixes(fact, factors, report))
+
+
+def _fixes(fact: SizeRefused, factors: tuple[Dim, ...], report: Report) -> list[Fix | None]:
+    """Of the layer, of what it is given, or of both where it is unclear which is wrong."""
+    tensors, resized = list(of_its_shape(fact.tensor)), _resize(fact, factors)
+    entrance = entrance_of(report, tensors)
+    is_shared = entrance is not None and entrance.is_shared
+    if squeezed := _drop_unit_axes(fact):
+        return [squeezed, resized]
+    if order := _order_that_fits(fact):
+        moved = _moved(fact, tensors, order, report)
+        return [*moved, None if is_shared else resized]
+    if factors:
+        pictures = _other_pictures(fact, factors, report)
+        is_elsewhere = (
+            pictures and pictures.change and pictures.change.source is not fact.op.call.site.source
         )
+        return [pictures, resized] if is_elsewhere else [resized, pictures]
+    given = _with_size(fact.tensor, {fact.axis: fact.needed}) if entrance else None
+    return [given] if given and is_shared else [resized, given]
 
 
 def _drop_unit_axes(fact: SizeRefused) -> Fix | None:
@@ -111,23 +145,60 @@ def _drop_unit_axes(fact: SizeRefused) -> Fix | None:
     return without_stray_axes(fact.op, fact.tensor, 2) if is_pooled else None
 
 
-def _move_axis(fact: SizeRefused) -> Fix | None:
+def _order_that_fits(fact: SizeRefused) -> tuple[int, ...] | None:
     """Channels last where they belong first, or the other way round."""
-    shape, site = fact.tensor.shape or (), written(fact.op, fact.tensor)
-    if (
-        len(shape) < 3
-        or site is None
-        or fact.axis not in (1, -1)
-        or shape[-fact.axis] != fact.needed
-    ):
+    shape = fact.tensor.shape or ()
+    if len(shape) < 3 or fact.axis not in (1, -1) or shape[-fact.axis] != fact.needed:
         return None
     step = step_that_made(fact.tensor, fact.needed)
     # A map's height or width may equal the number of channels by chance.
     if step and fact.axis == 1 and kind_of(step[1]) in _WINDOWS:
         return None
     last = len(shape) - 1
-    order = (0, last, *range(1, last)) if fact.axis == 1 else (0, *range(2, last + 1), 1)
-    return Fix(MOVE.format(needed=fact.needed), with_suffix(site, f".transpose{order}"))
+    return (0, last, *range(1, last)) if fact.axis == 1 else (0, *range(2, last + 1), 1)
+
+
+def _moved(
+    fact: SizeRefused, tensors: list[Tensor], order: tuple[int, ...], report: Report
+) -> list[Fix]:
+    title, operand = MOVE.format(needed=fact.needed), written(fact.op, fact.tensor)
+    sizes = sizes_written_for(fact.tensor)
+
+    def edit(site: Site) -> MaybeChange:
+        if sizes and site != operand:
+            return reordered(sizes, list(order))
+        return with_suffix(site, f".transpose{order}")
+
+    return at_either_end(report, fact.op, tensors, title, edit)
+
+
+def _with_size(tensor: Tensor, sizes: dict[int, int]) -> Fix | None:
+    """Other sizes for a made-up input, where they are written."""
+    site, shape = sizes_written_for(tensor), list(tensor.shape or ())
+    if site is None or not isinstance(site.node, tree.Display):
+        return None
+    changes = []
+    for axis, size in sizes.items():
+        item, shape[axis] = site.at(site.node.items[axis]), size
+        changes.append(replace(item, str(size)) if is_arithmetic(item) else None)
+    return Fix(MAKE.format(shape=describe(tuple(shape))), combine(*changes), reaches_out=True)
+
+
+def _other_pictures(fact: SizeRefused, factors: tuple[Dim, ...], report: Report) -> Fix | None:
+    """A flattened map of the wrong size may come from pictures of the wrong size.
+
+    The usual size that is nearest to scale is a guess, which the engine tries.
+    """
+    earlier = [each for _, step in steps_before(fact.tensor) for each in step.inputs[:1]]
+    picture = next((each for each in reversed(earlier) if len(each.shape or ()) == 4), None)
+    if picture is None or len(factors) != 3 or not isinstance(fact.size, int):
+        return None
+    height, width = (picture.shape or ())[2:]
+    if not isinstance(height, int) or height != width or not entrance_of(report, earlier):
+        return None
+    scaled = height * sqrt(fact.needed / max(fact.size, 1))
+    side = min(IMAGE_SIZES, key=lambda size: abs(size - scaled))
+    return _with_size(picture, {2: side, 3: side}) if side != height else None
 
 
 def _resize(fact: SizeRefused, factors: tuple[Dim, ...]) -> Fix | None:

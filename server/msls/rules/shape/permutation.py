@@ -10,7 +10,8 @@ Good:
 
     print(ops.transpose(ops.ones((2, 3, 4)), (0, 2, 1)))
 
-Fix: Reads a pair of axes as a swap, and writes out the whole order. It is unsafe.
+Fix: Reads a pair of axes as a swap and writes out the whole order, or puts in the one axis that is
+missing. Both are unsafe.
 """
 
 from __future__ import annotations
@@ -23,6 +24,7 @@ from msls.rules.common.operations import refuse
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.shape._history import history, shape_text
+from msls.rules.wording import WRITE
 from msls.syntax import tree
 from msls.text.language import Text
 
@@ -34,7 +36,7 @@ RULE = Rule(
 
 `ops.transpose` 和 `permute` 需要全部轴的新顺序。只交换两个轴时请用 `swapaxes`。
 
-Fix: 把给出的两个轴理解为交换，并写出完整的顺序。这是不安全的修复。
+Fix: 把给出的两个轴理解为交换并写出完整的顺序，或补上唯一缺少的那个轴。都是不安全的修复。
 """,
 )
 
@@ -48,7 +50,7 @@ SWAP = Text("swap the two axes, with the order {order}", "交换这两个轴，�
 @RULE.on(NotAPermutation)
 def check(fact: NotAPermutation, report: Report) -> None:
     message = MESSAGE.format(order=fact.order, shape=shape_text(fact.tensor))
-    refuse(report, fact.op, message, history(fact.tensor), [_as_swap(fact)])
+    refuse(report, fact.op, message, history(fact.tensor), [_as_swap(fact), *_completed(fact)])
 
 
 def _as_swap(fact: NotAPermutation) -> Fix | None:
@@ -61,3 +63,16 @@ def _as_swap(fact: NotAPermutation) -> Fix | None:
     first, second = fact.order
     order[first], order[second] = order[second], order[first]
     return Fix(SWAP.format(order=tuple(order)), replace(site, str(tuple(order))))
+
+
+def _completed(fact: NotAPermutation) -> list[Fix]:
+    """One axis is missing. It stays with the axis before it, as a width does with its height."""
+    rank, site = len(fact.tensor.shape or ()), fact.op.call.sites.get(1)
+    missing, order = set(range(rank)).difference(fact.order), list(fact.order)
+    is_written = site is not None and isinstance(site.node, tree.Display)
+    if not is_written or len(missing) != 1 or len(order) != rank - 1 or rank < 4:
+        return []
+    (axis,) = missing
+    places = dict.fromkeys((order.index(axis - 1) + 1 if axis else 0, axis))
+    orders = (str((*order[:place], axis, *order[place:])) for place in places)
+    return [Fix(WRITE.format(text=text), replace(site, text)) for text in orders]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 from msls.fixes.fix import Fix
 from msls.interpreter.state.layers import construction_of
@@ -15,6 +14,7 @@ from msls.rules.report import Note, Report
 from msls.rules.wording import quoted
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.text.spelling import close_names
 from msls.values.base import Site, Value
 
 OPTIMIZER_MADE = Text("the optimizer is made here", "优化器在此处创建")
@@ -51,7 +51,7 @@ def argument_site(instance: Value, name: str) -> Site | None:
 
 def nearest(name: str, choices: Iterable[str]) -> str | None:
     by_lower = {choice.lower(): choice for choice in choices}
-    close = get_close_matches(name.lower()[:100], by_lower, 1, 0.7)
+    close = close_names(name.lower(), by_lower, 0.7)
     return by_lower[close[0]] if close else None
 
 

@@ -30,6 +30,7 @@ from msls.interpreter.state.data_sets import (
     column_names_of,
 )
 from msls.knowledge.data_sets import DATA_SET, FOREIGN_METHODS
+from msls.text.spelling import is_opposite
 from msls.values.arguments import Call, Native, made_up_call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.constants import from_python
@@ -72,7 +73,7 @@ def _check_name(machine: MindSporeMachine, name: str, site: Site) -> None:
         machine.emit(MethodMissing(site, FOREIGN_METHODS[name], is_slip=False))
     elif not name.startswith("_") and name not in _OTHER_NAMES:
         for meant in get_close_matches(name[:100], [*_STEPS, *_OTHERS], 1, _SIMILARITY):
-            machine.emit(MethodMissing(site, meant, is_slip=True))
+            machine.emit(MethodMissing(site, "" if is_opposite(name, meant) else meant, True))
 
 
 def _take_step(machine: MindSporeMachine, made: DataSet, inputs: Sequence[DataSet]) -> None:
