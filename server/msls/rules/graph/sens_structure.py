@@ -24,8 +24,7 @@ Fix: Leaves `sens_param` out, or gives a named `sens` once for each output. Both
 
 from __future__ import annotations
 
-from msls.fixes.arguments import remove_argument
-from msls.fixes.fix import Fix, replace
+from msls.fixes.fix import Fix, replace, transform
 from msls.interpreter.facts.gradients import Differentiated
 from msls.knowledge import behaviours
 from msls.rules.common.gradients import GRADIENT_TAKEN
@@ -87,9 +86,16 @@ def check(fact: Differentiated, report: Report) -> None:
         report.fault(behaviours.ALWAYS_RAISES, site, message, related, [fix])
 
 
-def _without_sens(fact: Differentiated) -> Fix:
-    """The gradient of the outputs is then all ones."""
-    return Fix(NO_SENS, remove_argument(fact.request.call, "sens_param"))
+def _without_sens(fact: Differentiated) -> Fix | None:
+    """Where it is set in the very expression that takes the gradient, and so serves no other."""
+    site = fact.request.call.site
+    for call in (node for node in tree.walk(site.node) if isinstance(node, tree.Call)):
+        keywords = [argument.keyword for argument in call.arguments]
+        if "sens_param" in keywords:
+            return Fix(
+                NO_SENS, transform(site.at(call), "remove_items", keywords.index("sens_param"))
+            )
+    return None
 
 
 def _mirrored(fact: Differentiated, sens: Site) -> Fix | None:
