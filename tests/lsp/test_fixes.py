@@ -86,3 +86,15 @@ def test_positions_after_chinese_emoji_and_odd_line_ends(tmp_path, encoding):
         editor.apply(editor.actions("net.py", only=["source"])[0]["edit"])
         assert editor.text("net.py") == text.replace("(3)", "((3,))").replace("(4)", "((4,))")
         assert codes(editor.diagnostics("net.py")) == []
+
+
+@pytest.mark.parametrize(("width", "is_offered"), [(16, True), (49, False)])
+def test_a_fix_that_would_break_what_follows_is_no_action(editor, width, is_offered):
+    editor.open(
+        "net.py",
+        "from mindspore import nn, ops\n"
+        "maps = nn.MaxPool2d(2)(ops.ones((2, 1, 8, 8)))\n"
+        f"print(nn.Dense({width}, 5)(maps.reshape(2, -1)))\n",
+    )
+    titles = [action["title"] for action in editor.actions("net.py")]
+    assert any("stride=2" in title for title in titles) == is_offered

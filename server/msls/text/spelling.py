@@ -21,25 +21,12 @@ _CONTRARIES = [
     sin cos tan, add sub mul div, inc dec, push pop, insert remove, to from, src dst tgt,
     source target, real fake imag, pos neg, true false, on off, with without, keep drop,
     split join, inner outer, old new, g d, q k v, send recv, scatter gather, include exclude,
-    ascending descending, local global, static dynamic, dense sparse, mean std var
+    ascending descending, local global, static dynamic, dense sparse, mean std var,
+    fft ifft, rfft irfft, stft istft, dct idct, sin asin, cos acos, tan atan
     """.split(",")
 ]
-# These turn a word into its inverse: `unsqueeze`, `deconv`, `ifft`, `asin`.
-_INVERTING = (
-    "un",
-    "non",
-    "no",
-    "not",
-    "de",
-    "dis",
-    "in",
-    "inv",
-    "inverse",
-    "i",
-    "a",
-    "arc",
-    "anti",
-)
+# These turn a word into its inverse, as in `unsqueeze` and `deconv`.
+_INVERTING = ("un", "non", "no", "not", "de", "dis", "in", "inv", "inverse", "arc", "anti")
 # A name that has one of these does something else than the same name without.
 _DECISIVE = frozenset(("not", "no", "non", "inv", "inverse", "to", "from", "is", "set", "reverse"))
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")

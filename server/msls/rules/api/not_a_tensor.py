@@ -15,8 +15,8 @@ Good:
     out, _ = nn.LSTM(3, 4, batch_first=True)(ops.ones((2, 5, 3)))
     print(out[:, -1])
 
-Fix: Takes the first of a pair, or calls a method that is indexed, as in `x.reshape[-1]`. It is
-unsafe.
+Fix: Takes the first of a pair, calls a method that is indexed, as in `x.reshape[-1]`, or leaves out
+the `asnumpy()` of a NumPy array. All are unsafe.
 """
 
 from __future__ import annotations
@@ -53,7 +53,8 @@ RULE = Rule(
 此规则报告对这类值读取 Tensor 的属性、做算术运算或按轴索引。`x + (a, b)` 不会报错：
 它把元组堆叠起来，结果会多出一个轴。
 
-Fix: 取二元组的第一项，或把对方法的下标访问（如 `x.reshape[-1]`）改为调用。这是不安全的修复。
+Fix: 取二元组的第一项，把对方法的下标访问（如 `x.reshape[-1]`）改为调用，或去掉 NumPy 数组上的
+`asnumpy()`。都是不安全的修复。
 """,
 )
 
@@ -76,6 +77,7 @@ INDEXED = Text(
 UNCALLED = Text("a function that is not called", "未被调用的函数")
 LAYER = Text("a `{name}` that is not called", "未被调用的 `{name}`")
 FIRST = Text("take the first of the pair", "取二元组的第一项")
+LEAVE_OUT = Text("leave the call out", "去掉该调用")
 CALL_IT = Text("call it", "改为调用")
 
 _ARITHMETIC = ("+", "-", "*", "/", "//", "**", "@")
@@ -132,6 +134,8 @@ def _report(
         if is_none(value) and not is_surely_none(value, written, report):
             return
         kind, fix = kind_of(value), _first_of_pair(value, written)
+        if details.get("name") == "asnumpy" and isinstance(value, Tensor):
+            fix = _left_out(written)
     message = wording.format(text=quoted(written), kind=kind, **details)
     report.fault(behaviour, site, message, [(value.origin, VALUE_COMES_FROM)], [fix])
 
@@ -142,6 +146,15 @@ def _first_of_pair(value: Value, written: Site) -> Fix | None:
     is_pair = len(items) == 2 and isinstance(items[0], Tensor)
     is_plain = not isinstance(written.node, tree.Display) and not _is_assigned(written)
     return Fix(FIRST, with_suffix(written, "[0]")) if is_pair and is_plain else None
+
+
+def _left_out(array: Site) -> Fix | None:
+    """The call of a method that would make a NumPy array of what is one already."""
+    *_, call, method, _ = [None, None, *enclosing(array)]
+    if not isinstance(call, tree.Call) or call.function is not method or method is None:
+        return None
+    dot = token_between(array, ".", array.node.end, method.end)
+    return Fix(LEAVE_OUT, replace(array.at(tree.Node(dot.node.start, call.end)), ""))
 
 
 def _is_assigned(written: Site) -> bool:

@@ -31,6 +31,7 @@ from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, WRITE, listed, short_name, shortened
 from msls.text.language import Text
+from msls.text.spelling import close_names
 from msls.values.plain import as_str
 
 RULE = Rule(
@@ -47,6 +48,8 @@ Fix: 改为可能想写的值。仅大小写有误、且字符串直接写在调
 
 MESSAGE = Text('`{api}` refuses `{name}="{given}"`', '`{api}` 不接受 `{name}="{given}"`')
 ALLOWED = Text("it takes {allowed}", "可用的取值有 {allowed}")
+
+_SIMILARITY = 0.8
 
 
 @RULE.on(BuiltinCalled, whose(lambda symbol: symbol.strings))
@@ -73,7 +76,9 @@ def _report(fact: BuiltinCalled, symbol: Symbol, name: str, given: str, report: 
         return
     allowed = symbol.strings[name].spellings
     synonym = STRINGS.get(given.lower())
-    right = synonym if synonym in allowed else nearest(given, allowed)
+    by_lower = {each.lower(): each for each in allowed}
+    close = (by_lower[each] for each in close_names(given.lower(), by_lower, _SIMILARITY))
+    right = synonym if synonym in allowed else nearest(given, allowed) or next(close, None)
     fix = None
     if right is not None:
         is_safe = right.lower() == given.lower() and value.origin == site and not verdict.elsewhere

@@ -6,7 +6,7 @@ from msls.fixes.expressions import with_suffix
 from msls.fixes.fix import MaybeChange, combine, replace
 from msls.fixes.imports import imported_as
 from msls.knowledge.api import is_mindspore
-from msls.knowledge.dtypes import DTYPE_NAMES
+from msls.knowledge.dtypes import DTYPE_NAMES, FLOATS
 from msls.rules.report import Report
 from msls.syntax import tree
 from msls.text.language import Text
@@ -17,6 +17,11 @@ CAST = Text("cast it to {dtype}", "把它转换为 {dtype}")
 
 def dtype_name(dtype: str) -> str:
     return "mindspore.bool_" if dtype == "bool" else f"mindspore.{dtype}"
+
+
+def width_of(dtype: str | None) -> tuple[bool, int]:
+    """A cast to a wider dtype loses nothing."""
+    return dtype in FLOATS, int("".join(filter(str.isdigit, dtype or "")) or 0)
 
 
 def cast(report: Report, site: Site, dtype: str) -> MaybeChange:

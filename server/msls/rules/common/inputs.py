@@ -97,24 +97,23 @@ def sizes_written_for(tensor: Tensor) -> Site | None:
     return site if is_written else None
 
 
-def at_the_caller(title: Text, change: MaybeChange) -> Fix:
-    return Fix(_AT_THE_CALLER.format(title=title), change, reaches_out=True)
+def operand_of(report: Report, op: Operation, tensors: Sequence[Tensor]) -> Site | None:
+    """The layers of a `SequentialCell` have no calls of their own, and get what it is given."""
+    scope = report.query.frame.scope
+    return written(op, tensors[0]) or _argument_among(op.call.site, scope, tensors)
 
 
 def at_either_end(
     report: Report,
-    op: Operation,
+    operand: Site | None,
     tensors: Sequence[Tensor],
     title: Text,
     edit: Callable[[Site], MaybeChange],
 ) -> list[Fix]:
-    """`tensors` begins with the operand, and `edit` mends any of them. The caller goes first."""
-    entrance = entrance_of(report, tensors)
-    # The layers of a `SequentialCell` have no calls of their own.
-    operand = written(op, tensors[0]) or _argument_among(
-        op.call.site, report.query.frame.scope, tensors
-    )
-    fixes = [at_the_caller(title, edit(entrance.site))] if entrance else []
+    """`edit` mends any of the `tensors`, which led to the operand. The caller goes first."""
+    entrance, fixes = entrance_of(report, tensors), []
+    if entrance:
+        fixes.append(Fix(_AT_THE_CALLER.format(title=title), edit(entrance.site), reaches_out=True))
     if operand and not (entrance and entrance.is_shared):
         fixes.append(Fix(title, edit(operand)))
     return fixes

@@ -28,6 +28,7 @@ from msls.rules.contracts._shared import refuse
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import WRITE
+from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
 
@@ -58,7 +59,7 @@ def check(fact: ContractBroken, report: Report) -> None:
     if fact.clause.sort == "item":
         refuse(fact, report, AMONG_ITEMS.format(kind=KINDS[fact.trait]))
     elif fact.clause.sort == "kind":
-        refuse(fact, report, KINDS[fact.trait], [_fix(fact, report)])
+        refuse(fact, report, KINDS[fact.trait], [_fix(fact, report) or _swapped(fact)])
 
 
 def _fix(fact: ContractBroken, report: Report) -> Fix | None:
@@ -67,8 +68,7 @@ def _fix(fact: ContractBroken, report: Report) -> Fix | None:
     if site is None:
         return None
     if fact.swap:
-        other = fact.given[fact.swap].site
-        return other and Fix(SWAP, combine(replace(site, other.text), replace(other, site.text)))
+        return _swap(site, fact.given[fact.swap].site)
     if about.kind == "class":
         return Fix(INSTANTIATE, with_suffix(site, "()")) if "Cell" in accepted else None
     if about.kind == "numpy.dtype" and "dtype" in accepted and isinstance(about.value, str):
@@ -81,6 +81,25 @@ def _fix(fact: ContractBroken, report: Report) -> Fix | None:
         change = combine(surround(site, f"{tensor.text}(", ")"), tensor.import_change)
         return Fix(PASS.format(kind=KINDS["Tensor"]), change)
     return None
+
+
+def _swap(site: Site, other: Site | None) -> Fix | None:
+    return other and Fix(SWAP, combine(replace(site, other.text), replace(other, site.text)))
+
+
+def _swapped(fact: ContractBroken) -> Fix | None:
+    """With the one neighbour that would be taken here. The engine sees if the result holds."""
+    site, call = fact.given[fact.clause.slot].site, fact.call
+    places = {each: place for place, each in call.sites.items() if isinstance(place, int)}
+    if site is None or site not in places or fact.trait in _NUMBERS:
+        return None
+    fitting = [
+        given.site
+        for given in fact.given.values()
+        if given.site in places and abs(places[given.site] - places[site]) == 1
+        if given.about.kind in fact.clause.accepted and given.about.kind not in _NUMBERS
+    ]
+    return _swap(site, fitting[0]) if len(fitting) == 1 else None
 
 
 def _number_fix(about: Argument, site: Site, accepted: tuple[str, ...]) -> Fix | None:
@@ -103,4 +122,8 @@ def _sequence_fix(about: Argument, site: Site, accepted: tuple[str, ...]) -> Fix
         return Fix(PASS.format(kind=KINDS["list"]), surround(site, "list(", ")"))
     if len(items) == 1 and items[0].kind in accepted:
         return Fix(PASS.format(kind=KINDS[items[0].kind]), only_item(site))
+    parts = site.node.items if isinstance(site.node, tree.Display) else ()
+    texts = {site.at(part).text for part in parts}
+    if len(texts) == 1 and len(items) == len(parts) and items[0].kind in accepted:
+        return Fix(PASS.format(kind=KINDS[items[0].kind]), replace(site, texts.pop()))
     return None

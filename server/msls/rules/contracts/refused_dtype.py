@@ -10,15 +10,26 @@ Bad:
 Good:
 
     print(ops.Softmax()(Tensor([1, 2, 3], ms.float32)))
+
+Fix: Casts the tensor to a dtype that is taken; of two that differ, either one. It is unsafe, as a
+cast may lose digits.
 """
 
 from __future__ import annotations
 
+from functools import partial
+
+from msls.fixes.fix import Fix, combine, replace
 from msls.interpreter.facts.contracts import ContractBroken
+from msls.knowledge.dtypes import FLOATS
+from msls.rules.common.casts import CAST, cast, dtype_name, width_of
+from msls.rules.common.inputs import at_either_end
 from msls.rules.contracts._shared import refuse
 from msls.rules.report import Report
 from msls.rules.rule import Rule
+from msls.rules.wording import WRITE
 from msls.text.language import Text
+from msls.values.tensors import Tensor
 
 RULE = Rule(
     "MS754",
@@ -28,6 +39,9 @@ RULE = Rule(
 
 此规则依据在真实 MindSpore 的 CPU 版上实测得到的约定。
 仅由 CPU 内核拒绝的情形，只在已知设备为 CPU 时报告。
+
+Fix: 把张量转换为可接受的 dtype；两者不一致时，可转换任意一方。
+转换可能损失精度，因此是不安全的修复。
 """,
 )
 
@@ -39,11 +53,40 @@ BESIDE = Text("{dtype} beside {other}", " {dtype}（另一方为 {other}）")
 def check(fact: ContractBroken, report: Report) -> None:
     clause = fact.clause
     if clause.sort in ("dtype", "type"):
-        refuse(fact, report, DTYPE.format(dtype=fact.trait))
+        refuse(fact, report, DTYPE.format(dtype=fact.trait), _to_accepted(fact, report))
     elif clause.sort == "same dtype":
         own, other = (fact.given[slot].about.dtype for slot in (clause.slot, clause.others[0]))
-        refuse(fact, report, BESIDE.format(dtype=own, other=other))
+        # The cast that loses nothing goes first.
+        ends = sorted(
+            [(other, clause.slot), (own, clause.others[0])],
+            key=lambda end: width_of(end[0]),
+            reverse=True,
+        )
+        fixes = [fix for dtype, slot in ends for fix in _casts(fact, slot, dtype, report)]
+        refuse(fact, report, BESIDE.format(dtype=own, other=other), fixes)
     elif clause.sort == "items" and fact.trait == "dtypes":
         dtypes = dict.fromkeys(item.dtype for item in fact.given[clause.slot].about.items or ())
         own, other = [*filter(None, dtypes)][:2]
         refuse(fact, report, BESIDE.format(dtype=other, other=own))
+
+
+def _to_accepted(fact: ContractBroken, report: Report) -> list[Fix]:
+    """The usual dtype of its own family, or else of the other."""
+    usual = ("float32", "int32", "int64") if fact.trait in FLOATS else ("int32", "int64", "float32")
+    dtype = next((each for each in usual if each in fact.clause.accepted), None)
+    site = fact.given[fact.clause.slot].site
+    if fact.clause.sort == "dtype":
+        return _casts(fact, fact.clause.slot, dtype, report)
+    if site is None or dtype is None:
+        return []
+    spelling = report.spell(site, dtype_name(dtype))
+    change = combine(replace(site, spelling.text), spelling.import_change)
+    return [Fix(WRITE.format(text=spelling.text), change)]
+
+
+def _casts(fact: ContractBroken, slot: str, dtype: str | None, report: Report) -> list[Fix]:
+    tensor, _, site = fact.given[slot]
+    if dtype is None or not isinstance(tensor, Tensor) or tensor.is_state:
+        return []
+    edit = partial(cast, report, dtype=dtype)
+    return at_either_end(report, site, [tensor], CAST.format(dtype=dtype), edit)

@@ -19,7 +19,7 @@ from msls.operators.facts import (
     DTypeRefused,
 )
 from msls.rules.common.casts import CAST, cast, dtype_name
-from msls.rules.common.inputs import at_either_end
+from msls.rules.common.inputs import at_either_end, operand_of
 from msls.rules.common.operations import on_cpu, refuse
 from msls.rules.common.pipelines import cast_in_pipeline
 from msls.rules.finding import Severity
@@ -110,7 +110,8 @@ def _fixes(report: Report, fact: DTypeRefused) -> list[Fix | None]:
     fixes.append(made and Fix(title, _made_as(report, made.site, fact.needed), reaches_out=True))
 
     title, edit = CAST.format(dtype=fact.needed), partial(cast, report, dtype=fact.needed)
-    return [*fixes, *at_either_end(report, fact.op, _lineage(fact.tensor), title, edit)]
+    line = _lineage(fact.tensor)
+    return [*fixes, *at_either_end(report, operand_of(report, fact.op, line), line, title, edit)]
 
 
 def _made_as(report: Report, call: Site, dtype: str) -> MaybeChange:

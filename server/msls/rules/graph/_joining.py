@@ -8,7 +8,7 @@ from msls.fixes.fix import Fix, combine, replace
 from msls.knowledge import behaviours
 from msls.knowledge.dtypes import FLOATS
 from msls.knowledge.effects import Behaviour
-from msls.rules.common.casts import cast
+from msls.rules.common.casts import cast, width_of
 from msls.rules.report import Report
 from msls.rules.wording import kind_of
 from msls.syntax import tree
@@ -81,17 +81,13 @@ def joinable(clash: Clash, report: Report) -> list[Fix | None]:
     function, (first, second) = report.query.frame.function, clash[:2]
     if not (function and isinstance(first, Tensor) and isinstance(second, Tensor)):
         return [_number_as_tensor(clash, report)]
-    narrow, wide = sorted((first, second), key=lambda each: _width(each.dtype or ""))
+    narrow, wide = sorted((first, second), key=lambda each: width_of(each.dtype))
     return [
         Fix(CAST.format(dtype=own.dtype, other=other.dtype), cast(report, site, other.dtype))
         for own, other in ((narrow, wide), (wide, narrow))
         if (site := own.origin) and other.dtype and function.site.contains(site)
         if isinstance(site.node, (tree.Call, tree.Binary))
     ]
-
-
-def _width(dtype: str) -> tuple[bool, int]:
-    return dtype in FLOATS, int("".join(filter(str.isdigit, dtype)) or 0)
 
 
 def _number_as_tensor(clash: Clash, report: Report) -> Fix | None:

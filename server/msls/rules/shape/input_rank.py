@@ -20,13 +20,15 @@ Fix: Adds the batch axis, or picks the batch norm of the right rank. Both are un
 
 from __future__ import annotations
 
+from functools import partial
+
 from msls.fixes.expressions import with_suffix
 from msls.fixes.fix import Fix, replace
 from msls.knowledge.traits import Kind, Traits, apis_of, traits_of
 from msls.operators.facts import (
     RankRefused,
 )
-from msls.rules.common.inputs import at_either_end, of_its_shape
+from msls.rules.common.inputs import at_either_end, of_its_shape, operand_of
 from msls.rules.common.operations import defined_at, refuse, subject
 from msls.rules.common.pipelines import batching_cause
 from msls.rules.report import Report
@@ -90,5 +92,6 @@ def _fixes(fact: RankRefused, shape: tuple[Dim, ...], report: Report) -> list[Fi
             return [Fix(USE.format(layer=other), replace(last_name(op.made.at(callee)), other))]
     if channels is not None and len(shape) + 1 == fact.ranks[0] and shape[0] == channels:
         tensors = list(of_its_shape(fact.tensor))
-        return at_either_end(report, op, tensors, ADD_BATCH, lambda at: with_suffix(at, "[None]"))
+        operand, edit = operand_of(report, op, tensors), partial(with_suffix, suffix="[None]")
+        return at_either_end(report, operand, tensors, ADD_BATCH, edit)
     return []

@@ -38,9 +38,10 @@ from msls.rules.common.inputs import (
     at_either_end,
     entrance_of,
     of_its_shape,
+    operand_of,
     sizes_written_for,
 )
-from msls.rules.common.operations import defined_at, refuse, subject, written
+from msls.rules.common.operations import defined_at, refuse, subject
 from msls.rules.common.pipelines import channels_last_cause
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -101,8 +102,8 @@ def check(fact: SizeRefused, report: Report) -> None:
     op, tensor, size = fact.op, fact.tensor, example_of(fact.size)
     if size in (None, fact.needed):
         return
-    if fact.axis == -1 and len(tensor.shape or ()) > 2:
-        # The repair may flatten or pool the input, and so change the other axes of the result.
+    if (fact.axis == -1 and len(tensor.shape or ()) > 2) or _order_that_fits(fact):
+        # The repair may flatten, pool or transpose the input, and so change the other axes.
         report.forget_result()
     factors = merged_axes(tensor, fact.size)
     got = (AS_PRODUCT if factors else IN_SHAPE).format(
@@ -161,15 +162,15 @@ def _order_that_fits(fact: SizeRefused) -> tuple[int, ...] | None:
 def _moved(
     fact: SizeRefused, tensors: list[Tensor], order: tuple[int, ...], report: Report
 ) -> list[Fix]:
-    title, operand = MOVE.format(needed=fact.needed), written(fact.op, fact.tensor)
+    title, operand = MOVE.format(needed=fact.needed), operand_of(report, fact.op, tensors)
     sizes = sizes_written_for(fact.tensor)
 
     def edit(site: Site) -> MaybeChange:
-        if sizes and site != operand:
+        if sizes and (site != operand or site.contains(sizes)):
             return reordered(sizes, list(order))
         return with_suffix(site, f".transpose{order}")
 
-    return at_either_end(report, fact.op, tensors, title, edit)
+    return at_either_end(report, operand, tensors, title, edit)
 
 
 def _with_size(tensor: Tensor, sizes: dict[int, int]) -> Fix | None:
