@@ -13,4 +13,4 @@ class Scale(nn.Cell):
 x = Tensor([1.0])
 ms.export(Scale(), x, 3.0, file_name="scale", file_format="MINDIR")  # warning: MS317
 loaded = nn.GraphCell(ms.load("scale.mindir"))
-assert loaded(x, 5.0).asnumpy()[0] == 5
+assert loaded(x, 5.0).asnumpy()[0] == 5  # error: MS880
