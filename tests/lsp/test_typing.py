@@ -169,7 +169,7 @@ def test_deleting_a_line_or_commenting_it_out_is_no_typing(editor, instead):
     assert "MS353" in codes(editor.diagnostics("net.py"))
 
 
-@pytest.mark.parametrize("is_open", [True])
+@pytest.mark.parametrize("is_open", [True, False])
 def test_a_finding_in_another_file_waits_too(editor, tmp_path, is_open):
     def errors():
         sent = editor.messages("textDocument/publishDiagnostics")

@@ -91,12 +91,12 @@ class Checker:
             known = self._recent.get(key)
             if known is None and (stored := project.cache.read(key)) is not None:
                 known = from_json(stored)
-            if known is not None and _still_holds(known.dependencies, project, digests):
+            if known is not None and still_holds(known.dependencies, project, digests):
                 results[run] = known
                 self._remember(key, known)
                 if any(digests[path] != was for path, was in known.dependencies.digests.items()):
                     known.dependencies.digests = {p: digests[p] for p in known.dependencies.digests}
-                    _store(project, key, known)
+                    self._store(project, key, known)
         missing = [run for run in runs if run not in results]
         if progress and missing:
             progress(0, len(missing))
@@ -106,10 +106,16 @@ class Checker:
             if not any(finding.code == _INTERNAL_ERROR for finding in result.findings):
                 key = _key(project, conditions, run)
                 self._remember(key, result)
-                _store(project, key, result)
+                self._store(project, key, result)
             if progress:
                 progress(done, len(missing))
         return results
+
+    def _store(self, project: Project, key: str, result: RunResult) -> None:
+        """A result that rests on an unsaved buffer is soon out of date."""
+        buffered = project.files.buffers.keys() & result.dependencies.digests.keys()
+        if all(map(project.files.is_saved, buffered)):
+            project.cache.write(key, to_json(result))
 
     def _remember(self, key: str, result: RunResult) -> None:
         self._recent[key] = result
@@ -125,12 +131,6 @@ def runs_for(project: Project, path: Path, alone: bool = False) -> list[Path]:
         return []
     own = [path] if index.uses_mindspore(path, summary.outline) else []
     return own if alone else own + index.entry_points_reaching(path)
-
-
-def _store(project: Project, key: str, result: RunResult) -> None:
-    """A result that rests on an unsaved buffer is soon out of date."""
-    if project.files.buffers.keys().isdisjoint(result.dependencies.digests):
-        project.cache.write(key, to_json(result))
 
 
 def wanted(project: Project, path: Path, findings: Iterable[Finding]) -> list[Finding]:
@@ -150,7 +150,7 @@ def _key(project: Project, conditions: Conditions, run: pool.Task) -> str:
     return f"{project.root} {run} {conditions} {sorted(project.index.names_that_configure)}"
 
 
-def _still_holds(
+def still_holds(
     dependencies: Dependencies, project: Project, digests: dict[Path, str | None]
 ) -> bool:
     for path, digest in dependencies.digests.items():

@@ -7,10 +7,11 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from msls.engine.selection import disabled_codes
 from msls.ide.release_doubt import release_doubt
+from msls.ide.surveying import EditorProject
 from msls.project.environment import configured_python
 from msls.project.files import Files
 from msls.project.settings import Settings, find_settings_file, load_settings, parse_settings
@@ -54,6 +55,8 @@ def check_usable(settings: Settings) -> None:
 class EditorWorkspace(Workspace):
     """One folder. Work goes on without a broken setting; `complain` hears of a file's."""
 
+    project_type = EditorProject
+
     def __init__(
         self,
         folder: Path | None,
@@ -69,6 +72,9 @@ class EditorWorkspace(Workspace):
         self._default_python = section.get("defaultPython")
         overrides = self._parsed(section, folder or Path.cwd())
         super().__init__({**command_line, **overrides}, [folder] if folder else [], files)
+
+    def project_in(self, folder: Path) -> EditorProject:
+        return cast(EditorProject, super().project_in(folder))
 
     @property
     def language(self) -> str | None:

@@ -3,48 +3,66 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
-from itertools import islice
+from fnmatch import translate
 from pathlib import Path
 
 from msls.ide.session import Session
-from msls.project.discovery import OPERATOR_SUFFIXES, SUFFIXES, is_searched
+from msls.ide.watched_files import WatchedFiles
+from msls.project.discovery import OPERATOR_SUFFIXES, SUFFIXES, files_in, is_searched
+from msls.project.files import classes_in, listing
 
 # What settings, the assumed release and the list of a project's files are read from.
-_SETTINGS_NAMES = ("msls.toml", "pyproject.toml", "requirements.txt", "setup.py", ".gitignore")
-SETTINGS_PATTERNS = (
-    *_SETTINGS_NAMES,
+SETTINGS_NAMES = ("msls.toml", "pyproject.toml", "requirements.txt", "setup.py", ".gitignore")
+_SETTINGS_PATTERNS = (
+    *SETTINGS_NAMES,
     "setup.cfg",
     "requirements*.txt",
-    "requirements/*.txt",
     "environment.y*ml",
     ".python-version",
 )
-# Shallow files come first, and scripts are shallow.
-_MAX_POLLED = 1000
+_SETTINGS_NAME = re.compile("|".join(map(translate, _SETTINGS_PATTERNS)))
+# With these, a folder becomes a project's root, or an environment.
+_MARKERS = (".git", ".hg", "pyvenv.cfg", "conda-meta")
+_YAML_SUFFIXES = (".yaml", ".yml")
+_ENTRIES_OF_A_NEW_FOLDER = 5000
+
+
+def may_matter(files: WatchedFiles, name: str, parent: str, grandparent: str) -> bool:
+    """By names alone, as training writes logs and pictures all the time. Any thread may ask."""
+    return (
+        name in files.names
+        or name.endswith((*SUFFIXES, *_YAML_SUFFIXES))
+        or name in _MARKERS
+        or _is_settings_file(name, parent)
+        or not files.data_set_names.isdisjoint((parent, grandparent))
+        or (bool(files.catalogs) and name.endswith(OPERATOR_SUFFIXES))
+    )
 
 
 def files_changed(session: Session, changes: Iterable[tuple[Path, bool]]) -> bool:
     """Each path was edited (True), or else added or removed. Says whether any of it matters."""
     if baseline_changed(session):
         return True
-    changes = list(changes)
-    relevant = [(path, is_edit) for path, is_edit in changes if _may_matter(session, path)]
-    # There are catalogs only once a file has asked for an Ascend C operator.
-    catalogs = session.files.catalogs.values()
-    defining = [
-        is_edit for path, is_edit in changes if catalogs and path.suffix in OPERATOR_SUFFIXES
-    ]
-    for catalog in () if all(defining) else catalogs:
-        catalog.forget_listing()
-    if any(_is_settings_file(path) for path, _ in relevant):
+    files, changes = session.files, list(changes)
+    seen = [(path, is_edit) for path, is_edit in changes if not _is_hidden(session, path)]
+    if any(_is_settings_file(path.name, path.parent.name) for path, _ in seen):
         session.reload_settings()
-    elif any(not is_edit or _is_newly_saved(session, path) for path, is_edit in relevant):
+        return True
+    if any(_changes_layout(session, path, is_edit) for path, is_edit in seen):
         session.refresh()
-    else:
-        for path, _ in relevant:
-            session.text_changed(path)
-    return bool(relevant or defining)
+        return True
+    # What is on disk under an open file counts for nothing.
+    edited = {name for path, _ in changes for name in files.asked.get(path, ())}
+    edited -= files.buffers.keys()
+    for path in edited:
+        session.text_changed(path)
+    added_or_removed = [path for path, is_edit in changes if not is_edit]
+    if _changes_operators(files, seen) or _changes_folders(files, added_or_removed):
+        session.following.all_changed()
+        return True
+    return bool(edited)
 
 
 def baseline_changed(session: Session) -> bool:
@@ -54,70 +72,48 @@ def baseline_changed(session: Session) -> bool:
     return is_stale
 
 
-def _is_settings_file(path: Path) -> bool:
-    return any(map(path.match, SETTINGS_PATTERNS))
+def _is_settings_file(name: str, parent: str) -> bool:
+    return bool(_SETTINGS_NAME.match(name)) or (parent == "requirements" and name.endswith(".txt"))
 
 
-def _is_newly_saved(session: Session, path: Path) -> bool:
-    return path in session.files.buffers and path not in session.project_of(path).index.outlines
-
-
-def _may_matter(session: Session, path: Path) -> bool:
-    """Training writes checkpoints, logs and compiled kernels all the time."""
+def _is_hidden(session: Session, path: Path) -> bool:
+    """In an environment or the like, where nothing was read."""
     folder = next((each for each in session.folders if each in path.parents), path.parent)
-    is_hidden = not all(map(is_searched, path.parent.relative_to(folder).parts))
-    if is_hidden and not any(path.parent in each.parents for each in session.files.buffers):
+    parts = path.parent.relative_to(folder).parts
+    return not all(map(is_searched, parts)) and path.parent not in session.files.above
+
+
+def _changes_layout(session: Session, path: Path, is_edit: bool) -> bool:
+    """Whether there are other Python files now, or an import may find another."""
+    files = session.files
+    if path.suffix in SUFFIXES and not os.path.isdir(path):
+        if is_edit and path not in files.buffers:
+            return False
+        # Many programs save by putting a new file in the old one's place.
+        return not (os.path.isfile(path) and session.project_of(path).has(path))
+    if is_edit:
         return False
-    if path.suffix in (*SUFFIXES, ".yaml", ".yml") or _is_settings_file(path):
+    if path in files.above or path.name in _MARKERS:
         return True
-    if session.files.knows_file(path):
-        return True
-    if os.path.exists(path):
-        return is_searched(path.name) and os.path.isdir(path)
-    return session.files.knows_folder(path)
+    if not is_searched(path.name) or not os.path.isdir(path):
+        return False
+    is_importable = path.name.isidentifier() and files.is_listed(path.parent)
+    suffixes = (*SUFFIXES, *OPERATOR_SUFFIXES) if files.catalogs else SUFFIXES
+    return is_importable or any(files_in(path, suffixes, _ENTRIES_OF_A_NEW_FOLDER))
 
 
-class DiskWatch:
-    """Looks at what the open files depend on, for an editor that does not watch files."""
-
-    def __init__(self) -> None:
-        self._states: dict[Path, object] = {}
-
-    def look(self, session: Session) -> bool:
-        """Says whether anything has changed since the last look."""
-        files, folders = self._watched(session)
-        states: dict[Path, object] = {path: _state(path) for path in files}
-        changes = [
-            (path, None not in (state, self._states[path]))
-            for path, state in states.items()
-            if self._states.get(path, state) != state
-        ]
-        is_stale = session.files.is_listing_stale(folders)
-        if is_stale:
-            session.refresh()
-        # What is seen for the first time may have changed since it was read.
-        fresh = states.keys() - self._states.keys()
-        changes += [(path, True) for path in fresh if states[path]]
-        self._states = states
-        return files_changed(session, changes) or is_stale
-
-    def _watched(self, session: Session) -> tuple[set[Path], set[Path]]:
-        files: set[Path] = set()
-        roots = set(session.folders)
-        for project in {session.project_of(path) for path in session.files.buffers}:
-            roots.add(project.root)
-            files.update(islice(project.index.outlines, _MAX_POLLED))
-        files.update(session.files.recently_read, session.files.checkpoints)
-        files.update(*(catalog.defining_files for catalog in session.files.catalogs.values()))
-        folders = {path.parent for path in files} | roots
-        above = {folder for root in roots for folder in (root, *root.parents)}
-        settings = {folder / name for folder in above for name in _SETTINGS_NAMES}
-        return (files - session.files.buffers.keys()) | settings, folders
+def _changes_operators(files: WatchedFiles, changes: list[tuple[Path, bool]]) -> bool:
+    """There are catalogs only once a file has asked for an Ascend C operator."""
+    edits = [is_edit for path, is_edit in changes if path.suffix in OPERATOR_SUFFIXES]
+    for catalog in () if all(edits) else files.catalogs.values():
+        catalog.forget_listing()
+    return bool(edits and files.catalogs)
 
 
-def _state(path: Path) -> tuple[int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
+def _changes_folders(files: WatchedFiles, paths: list[Path]) -> bool:
+    """Whether a run would count other classes of pictures, or see other YAML files."""
+    parents = {path.parent for path in paths}
+    data_sets = files.data_sets.keys() & {*parents, *(parent.parent for parent in parents)}
+    return any(classes_in(folder) != files.data_sets[folder] for folder in data_sets) or any(
+        listing(folder) != files.listings[folder] for folder in parents & files.listings.keys()
+    )

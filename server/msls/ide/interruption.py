@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msls.engine.checker import Checker
-from msls.engine.pool import Job, Runner
+from msls.engine.checker import Checker, Progress
+from msls.engine.pool import Job, Runner, SomeTask
 from msls.engine.run import RunResult, conditions_of
+from msls.ide.configuration import EditorWorkspace
+from msls.ide.watched_files import WatchedFiles
 from msls.project.source import Source
-from msls.project.workspace import Project, Workspace
+from msls.project.workspace import Project
 from msls.syntax import tree
 
 if TYPE_CHECKING:
@@ -18,6 +20,9 @@ if TYPE_CHECKING:
 
 # Called often. It raises something that is no `Exception`, to abandon the work.
 Checkpoint = Callable[[], None]
+
+# Even cached runs take a while, where a thousand scripts reach one file.
+_RUNS_AT_ONCE = 16
 
 
 class InterruptibleRunner(Runner):
@@ -46,9 +51,26 @@ class InterruptibleRunner(Runner):
 
 
 class InterruptibleChecker(Checker):
-    def __init__(self, workspace: Workspace, checkpoint: Checkpoint) -> None:
+    workspace: EditorWorkspace
+
+    def __init__(
+        self, workspace: EditorWorkspace, files: WatchedFiles, checkpoint: Checkpoint
+    ) -> None:
         super().__init__(workspace, jobs=1)
+        self._files = files
         self._checkpoint = checkpoint
+
+    def results(
+        self, project: Project, runs: Sequence[SomeTask], progress: Progress | None = None
+    ) -> dict[SomeTask, RunResult]:
+        found: dict[SomeTask, RunResult] = {}
+        for start in range(0, len(runs), _RUNS_AT_ONCE):
+            self._checkpoint()
+            found.update(super().results(project, runs[start : start + _RUNS_AT_ONCE], progress))
+        for run, result in found.items():
+            if isinstance(run, Path):
+                self._files.note_run(run, result.dependencies)
+        return found
 
     def runner(self, project: Project) -> InterruptibleRunner:
         return InterruptibleRunner(project, self._checkpoint)

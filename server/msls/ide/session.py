@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,10 +15,12 @@ from msls.engine.vetting import vetted
 from msls.ide.baselines import Baselines
 from msls.ide.changes import carried_over, changed_span
 from msls.ide.configuration import Configuration, EditorWorkspace
+from msls.ide.following import Following
 from msls.ide.interruption import Checkpoint, InterruptibleChecker
-from msls.project.files import MAX_FILE_BYTES, Files
+from msls.ide.surveying import EditorProject
+from msls.ide.watched_files import WatchedFiles
+from msls.project.files import MAX_FILE_BYTES
 from msls.project.source import Source
-from msls.project.workspace import Project
 from msls.rules import all_rules
 from msls.rules.finding import Finding, Span
 from msls.syntax import tree
@@ -26,6 +29,14 @@ from msls.text.language import Text
 
 if TYPE_CHECKING:
     from msls.engine.analysis import Analysis
+
+
+class Reach(Enum):
+    """Which of the entry points that reach a file are run with it."""
+
+    OWN = "none"
+    NEAR = "those that are known without a survey of the project"
+    ALL = "all"
 
 
 class Checked(NamedTuple):
@@ -55,9 +66,11 @@ class Session:
         speak: Callable[[str | None], None],
     ) -> None:
         self._speak = speak
-        self.files = Files()
+        self.files = WatchedFiles()
+        self.following = Following(self)
+        self._is_trying = False
         self._command_line = command_line
-        self._checkpoint = checkpoint
+        self.checkpoint = checkpoint
         self._complain = complain
         self._complaints: set[Text] = set()
         self._earlier_complaints: set[Text] = set()
@@ -90,7 +103,7 @@ class Session:
         for workspace in workspaces.values():
             workspace.read_baseline = self.baselines.read
         self._checkers = {
-            folder: InterruptibleChecker(workspace, self._checkpoint)
+            folder: InterruptibleChecker(workspace, self.files, self.checkpoint)
             for folder, workspace in workspaces.items()
         }
         first = next(iter(configuration.folders), None)
@@ -100,7 +113,8 @@ class Session:
                 self._complain_once(problem)
         # This finds which of the earlier complaints still hold.
         for path in self.files.buffers:
-            self.project_of(path)
+            self.checker_of(path).workspace.project_of(path)
+        self.following.folders_changed()
 
     def reload_settings(self) -> None:
         if self._configuration:
@@ -115,9 +129,12 @@ class Session:
         """That of the innermost workspace folder that holds the path."""
         return self._checkers[next((f for f in (path, *path.parents) if f in self._checkers), None)]
 
-    def project_of(self, path: Path) -> Project:
+    def project_of(self, path: Path) -> EditorProject:
         """Its `settings` have the editor's laid over them, and name no program without trust."""
-        return self.checker_of(path).workspace.project_of(path)
+        project = self.checker_of(path).workspace.project_in(path.parent)
+        if path in self.files.buffers:
+            project.approach(path)
+        return project
 
     def set_buffer(self, path: Path, source: Source | None) -> None:
         if self.files.set_buffer(path, source):
@@ -129,20 +146,25 @@ class Session:
     def trying(self, source: Source) -> Iterator[None]:
         """Analyse as if the file had this text."""
         before = self.files.buffers.get(source.path)
-        self.set_buffer(source.path, source)
+        was_trying, self._is_trying = self._is_trying, True
         try:
+            self.set_buffer(source.path, source)
             yield
         finally:
             self.set_buffer(source.path, before)
+            self._is_trying = was_trying
 
     def text_changed(self, path: Path) -> None:
         for checker in self._checkers.values():
             checker.workspace.text_changed(path)
+        if not self._is_trying:
+            self.following.text_changed(path)
 
     def refresh(self) -> None:
         """Files were added or removed."""
         for checker in self._checkers.values():
             checker.workspace.refresh()
+        self.following.all_changed()
 
     def uses_mindspore(self, path: Path) -> bool:
         """False for an excluded file too: msls is silent in both."""
@@ -161,14 +183,28 @@ class Session:
             .analysis(source, focus, assumes_defaults)
         )
 
-    def check(self, path: Path, alone: bool = False) -> Checked:
-        """`alone` leaves out the entry points that reach the file."""
+    def check(self, path: Path, reach: Reach = Reach.ALL) -> Checked:
         project = self.project_of(path)
         if project.is_excluded(path) or self._is_large_plain_python(path):
             return Checked([], {}, project.settings.language)
-        findings = self.checker_of(path).check([path], alone=alone)[path]
-        is_partial = alone and bool(project.index.entry_points_reaching(path))
-        paths = {path, *(at.path for finding in findings for at, _ in finding.related)}
+        if reach is Reach.ALL:
+            project.survey(self.checkpoint)
+        findings = self.checker_of(path).check([path], alone=reach is Reach.OWN)[path]
+        is_left_out = reach is Reach.OWN and bool(project.index.entry_points_reaching(path))
+        return self._checked(path, findings, is_left_out or not project.is_surveyed)
+
+    def check_all(self, paths: Iterable[Path]) -> dict[Path, Checked]:
+        """Of files that are not excluded, in projects that are surveyed."""
+        groups: dict[InterruptibleChecker, list[Path]] = {}
+        for path in paths:
+            groups.setdefault(self.checker_of(path), []).append(path)
+        found = (each for checker, group in groups.items() for each in checker.check(group).items())
+        return {path: self._checked(path, findings, False) for path, findings in found}
+
+    def _checked(self, path: Path, findings: list[Finding], is_partial: bool) -> Checked:
+        project = self.project_of(path)
+        paths = {path} if findings or path in self.files.buffers else set()
+        paths.update(at.path for finding in findings for at, _ in finding.related)
         paths.update(fix.path for finding in findings for fix in finding.fixes if fix.path)
         return Checked(findings, self._sources(paths), project.settings.language, is_partial)
 
@@ -216,6 +252,7 @@ class Session:
 
         if self.project_of(path).is_excluded(path):
             return source
+        self.project_of(path).survey(self.checkpoint)
         with self.trying(source):
             fixed, _ = fix_in_buffers(self.checker_of(path), [path], False, is_wanted=is_wanted)
         return fixed[path].after if fixed else source

@@ -11,8 +11,9 @@ from lsprotocol import types
 
 from msls.engine.locations import locate_in
 from msls.ide.changes import carried_over
-from msls.ide.session import Checked
+from msls.ide.session import Checked, Reach
 from msls.lsp.documents import Document, Part
+from msls.lsp.listing import Listing
 from msls.lsp.quiet import Quiet
 from msls.lsp.worker import Priority
 from msls.project.files import MAX_FILE_BYTES
@@ -52,19 +53,21 @@ class Diagnostics:
         self._sent: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
         self._task: asyncio.Task[None] | None = None
         self._waiting: list[asyncio.Future[None]] = []
-        # Files that are not open, and in which a check of the workspace found something.
+        # The files that are not open, and have findings in the editor's list.
         self._listed: set[Path] = set()
+        self.listing = Listing(server)
         self.quiet = Quiet(server, self._release)
         # The open files that were checked entirely since the last change.
         self._complete: dict[Path, Checked] = {}
 
     def edited(self, old: Document, new: Document) -> None:
-        self.quiet.edited(old.source, new.source, self._complete)
+        self.listing.check_again(self.quiet.edited(old.source, new.source, self._complete))
 
     def _release(self, paths: set[Path]) -> None:
         self.republish()
-        if paths & self._listed:
-            self.schedule()
+        if closed := [path for path in paths if not self._server.documents.at(path)]:
+            self.listing.check_again(closed)
+            self.listing.schedule()
 
     def schedule(self, is_edit: bool = False) -> None:
         """Something changed: drop the work under way, and check what is open again."""
@@ -74,6 +77,7 @@ class Diagnostics:
         if self._task:
             self._task.cancel()
         self._task = self._server.spawn(self._check_all())
+        self.listing.schedule(is_edit)
         self._wake()
 
     async def findings(self, document: Document, with_waiting: bool = False) -> list[Finding]:
@@ -103,6 +107,7 @@ class Diagnostics:
 
     def closed(self, document: Document) -> None:
         self._shown.pop(document.uri, None)
+        self._unlist(document)
         self.clear(document.parts)
         self.quiet.end(document.path)
         self.quiet.forget(document.path)
@@ -113,20 +118,17 @@ class Diagnostics:
                 self._notify(part.uri, None, [])
 
     def list_file(self, path: Path, checked: Checked) -> None:
-        """Show the findings of a file that is not open, and keep them up to date."""
+        """Show the findings of a file, unless it is open."""
         if self._server.documents.at(path):
-            if checked.findings:
-                self._listed.add(path)
             return
-        source = checked.sources.get(path)
-        document = self._document_of(path, source)
-        findings = [_placed_on_disk(each, source) for each in self.quiet.shown(path, checked)]
-        if checked.findings:
+        source, visible = checked.sources.get(path), self.quiet.shown(path, checked)
+        if visible:
             self._listed.add(path)
-            self._publish(document, checked._replace(findings=findings))
+            findings = [_placed_on_disk(finding, source) for finding in visible]
+            self._publish(self._document_of(path, source), checked._replace(findings=findings))
         elif path in self._listed:
             self._listed.remove(path)
-            self.clear(document.parts)
+            self.clear([Part(path.as_uri(), None, "")])
 
     def _wake(self) -> None:
         waiting, self._waiting = self._waiting, []
@@ -139,7 +141,7 @@ class Diagnostics:
         documents = list(self._server.documents)
         unfinished = [each for each in documents if not await self._check_quickly(each)]
         for document in unfinished:
-            own = await self._check(document.path, alone=True)
+            own = await self._check(document.path, Reach.OWN)
             earlier = self._shown.get(document.uri)
             if own.is_partial and earlier and earlier.is_stopgap:
                 self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings))
@@ -149,10 +151,6 @@ class Diagnostics:
             shown = self._shown[document.uri]
             if await self.quiet.learn_cause(document.path, shown.checked):
                 self._show(shown)
-        for path in sorted(self._listed):
-            if not self._server.documents.at(path):
-                is_gone = self._server.folders.keys().isdisjoint(path.parents) or not path.exists()
-                self.list_file(path, Checked([], {}, None) if is_gone else await self._check(path))
 
     async def _check_quickly(self, document: Document) -> bool:
         """Show something for a new version soon. Says whether that was all."""
@@ -163,18 +161,19 @@ class Diagnostics:
         if earlier and (own := await self._recheck(earlier, document)):
             self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings, True))
             return False
-        own = await self._check(document.path, alone=True, priority=Priority.URGENT)
+        own = await self._check(document.path, Reach.OWN, Priority.URGENT)
         if earlier is None:
             await self.quiet.learn_cause(document.path, own)
         checked, patience = own, _PATIENCE_SECONDS if earlier else _PATIENCE_ON_OPENING_SECONDS
         try:
             if own.is_partial:
-                checked = await asyncio.wait_for(self._check(document.path), patience)
+                checked = await asyncio.wait_for(self._check(document.path, Reach.NEAR), patience)
         except asyncio.TimeoutError:
             self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings))
             return False
-        self._show(_Shown(document, checked, own.findings))
-        return True
+        shown = _meanwhile(document, own, earlier) if checked.is_partial and earlier else checked
+        self._show(_Shown(document, shown, own.findings))
+        return not checked.is_partial
 
     async def _recheck(self, earlier: _Shown, document: Document) -> Checked | None:
         """In a long file, the function that is being edited goes first."""
@@ -194,12 +193,13 @@ class Diagnostics:
         uri = document.path.as_uri()
         if document.path in self._listed and all(part.uri != uri for part in document.parts):
             self.clear([Part(uri, None, "")])
+        self._listed.discard(document.path)
 
     async def _check(
-        self, path: Path, alone: bool = False, priority: Priority = Priority.IDLE
+        self, path: Path, reach: Reach = Reach.ALL, priority: Priority = Priority.IDLE
     ) -> Checked:
         try:
-            checked = await self._server.analyse_at(priority, lambda s: s.check(path, alone))
+            checked = await self._server.analyse_at(priority, lambda s: s.check(path, reach))
             if not checked.is_partial:
                 self._complete[path] = checked
             return checked

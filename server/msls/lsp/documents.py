@@ -23,6 +23,15 @@ _BOM = "\ufeff"
 
 def path_of(uri: str) -> Path | None:
     """The file that a `file:` URI names."""
+    name = written_path_of(uri)
+    try:
+        return None if name is None else normalised(name)
+    except ValueError:
+        return None
+
+
+def written_path_of(uri: str) -> str | None:
+    """With its links not followed."""
     try:
         parts = urlsplit(uri)
         name = unquote(parts.path, errors="surrogateescape")
@@ -30,7 +39,7 @@ def path_of(uri: str) -> Path | None:
             name = f"//{parts.netloc}{name}"
         elif os.name == "nt" and name[2:3] == ":":
             name = name[1:]
-        return normalised(name) if parts.scheme == "file" and "\0" not in name else None
+        return name if parts.scheme == "file" and "\0" not in name else None
     except ValueError:
         return None
 

@@ -41,17 +41,22 @@ class Quiet:
         self._pause = min(seconds, _MAX_PAUSE_SECONDS)
         self.forget_before()
 
-    def edited(self, old: Source, new: Source, complete: Mapping[Path, Checked]) -> None:
-        """`complete` has the findings that are known with `old`."""
+    def edited(self, old: Source, new: Source, complete: Mapping[Path, Checked]) -> set[Path]:
+        """`complete` has the findings that are known with `old`.
+
+        Gives the files whose findings waited for a statement that is now left.
+        """
         earlier = self._typing
         self._typing = typing = typing_after(earlier, old, new) if self._pause > 0 else None
         if self._timer:
             self._timer.cancel()
         if typing:
             self._timer = asyncio.get_running_loop().call_later(self._pause, self.end)
-        if typing is None or earlier is None or typing.before is not earlier.before:
-            known = complete.items() if typing and typing.before is old else ()
-            self._before = {path: _found(path, checked) for path, checked in known}
+        if typing and earlier and typing.before is earlier.before:
+            return set()
+        known = complete.items() if typing and typing.before is old else ()
+        self._before = {path: _found(path, checked) for path, checked in known}
+        return set(self._waiting)
 
     def end(self, path: Path | None = None) -> None:
         """The statement is as the user wants it. With `path`, only if it is in that file."""

@@ -55,6 +55,9 @@ class Server:
         self._loop = asyncio.get_event_loop()
         self._worker = worker
         self._session = Session(command_line, self._worker.checkpoint, self._complain, self._speak)
+        self.watched_files = self._session.files
+        # False once tasks are cancelled because the server ends.
+        self.is_running = True
         self._handlers: dict[str, list[Callable[[Any], Any]]] = {}
         self._commands: dict[str, Command] = {}
         self._in_flight = InFlight()
@@ -179,7 +182,11 @@ def serve(overrides: Mapping[str, Any]) -> int:
     os.dup2(2, 1)
 
     async def run() -> int:
-        return await Server(overrides, worker).transport.listen(reader, writer)
+        server = Server(overrides, worker)
+        try:
+            return await server.transport.listen(reader, writer)
+        finally:
+            server.is_running = False
 
     worker = Worker()
     status = asyncio.run(run())

@@ -32,6 +32,8 @@ _NOT_LEFT_TO_PYGLS = (
     types.WORKSPACE_EXECUTE_COMMAND,
     types.EXIT,
 )
+# File events come by the thousand. Under this name they stay plain JSON, which is far quicker.
+WATCHED_FILES = "msls/watchedFiles"
 _CONTENT_LENGTH = re.compile(rb"(?i)content-length:\s*(\d{1,9})\s*$")
 
 
@@ -41,6 +43,8 @@ class _Protocol(LanguageServerProtocol):
     def receive(self, body: bytes) -> None:
         """pygls would leave a malformed request unanswered, and its sender waiting."""
         message = json.loads(body.decode("utf-8", "replace"))
+        if message.get("method") == types.WORKSPACE_DID_CHANGE_WATCHED_FILES:
+            message["method"] = WATCHED_FILES
         if str(message.get("method")).startswith("msls/"):
             message.setdefault("params", None)
         number = message.get("id")

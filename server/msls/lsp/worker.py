@@ -29,6 +29,7 @@ class Priority(IntEnum):
     URGENT = 0
     BACKGROUND = 1
     IDLE = 2
+    LAST = 3
 
 
 class _Job(NamedTuple):

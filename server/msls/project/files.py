@@ -82,6 +82,13 @@ def read_bytes(path: Path) -> bytes:
         raise UndecodableError(_CANNOT_READ.format(reason=error.strerror)) from None
 
 
+def _is_like_its_file(source: Source) -> bool:
+    try:
+        return source.path.suffix == ".py" and read_source(source.path).text == source.text
+    except UserError:
+        return False
+
+
 def listing(folder: Path) -> list[str]:
     """The Python and YAML files in it."""
     try:
@@ -128,6 +135,10 @@ class Files:
             self._summaries.pop(path, None)
         return was_open != (source is not None) and not os.path.exists(path)
 
+    def is_saved(self, path: Path) -> bool:
+        """Whether the buffer was like the file when this was first asked of it."""
+        return self.buffers[path].derived(_is_like_its_file)
+
     def read(self, path: Path) -> Source:
         """Raises UndecodableError or TooLargeError."""
         if path in self.buffers:
@@ -151,10 +162,6 @@ class Files:
             return self.read(path)
         except UserError:
             return None
-
-    @property
-    def recently_read(self) -> Iterable[Path]:
-        return self._sources.keys()
 
     def summary(self, path: Path) -> FileSummary | None:
         stamp = None if path in self.buffers else _stamp(path)
@@ -196,18 +203,6 @@ class Files:
             found = []
         unsaved = (path.name for path in self.buffers if path.parent == folder)
         return frozenset([*found, *unsaved])
-
-    def knows_file(self, path: Path) -> bool:
-        return path in self._sources or path in self._summaries or path in self.checkpoints
-
-    def knows_folder(self, folder: Path) -> bool:
-        """Whether it was listed, or a file in it was read."""
-        prefix = os.path.join(folder, "")
-        return folder in self._entries or any(str(p).startswith(prefix) for p in self._summaries)
-
-    def is_listing_stale(self, folders: Iterable[Path]) -> bool:
-        listed = (folder for folder in folders if folder in self._entries)
-        return any(self._entries[folder] != self._list(folder) for folder in listed)
 
     def forget_folders(self) -> None:
         self._entries.clear()

@@ -13,12 +13,24 @@ from msls.project.imports import ImportResolver, Outline
 class ImportIndex:
     """Inside, a file is the string of its path, which hashes many times faster."""
 
-    def __init__(self, outlines: Mapping[Path, Outline], resolver: ImportResolver) -> None:
+    def __init__(
+        self,
+        outlines: Mapping[Path, Outline],
+        resolver: ImportResolver,
+        earlier: ImportIndex | None = None,
+    ) -> None:
+        """`earlier` had the same resolver, and saves work on the outlines that are the same."""
         self.outlines = outlines
         self._resolver = resolver
         self._paths = {str(path): path for path in outlines}
         named = dict(zip(self._paths, outlines.values()))
-        self._imports = {file: self._imported_by(file, outline) for file, outline in named.items()}
+        self._named: dict[str, Outline] = named
+        self._imports: dict[str, set[str]] = {
+            file: earlier._imports[file]
+            if earlier and earlier._named.get(file) is outline
+            else imported_by(file, outline, resolver)
+            for file, outline in named.items()
+        }
         self._importers: dict[str, list[str]] = {}
         for file, imported in self._imports.items():
             for target in imported:
@@ -56,19 +68,12 @@ class ImportIndex:
             patches.update({self._paths[file]: made for file in group})
         return patches
 
-    def _imported_by(self, file: str, outline: Outline) -> set[str]:
-        """`import a.b` also gives access to all that `a` holds."""
-        names = {*outline.imports, *(name.partition(".")[0] for name in outline.imports)} - {""}
-        folder, resolve = dirname(file), self._resolver.resolve_text
-        found = {resolve(folder, name) for name in names}
-        return {target for target in found if target and target.endswith(".py")} - {file}
-
     def uses_mindspore(self, path: Path, outline: Outline) -> bool:
         """Itself or through the project's files. `path` need not be in the index."""
         if str(path) in self._using_mindspore or outline.imports_mindspore:
             return True
         return path not in self.outlines and not self._using_mindspore.isdisjoint(
-            self._imported_by(str(path), outline)
+            imported_by(str(path), outline, self._resolver)
         )
 
     def is_entry_point(self, path: Path) -> bool:
@@ -83,6 +88,15 @@ class ImportIndex:
     def entry_points_reaching(self, path: Path) -> list[Path]:
         return self._reached_by.get(str(path), [])
 
+    def entry_points_above(self, path: Path) -> list[Path]:
+        """The same, with no work on other files."""
+        above = (_closure([str(path)], self._importers) - {str(path)}) & self._using_mindspore
+        return sorted(filter(self.is_entry_point, map(self._paths.__getitem__, above)))
+
+    def reached_from(self, paths: Iterable[Path]) -> list[Path]:
+        reached = _closure(map(str, paths), self._imports)
+        return [self._paths[file] for file in reached if file in self._paths]
+
     @cached_property
     def _reached_by(self) -> dict[str, list[Path]]:
         reached_by: dict[str, list[Path]] = {}
@@ -91,6 +105,14 @@ class ImportIndex:
             for reached in _closure([str(entry)], self._imports) - {str(entry)}:
                 reached_by.setdefault(reached, []).append(entry)
         return reached_by
+
+
+def imported_by(file: str, outline: Outline, resolver: ImportResolver) -> set[str]:
+    """`import a.b` also gives access to all that `a` holds."""
+    names = {*outline.imports, *(name.partition(".")[0] for name in outline.imports)} - {""}
+    folder, resolve = dirname(file), resolver.resolve_text
+    found = {resolve(folder, name) for name in names}
+    return {target for target in found if target and target.endswith(".py")} - {file}
 
 
 def _closure(start: Iterable[str], edges: Mapping[str, Iterable[str]]) -> set[str]:

@@ -64,7 +64,7 @@ class Project:
             summaries = ((path, self.files.summary(path)) for path in self._paths)
             outlines = {path: summary.outline for path, summary in summaries if summary}
             if self._index is None or outlines != self._index.outlines:
-                self._index = ImportIndex(outlines, self.resolver)
+                self._index = ImportIndex(outlines, self.resolver, self._index)
             self._is_index_checked = True
             if self.files.has_new_summaries:
                 self.files.has_new_summaries = False
@@ -88,6 +88,8 @@ class Project:
 
 class Workspace:
     """`overrides` beat every settings file. `folders` serve as roots for files with no other."""
+
+    project_type = Project
 
     def __init__(
         self, overrides: Mapping[str, Any], folders: Sequence[Path], files: Files | None = None
@@ -114,7 +116,7 @@ class Workspace:
         if root not in self._projects:
             settings = self.settings_in(root)
             baseline = self.read_baseline(Path(settings.baseline)) if settings.baseline else None
-            self._projects[root] = Project(root, settings, self.files, baseline)
+            self._projects[root] = self.project_type(root, settings, self.files, baseline)
         return self._projects[root]
 
     def set_buffer(self, path: Path, text: str | None, encoding: str = "utf-8") -> None:
