@@ -147,6 +147,103 @@ def test_the_way_out_of_pynative_is_one_that_the_release_has(tmp_path, release, 
     assert finding["code"] == "MS804" and words in finding["message"]
 
 
+def test_from_2_7_a_name_without_the_prefix_goes_through_aclnn_too(tmp_path):
+    bare = NET.replace("aclnnCycle", "Cycle")
+    texts = bare.replace("listInt", "listStr").replace("[1]", '["a"]')
+    assert codes(found(tmp_path, texts, notes_txt="")) == ["MS803"]
+    assert found(tmp_path, texts, "2.3.1", notes_txt="") == []
+    cpp = CPP.replace("Output(", 'Attr("wrap").AttrType(OPTIONAL).Bool(true);\nOutput(')
+    (finding,) = found(tmp_path, bare, cycle_cpp=cpp)
+    assert finding["severity"] == "error" and "lacks the attr `wrap`" in finding["message"]
+    assert found(tmp_path, bare, "2.3.1", cycle_cpp=cpp) == []
+
+
+@pytest.mark.parametrize("link", ["ValueDepend(Option::OPTIONAL, DependScope::TILING)", "Scalar()"])
+def test_an_input_that_is_passed_by_value_takes_numbers_and_hides_nothing(tmp_path, link):
+    cpp = CPP.replace('Input("x")', f'Input("x").{link}')
+    assert found(tmp_path, NET.replace("(x, [1])", "([2], [1])"), cycle_cpp=cpp) == []
+    assert codes(found(tmp_path, NET.replace("[1]", "[1], 2"), cycle_cpp=cpp)).count("MS802") == 1
+
+
+DYNAMIC = """\
+import mindspore as ms
+
+ms.set_context(mode=ms.GRAPH_MODE{})
+
+class Net(ms.nn.Cell):
+    def __init__(self):
+        super().__init__()
+        self.op = ms.ops.Custom("./infer.cc:Cycle", None, ms.float16, "aot")
+
+    def construct(self, x):
+        return self.op(x, [1])
+
+net = Net()
+net.set_inputs(ms.Tensor(shape=[None, 3], dtype=ms.float16))
+net(ms.ops.ones((2, 3), ms.float16))
+"""
+
+
+@pytest.mark.parametrize(
+    ("device", "files", "severities"),
+    [
+        ("Ascend", {}, []),
+        (None, {"cycle.cpp": CPP}, []),
+        (None, {"infer.cc": "// Cycle\nShape CycleInferShape();"}, ["information"]),
+        (None, {"infer.cc": 'extern "C" int Cycle(int count);'}, ["error"]),
+        ("CPU", {}, ["error"]),
+    ],
+)
+def test_only_ascend_generates_a_registration(tmp_path, device, files, severities):
+    net = DYNAMIC.format(f', device_target="{device}"' if device else "")
+    write_files(tmp_path, {"net.py": net, **files})
+    findings = check_here("--select", "MS403", cwd=tmp_path)
+    assert [finding["severity"] for finding in findings] == severities
+
+
+O0, O2 = (f'ms.set_context(jit_config={{"jit_level": "{level}"}})\n' for level in ("O0", "O2"))
+
+
+@pytest.mark.parametrize(
+    ("release", "setting", "is_reported"),
+    [
+        ("2.7", "", False),
+        ("2.7", O2, True),
+        ("2.7", O2 + O0, False),
+        ("2.7", O2 + 'net.set_jit_config(ms.JitConfig(jit_level="O1"))\n', False),
+        ("2.3.1", 'net.set_jit_config(ms.JitConfig(jit_level="O2"))\n', True),
+        ("2.3.1", O2 + "net = ms.jit(net.construct)\n", True),
+        ("2.7", 'net = ms.jit(net.construct, backend="GE")\n', True),
+        ("2.7", O2 + 'net = ms.jit(net.construct, backend="ms_backend")\n', False),
+    ],
+)
+def test_attributes_at_jit_level_o2(tmp_path, release, setting, is_reported):
+    net = DYNAMIC.format("").replace("net.set_inputs", setting + "# ")
+    findings = found(tmp_path, net, release)
+    assert codes(findings) == ["MS804"] * is_reported
+    assert all("O0 or O1" in each["message"] and each["related"] for each in findings)
+
+
+@pytest.mark.parametrize("release", ["2.0", "2.10"])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        '"aclnnCycle", (2, 3)',
+        '"Cycle", None',
+        '"Cycle", lambda shape: shape',
+        '"./cycle.so", [2, 3]',
+        '"C:/cycle.so:Cycle", None',
+        '"./cycle.so:Cycle", (2, 3)',
+    ],
+)
+def test_a_name_without_a_file_is_reported_where_it_raises(
+    tmp_path, real_mindspore, release, arguments
+):
+    net = f'import mindspore as ms\n\nms.ops.Custom({arguments}, ms.float16, "aot")\n'
+    findings = found(tmp_path, net, release, notes_txt="")
+    assert codes(findings) == ["MS805"] * (real_mindspore.run(tmp_path / "net.py", release) != OK)
+
+
 def test_the_editor_goes_to_the_definition_and_follows_it(tmp_path):
     write_files(tmp_path, {"cycle.cpp": CPP})
     with Editor(tmp_path) as editor:
@@ -174,7 +271,7 @@ def test_the_editor_goes_to_the_definition_and_follows_it(tmp_path):
 def test_the_editor_writes_a_registration_that_mindspore_builds(tmp_path, real_mindspore):
     write_files(tmp_path, {"cycle.cpp": CPP})
     with Editor(tmp_path) as editor:
-        net = 'from mindspore import ops\n\nop = ops.Custom("aclnnCycle", func_type="aot")\n'
+        net = 'from mindspore import ops\n\nop = ops.Custom("aclnnCycle", max, None, "aot")\n'
         editor.open("net.py", net)
         (action,) = editor.actions("net.py")
         assert action["title"] == "Write the registration from cycle.cpp"

@@ -26,7 +26,8 @@ class Example:
     def __init__(self, rule, section, release, folder):
         self.script = folder / "example.py"
         self.script.write_text(f"{EXAMPLE_IMPORTS}\n{rule.example(section)}", "utf-8")
-        shutil.copy(DATA / "kernels" / "cycle.cpp", folder)
+        for name in ("cycle.cpp", "cycle_module.cpp"):
+            shutil.copy(DATA / "kernels" / name, folder)
         entry = EXCEPTIONS.get(rule.code, {})
         self.exception = {**entry.get("all", {}), **entry.get(release, {})}
         self._options = entry.get("options", [])

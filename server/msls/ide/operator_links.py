@@ -6,7 +6,12 @@ from typing import NamedTuple
 
 from msls.fixes.registration import rewritten, with_registration
 from msls.ide.session import Session
-from msls.interpreter.facts.custom_operators import CustomCalled, CustomCreated, RegistrationNamed
+from msls.interpreter.facts.custom_operators import (
+    CustomCalled,
+    CustomCreated,
+    ExtensionRead,
+    RegistrationNamed,
+)
 from msls.interpreter.state.custom_operators import site_in
 from msls.project.operators import DefinedOperator
 from msls.project.source import Source
@@ -37,6 +42,7 @@ class OperatorLinks:
         analysis.watch(RegistrationNamed, self._registered)
         analysis.watch(CustomCreated, self._created)
         analysis.watch(CustomCalled, self._called)
+        analysis.watch(ExtensionRead, self._read)
         analysis.run()
 
     def target(self, offset: int) -> Site | None:
@@ -79,6 +85,12 @@ class OperatorLinks:
         if defined and isinstance(site.node, tree.Call):
             callee = site.at(site.node.function)
             self._link(None if isinstance(callee.node, tree.Call) else last_name(callee), defined)
+
+    def _read(self, fact: ExtensionRead) -> None:
+        if fact.site.source is self._source and (found := fact.extension.functions.get(fact.name)):
+            source, binding = found
+            target = Site(source, tree.Node(binding.start, binding.end))
+            self._links.append((last_name(fact.site).node, target))
 
     def _offer(self, site: Site, edits: tuple[Edit, ...], defined: DefinedOperator) -> None:
         text = self._source.text

@@ -110,6 +110,9 @@ class Query:
     def definition_of(self, subject: CustomOperator | RegInfo) -> DefinedOperator | None:
         return ascend.definition_of(self._machine, subject)
 
+    def has_own_kernel(self, operator: CustomOperator) -> bool:
+        return ascend.has_own_kernel(self._machine, operator)
+
     def name_of(self, parameter: Value) -> str | None:
         return parameters.known_name(self._machine, parameter)
 

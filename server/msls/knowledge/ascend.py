@@ -11,10 +11,18 @@ ACLNN = "aclnn"
 ACLNN_COUNT_DIFFERS = Behaviour({"2.0": WRONG, "2.7": RAISES})
 ACLNN_REFUSES_TYPE = Behaviour({"2.0": WRONG, "2.7": RAISES})
 ACLNN_REFUSES_STR = Behaviour({"2.0": FINE, "2.7": RAISES, "2.9": FINE})
+# Before 2.7, a name without the prefix is not called through aclnn. Since then, all are.
+ACLNN_FOR_EVERY_NAME = Behaviour({"2.0": FINE, "2.7": RAISES})
 ACLNN_VALUE_TYPES = tuple(
     "int float double bool str listInt listFloat listBool tensor number".split()
 )
 CUSTOM_OP_BUILDER_SINCE = (2, 6)
+# From then on `jit` has its own level and backend.
+JIT_OPTIONS_SINCE = (2, 6)
+
+# These two raise before any device is used, and were run.
+AOT_NAME_WITHOUT_FILE = Behaviour({"2.0": RAISES, "2.3": FINE})
+BUILT_FUNCTION_IN_GRAPH_MODE = Behaviour({"2.0": FINE, "2.8": RAISES})
 
 # The parts of the names in `DataType`, for the dtypes and formats of C++ and of msopgen.
 DATA_TYPE_PREFIXES = {

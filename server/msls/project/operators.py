@@ -40,7 +40,10 @@ class OperatorCatalog:
         every = (each for path in self._paths for each in self._defined_in(path))
         found = [each for each in every if each.definition.name == name]
         found = [each for each in found if each.source.path.suffix != ".json"] or found
-        forms = {tuple(port[:4] for port in each.definition.ports or ()) for each in found}
+        forms = {
+            tuple((*port[:4], port.by_value) for port in each.definition.ports or ())
+            for each in found
+        }
         if len(forms) > 1:
             return found[0]._replace(definition=found[0].definition._replace(ports=None))
         return found[0] if found else None

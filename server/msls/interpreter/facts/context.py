@@ -31,6 +31,8 @@ class Compilation(NamedTuple):
     depth: int
     # False where graph mode is only a value in a configuration, which the user may change.
     is_certain: bool = True
+    # Where jit level O2, or the GE backend, is chosen.
+    at_o2: Site | None = None
 
 
 class Context(NamedTuple):

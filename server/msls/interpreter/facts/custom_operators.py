@@ -6,9 +6,12 @@ from collections.abc import Sequence
 
 from msls.interpreter.facts.context import Returned
 from msls.interpreter.state.custom_operators import CustomOperator, RegInfo, Step
+from msls.interpreter.state.extensions import Extension
+from msls.project.source import Source
+from msls.syntax.ascend.pybind import Binding
 from msls.text.records import record
 from msls.values.arguments import Call
-from msls.values.base import Value
+from msls.values.base import Site, Value
 from msls.values.fact import Fact
 from msls.values.objects import Instance
 from msls.values.signatures import Signature
@@ -40,6 +43,25 @@ class CustomCreated(Fact):
 class CustomCalled(Fact):
     operator: CustomOperator
     owner: Instance
+    call: Call
+
+
+@record
+class ExtensionRead(Fact):
+    """A name is looked up in what `CustomOpBuilder.load` gave. The module keeps what it finds."""
+
+    extension: Extension
+    name: str
+    site: Site
+    is_new_in_graph_mode: bool
+
+
+@record
+class ExtensionCalled(Fact):
+    """`source` is the C++ file that binds the function."""
+
+    source: Source
+    binding: Binding
     call: Call
 
 

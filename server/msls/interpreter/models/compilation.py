@@ -6,7 +6,7 @@ from functools import partial
 
 from msls.interpreter.facts.context import Compilation, Context, Trigger
 from msls.interpreter.facts.graph import ConstexprCalled
-from msls.interpreter.models import declared_inputs
+from msls.interpreter.models import declared_inputs, jit_levels
 from msls.interpreter.models.checkpoints import note_export
 from msls.interpreter.models.externals import keep_settings
 from msls.interpreter.models.machine import MindSporeMachine
@@ -14,7 +14,7 @@ from msls.interpreter.models.registry import method, model
 from msls.interpreter.state.cells import JIT_CLASS, JIT_CONFIG
 from msls.interpreter.state.inputs import as_data
 from msls.interpreter.state.layers import settings_of
-from msls.interpreter.state.process import DEVICE, MODE, SYNTAX_LEVEL
+from msls.interpreter.state.process import DEVICE, JIT_LEVEL, MODE, SYNTAX_LEVEL
 from msls.knowledge.behaviours import NO_SYNTAX_LEVELS
 from msls.knowledge.effects import Effect, Mode
 from msls.syntax import tree
@@ -34,6 +34,8 @@ def _set_context(machine: MindSporeMachine, call: Call) -> Value:
     for name, slot in _SETTINGS.items():
         if (value := call.get(None, name)) is not None:
             _set(machine, slot, value, call.site_of(None, name) or call.site)
+    if level := jit_levels.level_in(call.get(None, "jit_config")) or call.get(None, "jit_level"):
+        _set(machine, JIT_LEVEL, level, call.site)
     return NONE
 
 
@@ -90,7 +92,11 @@ def _is_strict_by_default(machine: MindSporeMachine, cell: Value | None) -> bool
 
 
 def compiled(
-    machine: MindSporeMachine, trigger: Trigger, site: Site | None, strict: bool
+    machine: MindSporeMachine,
+    trigger: Trigger,
+    site: Site | None,
+    strict: bool,
+    at_o2: Site | None = None,
 ) -> Context:
     """The context inside a compiled call. The outermost compilation decides."""
     context = machine.context
@@ -100,7 +106,7 @@ def compiled(
     has_levels = Effect.FINE in NO_SYNTAX_LEVELS.possible(machine.platform.release, Mode.GRAPH)
     strict = trigger is Trigger.EXPORT or (strict and has_levels)
     is_certain = trigger is not Trigger.GRAPH_MODE or site is None or _is_written_out(site.node)
-    compilation = Compilation(trigger, site, strict, len(machine.frames), is_certain)
+    compilation = Compilation(trigger, site, strict, len(machine.frames), is_certain, at_o2)
     return context._replace(mode=Mode.GRAPH, compilation=compilation)
 
 
@@ -123,7 +129,8 @@ def by_global_mode(machine: MindSporeMachine, cell: Value | None) -> Context:
     setting = MODE.of(machine.process.settings)
     is_set_here = setting and as_int(setting) == 0 and machine.platform.mode is Mode.UNKNOWN
     site = setting.origin if setting and is_set_here else None
-    return compiled(machine, Trigger.GRAPH_MODE, site, _is_strict_by_default(machine, cell))
+    strict, at_o2 = _is_strict_by_default(machine, cell), jit_levels.o2_of_cell(machine, cell)
+    return compiled(machine, Trigger.GRAPH_MODE, site, strict, at_o2)
 
 
 def as_graph_inputs(machine: MindSporeMachine, call: Call) -> Call:
@@ -157,7 +164,8 @@ def _jitted(machine: MindSporeMachine, options: Call, function: Value) -> Value:
         by_syntax = capture is None or as_str(capture) in ("ast", "PSJit")
         if not by_syntax or _variable(machine, "MS_JIT") == "0":
             return machine.call(function, call)
-        context = compiled(machine, Trigger.JIT, options.site, strict)
+        at_o2 = jit_levels.o2_of_jit(machine, options)
+        context = compiled(machine, Trigger.JIT, options.site, strict, at_o2)
         if signature is not None and machine.context.compilation is None:
             with machine.under(context):
                 call = declared_inputs.apply(machine, signature, function, call)

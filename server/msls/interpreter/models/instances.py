@@ -10,7 +10,7 @@ from msls.interpreter.facts.cells import AssignedBeforeInit, CellCreated, Constr
 from msls.interpreter.facts.gradients import WeightUse
 from msls.interpreter.facts.misuse import AttributeNotSet
 from msls.interpreter.facts.python import AttributeAssigned
-from msls.interpreter.models import adoption, api_names
+from msls.interpreter.models import adoption, api_names, extensions
 from msls.interpreter.models.barriers import behind_barrier
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import all_models
@@ -24,6 +24,7 @@ from msls.interpreter.state.cells import (
     named_children,
     needs_cell_init,
 )
+from msls.interpreter.state.extensions import EXTENSION
 from msls.interpreter.state.parameters import ParameterTuple, held_by
 from msls.knowledge.api import Api
 from msls.knowledge.api.symbols import CELL, PARAMETER, PRIMITIVE, TENSOR
@@ -97,6 +98,8 @@ def check_inherited(
 def attribute_from_base(
     machine: MindSporeMachine, instance: Instance, bases: Mro, name: str, site: Site
 ) -> Value | None:
+    if extension := EXTENSION.of(instance):
+        return extensions.member(machine, extension, name, site)
     readers = all_models().attributes
     for base in bases if name in machine.external_attributes else ():
         if isinstance(base, External) and (reader := readers.get(f"{base.name}.{name}")):

@@ -8,3 +8,4 @@ from msls.values.objects import State
 MODE = State(Value)
 SYNTAX_LEVEL = State(Value)
 DEVICE = State(Value)
+JIT_LEVEL = State(Value)

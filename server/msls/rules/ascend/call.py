@@ -6,15 +6,19 @@ Tensor. The example's definition has `Input("x")`, `Attr("steps").ListInt()` and
 
 Bad:
 
+    op = ops.Custom("aclnnCycle", lambda x, _: x, ms.float16, func_type="aot")
+
     @ms.jit
     def cycle(x):
-        return ops.Custom("aclnnCycle", lambda x, _: x, ms.float16, func_type="aot")(x, 3)
+        return op(x, 3)
 
 Good:
 
+    op = ops.Custom("aclnnCycle", lambda x, _: x, ms.float16, func_type="aot")
+
     @ms.jit
     def cycle(x):
-        return ops.Custom("aclnnCycle", lambda x, _: x, ms.float16, func_type="aot")(x, [3])
+        return op(x, [3])
 
 Fix: Converts the value to the declared type. It is unsafe.
 """
@@ -119,6 +123,8 @@ def _check_value(
     written, file = fact.call.sites.get(position), operator.source.path.name
     site = written or fact.call.site
     related = [defined_at(operator, port), (value.origin, VALUE_COMES_FROM)]
+    if port.by_value:
+        return
     if port.method == "input":
         is_list = port.param_type == "dynamic"
         is_other = isinstance(value, Tensor) if is_list else content_of(value) is not None

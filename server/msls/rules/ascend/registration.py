@@ -27,10 +27,10 @@ from msls.fixes.fix import Fix
 from msls.fixes.registration import rewritten
 from msls.interpreter.facts.custom_operators import RegistrationNamed
 from msls.interpreter.state.custom_operators import RegInfo, Step
-from msls.knowledge.ascend import ACLNN, ACLNN_COUNT_DIFFERS
+from msls.knowledge.ascend import ACLNN_COUNT_DIFFERS
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.project.operators import DefinedOperator
-from msls.rules.ascend._shared import defined_at
+from msls.rules.ascend._shared import defined_at, is_called_through_aclnn
 from msls.rules.common.registration import argument_site, intended_value_type, step_site
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -85,7 +85,7 @@ def check(fact: RegistrationNamed, report: Report) -> None:
         steps, ports = info.of(method), operator.definition.of(method)
         names = [step.text("name") for step in steps]
         # Without aclnn, attributes go by name, and the optional ones may be left out.
-        if method == "attr" and not name.startswith(ACLNN):
+        if method == "attr" and not is_called_through_aclnn(name, report):
             ports = [p for p in ports if p.name in names or p.param_type == "required"]
         if len(steps) != len(ports):
             _report_count(info, method, ports, operator, name, rewrite, report)
@@ -113,7 +113,8 @@ def _report_count(
     if method == "output" and any(port.name in inputs for port in ports):
         return
     total = sum(len(info.of(each)) - len(definition.of(each)) for each in _PORTS)
-    behaviour = ACLNN_COUNT_DIFFERS if total and name.startswith(ACLNN) else ALWAYS_WRONG
+    is_counted = total and is_called_through_aclnn(name, report)
+    behaviour = ACLNN_COUNT_DIFFERS if is_counted else ALWAYS_WRONG
     if len(steps) < len(ports):
         missing = [p for p in ports if all(step.text("name") != p.name for step in steps)]
         message = LACKS.format(method=method, names=_names(missing), file=file)
@@ -151,7 +152,7 @@ def _compare_types(step: Step, port: Port, operator: DefinedOperator, report: Re
     else:
         parameter, right = "param_type", port.param_type
         given = step.text(parameter) if step.get(parameter) else "required"
-        differs = given and (given == "dynamic") != (right == "dynamic")
+        differs = given and not port.by_value and (given == "dynamic") != (right == "dynamic")
     if differs and right:
         site = argument_site(step, parameter)
         fix = Fix(WRITE.format(text=f'"{right}"'), with_string(site, right))

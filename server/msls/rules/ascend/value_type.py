@@ -2,7 +2,8 @@
 
 The code generator knows `int`, `float`, `double`, `bool`, `listInt`, `listFloat`, `listBool`,
 `tensor` and `number`, and from 2.9 `str`. It refuses all else, also the documented `listStr`.
-`ops.CustomOpBuilder` can pass any type. A misspelling such as `list_int` is MS203.
+`ops.CustomOpBuilder` can pass any type. From 2.7 this holds for every Ascend C operator, also
+one whose name lacks `aclnn`. A misspelling such as `list_int` is MS203.
 
 Bad:
 
@@ -18,8 +19,9 @@ Good:
 from __future__ import annotations
 
 from msls.interpreter.facts.custom_operators import RegistrationNamed
-from msls.knowledge.ascend import ACLNN, ACLNN_REFUSES_STR, ACLNN_REFUSES_TYPE, ACLNN_VALUE_TYPES
+from msls.knowledge.ascend import ACLNN_REFUSES_STR, ACLNN_REFUSES_TYPE, ACLNN_VALUE_TYPES
 from msls.knowledge.behaviours import PARAM_TYPES
+from msls.rules.ascend._shared import is_called_through_aclnn
 from msls.rules.common.registration import argument_site, intended_value_type
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -34,7 +36,8 @@ RULE = Rule(
 
 代码生成器只认识 `int`、`float`、`double`、`bool`、`listInt`、`listFloat`、`listBool`、`tensor` 和
 `number`，从 2.9 起还有 `str`。其余一律拒绝，包括文档中列出的 `listStr`。`ops.CustomOpBuilder` 可以
-传递任何类型。`list_int` 之类的拼写错误由 MS203 报告。
+传递任何类型。从 2.7 起，名字中没有 `aclnn` 的 Ascend C 算子同样如此。
+`list_int` 之类的拼写错误由 MS203 报告。
 """,
 )
 
@@ -46,7 +49,8 @@ MESSAGE = Text(
 
 @RULE.on(RegistrationNamed)
 def check(fact: RegistrationNamed, report: Report) -> None:
-    if not (report.query.ascend_name(fact.by) or "").startswith(ACLNN):
+    name = report.query.ascend_name(fact.by)
+    if name is None or not is_called_through_aclnn(name, report):
         return
     refuses_str = report.may_happen(ACLNN_REFUSES_STR)
     allowed = [each for each in ACLNN_VALUE_TYPES if each != "str" or not refuses_str]

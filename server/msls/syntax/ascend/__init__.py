@@ -1,1 +1,1 @@
-"""Readers of the two forms in which an Ascend C operator is defined."""
+"""Readers of the C++ and JSON in which custom operators are defined."""

@@ -16,6 +16,8 @@ class Port(NamedTuple):
     formats: tuple[str, ...]
     start: int
     end: int
+    # An input that may be given as a number or a list.
+    by_value: bool = False
 
 
 class Definition(NamedTuple):
