@@ -61,7 +61,8 @@ def check(
             found = checker.check(paths, progress)
         findings = [finding for path in sorted(found, key=relative) for finding in found[path]]
         lists_all = settings.format != "text" or options.show_information or options.statistics
-        findings = vetted(checker, findings, lambda each: lists_all or is_serious(each))
+        # Trying fixes takes time, and what has just been recorded is not listed.
+        findings = vetted(checker, findings, lambda f: lists_all or (is_serious(f) and not record))
     finally:
         progress.clear()
 

@@ -77,5 +77,5 @@ def check(fact: CustomCreated, report: Report) -> None:
         )
         fix = Fix(WRAP, surround(written, "lambda *_: ", ""), safe=is_safe)
     message = NEEDS_FUNCTION.format(name=name, have=kind_of(shape or NONE))
-    related = [(shape and shape.origin, VALUE_COMES_FROM)]
+    related = [(shape.origin if shape else None, VALUE_COMES_FROM)]
     report.fault(ALWAYS_RAISES, written or call.site, message, related, [fix])
