@@ -16,7 +16,9 @@ from msls.engine.fixing import Fixed, fix_in_buffers, write_fixed
 from msls.engine.garbage import collect_garbage_rarely
 from msls.engine.selection import disabled_codes
 from msls.engine.suppression import with_noqa
+from msls.engine.upgrading import UpgradeChecker
 from msls.engine.vetting import is_serious, vetted
+from msls.knowledge.release import parse_release
 from msls.project.baseline import check_replaceable
 from msls.project.environment import configured_python
 from msls.project.settings import Settings, parse_settings
@@ -46,6 +48,8 @@ def check(
     record = _baseline_to_write(options)
     paths = workspace.discover(options.paths or [Path()])
     checker = Checker(workspace, settings.jobs)
+    if old := parse_release(settings.upgrade_from or ""):
+        checker = UpgradeChecker(workspace, settings.jobs, old)
     progress = ProgressBar()
     fixed: dict[Path, Fixed] = {}
     try:

@@ -76,7 +76,7 @@ def _options(words: Sequence[str]) -> argparse.Namespace:
         parser.error("--fix and --diff need --check or --verify")
     if options.steps and options.verify is None:
         parser.error("--steps needs --verify")
-    for name in ("write_baseline", "add_noqa", "statistics"):
+    for name in ("upgrade_from", "write_baseline", "add_noqa", "statistics"):
         if getattr(options, name) not in (None, False) and not options.check:
             parser.error(f"--{name.replace('_', '-')} needs --check")
     if options.write_baseline is not None and options.diff:

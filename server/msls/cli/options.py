@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 import msls
 from msls.cli.terminal import as_text
+from msls.knowledge.release import parse_release
 from msls.project.settings import SETTING_NAMES, parse_settings
 
 
@@ -60,6 +61,12 @@ def build_parser() -> argparse.ArgumentParser:
         "--mindspore-version",
         metavar="RELEASE",
         help="such as 2.3.1 (default: the installed one, else the pinned one, else the newest)",
+    )
+    target.add_argument(
+        "--upgrade-from",
+        type=_release,
+        metavar="RELEASE",
+        help="with --check, report only what breaks or silently changes since that release",
     )
     target.add_argument(
         "--mode", metavar="{auto,graph,pynative}", help="default: auto, what the code sets"
@@ -157,6 +164,12 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _release(text: str) -> str:
+    if (release := parse_release(text)) is None:
+        raise argparse.ArgumentTypeError(f"must be a release such as 2.0 or 2.3.1, not {text!r}")
+    return release.label
+
+
 def _steps(text: str) -> int:
     if not re.fullmatch(r"[1-9][0-9]{0,8}", text):
         raise argparse.ArgumentTypeError(f"must be a positive whole number, not {text!r}")
@@ -182,4 +195,6 @@ def overrides_of(options: argparse.Namespace) -> dict[str, Any]:
     is_about_one = options.verify is not None or options.shapes is not None
     if options.no_baseline or options.write_baseline is not None or is_about_one:
         overrides["baseline"] = None
+    if options.upgrade_from:
+        overrides["upgrade_from"] = options.upgrade_from
     return {**overrides, "allow_unprotected": True} if options.allow_unprotected else overrides

@@ -59,11 +59,11 @@ class Analysis:
         self._findings: dict[tuple[Span, str, bool], Finding] = {}
         self.watched: dict[type[Fact], list[Callable[[Any], None]]] = {}
         self._unless_guarded: list[tuple[Finding, list[Site]]] = []
-        release, mode, device, installed, arguments = conditions
+        release, mode, device, installed, arguments, upgrade_from = conditions
         options = options._replace(arguments=dict(arguments).get(source.path, ()))
         api = api_of(release, installed)
         self.machine = Interpreter(
-            reader, source, options, self, Platform(release, api, mode, device)
+            reader, source, options, self, Platform(release, api, mode, device, upgrade_from)
         )
         self.machine.files_saved_by = self._files_saved_by
         self._saved_by: dict[Source, Mapping[str, Value]] = {}

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from msls.fixes.steps import step_of
 from msls.knowledge.effects import Mode
-from msls.knowledge.release import Release
+from msls.knowledge.release import Release, parse_release
 from msls.project.checkpoints import Checkpoint
 from msls.project.discovery import normalised
 from msls.project.environment import InstalledSource
@@ -32,6 +32,7 @@ class Conditions(NamedTuple):
     installed: InstalledSource | None
     # Each script that the setting `script-arguments` names, with those.
     arguments: tuple[tuple[Path, tuple[str, ...]], ...] = ()
+    upgrade_from: Release | None = None
 
 
 def conditions_of(project: Project) -> Conditions:
@@ -40,7 +41,10 @@ def conditions_of(project: Project) -> Conditions:
     arguments = tuple(
         (normalised(path), words) for path, words in project.settings.script_arguments
     )
-    return Conditions(release, mode, device, project.installed_source, arguments)
+    old = parse_release(project.settings.upgrade_from or "")
+    # An upgrade with no other goal is to the newest release.
+    release = release._replace(guessed=False) if old else release
+    return Conditions(release, mode, device, project.installed_source, arguments, old)
 
 
 @dataclass

@@ -39,6 +39,7 @@ class Query:
         self._machine = machine
         self.api: Final = machine.api
         self.release: Final = machine.platform.release
+        self.upgrade_from: Final = machine.platform.upgrade_from
         self.main: Final = machine.main
 
     @property

@@ -21,15 +21,7 @@ def _advise(english: str, chinese: str) -> Substitute:
 _TAKE_GRADIENTS = _advise(
     "take gradients with `ms.value_and_grad`", "请用 `ms.value_and_grad` 求梯度"
 )
-_USE_NEWER_MODULE = {
-    "mindspore.dataset.vision.c_transforms": "mindspore.dataset.vision",
-    "mindspore.dataset.vision.py_transforms": "mindspore.dataset.vision",
-    "mindspore.dataset.transforms.c_transforms": "mindspore.dataset.transforms",
-    "mindspore.dataset.transforms.py_transforms": "mindspore.dataset.transforms",
-}
 _SAME_ARGUMENTS = {
-    "ms_function": "jit",
-    "ms_class": "jit_class",
     "cat": "ops.cat",
     "nn.Module": "nn.Cell",
     "nn.ModuleList": "nn.CellList",
@@ -54,7 +46,6 @@ _SAME_ARGUMENTS = {
 
 NAMES: dict[str, Substitute] = {
     **{f"mindspore.{old}": Substitute(f"mindspore.{new}") for old, new in _SAME_ARGUMENTS.items()},
-    **{old: Substitute(new) for old, new in _USE_NEWER_MODULE.items()},
     "mindspore.mint": _advise("use `ops` and `nn`", "请改用 `ops` 和 `nn`"),
     "mindspore.set_device": _advise(
         "use `set_context(device_target=...)`", "请改用 `set_context(device_target=...)`"
@@ -65,17 +56,6 @@ NAMES: dict[str, Substitute] = {
         "只有在 `ms.grad` 内才会求梯度，去掉即可",
     ),
     "mindspore.manual_seed": Substitute("mindspore.set_seed"),
-    "mindspore._checkparam.Validator": _advise(
-        "its methods are functions of the module: `from mindspore import _checkparam as Validator`",
-        "它的方法已改为该模块的函数：`from mindspore import _checkparam as Validator`",
-    ),
-    **dict.fromkeys(
-        ("mindspore.ops.ResizeBilinear", "mindspore.nn.ResizeBilinear"),
-        _advise(
-            "use `ops.ResizeBilinearV2()(x, size)` or `ops.interpolate`",
-            "请改用 `ops.ResizeBilinearV2()(x, size)` 或 `ops.interpolate`",
-        ),
-    ),
 }
 
 # A method's `name` is the whole call that replaces a call without arguments.

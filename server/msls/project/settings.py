@@ -69,6 +69,8 @@ class Settings:
     script_arguments: tuple[tuple[str, tuple[str, ...]], ...] = ()
     # The user's own consent, so no settings file can give it.
     allow_unprotected: bool = False
+    # For one command, and so no settings file can give it either.
+    upgrade_from: str | None = None
 
     def arguments_of(self, script: Path) -> tuple[str, ...]:
         real = os.path.realpath(script)

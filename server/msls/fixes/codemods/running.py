@@ -9,14 +9,14 @@ from typing import Any
 
 import libcst as cst
 
-from msls.fixes.codemods import blocks, expressions, items, statements
+from msls.fixes.codemods import blocks, expressions, items, statements, upgrades
 from msls.fixes.codemods.differences import edits_between
 from msls.fixes.steps import Recipe
 from msls.text.edits import Edit
 
 _TRANSFORMS: dict[str, Callable[..., Any]] = {
     transform.__name__: transform
-    for module in (blocks, expressions, items, statements)
+    for module in (blocks, expressions, items, statements, upgrades)
     for transform in module.TRANSFORMS
 }
 # What makes a statement of each form.

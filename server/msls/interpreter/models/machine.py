@@ -43,6 +43,8 @@ class Platform(NamedTuple):
     api: Api
     mode: Mode
     device: str | None
+    # The release that the code was written for, if the user has said so.
+    upgrade_from: Release | None = None
 
 
 class Gradients:

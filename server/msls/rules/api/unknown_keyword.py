@@ -13,7 +13,8 @@ Good:
     print(ops.softmax(Tensor([[1.0, 2.0]]), axis=-1))
 
 Fix: Renames the keyword, moves it to the constructor, or removes one that MindSpore does not need.
-Only a rename to a keyword of the same meaning is safe, where no release takes the old one.
+Only a rename to a keyword of the same meaning is safe, where no release takes the old one,
+and so is the rewrite of an older release's keyword.
 """
 
 from __future__ import annotations
@@ -29,6 +30,7 @@ from msls.knowledge.api import Api, Symbol
 from msls.knowledge.api.corrections import OTHER_KEYWORDS_IN_GRAPH
 from msls.knowledge.effects import Mode
 from msls.knowledge.renames import NEEDLESS_KEYWORDS, SYNONYMS
+from msls.rules.api import _upgrading
 from msls.rules.api._shared import DID_YOU_MEAN, judge_symbol, nearest, own_symbol, tell, whose
 from msls.rules.common.arguments import keyword_site
 from msls.rules.finding import Severity
@@ -49,7 +51,7 @@ RULE = Rule(
 各函数之间、各版本之间也有差异。Primitive 的属性在创建时传入，而不是在调用时。
 
 Fix: 重命名该参数、把它移到构造函数，或删除 MindSpore 不需要的参数。只有改为同义的参数名，
-且没有任何版本接受原名时，才是安全的修复。
+且没有任何版本接受原名时，才是安全的修复；改写旧版本的参数名也是安全的。
 """,
 )
 
@@ -121,7 +123,10 @@ def _report(fact: BuiltinCalled, name: str, symbol: Symbol, report: Report) -> N
     made = report.query.api.symbol(fact.name.removesuffix(".__call__"))
     is_call = fact.name.endswith(".__call__")
     advice, fix = None, None
-    if is_call and made and not meant and not _refuses(made, {name}):
+    accepted = {each for overload in symbol.overloads for each in overload.names()}
+    if upgrade := _upgrading.of_keyword(fact, name, accepted):
+        advice, fix = upgrade.advice, upgrade.fix
+    elif is_call and made and not meant and not _refuses(made, {name}):
         advice, fix = AT_CONSTRUCTION, _moved(fact, name, whole)
     elif right := meant or nearest(name, free) or _spelt_out(name, free):
         is_safe = bool(meant) and not verdict.elsewhere and verdict.severity is Severity.ERROR

@@ -16,7 +16,8 @@ Good:
         def construct(self, x):
             return x * 2
 
-Fix: Writes the substitute or the nearest name. It is unsafe, as defaults may differ.
+Fix: Writes the substitute or the nearest name. It is unsafe, as defaults may differ. For a name of
+an older release, a [rewrite](upgrading.md) that is proved to keep the numbers is safe.
 """
 
 from __future__ import annotations
@@ -26,6 +27,7 @@ from msls.interpreter.facts.api import NameMissing
 from msls.knowledge.api import lacks, lacks_submodule
 from msls.knowledge.api.tables import Table, shipped
 from msls.knowledge.renames import NAMES
+from msls.rules.api import _upgrading
 from msls.rules.api._renaming import renamed, substitute_of, takes_the_same
 from msls.rules.api._shared import DID_YOU_MEAN, USE, judge, nearest, tell
 from msls.rules.report import Report
@@ -42,7 +44,8 @@ RULE = Rule(
 消息会列出含有该名字的版本，以及替代者或最接近的名字。位于 `hasattr`、版本判断或会捕获该错误的
 `try` 之后，或有导入关系的文件设置了该名字时，此规则不报告。
 
-Fix: 改为替代者或最接近的名字。默认值可能不同，因此是不安全的修复。
+Fix: 改为替代者或最接近的名字。默认值可能不同，因此是不安全的修复。对旧版本的名字，
+已证明数值不变的[改写](upgrading.md)是安全的修复。
 """,
 )
 
@@ -64,12 +67,16 @@ def check(fact: NameMissing, report: Report) -> None:
     verdict = judge(report, lambda table: is_absent(table, module, name), has_it)
     if verdict is None or report.context.caught:
         return
+    claim = (NO_MODULE if fact.is_submodule else NO_NAME).format(module=module, name=name)
+    if upgrade := _upgrading.of_name(fact, report):
+        site = last_name(fact.site)
+        tell(report, verdict, site, claim, upgrade.advice, [upgrade.fix], upgrade.related)
+        return
     advice, target = _way_out(fact, report, is_misspelt=not verdict.elsewhere)
     fix = None
     if target is not None:
         change = renamed(report, fact.site, module, target)
         fix = Fix(WRITE.format(text=short_name(target)), change)
-    claim = (NO_MODULE if fact.is_submodule else NO_NAME).format(module=module, name=name)
     tell(report, verdict, last_name(fact.site), claim, advice, [fix])
 
 

@@ -14,12 +14,13 @@ Good:
     x = Tensor([[1.0, 2.0], [4.0, 3.0]])
     print(ops.max(x, 1)[0].shape)
 
-Fix: Names the axis, or takes one of the pair. It is unsafe.
+Fix: Names the axis, or takes one of the pair. Only naming the axis of a call whose result has no
+other use is safe.
 """
 
 from __future__ import annotations
 
-from msls.fixes.fix import Fix, MaybeChange, replace, surround
+from msls.fixes.fix import Fix, MaybeChange, combine, replace, surround
 from msls.fixes.statements import enclosing
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.python import AttributeMissing
@@ -48,7 +49,7 @@ RULE = Rule(
 `x.max(1)` 在 2.0 上只返回最大值，从 2.7 起返回最大值及其索引。`x.max(axis=1)` 在各版本上都只返回
 最大值。`ops.max` 总是返回二元组，它是普通的元组，没有 `.values`。
 
-Fix: 写明 `axis`，或取出二元组中的一项。这是不安全的修复。
+Fix: 写明 `axis`，或取出二元组中的一项。只有在结果别无他用时写明 `axis`，才是安全的修复。
 """,
 )
 
@@ -73,16 +74,20 @@ def check_pair(fact: AttributeMissing, report: Report) -> None:
     call, is_method = pair.call, traits_of(pair.api).is_method
     message = IS_PAIR.format(api=short_name(pair.api), name=fact.name)
     axis = call.site_of(1) if is_method and len(call.values) == 2 else None
+    is_only_use = fact.site.node.value is call.site.node
     if fact.name in _FIELDS:
         index = f"[{_FIELDS.index(fact.name)}]"
         fix = Fix(WRITE.format(text=index), _as_subscript(fact.site, fact.site.node, index))
         report.fault(ALWAYS_RAISES, fact.site, message, fixes=[fix])
     elif axis is not None:
-        fix = Fix(WRITE.format(text=f"axis={axis.text}"), surround(axis, "axis=", ""))
+        fix = Fix(WRITE.format(text=f"axis={axis.text}"), surround(axis, "axis=", ""), is_only_use)
         report.fault(PAIR_USED_AS_TENSOR, call.site, message, [(fact.site, USED)], [fix])
     else:
-        fix = Fix(WRITE.format(text="[0]"), surround(call.site, "", "[0]"))
         is_new = is_method and len(call.positional) > 1
+        fix = Fix(WRITE.format(text="[0]"), surround(call.site, "", "[0]"))
+        if is_new and (keep := call.site_of(2)) and (axis := call.site_of(1)):
+            change = combine(surround(axis, "axis=", ""), surround(keep, "keepdims=", ""))
+            fix = Fix(WRITE.format(text=f"axis={axis.text}"), change, is_only_use)
         behaviour = PAIR_USED_AS_TENSOR if is_new else ALWAYS_RAISES
         report.fault(behaviour, call.site, message, [(fact.site, USED)], [fix])
 

@@ -1,0 +1,1 @@
+"""Code that meant something else on an older release."""

@@ -1,0 +1,71 @@
+"""A Tensor's method is called in a way that only older releases take.
+
+`x.repeat(2, axis=1)` is now `x.repeat_interleave(2, dim=1)`, and `item` takes no index.
+
+Bad:
+
+    print(Tensor([[1.0, 2.0], [3.0, 4.0]]).item(2))
+
+Good:
+
+    print(Tensor([[1.0, 2.0], [3.0, 4.0]]).reshape(-1)[2])
+
+Fix: Writes what gives the same result. It is safe, as the call could only raise.
+"""
+
+from __future__ import annotations
+
+from msls.fixes.fix import Fix, replace
+from msls.interpreter.facts.api import BuiltinCalled
+from msls.knowledge import upgrades
+from msls.knowledge.api.symbols import TENSOR
+from msls.rules.report import Report
+from msls.rules.rule import Rule
+from msls.rules.upgrade._repeating import as_repeat_interleave
+from msls.rules.wording import WRITE, last_name
+from msls.syntax import tree
+from msls.text.language import Text
+from msls.values.plain import TupleValue, scalar_kind
+
+RULE = Rule(
+    "MS734",
+    "old-call",
+    __doc__,
+    """Tensor 方法的这种调用方式只有旧版本才接受。
+
+`x.repeat(2, axis=1)` 现在应写作 `x.repeat_interleave(2, dim=1)`，`item` 不再接受索引。
+
+Fix: 改为结果相同的写法。原调用只会报错，因此这是安全的修复。
+""",
+)
+
+NO_AXIS = Text(
+    "`repeat` tiles, and takes no `axis`; use `repeat_interleave`",
+    "`repeat` 用于平铺，不接受 `axis`；请改用 `repeat_interleave`",
+)
+NO_INDEX = Text("`item` takes no index; use a subscript", "`item` 不接受索引；请改用下标")
+
+
+@RULE.on(BuiltinCalled, [f"{TENSOR}.repeat"])
+def check_repeat(fact: BuiltinCalled, report: Report) -> None:
+    if "axis" in fact.call.keywords and not report.query.is_patched(TENSOR, "repeat"):
+        site = fact.call.site
+        fix = as_repeat_interleave(site, safe=True) if "axis" in fact.call.sites else None
+        report.fault(upgrades.REPEAT_WITH_AXIS, site, NO_AXIS, fixes=[fix])
+
+
+@RULE.on(BuiltinCalled, [f"{TENSOR}.item"])
+def check_item(fact: BuiltinCalled, report: Report) -> None:
+    call, node = fact.call, fact.call.site.node
+    index, written = call.get(0, "index"), call.site_of(0, "index")
+    if not (index and written and len(call.values) == 1 and isinstance(node, tree.Call)):
+        return
+    if report.query.is_patched(TENSOR, "item") or not isinstance(node.function, tree.Attribute):
+        return
+    fix, is_number = None, scalar_kind(index) == "int"
+    if is_number or isinstance(index, TupleValue):
+        text = f"{'.reshape(-1)' if is_number else ''}[{written.text}]"
+        dot = last_name(call.site.at(node.function)).node.start - 1
+        tail = call.site.at(tree.Node(dot, node.end))
+        fix = Fix(WRITE.format(text=text), replace(tail, text), safe=True)
+    report.fault(upgrades.ITEM_WITH_INDEX, call.site, NO_INDEX, fixes=[fix])
