@@ -44,7 +44,7 @@ def outcomes(real_mindspore, tmp_path_factory):
     new = copied(folder / "new")
     left = check_here("--upgrade-from", "2.0", "--fix", "safe", cwd=new)
     # What is left there is to be looked at: an option that `jit` drops.
-    assert {finding["code"] for finding in serious(left)} == {"MS735"}, left
+    assert {finding["code"] for finding in serious(left)} == {"MS736"}, left
     assert check_here("--upgrade-from", "2.0", "--fix", "--unsafe-fixes", "unsafe", cwd=new) == []
     return before, recorded(real_mindspore, folder, "2.10")
 

@@ -18,6 +18,8 @@ SAME_UNDER_NEW_NAME = {
     for old, new in {
         "ms_function": "jit",
         "ms_class": "jit_class",
+        "graph.api.ms_function": "jit",
+        "graph.api.ms_class": "jit_class",
         "ops.neg_tensor": "ops.neg",
         "ops.fill_": "ops.fill",
         "ops._grad.grad_base.bprop_getters": "ops._grad_experimental.grad_base.bprop_getters",
@@ -33,10 +35,10 @@ MODULES_MOVED_BEFORE_2_0 = {"mindspore.nn.metrics": "mindspore.train.metrics"}
 # Keywords. None is for one that can go, as it has no bearing on the numbers.
 
 _OTHER = {"y": "other"}
-_REDUCTION = {"axis": "dim", "keep_dims": "keepdim", "keepdims": "keepdim"}
+_REDUCTION = {"axis": "dim", "keep_dims": "keepdim"}
 _CONSECUTIVE = {"return_idx": "return_inverse", "axis": "dim"}
 _KEYWORDS: dict[str, Mapping[str, str | None]] = {
-    "Tensor.logsumexp": _REDUCTION,
+    "Tensor.logsumexp": {"axis": "dim", "keepdims": "keepdim"},
     "Tensor.masked_scatter": {"tensor": "source"},
     "Tensor.prod": _REDUCTION,
     "Tensor.unique_consecutive": _CONSECUTIVE,
@@ -111,6 +113,8 @@ IMPLIED_IN_PYTHON = {
     "Normalize": "is_hwc=False",
     "NormalizePad": "is_hwc=False",
 }
+# With PIL it now rounds otherwise.
+WITHOUT_EQUAL_IN_PYTHON = frozenset(("AdjustGamma",))
 # Their namesakes, if any, give other numbers or take other arguments.
 WITHOUT_EQUAL = frozenset(
     (

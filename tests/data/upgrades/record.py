@@ -34,7 +34,7 @@ def outcomes(script, name):
         spec.loader.exec_module(module)
     except Exception as error:
         return repr(error)[:300]
-    return {key: outcome(each) for key, each in vars(module).items() if key.startswith("old_")}
+    return {key: outcome(getattr(module, key)) for key in dir(module) if key.startswith("old_")}
 
 
 here = Path(__file__).parent

@@ -6,6 +6,7 @@ every call can be found or expressed, a small Cell with the old interface takes 
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import count
 
@@ -13,12 +14,12 @@ from msls.fixes.arguments import append_argument
 from msls.fixes.expressions import is_literal
 from msls.fixes.fix import Change, MaybeChange, combine, insert, replace, transform
 from msls.fixes.imports import is_taken, spell
-from msls.fixes.statements import add_before, has_own_lines
+from msls.fixes.statements import add_before, enclosing
 from msls.fixes.upgrades.importing import with_targets
 from msls.fixes.upgrades.wiring import Wiring, arguments_by_name
 from msls.knowledge.api import Api
 from msls.syntax import tree
-from msls.text.lines import line_end, newline_at
+from msls.text.lines import newline_at
 from msls.values.base import Site
 
 NEW_PRIMITIVE = "mindspore.ops.ResizeBilinearV2"
@@ -216,28 +217,26 @@ class _Rewrite:
         summary = template.split('"""')[1]
         if any(b.by.end < use.start and summary in self._text(b.by) for b in defined):
             return replace(self._at(use), name)
-        first = min(each.start for each in self._wiring.scope_of if self._names_it(each))
-        imports = [
-            each
-            for each in source.module.body
-            if isinstance(each, (tree.Import, tree.ImportFrom)) and each.end <= first
-        ]
-        if not imports or is_taken(source, name) or not has_own_lines(self._at(imports[-1])):
+        if is_taken(source, name):
             return None
-        after = self._at(tree.Node(imports[-1].end, imports[-1].end))
-        cell, primitive = (spell(self._api, after, n) for n in ("mindspore.nn.Cell", NEW_PRIMITIVE))
-        lines = [
-            "import mindspore" if head == "mindspore" else f"from mindspore import {head}"
-            for head in dict.fromkeys(
-                each.text.partition(".")[0]
-                for each in (cell, primitive)
-                if not each.import_change or each.import_change.steps
-            )
-        ]
+        mentions = (each for each in self._wiring.scope_of if self._names_it(each))
+        first = self._at(min(mentions, key=lambda node: node.start))
+        cell, primitive = (spell(self._api, first, n) for n in ("mindspore.nn.Cell", NEW_PRIMITIVE))
         definition = template.format(name=name, cell=cell.text, primitive=primitive.text)
-        end = line_end(source.text, imports[-1].end)
-        text = newline_at(source.text, end).join(["", *lines, "", "", *definition.split("\n")])
-        return combine(insert(source, end, text), replace(self._at(use), name))
+        start = _start_with_comments(self._at(enclosing(first)[0]))
+        text = newline_at(source.text, start).join([*definition.split("\n"), "", "", ""])
+        imports = (cell.import_change, primitive.import_change)
+        return combine(insert(source, start, text), replace(self._at(use), name), *imports)
+
+
+def _start_with_comments(statement: Site) -> int:
+    """Of a statement at the top level, with its decorators and the comments right above it."""
+    text, lines = statement.source.text, statement.source.lines.starts
+    first = next(iter(getattr(statement.node, "decorators", ())), statement.node)
+    number = bisect_right(lines, first.start) - 1
+    while number and text.startswith("#", lines[number - 1]):
+        number -= 1
+    return lines[number]
 
 
 def _without_none(arguments: dict[str, tree.Argument]) -> dict[str, tree.Argument]:

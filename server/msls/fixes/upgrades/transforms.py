@@ -138,7 +138,9 @@ class _Rewrite:
 
     def _carried_over(self, old: _Old) -> Iterator[MaybeChange]:
         node, call = old.node, self._wiring.call_of(old.node)
-        if old.name in upgrades.WITHOUT_EQUAL:
+        if old.name in upgrades.WITHOUT_EQUAL or old.is_python_one_of(
+            upgrades.WITHOUT_EQUAL_IN_PYTHON
+        ):
             raise _ObstacleError(node)
         if isinstance(node, tree.Attribute):
             if isinstance(node.value, tree.Attribute):

@@ -207,5 +207,5 @@ def check_dropped_signature(fact: BuiltinCalled, report: Report) -> None:
     enforced = behaviours.INPUT_SIGNATURE_DIFFERS.possible(
         release._replace(guessed=False), report.context.mode
     )
-    if site is not None and enforced == {Effect.FINE}:
+    if site is not None and enforced == {Effect.FINE} and not report.query.upgrade_from:
         report.add(Severity.INFORMATION, site, DROPPED.format(release=release.label))

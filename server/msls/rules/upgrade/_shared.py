@@ -40,17 +40,16 @@ def changed(
     old, new = report.query.upgrade_from, report.query.release
     if old is None:
         return
-    modes = (mode or report.context.mode).possibilities
     effects = {
-        each: (behaviour.possible(old, each), behaviour.possible(new, each)) for each in modes
+        each: (behaviour.possible(old, each), behaviour.possible(new, each))
+        for each in Mode.UNKNOWN.possibilities
     }
     affected = [
         m for m, (was, now) in effects.items() if Effect.FINE in was and Effect.WRONG in now
     ]
-    if affected:
-        is_sure = all(len(each) == 1 for each in effects[affected[0]])
-        only = affected[0] if len(affected) == 1 and behaviour.depends_on_mode else Mode.UNKNOWN
-        tell(report, is_sure, site, message, fixes, only)
+    if here := [each for each in affected if each in (mode or report.context.mode).possibilities]:
+        is_sure = any(all(len(side) == 1 for side in effects[each]) for each in here)
+        tell(report, is_sure, site, message, fixes, here[0] if len(affected) == 1 else Mode.UNKNOWN)
 
 
 def tell(

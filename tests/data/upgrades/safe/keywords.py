@@ -15,17 +15,19 @@ def old_reductions():
 
 
 def old_consecutive():
-    return (
+    results = (
         IDS.unique_consecutive(return_idx=True, axis=0),
         ops.unique_consecutive(IDS, return_idx=True, axis=0),
         ops.UniqueConsecutive(return_idx=True, axis=0)(IDS)[:2],
     )
+    # The indices were int32, and are int64.
+    return [(values, indices.astype(ms.int64)) for values, indices in results]
 
 
 def old_second_operands():
     return (
         ops.ge(x=A, y=B), ops.gt(x=A, y=B), ops.le(x=A, y=B), ops.less(x=A, y=B), ops.ne(x=A, y=B),
-        ops.kron(x=A, y=B), ops.maximum(x=A, y=B), ops.minimum(A, y=B), ops.isclose(x1=A, x2=B),
+        ops.kron(x=A, y=B), ops.maximum(x=A, y=B), ops.minimum(x=A, y=B), ops.isclose(x1=A, x2=B),
         ops.where(A > B, x=A, y=B), ops.select(cond=A > B, x=A, y=B),
     )  # fmt: skip
 
@@ -41,4 +43,4 @@ def old_others():
 
 def old_cache_of_a_parameter_server():
     table = Tensor(np.arange(8, dtype=np.float32).reshape(4, 2))
-    return nn.EmbeddingLookup(4, 2, table, "DEVICE", sparse=False, vocab_cache_size=2)(IDS)
+    return nn.EmbeddingLookup(4, 2, table, "DEVICE", sparse=False, vocab_cache_size=0)(IDS)

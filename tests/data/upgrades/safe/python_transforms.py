@@ -59,7 +59,7 @@ def old_choosers_in_a_map():
 def old_each_on_a_picture():
     image = picture()
     return (
-        P.AdjustGamma(2.0)(image), P.AutoContrast(5.0)(image), P.CenterCrop(9)(image),
+        P.AutoContrast(5.0)(image), P.CenterCrop(9)(image),
         P.Equalize()(image), P.FiveCrop(4)(image), P.TenCrop(4)(image), P.Grayscale(3)(image),
         P.Invert()(image), P.Pad((1, 2))(image), P.RandomAffine(30)(image),
         P.RandomColor()(image), P.RandomColorAdjust(0.4, 0.4, 0.4)(image),
