@@ -61,13 +61,14 @@ def old_each_on_a_picture():
     return (
         P.AutoContrast(5.0)(image), P.CenterCrop(9)(image),
         P.Equalize()(image), P.FiveCrop(4)(image), P.TenCrop(4)(image), P.Grayscale(3)(image),
-        P.Invert()(image), P.Pad((1, 2))(image), P.RandomAffine(30)(image),
+        P.Invert()(image), P.Pad((1, 2))(image),
         P.RandomColor()(image), P.RandomColorAdjust(0.4, 0.4, 0.4)(image),
         P.RandomCrop(8, 2)(image), P.RandomGrayscale(1.0)(image),
         P.RandomHorizontalFlip(1.0)(image), P.RandomVerticalFlip(1.0)(image),
         P.RandomLighting()(image), P.RandomPerspective(prob=1.0)(image),
         P.RandomResizedCrop(8)(image), P.RandomRotation(40)(image), P.RandomSharpness()(image),
         P.UniformAugment([P.Invert(), P.Equalize()], 1)(image),
+        P.RandomAffine(30)(image),  # It is last, as it now draws more random numbers.
     )  # fmt: skip
 
 
