@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _thread
 import argparse
 import errno
 import io
@@ -54,6 +55,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _failed(_NOT_WRITTEN.format(reason=error.strerror).render(language))
 
 
+def _unraisable(problem: sys.UnraisableHookArgs) -> None:
+    """Python drops a Ctrl-C that lands in a finaliser, so it is sent again a moment later."""
+    if problem.exc_type is not KeyboardInterrupt:
+        sys.__unraisablehook__(problem)
+        return
+    import threading
+
+    threading.Timer(0.01, _thread.interrupt_main).start()
+
+
 def _failed(message: str) -> int:
     try:
         print(f"msls: {as_text(message)}", file=sys.stderr, flush=True)
@@ -97,6 +108,7 @@ def _run(options: argparse.Namespace, language: str) -> int:
     if options.check:
         from msls.cli.check import check
 
+        sys.unraisablehook = _unraisable
         return check(workspace, settings, options, language)
     if options.verify is not None:
         from msls.cli.verify import verify

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from msls.ide.watched_files import WatchedFiles
 from msls.project.baseline import Baseline, read_baseline
 from msls.text.language import Text, UserError
 
@@ -17,12 +18,14 @@ _IGNORED = Text(
 class Baselines:
     """Each is read once. Work goes on without one that is unusable, and `complain` hears of it."""
 
-    def __init__(self, complain: Callable[[Text], None]) -> None:
+    def __init__(self, files: WatchedFiles, complain: Callable[[Text], None]) -> None:
+        self._files = files
         self._complain = complain
         self._read: dict[Path, tuple[object, Baseline | None]] = {}
 
     def read(self, path: Path) -> Baseline | None:
         if path not in self._read:
+            self._files.names.add(path.name)
             state, baseline = _state(path), None
             try:
                 baseline = read_baseline(path)

@@ -76,7 +76,7 @@ class Session:
         self._earlier_complaints: set[Text] = set()
         self._checkers: dict[Path | None, InterruptibleChecker] = {}
         self._configuration: Configuration | None = None
-        self.baselines = Baselines(self._complain_once)
+        self.baselines = Baselines(self.files, self._complain_once)
 
     @property
     def folders(self) -> list[Path]:
@@ -99,7 +99,7 @@ class Session:
             )
             for folder in (None, *configuration.folders)
         }
-        self.baselines = Baselines(self._complain_once)
+        self.baselines = Baselines(self.files, self._complain_once)
         for workspace in workspaces.values():
             workspace.read_baseline = self.baselines.read
         self._checkers = {
