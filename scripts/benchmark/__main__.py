@@ -22,6 +22,7 @@ from pathlib import Path
 
 import checking
 import editing
+import responding
 import running
 from bench import Bench
 from corpus import GAN, MINDCV, NOTEBOOKS, OFFICIAL
@@ -38,6 +39,9 @@ PARTS: dict[str, Callable[[Bench], Iterator[str]]] = {
     "file": checking.one_file,
     "scale": checking.large_package,
     "typing": editing.latency,
+    "keystroke": partial(responding.keystrokes, False),
+    "events": partial(responding.keystrokes, True),
+    "start": responding.first_diagnostics,
     "memory": editing.memory,
     "shapes": running.shapes,
     "verify": running.repeated_check,

@@ -14,12 +14,18 @@ _IPYTHON_LINE = re.compile(r"(?m)^([ \t]*)[%!].*")
 
 
 def programs(folder: Path) -> Iterator[bytes | str]:
-    yield from (path.read_bytes() for path in folder.rglob("*.py"))
-    for path in folder.rglob("*.ipynb"):
-        with suppress(ValueError, KeyError):
-            for cell in json.loads(path.read_bytes())["cells"]:
-                if cell["cell_type"] == "code":
-                    yield _IPYTHON_LINE.sub(r"\1pass", "".join(cell["source"]))
+    for path in (*folder.rglob("*.py"), *folder.rglob("*.ipynb")):
+        yield from programs_in(path)
+
+
+def programs_in(path: Path) -> Iterator[bytes | str]:
+    if path.suffix == ".py":
+        yield path.read_bytes()
+        return
+    with suppress(ValueError, KeyError):
+        for cell in json.loads(path.read_bytes())["cells"]:
+            if cell["cell_type"] == "code":
+                yield _IPYTHON_LINE.sub(r"\1pass", "".join(cell["source"]))
 
 
 if __name__ == "__main__":

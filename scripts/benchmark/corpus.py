@@ -18,6 +18,12 @@ MINDONE = Sample("mindone", "mindone", "mindone/**/*")
 GAN = Sample("MindSpore-GAN", "MindSpore-GAN")
 NOTEBOOKS = Sample("the docs' notebooks", "docs", "**/*.ipynb")
 OFFICIAL = Sample("`official/` of the models", "models/official")
+LARGE_WORKSPACE = Sample("all of the models", "models")
+MODEL_PROJECT = Sample("the models' Transformer", "models/official/nlp/Transformer")
 
+# In MODEL_PROJECT: 1,152 lines, which seven scripts reach.
+MODEL = "src/transformer_model.py"
+# In NOTEBOOKS.
+NOTEBOOK = "tutorials/source_zh_cn/generative/cyclegan.ipynb"
 # In GAN: argparse, two networks and a hand-written loop, in 213 lines.
 TRAINING_SCRIPT = "implementations/dcgan/dcgan.py"

@@ -1,3 +1,5 @@
+import pytest
+
 from lsp.client import Editor
 from support import write_files
 
@@ -45,6 +47,44 @@ def test_calls_in_another_file_give_every_size(tmp_path):
         editor.open("train.py", CALLER + "Block()(ops.ones((1, 3, 4, 4)))\n")
         assert labels(editor)[0] == "f32[2,3,4,4] | f32[1,3,2,2]"
         assert "2 shapes" in editor.hints("block.py")[0]["tooltip"]
+
+
+def wait_for_refresh(editor, edit):
+    editor.settle()
+    editor.received.clear()
+    edit()
+    editor.wait(lambda: editor.messages("workspace/inlayHint/refresh"))
+
+
+def test_an_edit_in_another_cell_refreshes_the_hints(editor):
+    call = CALLER.split("\n", 1)[1]
+    block, caller = editor.open_notebook("a.ipynb", [BLOCK, call])
+    assert labels(editor, block)[0] == "f32[2,3,4,4]"
+
+    def edit():
+        editor.change(caller, call.replace("8, 8", "4, 4"))
+        editor.hints(caller)
+
+    wait_for_refresh(editor, edit)
+    assert labels(editor, block)[0] == "f32[2,3,2,2]"
+
+
+@pytest.mark.parametrize("is_slow", [False, True])
+def test_an_edit_in_an_unsaved_script_refreshes_the_hints(editor, tmp_path, is_slow):
+    script = CALLER + "ops.add(ops.ones(2), 1)\n" * 1000 * is_slow
+    write_files(tmp_path, {"block.py": BLOCK, "train.py": script})
+    editor.open("train.py")
+    editor.open("block.py")
+    assert labels(editor)[0] == "f32[2,3,4,4]"
+    wait_for_refresh(editor, lambda: editor.change("train.py", script.replace("8, 8", "4, 4")))
+    assert labels(editor)[0] == "f32[2,3,2,2]"
+
+    editor.received.clear()
+    editor.change("block.py", BLOCK.replace("stride=2", "stride= 1"))
+    if is_slow:
+        assert labels(editor)[0] == "f32[2,3,2,2]", "the script's last word stands meanwhile"
+        editor.wait(lambda: editor.messages("workspace/inlayHint/refresh"))
+    assert labels(editor)[0] == "f32[2,3,4,4]"
 
 
 def test_the_lens_opens_the_summary(tmp_path):

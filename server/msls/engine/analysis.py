@@ -11,7 +11,7 @@ from typing import Any
 
 from msls.engine.apis import api_of
 from msls.engine.dispatch import checks_for
-from msls.engine.run import Conditions, RecordingReader, RunResult, digest_of_use
+from msls.engine.run import Conditions, Dependencies, RecordingReader, RunResult, digest_of_use
 from msls.engine.stack import allow_deep_recursion, with_deep_stack
 from msls.interpreter import entry
 from msls.interpreter.facts.api import BuiltinCalled
@@ -58,6 +58,7 @@ class Analysis:
         self._reader = reader
         self._findings: dict[tuple[Span, str, bool], Finding] = {}
         self.watched: dict[type[Fact], list[Callable[[Any], None]]] = {}
+        self._observers: dict[type[Fact], list[Callable[[Any], None]]] = {}
         self._unless_guarded: list[tuple[Finding, list[Site]]] = []
         release, mode, device, installed, arguments, upgrade_from = conditions
         options = options._replace(arguments=dict(arguments).get(source.path, ()))
@@ -89,7 +90,16 @@ class Analysis:
 
     def watch(self, kind: type[Fact], observe: Callable[[Any], None]) -> None:
         """A call that repeats an earlier one gives no facts, unless `follow_every_call` asks."""
-        self.watched.setdefault(kind, []).append(observe)
+        self.watched[kind] = self._observers.setdefault(kind, [])
+        self.overhear(kind, observe)
+
+    def overhear(self, kind: type[Fact], observe: Callable[[Any], None]) -> None:
+        """Only the facts that the rules get anyway. The interpreter gives up no short cut."""
+        self._observers.setdefault(kind, []).append(observe)
+
+    @property
+    def dependencies(self) -> Dependencies:
+        return self._reader.dependencies
 
     def follow_every_call(self) -> None:
         self.machine.memo.is_on = False
@@ -191,7 +201,7 @@ class Analysis:
                 check(fact, self._reports[code])
             except Exception as error:
                 self._report_crash(code, error)
-        for observe in self.watched.get(kind, ()) if self.watched else ():
+        for observe in self._observers.get(kind, ()) if self._observers else ():
             observe(fact)
 
     @contextmanager

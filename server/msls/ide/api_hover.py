@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from msls.engine.analysis import Analysis
 from msls.ide.annotations import Hover
 from msls.ide.markdown import code_block
-from msls.ide.session import Session
 from msls.interpreter.facts.api import ApiNamed, BuiltinCalled
 from msls.knowledge.api import Api, Symbol
 from msls.knowledge.api.tables import releases_where
@@ -36,18 +36,16 @@ _LINE_WIDTH = 80
 class FileApis:
     """The names of MindSpore that one version of a file uses."""
 
-    def __init__(self, session: Session, source: Source) -> None:
+    def __init__(self, source: Source) -> None:
         self.source = source
-        self.project = session.project_of(source.path)
         self._names: dict[tuple[int, int], str] = {}
         self._api: Api | None = None
         self._release: Release | None = None
-        if session.uses_mindspore(source.path):
-            analysis = session.analysis_of(source)
-            analysis.watch(ApiNamed, lambda fact: self._note(fact.site, fact.name))
-            analysis.watch(BuiltinCalled, self._called)
-            analysis.run()
-            self._api, self._release = analysis.query.api, analysis.query.release
+
+    def watch(self, analysis: Analysis) -> None:
+        analysis.watch(ApiNamed, lambda fact: self._note(fact.site, fact.name))
+        analysis.watch(BuiltinCalled, self._called)
+        self._api, self._release = analysis.query.api, analysis.query.release
 
     def _note(self, site: Site, name: str) -> None:
         if site.source is self.source and not isinstance(site.node, tree.Call):

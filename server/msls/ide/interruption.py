@@ -20,16 +20,19 @@ if TYPE_CHECKING:
 
 # Called often. It raises something that is no `Exception`, to abandon the work.
 Checkpoint = Callable[[], None]
+# Runs the analysis of a source, and may watch it meanwhile.
+Runs = Callable[["Analysis", Source], RunResult]
 
 # Even cached runs take a while, where a thousand scripts reach one file.
 _RUNS_AT_ONCE = 16
 
 
 class InterruptibleRunner(Runner):
-    def __init__(self, project: Project, checkpoint: Checkpoint) -> None:
+    def __init__(self, project: Project, checkpoint: Checkpoint, runs: Runs) -> None:
         job = Job(project.overview, conditions_of(project), {})
         super().__init__(job, project.files, project.resolver)
         self.checkpoint = self._checkpoint = checkpoint
+        self._runs = runs
 
     def analysis(
         self, source: Source, focus: tree.Node | None = None, assumes_defaults: bool = False
@@ -47,17 +50,18 @@ class InterruptibleRunner(Runner):
 
     def run(self, path: Path) -> RunResult:
         source = self._files.source(path)
-        return self.analysis(source).run() if source else super().run(path)
+        return self._runs(self.analysis(source), source) if source else super().run(path)
 
 
 class InterruptibleChecker(Checker):
     workspace: EditorWorkspace
 
     def __init__(
-        self, workspace: EditorWorkspace, files: WatchedFiles, checkpoint: Checkpoint
+        self, workspace: EditorWorkspace, files: WatchedFiles, checkpoint: Checkpoint, runs: Runs
     ) -> None:
         super().__init__(workspace, jobs=1)
         self._files = files
+        self._runs = runs
         self._checkpoint = checkpoint
 
     def results(
@@ -73,4 +77,4 @@ class InterruptibleChecker(Checker):
         return found
 
     def runner(self, project: Project) -> InterruptibleRunner:
-        return InterruptibleRunner(project, self._checkpoint)
+        return InterruptibleRunner(project, self._checkpoint, self._runs)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msls.engine.checker import findings_of
 from msls.engine.fixing import fix_in_buffers
+from msls.engine.run import RunResult
 from msls.engine.vetting import vetted
 from msls.ide.baselines import Baselines
 from msls.ide.changes import carried_over, changed_span
@@ -29,6 +30,7 @@ from msls.text.language import Text
 
 if TYPE_CHECKING:
     from msls.engine.analysis import Analysis
+    from msls.ide.observing import Observed
 
 
 class Reach(Enum):
@@ -69,6 +71,8 @@ class Session:
         self.files = WatchedFiles()
         self.following = Following(self)
         self._is_trying = False
+        # Of each open file, what its last run showed.
+        self.observed: dict[Path, Observed] = {}
         self._command_line = command_line
         self.checkpoint = checkpoint
         self._complain = complain
@@ -103,7 +107,7 @@ class Session:
         for workspace in workspaces.values():
             workspace.read_baseline = self.baselines.read
         self._checkers = {
-            folder: InterruptibleChecker(workspace, self.files, self.checkpoint)
+            folder: InterruptibleChecker(workspace, self.files, self.checkpoint, self._run)
             for folder, workspace in workspaces.items()
         }
         first = next(iter(configuration.folders), None)
@@ -137,6 +141,8 @@ class Session:
         return project
 
     def set_buffer(self, path: Path, source: Source | None) -> None:
+        if source is None:
+            self.observed.pop(path, None)
         if self.files.set_buffer(path, source):
             self.refresh()
         else:
@@ -182,6 +188,16 @@ class Session:
             .runner(self.project_of(source.path))
             .analysis(source, focus, assumes_defaults)
         )
+
+    def _run(self, analysis: Analysis, source: Source) -> RunResult:
+        from msls.ide.observing import Observed
+
+        if self._is_trying or self.files.buffers.get(source.path) is not source:
+            return analysis.run()
+        observed = Observed(self.project_of(source.path), source)
+        result = observed.run(analysis)
+        self.observed[source.path] = observed
+        return result
 
     def check(self, path: Path, reach: Reach = Reach.ALL) -> Checked:
         project = self.project_of(path)

@@ -11,10 +11,10 @@ from msls.engine.analysis import Analysis
 from msls.engine.data_summary import columns_notation
 from msls.ide.annotations import Hint, Hover
 from msls.ide.bindings import reaching_binding
+from msls.ide.changes import changed_span
 from msls.ide.layer_table import alternatives
 from msls.ide.markdown import code_block
-from msls.ide.session import Session
-from msls.interpreter.facts.cells import CellCalled, CellReturned
+from msls.interpreter.facts.cells import CellCalled, CellReturned, LayerApplied
 from msls.interpreter.facts.data_sets import StepTaken
 from msls.interpreter.facts.python import ClassEvaluated, VariableAssigned
 from msls.interpreter.query import Query
@@ -28,7 +28,6 @@ from msls.values.notation import notation_of
 from msls.values.objects import Instance, derives_from
 from msls.values.signatures import signature_of
 
-_MAX_ENTRY_POINTS = 8
 _MAX_LISTED = 24
 _NAME = re.compile(r"(?<![\w.])\w+")
 
@@ -57,11 +56,8 @@ class _Place(NamedTuple):
 class FileShapes:
     """What the runs that reach one file have seen in it."""
 
-    def __init__(self, session: Session, source: Source) -> None:
+    def __init__(self, source: Source) -> None:
         self.source = source
-        self._project = session.project_of(source.path)
-        self.callers = self._project.index.entry_points_reaching(source.path)
-        self._read: list[Source] = []
         # The name and offset of each Cell class at the top of the file.
         self.cells: dict[str, int] = {}
         self._seen: dict[_Place, dict[_Basis, dict[str, None]]] = {}
@@ -71,27 +67,31 @@ class FileShapes:
     def has_places(self) -> bool:
         return bool(self._seen)
 
-    def still_holds(self, session: Session, source: Source) -> bool:
-        project = session.project_of(source.path)
-        return (
-            source is self.source
-            and project is self._project
-            and project.index.entry_points_reaching(source.path) == self.callers
-            and all(
-                getattr(session.files.source(old.path), "digest", None) == old.digest
-                for old in self._read
-            )
-        )
-
-    def note_what_was_read(self, query: Query) -> None:
-        self._read += [module.source for module in query.modules.values() if module.source.text]
+    def add(self, other: FileShapes) -> None:
+        """`other` may be of an earlier text. What it saw in the edited part is then left out."""
+        old, new = other.source.text, self.source.text
+        head, end = (len(new), len(new)) if old == new else changed_span(old, new)
+        shift = len(new) - len(old)
+        for was, by_basis in other._seen.items():
+            if was.end > head and was.start < end - shift:
+                continue
+            place = was if was.end <= head else _Place(was.start + shift, was.end + shift, was[2])
+            for basis, texts in by_basis.items():
+                self._seen.setdefault(place, {}).setdefault(basis, {}).update(texts)
+            if old == new and was in other._functions:
+                self._functions[place] = other._functions[was]
 
     def watch(self, analysis: Analysis) -> None:
+        """It does not change how the run goes, so the run's findings are as good as any."""
         analysis.watch(VariableAssigned, partial(self._assigned, analysis.query))
-        analysis.watch(CellCalled, partial(self._called, analysis.query))
-        analysis.watch(CellReturned, partial(self._returned, analysis.query))
+        analysis.overhear(CellCalled, partial(self._called, analysis.query))
+        analysis.overhear(CellReturned, partial(self._returned, analysis.query))
+        analysis.watch(LayerApplied, partial(self._returned, analysis.query))
         analysis.watch(StepTaken, partial(self._stepped, analysis.query))
         analysis.watch(ClassEvaluated, partial(self._defined, analysis.query))
+
+    def _holds(self, site: Site) -> bool:
+        return site.source is self.source or site.source.path == self.source.path
 
     def _record(
         self,
@@ -101,7 +101,7 @@ class FileShapes:
         function: tree.Node | None,
         is_assignment: bool = False,
     ) -> None:
-        if site.source.path == self.source.path:
+        if self._holds(site):
             place = _Place(site.node.start, site.node.end, is_assignment)
             basis = _Basis.ALONE if query.context.alone else _Basis.REAL_CALL
             self._seen.setdefault(place, {}).setdefault(basis, {})[text] = None
@@ -109,6 +109,8 @@ class FileShapes:
                 self._functions[place] = function
 
     def _assigned(self, query: Query, fact: VariableAssigned) -> None:
+        if not self._holds(fact.target):
+            return
         function = query.frame.function
         is_running = any(
             frame.function
@@ -132,16 +134,17 @@ class FileShapes:
 
     def _called(self, query: Query, fact: CellCalled) -> None:
         construct = signature_of(query.method_of(fact.cell, "construct"))
-        for position, parameter in enumerate(construct.parameters if construct else ()):
-            value = fact.call.get(position, parameter.name)
-            if construct is not None and value is not None:
+        if construct is None or not self._holds(construct.function.site):
+            return
+        for position, parameter in enumerate(construct.parameters):
+            if (value := fact.call.get(position, parameter.name)) is not None:
                 name = tree.Node(parameter.start, parameter.start + len(parameter.name))
                 function = construct.function
                 self._record(query, function.site.at(name), _text(value), function.node)
 
-    def _returned(self, query: Query, fact: CellReturned) -> None:
+    def _returned(self, query: Query, fact: CellReturned | LayerApplied) -> None:
         node = fact.call.site.node
-        if isinstance(node, tree.Call) and fact.call.sites:
+        if isinstance(node, tree.Call) and fact.call.sites and self._holds(fact.call.site):
             text = f"{', '.join(map(_text, fact.call.values))} → {_text(fact.output)}"
             self._record(query, fact.call.site.at(node.function), text, None)
 
@@ -229,21 +232,3 @@ def _says_less(text: str, other: str) -> bool:
         re.escape(text).replace(r"\?", ".+").replace("…,", "(?:.+,)?").replace(r"\[", r"\w*\[")
     )
     return re.fullmatch(pattern, other) is not None
-
-
-def shapes_in(session: Session, source: Source) -> FileShapes:
-    """From the file's own run, and from those of the scripts that reach it."""
-    shapes = FileShapes(session, source)
-    if not session.uses_mindspore(source.path):
-        return shapes
-    own = session.analysis_of(source)
-    shapes.watch(own)
-    own.run()
-    shapes.note_what_was_read(own.query)
-    for path in shapes.callers[:_MAX_ENTRY_POINTS] if shapes.has_places else ():
-        if path != source.path and (script := session.files.source(path)):
-            analysis = session.analysis_of(script)
-            shapes.watch(analysis)
-            analysis.run_script()
-            shapes.note_what_was_read(analysis.query)
-    return shapes

@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 from msls.engine.checker import Checker
 from msls.ide.editor_wording import for_editor
+from msls.ide.observing import observed_in
 from msls.ide.session import Session
-from msls.knowledge.api import CELL
 from msls.project.settings import Settings
 from msls.project.source import Source
 from msls.project.workspace import Workspace
 from msls.rules.finding import Finding
-from msls.values.objects import Class, derives_from
 from msls.verify.outcome import Outcome
 from msls.verify.wording import confirmed
 
@@ -42,14 +41,8 @@ def cell_classes(session: Session, source: Source) -> list[CellClass]:
     """Those at the top of the file, which can be named in `FILE::NAME`."""
     if "class" not in source.text or not session.uses_mindspore(source.path):
         return []
-    analysis = session.analysis_of(source)
-    analysis.run_script()
-    found = {
-        CellClass(each.name, each.node.name.start, each.node.start, each.node.end)
-        for each in analysis.query.definitions
-        if isinstance(each, Class) and each.parent is analysis.query.main
-        if derives_from(each.mro, CELL)
-    }
+    nodes = observed_in(session, source).cells
+    found = {CellClass(node.name.id, node.name.start, node.start, node.end) for node in nodes}
     return sorted(found, key=lambda cell: cell.start)
 
 

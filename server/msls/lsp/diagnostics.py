@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,9 +25,12 @@ from msls.text.language import UserError
 if TYPE_CHECKING:
     from msls.lsp.server import Server
 
-DEBOUNCE_SECONDS = 0.02
+# Enough to gather a burst of edits. A run is dropped at once when the next one comes.
+DEBOUNCE_SECONDS = 0.002
 # How long a file's own findings wait for those of the entry points that reach it.
 _PATIENCE_SECONDS = 0.1
+# Slow entry points are not started between one keystroke and the next.
+_REST_SECONDS = 0.25
 _PATIENCE_ON_OPENING_SECONDS = 1
 _LONG_FILE = range(20_000, MAX_FILE_BYTES)
 _SEVERITIES = {
@@ -55,6 +59,8 @@ class Diagnostics:
         self._waiting: list[asyncio.Future[None]] = []
         # The files that are not open, and have findings in the editor's list.
         self._listed: set[Path] = set()
+        # The open files whose entry points were too slow to wait for.
+        self._slow: set[Path] = set()
         self.listing = Listing(server)
         self.quiet = Quiet(server, self._release)
         # The open files that were checked entirely since the last change.
@@ -107,6 +113,7 @@ class Diagnostics:
 
     def closed(self, document: Document) -> None:
         self._shown.pop(document.uri, None)
+        self._slow.discard(document.path)
         self._unlist(document)
         self.clear(document.parts)
         self.quiet.end(document.path)
@@ -141,16 +148,21 @@ class Diagnostics:
         documents = list(self._server.documents)
         unfinished = [each for each in documents if not await self._check_quickly(each)]
         for document in unfinished:
-            own = await self._check(document.path, Reach.OWN)
+            own = await self._check(document.path, Reach.OWN, Priority.BACKGROUND)
             earlier = self._shown.get(document.uri)
             if own.is_partial and earlier and earlier.is_stopgap:
                 self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings))
-            checked = await self._check(document.path) if own.is_partial else own
+            checked = await self._check_with_scripts(document.path) if own.is_partial else own
             self._show(_Shown(document, checked, own.findings))
         for document in documents:
             shown = self._shown[document.uri]
             if await self.quiet.learn_cause(document.path, shown.checked):
                 self._show(shown)
+
+    async def _check_with_scripts(self, path: Path) -> Checked:
+        if path in self._slow:
+            await asyncio.sleep(_REST_SECONDS)
+        return await self._check(path)
 
     async def _check_quickly(self, document: Document) -> bool:
         """Show something for a new version soon. Says whether that was all."""
@@ -164,16 +176,21 @@ class Diagnostics:
         own = await self._check(document.path, Reach.OWN, Priority.URGENT)
         if earlier is None:
             await self.quiet.learn_cause(document.path, own)
-        checked, patience = own, _PATIENCE_SECONDS if earlier else _PATIENCE_ON_OPENING_SECONDS
-        try:
-            if own.is_partial:
-                checked = await asyncio.wait_for(self._check(document.path, Reach.NEAR), patience)
-        except asyncio.TimeoutError:
+        checked = await self._check_if_quick(document.path, earlier) if own.is_partial else own
+        if checked is None or (checked.is_partial and earlier):
             self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings))
             return False
-        shown = _meanwhile(document, own, earlier) if checked.is_partial and earlier else checked
-        self._show(_Shown(document, shown, own.findings))
+        self._show(_Shown(document, checked, own.findings))
         return not checked.is_partial
+
+    async def _check_if_quick(self, path: Path, earlier: _Shown | None) -> Checked | None:
+        """With the entry points, unless they are slow now or were so at an earlier keystroke."""
+        patience = _PATIENCE_SECONDS if earlier else _PATIENCE_ON_OPENING_SECONDS
+        if path not in self._slow:
+            with suppress(asyncio.TimeoutError):
+                return await asyncio.wait_for(self._check(path, Reach.NEAR), patience)
+        self._slow.add(path)
+        return None
 
     async def _recheck(self, earlier: _Shown, document: Document) -> Checked | None:
         """In a long file, the function that is being edited goes first."""

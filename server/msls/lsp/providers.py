@@ -52,6 +52,8 @@ class Providers:
         self.actions: list[Callable[[ActionRequest], Awaitable[Iterable[types.CodeAction]]]] = []
         # These follow all others in the editor's menu.
         self.last_actions = list(self.actions)
+        # Each is called when anything has changed that a run may depend on.
+        self.on_change: list[Callable[[], None]] = []
         # Each gives the findings to show, with its own added or marked. It runs on the event loop.
         self.revisers: list[Callable[[Document, list[Finding]], list[Finding]]] = []
 

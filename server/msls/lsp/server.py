@@ -135,6 +135,8 @@ class Server:
         self.providers.drop_stale()
         self.tell(work)
         self.diagnostics.schedule(is_edit)
+        for notice in self.providers.on_change:
+            notice()
 
     def tell(self, work: Callable[[Session], object]) -> None:
         """Like `analyse`, but in order with the client's messages, and with no answer."""

@@ -33,6 +33,14 @@ class CellReturned(Fact):
 
 
 @record
+class LayerApplied(Fact):
+    """In place of `CellReturned`, where a built-in layer is called by a short cut."""
+
+    call: Call
+    output: Value
+
+
+@record
 class ConstructCalledDirectly(Fact):
     cell: Instance
     site: Site

@@ -61,9 +61,11 @@ def _plain_member(api: Api, owner: str, name: str) -> str | None:
 def read_member(machine: MindSporeMachine, owner: str, name: str, site: Site) -> Value:
     if name == "__name__" and owner.startswith("mindspore.nn.") and machine.bases_of(owner):
         return Const(owner.rpartition(".")[2])
-    if not machine.process.patches.slots and ApiNamed not in machine.watched:
+    if not machine.process.patches.slots:
         canonical = _plain_member(machine.api, owner, name)
         if canonical is not None:
+            if ApiNamed in machine.watched:
+                machine.emit(ApiNamed(site, canonical))
             return External(canonical, site)
     value = _member(machine, owner, name)
     if not is_mindspore(owner):

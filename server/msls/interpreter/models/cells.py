@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from msls.interpreter.facts.cells import CellCalled, CellReturned
+from msls.interpreter.facts.cells import CellCalled, CellReturned, LayerApplied
 from msls.interpreter.facts.training import NetworkRun
 from msls.interpreter.models import adoption, backward, compilation, declared_inputs
 from msls.interpreter.models.barriers import follow_through_numpy
@@ -85,6 +85,8 @@ def call_built_in(machine: MindSporeMachine, instance: Instance, call: Call) -> 
         machine.budget.steps -= 4
         call = compilation.as_graph_inputs(machine, call.mapped(as_data))
         output = apply_builtin(machine, instance, call)
+        if LayerApplied in machine.watched:
+            machine.emit(LayerApplied(call, output))
     return follow_through_numpy(machine, name, call, output) if context.gradient else output
 
 

@@ -12,7 +12,6 @@ from msls.lsp.documents import Document
 from msls.lsp.server import Server
 
 if TYPE_CHECKING:
-    from msls.ide.api_hover import FileApis
     from msls.ide.completion import Choices
 
 
@@ -26,18 +25,14 @@ def register(server: Server) -> None:
 class _ApiHelp:
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._last: FileApis | None = None
 
     async def hovers(self, document: Document, offset: int) -> list[Hover]:
         language = self._server.diagnostics.language_of(document)
 
         def compute(session: Session) -> Hover | None:
-            from msls.ide.api_hover import FileApis
+            from msls.ide.observing import observed_in
 
-            known, project = self._last, session.project_of(document.path)
-            if not (known and known.source is document.source and known.project is project):
-                known = self._last = FileApis(session, document.source)
-            return known.hover(offset, language)
+            return observed_in(session, document.source).apis.hover(offset, language)
 
         hover = await self._server.analyse(compute)
         return [hover] if hover else []

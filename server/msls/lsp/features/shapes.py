@@ -7,19 +7,18 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from msls.engine.target import parse_input, target_in
-from msls.ide.annotations import Hint, Hover, Lens
+from msls.ide.annotations import Lens
 from msls.ide.session import Session
 from msls.lsp.documents import Document
 from msls.lsp.features._questions import Questions, Wish
+from msls.lsp.features._shape_hints import ShapeHints
 from msls.lsp.server import Server
 from msls.text.language import Text, UserError
 
 if TYPE_CHECKING:
-    from msls.ide.shape_hints import FileShapes
     from msls.ide.summary_page import SummaryPage
 
 _COMMAND = "msls.server.shapes"
-_REMEMBERED_FILES = 4
 _LENS = Text("Show shapes", "查看形状")
 _TITLE = Text("Shapes of {name}", "{name} 的形状")
 _BAD_REQUEST = Text(
@@ -29,47 +28,24 @@ _BAD_REQUEST = Text(
 
 
 def register(server: Server) -> None:
-    feature = _Shapes(server)
+    feature = ShapeHints(server)
     server.providers.hints.append(feature.hints)
     server.providers.hovers.append(feature.hovers)
-    server.providers.lenses.append(feature.lenses)
+    server.providers.lenses.append(partial(_lenses, server))
     server.command(_COMMAND, partial(_show_summary, server, Questions(server.client)))
 
 
-class _Shapes:
-    def __init__(self, server: Server) -> None:
-        self._server = server
-        self._known: dict[str, FileShapes] = {}
+async def _lenses(server: Server, document: Document) -> list[Lens]:
+    def cells(session: Session) -> dict[str, int]:
+        from msls.ide.observing import observed_in
 
-    async def _of(self, document: Document) -> FileShapes:
-        def compute(session: Session) -> FileShapes:
-            from msls.ide.shape_hints import shapes_in
+        return observed_in(session, document.source).shapes.cells
 
-            known = self._known.pop(document.uri, None)
-            if known is None or not known.still_holds(session, document.source):
-                known = shapes_in(session, document.source)
-            self._known = {
-                **dict(list(self._known.items())[-_REMEMBERED_FILES:]),
-                document.uri: known,
-            }
-            return known
-
-        return await self._server.analyse(compute)
-
-    async def hints(self, document: Document) -> list[Hint]:
-        return (await self._of(document)).hints(self._server.diagnostics.language_of(document))
-
-    async def hovers(self, document: Document, offset: int) -> list[Hover]:
-        language = self._server.diagnostics.language_of(document)
-        hover = (await self._of(document)).hover(offset, language)
-        return [hover] if hover else []
-
-    async def lenses(self, document: Document) -> list[Lens]:
-        title = _LENS.render(self._server.diagnostics.language_of(document))
-        return [
-            Lens(offset, title, _COMMAND, {"uri": document.uri, "name": name})
-            for name, offset in (await self._of(document)).cells.items()
-        ]
+    title = _LENS.render(server.diagnostics.language_of(document))
+    return [
+        Lens(offset, title, _COMMAND, {"uri": document.uri, "name": name})
+        for name, offset in (await server.analyse(cells)).items()
+    ]
 
 
 async def _show_summary(
