@@ -220,12 +220,12 @@ class _Trials:
         self, batch: Sequence[Offer], draft: _Draft, run: Path, after: list[Finding]
     ) -> list[Finding]:
         """The findings that were to go and have not, and the errors and warnings that are new."""
-        to_go = {offer.finding[:2]: offer.finding.severity for offer in batch}
+        to_go = {offer.finding[:2] for offer in batch}
         left = []
         for finding in after:
             earlier = draft.earlier_self(finding, self._before.get(run, ()))
             if earlier and earlier[:2] in to_go:
-                is_left = finding.severity >= min(to_go[earlier[:2]], Severity.WARNING)
+                is_left = finding.severity >= min(earlier.severity, Severity.WARNING)
             else:
                 is_left = _is_fault(finding) and (
                     not earlier or finding.severity > earlier.severity

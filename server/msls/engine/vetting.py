@@ -65,15 +65,25 @@ def _judges(
     runs: Mapping[Path, list[Path]],
     results: Mapping[Path, RunResult],
 ) -> tuple[Path, ...]:
-    """The run that gave the finding and, if the fix may change what works, others that use it."""
+    """A run that gives the finding and, if the fix may change what works, others that use it.
+
+    A file's own run comes first, and is the cheapest. Where the code raises, nothing worked.
+    """
     home = finding.span.path
-    witnesses = (run for run in runs[home] if finding in results[run].findings)
-    alike = (run for run in runs[home] for f in results[run].findings if f[:2] == finding[:2])
-    witness = next(witnesses, None) or next(alike, home)
+
+    def alike(run: Path) -> list[Finding]:
+        return [each for each in results[run].findings if each[:2] == finding[:2]]
+
+    same = (run for run in runs[home] for each in alike(run) if each.fixes == finding.fixes)
+    witness = next(same, None) or next(filter(alike, runs[home]), home)
     if fix.safe or not is_serious(finding):
         return (witness,)
-    others = dict.fromkeys((*runs[fix.path or home], *runs[home]))
-    users = (run for run in others if run != witness and _uses(results[run], home, fix))
+    users = (
+        run
+        for run in dict.fromkeys((*runs[fix.path or home], *runs[home]))
+        if run != witness and _uses(results[run], home, fix)
+        if not any(each.raises and each.fixes == finding.fixes for each in alike(run))
+    )
     return (witness, *islice(users, _MAX_OTHER_USERS))
 
 

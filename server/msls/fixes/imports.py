@@ -7,11 +7,13 @@ from typing import NamedTuple
 from msls.fixes.fix import Change, MaybeChange, insert
 from msls.fixes.statements import add_after, scope_at
 from msls.knowledge.api import Api, is_mindspore
+from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.project.source import Source
 from msls.syntax import tree
 from msls.text.lines import newline_at
 from msls.values.base import Site
 
+_DTYPES = "mindspore.common.dtype"
 _IMPORTS = (tree.Import, tree.ImportFrom)
 
 
@@ -32,6 +34,8 @@ def spell(api: Api, use: Site, canonical: str) -> Spelling:
     for length in range(len(parts), 0, -1):
         if (name := bound.get(".".join(parts[:length]))) is not None:
             return Spelling(".".join([name, *parts[length:]]), Change(source, ()))
+    if canonical in DTYPE_NAMES and (name := bound.get(api.canonical(_DTYPES))):
+        return Spelling(f"{name}.{parts[-1]}", Change(source, ()))
     name_is_taken = is_taken(source, parts[1])
     line = "import mindspore" if name_is_taken else f"from mindspore import {parts[1]}"
     return Spelling(

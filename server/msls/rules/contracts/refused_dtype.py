@@ -72,7 +72,8 @@ def check(fact: ContractBroken, report: Report) -> None:
 
 def _to_accepted(fact: ContractBroken, report: Report) -> list[Fix]:
     """The usual dtype of its own family, or else of the other."""
-    usual = ("float32", "int32", "int64") if fact.trait in FLOATS else ("int32", "int64", "float32")
+    floats, ints = ("float32", "float64", "float16"), ("int32", "int64")
+    usual = floats + ints if fact.trait in FLOATS else ints + floats
     dtype = next((each for each in usual if each in fact.clause.accepted), None)
     site = fact.given[fact.clause.slot].site
     if fact.clause.sort == "dtype":
