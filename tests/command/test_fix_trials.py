@@ -156,6 +156,29 @@ def test_a_shared_network_is_not_edited_to_suit_an_export(tmp_path, wrong, right
     assert fixed(tmp_path, files(wrong)) == (files(right), [])
 
 
+def test_a_weight_is_not_cast_to_suit_an_input(tmp_path):
+    network = """
+        class Net(nn.Cell):
+            def __init__(self):
+                super().__init__()
+                self.weight = ms.Parameter(Tensor(np.ones((3, 2), np.float32)))
+
+            def construct(self, x):
+                return ops.matmul(x, self.weight)
+    """
+
+    def files(given):
+        demonstration = f"from net import Net\nprint(Net()(Tensor({given})))\n"
+        return {"net.py": script(network), "demo.py": script(demonstration)}
+
+    right = files("np.ones((1, 3)), dtype=ms.float32")
+    assert fixed(tmp_path, files("np.ones((1, 3))")) == (right, [])
+
+
+def test_a_slip_in_an_inherited_method_is_mended(tmp_path):
+    assert fixes_of(tmp_path, "nn.Dense(1, 1).set_trian()") == [("MS702", "write `set_train`?")]
+
+
 def test_both_ends_are_offered_unless_the_input_is_that_of_a_demonstration(tmp_path):
     call = "print(Net()(ops.ones((1, 32, 32, 3))))\n"
     move = "move the axis of size 3 into place"
@@ -185,6 +208,7 @@ def test_a_name_that_means_something_else_is_no_guess(tmp_path, text, release):
     set_value:get_value argmin:argmax unsqueeze:squeeze ifft2:fft2 encoder:decoder in_dim:out_dim
     MinPool2d:MaxPool2d upsample_mode:downsample_mode on_train_end:on_eval_end to_tensor:tensor
     image_h:image_w logical_or:logical_xor deconv1:conv1 is_not_empty:is_empty
+    LPPool3d:LPPool2d load_state_dict:state_dict
     """.split(),
 )
 def test_opposites(pair):

@@ -40,6 +40,8 @@ class Checker:
         self.workspace = workspace
         self._jobs = jobs or pool.default_jobs()
         self._recent: OrderedDict[str, RunResult] = OrderedDict()
+        # All runs of the latest check stay, as its fixes are tried against them.
+        self._room = _REMEMBERED_RUNS
 
     def check(
         self, paths: Iterable[Path], progress: Progress | None = None, alone: bool = False
@@ -52,6 +54,7 @@ class Checker:
         for path in paths:
             projects.setdefault(self.workspace.project_of(path), []).append(path)
         found: dict[Path, list[Finding]] = {}
+        self._room = _REMEMBERED_RUNS
         for project, members in projects.items():
             found.update(self._check_project(project, members, progress, alone))
         return found
@@ -67,9 +70,9 @@ class Checker:
         self, project: Project, paths: Sequence[Path], progress: Progress | None, alone: bool
     ) -> dict[Path, list[Finding]]:
         runs = {path: runs_for(project, path, alone) for path in paths}
-        results = self.results(
-            project, sorted({run for each in runs.values() for run in each}), progress
-        )
+        needed = sorted({run for each in runs.values() for run in each})
+        self._room += len(needed)
+        results = self.results(project, needed, progress)
         by_file = {run: _by_file(result) for run, result in results.items()}
         found = {}
         for path in paths:
@@ -120,7 +123,7 @@ class Checker:
     def _remember(self, key: str, result: RunResult) -> None:
         self._recent[key] = result
         self._recent.move_to_end(key)
-        if len(self._recent) > _REMEMBERED_RUNS:
+        while len(self._recent) > self._room:
             self._recent.popitem(last=False)
 
 

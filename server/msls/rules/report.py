@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Optional
 from weakref import WeakKeyDictionary
 
-from msls.fixes.fix import Fix
+from msls.fixes.fix import Change, Fix
 from msls.fixes.imports import Spelling, spell
 from msls.interpreter.facts.context import Context, Trigger
 from msls.interpreter.query import Query
@@ -68,12 +68,15 @@ def span_of(site: Site) -> Span:
 
 def offered(fixes: Iterable[Fix | None], home: Path) -> tuple[OfferedFix, ...]:
     """For a finding in `home`. Others may rely on another file, so no fix of one is safe."""
-    changes = ((fix, fix.change) for fix in fixes if fix and fix.change and fix.change.steps)
+    changes: dict[Change, Fix] = {}
+    for fix in fixes:
+        if fix and fix.change and fix.change.steps:
+            changes.setdefault(fix.change, fix)
     return tuple(
         OfferedFix(fix.title, fix.safe, steps)
         if source.path == home
         else OfferedFix(fix.title, False, steps, source.path)
-        for fix, (source, steps) in changes
+        for (source, steps), fix in changes.items()
     )
 
 

@@ -17,7 +17,7 @@ _CONTRARIES = [
     encod decod, enable disable, import export, start stop, start end, begin end, open close,
     enter exit, first last, before after, pre post, prev next, forward backward, up down,
     upper lower, tril triu, left right, top bottom, high low, row col, height width, h w, x y z,
-    horizontal vertical, ceil floor, less greater, lt gt le ge eq ne, and or xor, any all,
+    horizontal vertical, ceil floor, less greater, lt gt le ge eq ne, and or xor not, any all,
     sin cos tan, add sub mul div, inc dec, push pop, insert remove, to from, src dst tgt,
     source target, real fake imag, pos neg, true false, on off, with without, keep drop,
     split join, inner outer, old new, g d, q k v, send recv, scatter gather, include exclude,
@@ -28,7 +28,8 @@ _CONTRARIES = [
 # These turn a word into its inverse, as in `unsqueeze` and `deconv`.
 _INVERTING = ("un", "non", "no", "not", "de", "dis", "in", "inv", "inverse", "arc", "anti")
 # A name that has one of these does something else than the same name without.
-_DECISIVE = frozenset(("not", "no", "non", "inv", "inverse", "to", "from", "is", "set", "reverse"))
+_DECISIVE = frozenset("not no non inv inverse reverse to from is set load save pre post".split())
+_RANK = re.compile(r"(\d)d")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
@@ -51,6 +52,11 @@ def is_opposite(one: str, other: str) -> bool:
     words, others = ([word.lower() for word in _WORD.findall(name)] for name in (one, other))
     if "".join(words) == "".join(others):
         return False
+    if (
+        all(ranks := [_RANK.findall(name.lower()) for name in (one, other)])
+        and ranks[0] != ranks[1]
+    ):
+        return True
     own, theirs = set(words) - set(others), set(others) - set(words)
     if not (own and theirs):
         return not _DECISIVE.isdisjoint(own | theirs)

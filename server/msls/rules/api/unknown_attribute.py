@@ -25,7 +25,7 @@ from msls.fixes.fix import Fix, combine, replace, surround
 from msls.fixes.statements import call_of
 from msls.interpreter.facts.api import MemberMissing
 from msls.knowledge.api import lacks_attribute
-from msls.knowledge.api.symbols import CELL, TENSOR
+from msls.knowledge.api.symbols import CELL, PARAMETER, TENSOR
 from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.knowledge.renames import CELL_METHODS, NEEDLESS_METHODS, TENSOR_METHODS
 from msls.knowledge.slips import LAYER_ATTRIBUTES
@@ -124,7 +124,12 @@ def check(fact: MemberMissing, report: Report) -> None:
 
 def _is_method(owner: str, name: str, report: Report) -> bool:
     """As opposed to a field or a property, which is no guess for what is called."""
-    return report.query.api.symbol(f"{owner}.{name}") is not None
+    table = report.query.api.witnesses[0]
+    if owner == PARAMETER and name not in (table.attributes_of(TENSOR) or ()):
+        # The tables do not tell a Parameter's own methods from its fields.
+        return True
+    holders = (owner, *getattr(table.symbol(owner), "bases", ()), TENSOR, CELL)
+    return any(table.symbol(f"{holder}.{name}") for holder in holders)
 
 
 def _is_built_in(cell: Instance) -> bool:

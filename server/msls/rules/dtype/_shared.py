@@ -17,9 +17,11 @@ from msls.knowledge.tensor_behaviours import MATMUL_OF_TWO_RANKS_AND_DTYPES
 from msls.knowledge.traits import Flow, Kind, traits_of
 from msls.operators.facts import (
     DTypeRefused,
+    Use,
 )
+from msls.operators.registry import Operation
 from msls.rules.common.casts import CAST, cast, dtype_name
-from msls.rules.common.inputs import at_either_end, operand_of
+from msls.rules.common.inputs import at_either_end, entrance_of, operand_of
 from msls.rules.common.operations import on_cpu, refuse
 from msls.rules.common.pipelines import cast_in_pipeline
 from msls.rules.finding import Severity
@@ -27,11 +29,12 @@ from msls.rules.report import Note, Report
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
-from msls.values.objects import Instance
+from msls.values.objects import Instance, items_of
 from msls.values.plain import as_str
 from msls.values.tensors import Role, Tensor
 
 _MAX_STEPS = 64
+_USUAL = "float32"
 _MIXED_PRECISION = "mixed precision"
 
 _ARISES = Text("it is {dtype} from here on", "它从此处起是 {dtype}")
@@ -97,21 +100,29 @@ def _history(tensor: Tensor) -> list[Note]:
 
 
 def _fixes(report: Report, fact: DTypeRefused) -> list[Fix | None]:
-    fixes: list[Fix | None] = [cast_in_pipeline(report, fact.tensor, fact.needed)]
-    made = next(
-        (
-            t.derivation
-            for t in _lineage(fact.tensor)
-            if t.derivation and t.derivation.operator == TENSOR
-        ),
-        None,
-    )
-    title = _MAKE.format(dtype=fact.needed)
-    fixes.append(made and Fix(title, _made_as(report, made.site, fact.needed), reaches_out=True))
+    """Of two operands either may be wrong: sooner the one that is not float32."""
+    op, own = fact.op, _casts(report, fact.op, fact.tensor, fact.needed)
+    given = (item for value in op.call.values for item in items_of(value) or (value,))
+    other = next((t for t in given if isinstance(t, Tensor) and t.dtype == fact.needed), None)
+    if fact.use not in (Use.FACTOR, Use.PART) or other is None or fact.needed == _USUAL:
+        return own
+    theirs = _casts(report, op, other, fact.tensor.dtype or _USUAL)
+    if fact.tensor.dtype != _USUAL:
+        return own + theirs
+    entrance = entrance_of(report, _lineage(other))
+    return theirs if entrance and entrance.is_shared else theirs + own
 
-    title, edit = CAST.format(dtype=fact.needed), partial(cast, report, dtype=fact.needed)
-    line = _lineage(fact.tensor)
-    return [*fixes, *at_either_end(report, operand_of(report, fact.op, line), line, title, edit)]
+
+def _casts(report: Report, op: Operation, tensor: Tensor, dtype: str) -> list[Fix | None]:
+    line = _lineage(tensor)
+    made = next((s for t in line if (s := t.derivation) and s.operator == TENSOR), None)
+    change = made and _made_as(report, made.site, dtype)
+    edit = partial(cast, report, dtype=dtype)
+    return [
+        cast_in_pipeline(report, tensor, dtype),
+        Fix(_MAKE.format(dtype=dtype), change, reaches_out=True),
+        *at_either_end(report, operand_of(report, op, line), line, CAST.format(dtype=dtype), edit),
+    ]
 
 
 def _made_as(report: Report, call: Site, dtype: str) -> MaybeChange:

@@ -13,8 +13,8 @@ Good:
     basis = ms.Parameter(Tensor(np.eye(3), ms.float32))
     print(ops.matmul(ops.ones((4, 3)), basis))
 
-Fix: Gives the tensor the dtype where it is made, or casts it here. Both are unsafe, as a cast may
-lose digits.
+Fix: Gives either tensor the other's dtype, where it is made or by a cast; first the one that is not
+float32. All are unsafe, as a cast may lose digits.
 """
 
 from __future__ import annotations
@@ -40,7 +40,8 @@ RULE = Rule(
 
 算术运算会提升操作数的类型，但这些算子不会。未指定时，由 NumPy 数组创建的 Parameter 是 float64。
 
-Fix: 在创建张量的位置指定 dtype，或在此处转换。转换可能损失精度，因此都是不安全的修复。
+Fix: 让其中一个张量改用另一个的 dtype：在创建处指定，或加以转换；优先改不是 float32 的一方。
+转换可能损失精度，因此都是不安全的修复。
 """,
 )
 

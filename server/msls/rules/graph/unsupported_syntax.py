@@ -248,6 +248,8 @@ def _hoist(site: Site, node: tree.Walrus) -> Fix | None:
         return None
     path = enclosing(site)
     holders = path[path.index(statement.node) + 1 :]
+    if holders[0] in getattr(statement.node, "targets", ()):
+        return None
     for outer, inner in zip(holders, holders[1:]):
         always = {tree.Boolean: 1, tree.Compare: 2}.get(type(outer), 0)
         if not isinstance(outer, _EAGER) and inner not in list(tree.children(outer))[:always]:
@@ -266,7 +268,10 @@ def _hoist(site: Site, node: tree.Walrus) -> Fix | None:
     line = site.text.replace(":=", "=", 1)
     at = line_start(text, statement.node.start)
     added = insert(site.source, at, text[at : statement.node.start] + line + newline_at(text, at))
-    return Fix(HOIST, combine(added, replace(site.at(tree.Node(start, end)), spaced)), safe=True)
+    # A call that is moved ahead may change what was read before it.
+    has_call = any(isinstance(each, tree.Call) for each in tree.walk(node))
+    is_safe = not has_call or not any(each.end <= node.start for each in tree.walk(holders[0]))
+    return Fix(HOIST, combine(added, replace(site.at(tree.Node(start, end)), spaced)), is_safe)
 
 
 def _without_handlers(site: Site, node: tree.Try) -> Fix | None:
