@@ -1,19 +1,20 @@
 """How many of the upgrade errors in a tree of old projects `--fix` removes.
 
-    python scripts/scoring/score_upgrade.py MODELS JOURNAL [--again EARLIER_JOURNAL]
+    python scripts/scoring/score_upgrade.py MODELS JOURNAL [--narrow] [--every N]
 
 Each folder three levels down is a project, and is fixed in a copy. Only safe fixes are applied,
 and an error that a fix brings to light counts as one that is left. The journal has a line for each
-project, so a run resumes. `--again` keeps to the files that had an upgrade error in an earlier one.
+project, so a run resumes. `--narrow` checks only the files that name a changed API, and leaves out
+the other scripts of their projects, which takes a fraction of the time.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
+import re
 import shutil
 import tempfile
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -34,16 +35,38 @@ WITHOUT_SUBSTITUTE = (
     "`set_param_ps`",
 )
 
+_CHANGED = re.compile(
+    rb"ResizeBilinear\b|\b(c|py)_transforms\b|\bms_(function|class)\b|profiler\.profiling"
+    rb"|vocab_cache_size=|GraphData\(|parallel\._transformer|check_dense_input_shape"
+    rb"|\.set_(param_ps|auto_parallel)\(|(?<!np)\.(repeat|prod|logsumexp)\(.*(axis|keep_?dims)="
+    rb"|\.item\(\w|(?<!np)\.(max|min)\(-?\d[,)]"
+)
 _DEPTH = 3
 _READ = (".py", ".yaml", ".yml", ".ipynb")
 
 
 def projects_in(corpus: Path) -> dict[Path, list[Path]]:
     found: dict[Path, list[Path]] = {}
-    for path in sorted(each for each in corpus.rglob("*") if each.suffix in _READ):
+    for path in sorted(
+        each for each in corpus.rglob("*") if each.suffix in _READ and each.is_file()
+    ):
         folders = path.relative_to(corpus).parent.parts
         found.setdefault(Path(*folders[:_DEPTH]), []).append(path)
     return found
+
+
+def names_a_changed_api(path: Path) -> bool:
+    text = path.read_bytes() if path.suffix == ".py" else b""
+    borrows_cast = b"self.cast(" in text and not re.search(rb"self\.cast *=", text)
+    return b"mindspore" in text and bool(borrows_cast or _CHANGED.search(text))
+
+
+def is_script(path: Path, project: Path) -> bool:
+    return path.suffix == ".ipynb" or (
+        path.suffix == ".py"
+        and (path.parent == project or b"__main__" in path.read_bytes())
+        and "config" not in path.name
+    )
 
 
 def is_error(finding: Finding) -> bool:
@@ -77,8 +100,7 @@ def score(root: Path, only: list[str] | None) -> dict[str, Any]:
     fixed, left = fix_in_buffers(checker, faulty, unsafe=False, is_wanted=is_error)
     for each in fixed.values():
         write_fixed(each)
-    codes = Counter(each.code for findings in anyhow.values() for each in findings)
-    return {"before": before, "after": listed(left), "findings": codes}
+    return {"before": before, "after": listed(left), "files": len(paths)}
 
 
 def read_journal(path: Path) -> dict[str, dict[str, Any]]:
@@ -104,21 +126,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("journal", type=Path)
-    parser.add_argument("--again", type=Path, metavar="EARLIER_JOURNAL")
+    parser.add_argument("--narrow", action="store_true")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take each Nth project")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the fixed projects")
     options = parser.parse_args()
     collect_garbage_rarely()
     done = read_journal(options.journal)
-    earlier = options.again and read_journal(options.again)
-    for project, files in projects_in(options.corpus).items():
-        name = project.as_posix()
-        only = earlier and sorted({error[0] for error in earlier.get(name, {}).get("before", ())})
+    for project, files in list(projects_in(options.corpus).items())[:: options.every]:
+        name, home, only = project.as_posix(), options.corpus / project, None
+        if options.narrow:
+            wanted = list(filter(names_a_changed_api, files))
+            only = [file.relative_to(home).as_posix() for file in wanted]
+            files = [file for file in files if file in wanted or not is_script(file, home)]
         if name in done or only == []:
             continue
         with tempfile.TemporaryDirectory() as scratch:
             root = Path(scratch).resolve() / "project"
-            for file in filter(Path.is_file, files):
-                copy = root / file.relative_to(options.corpus / project)
+            for file in files:
+                copy = root / file.relative_to(home)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, copy)
             (root / "msls.toml").touch()

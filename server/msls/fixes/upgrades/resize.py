@@ -107,10 +107,12 @@ class _Rewrite:
         """With all that is assigned to the same holder, and all of its calls."""
         wiring = self._wiring
         made = wiring.call_of(use)
-        reads = made and wiring.destinations(made)
-        if made is None or not reads:
+        if made is None:
             return None
         holder = wiring.holder_of(made)
+        reads = wiring.reads(holder) if holder else [made]
+        if not reads:
+            return None
         values = [each.value for each in wiring.writes(holder)] if holder else [made]
         makers = [v for v in values if isinstance(v, tree.Call) and self._names_it(v.function)]
         calls = list(filter(None, map(wiring.call_of, reads)))

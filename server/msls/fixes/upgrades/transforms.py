@@ -12,15 +12,15 @@ from typing import NamedTuple
 from msls.fixes.arguments import append_argument
 from msls.fixes.fix import MaybeChange, combine, insert, replace, surround, transform
 from msls.fixes.imports import is_taken
+from msls.fixes.statements import starts_its_line
 from msls.fixes.upgrades.importing import from_module, with_targets
 from msls.fixes.upgrades.wiring import Wiring, arguments_by_name
 from msls.knowledge import upgrades
-from msls.knowledge.upgrades import OLD_TRANSFORM_MODULES, VISION
+from msls.knowledge.upgrades import OLD_TRANSFORM_MODULES, TRANSFORMS, VISION
 from msls.project.source import Source
 from msls.syntax import tree
+from msls.text.lines import indentation_at, newline_at
 from msls.values.base import Site
-
-_SEQUENCES = ("list", "tuple")
 
 
 class Outcome(NamedTuple):
@@ -112,8 +112,10 @@ class _Rewrite:
                 yield with_targets(self._at(node), dict.fromkeys(modules, node.module))
 
     def _imported_classes(self, statement: tree.ImportFrom) -> Iterator[MaybeChange]:
-        is_lent = self._wiring.is_exported and statement.module.endswith(".py_transforms")
+        may_lend = self._wiring.is_exported and statement.module.endswith(".py_transforms")
         for alias in statement.aliases:
+            # The calls in other files cannot be rewritten from here.
+            is_lent = may_lend and not self._source.index.references(alias.rename or alias.name)
             is_plain = alias.name not in (*upgrades.WITHOUT_EQUAL, *upgrades.BASE_CLASSES, "*")
             if is_lent or not is_plain:
                 raise _ObstacleError(alias)
@@ -127,7 +129,7 @@ class _Rewrite:
         if isinstance(node, tree.Attribute):
             package = node.value.value if isinstance(node.value, tree.Attribute) else node.value
             return f"{self._at(package).text}.{name}"
-        statement = wiring.writes(node)[-1].by
+        statement = self._import_of(old)
         bindings = wiring.scope_of[statement].bindings.get(name, ())
         modules = (each.by.module for each in bindings if isinstance(each.by, tree.ImportFrom))
         if not any(module.startswith(old.package) for module in modules):
@@ -202,27 +204,34 @@ class _Rewrite:
         items = display.items if isinstance(display, tree.Display) else ()
         return next((first for first, second in zip(items, items[1:]) if second is place), None)
 
-    def _places(self, call: tree.Call) -> list[tree.Node]:
+    def _places(self, call: tree.Call) -> list[tree.Node] | None:
         """Where a transform is used, less the lists of choosers, which are settled as a whole."""
         places = self._wiring.destinations(call)
         if places is None:
-            raise _ObstacleError(call)
+            return None
         owners = map(self._owner_of, places)
         return [p for p, owner in zip(places, owners) if not (owner and _chooses(owner))]
 
-    def _put_before(self, place: tree.Node, text: str) -> Iterator[MaybeChange]:
-        wiring = self._wiring
-        parent = wiring.parent(place)
-        call = wiring.parent(parent) if isinstance(parent, tree.Argument) else None
+    def _method_given(self, place: tree.Node) -> tree.Attribute | None:
+        """The method that `place` is an argument of."""
+        parent = self._wiring.parent(place)
+        call = self._wiring.parent(parent) if isinstance(parent, tree.Argument) else None
         method = call.function if isinstance(call, tree.Call) else None
-        if isinstance(parent, tree.Display) and parent.kind in _SEQUENCES:
-            yield insert(self._source, place.start, f"{text}, ")
-        elif isinstance(method, tree.Attribute) and method.name in ("append", "map"):
-            yield surround(self._at(place), f"[{text}, ", "]")
-            if method.name == "append":
-                yield replace(self._at(tree.Node(method.end - len("append"), method.end)), "extend")
-        else:
+        return method if isinstance(method, tree.Attribute) else None
+
+    def _is_in_a_list(self, place: tree.Node) -> bool:
+        parent, method = self._wiring.parent(place), self._method_given(place)
+        is_item = isinstance(parent, tree.Display) and parent.kind == "list"
+        return is_item or (method is not None and method.name == "append")
+
+    def _put_before(self, place: tree.Node, text: str) -> Iterator[MaybeChange]:
+        if not self._is_in_a_list(place):
             raise _ObstacleError(place)
+        if method := self._method_given(place):
+            yield surround(self._at(place), f"[{text}, ", "]")
+            yield replace(self._at(tree.Node(method.end - len("append"), method.end)), "extend")
+        else:
+            yield insert(self._source, place.start, f"{text}, ")
 
     def _gives_pil(self, item: tree.Node | None) -> bool:
         old = item and self._made(item)
@@ -231,30 +240,50 @@ class _Rewrite:
 
     def _kept_on_pil(self, old: _Old, call: tree.Call) -> Iterator[MaybeChange]:
         """The old class took only PIL pictures, which `ToPIL` passes on as they are."""
-        places = [each for each in self._places(call) if not self._wiring.call_of(each)]
-        if _chooses(old):
-            items = self._items_of(call)
-            is_on_pil = items is not None and all(map(self._gives_pil, items))
-            if not is_on_pil and not self._starts_with_pil(call):
-                raise _ObstacleError(call)
-        for place in places:
-            if not self._gives_pil(self._before(place)):
-                yield from self._put_before(place, f"{self._to_pil(old)}()")
+        items = self._items_of(call) if _chooses(old) else ()
+        if others := [item for item in items or () if not self._gives_pil(item)]:
+            for item in others:
+                yield from self._in_python(old, item)
+            return
+        places = self._places(call)
+        later = [each for each in places or () if not self._wiring.call_of(each)]
+        later = [each for each in later if not self._gives_pil(self._before(each))]
+        if items is None:
+            raise _ObstacleError(call)
+        if places is None or not all(map(self._is_in_a_list, later)):
+            yield from self._in_python(old, call)
+            return
+        for place in later:
+            yield from self._put_before(place, f"{self._to_pil(old)}()")
 
-    def _starts_with_pil(self, chooser: tree.Call) -> bool:
-        """Whether it is only called, by itself or through a Compose that is only called."""
-        wiring = self._wiring
-        for place in wiring.destinations(chooser) or ():
-            owner = self._owner_of(place)
-            outer = owner and wiring.call_of(owner.node)
-            is_called = wiring.call_of(place) or (outer and self._starts_with_pil(outer))
-            if not is_called:
-                return False
-        return bool(wiring.destinations(chooser))
+    def _in_python(self, old: _Old, step: tree.Node) -> Iterator[MaybeChange]:
+        """`RandomOrder` of one step is that step, called from Python wherever it stands."""
+        if (known := self._of_package(TRANSFORMS, old)) is not None:
+            name = self._sibling(known, "RandomOrder")
+        else:
+            name, statement = "RandomOrder", self._import_of(old)
+            if is_taken(self._source, name) or not starts_its_line(self._at(statement)):
+                raise _ObstacleError(step)
+            text, start = self._source.text, statement.start
+            line_break = newline_at(text, start) + indentation_at(text, start)
+            yield insert(self._source, start, f"from {TRANSFORMS} import {name}{line_break}")
+        yield surround(self._at(step), f"{name}([", "])")
+
+    def _of_package(self, package: str, near: _Old) -> _Old | None:
+        """A name from that package whose import is in force at `near`."""
+        scope_of = self._wiring.scope_of
+        visible = (self._source.index.top, scope_of[self._import_of(near)])
+        candidates = (each for each in (near, *self._old.values()) if each.package == package)
+        return next((c for c in candidates if scope_of[self._import_of(c)] in visible), None)
+
+    def _import_of(self, old: _Old) -> tree.Node:
+        root = old.node
+        while isinstance(root, tree.Attribute):
+            root = root.value
+        return self._wiring.writes(root)[-1].by
 
     def _to_pil(self, old: _Old) -> str:
-        same_package = (each for each in (old, *self._old.values()) if each.package == VISION)
-        if (known := next(same_package, None)) is None:
+        if (known := self._of_package(VISION, old)) is None:
             raise _ObstacleError(old.node)
         return self._sibling(known, "ToPIL")
 
@@ -265,10 +294,12 @@ class _Rewrite:
             (made := self._made(item)) is None or made.package == VISION
             for item in self._items_of(call) or (call,)
         )
-        vision = next((each for each in (old, *self._old.values()) if each.package == VISION), None)
+        vision = self._of_package(VISION, old)
         if vision is None or not is_for_pictures:
             return
-        for place in self._places(call):
+        if (places := self._places(call)) is None and self._makes_pil:
+            raise _ObstacleError(call)
+        for place in places or ():
             if applied := wiring.call_of(place):
                 if len(applied.arguments) == 1 and not self._is_array(applied.arguments[0].value):
                     to_numpy = self._sibling(vision, "ToNumpy")
@@ -296,10 +327,7 @@ class _Rewrite:
         return not (is_first or self._is_only_mapped(place))
 
     def _kept_in_python(self, old: _Old, call: tree.Call) -> Iterator[MaybeChange]:
-        """When it was called, the old Compose gave a tuple. The new one needs a step in Python.
-
-        `RandomOrder` of one step is that step, in Python.
-        """
+        """When it was called, the old Compose gave a tuple. The new one needs a step in Python."""
         items = self._items_of(call)
         made = [self._made(item) for item in items or ()]
         if self._is_only_mapped(call) or any(
@@ -312,7 +340,7 @@ class _Rewrite:
         step = next((item for item, each in zip(items or (), made) if each), None)
         if step is None:
             raise _ObstacleError(call)
-        yield surround(self._at(step), f"{self._sibling(old, 'RandomOrder')}([", "])")
+        yield from self._in_python(old, step)
 
     def _is_only_mapped(self, value: tree.Node) -> bool:
         wiring = self._wiring
@@ -321,9 +349,8 @@ class _Rewrite:
             parent = wiring.parent(place)
             if isinstance(parent, tree.Display):
                 return self._is_only_mapped(parent)
-            call = wiring.parent(parent) if isinstance(parent, tree.Argument) else None
-            method = call.function if isinstance(call, tree.Call) else None
-            return isinstance(method, tree.Attribute) and method.name == "map"
+            method = self._method_given(place)
+            return method is not None and method.name == "map"
 
         places = wiring.destinations(value)
         return places is not None and all(map(is_mapped, places))

@@ -97,10 +97,16 @@ class Wiring:
         if not isinstance(holder, tree.Attribute) or not self._is_on_self(holder):
             return None
         reads = [each for each in index.attribute_reads(holder.name) if not self.meaning(each)]
-        if not all(self._is_on_self(each) and self.writes(each) for each in reads):
+        if not all(self._is_own(each) for each in reads):
             return None
         owner = self._class_around(holder)
         return [each for each in reads if self._class_around(each) is owner]
+
+    def _is_own(self, read: tree.Attribute) -> bool:
+        """Whether the class in which it is read gives it its value."""
+        owner = self._class_around(read)
+        is_defined = owner is not None and read.name in owner.bindings
+        return self._is_on_self(read) and (is_defined or bool(self.writes(read)))
 
     def holder_of(self, value: tree.Node) -> tree.Expr | None:
         """The one variable or attribute that `value` is assigned to."""
@@ -113,7 +119,17 @@ class Wiring:
     def destinations(self, value: tree.Node) -> list[tree.Node] | None:
         """Where the value is used: in place, or through its holder. None if that is not known."""
         holder = self.holder_of(value)
-        return [value] if holder is None else self.reads(holder)
+        if holder is None:
+            return [value]
+        reads, scope = self.reads(holder), self.scope_of[value]
+        is_in_loop = any(isinstance(n, (tree.For, tree.While)) for n in scope.ancestors(value))
+        if reads is None or is_in_loop or len(self.writes(holder)) == 1:
+            return reads
+        # What the same function has read before was another value, as in `x = Compose(x)`.
+        is_local = isinstance(holder, tree.Name)
+        return [
+            r for r in reads if not (is_local and self.scope_of[r] is scope and r.start < value.end)
+        ]
 
     def origin(self, node: tree.Node) -> tree.Node:
         """The value of a holder that is assigned once, or else `node`."""

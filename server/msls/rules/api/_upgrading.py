@@ -9,7 +9,7 @@ from msls.fixes.fix import Fix, combine, replace
 from msls.fixes.statements import enclosing
 from msls.fixes.upgrades import resize, transforms
 from msls.fixes.upgrades.importing import with_targets
-from msls.interpreter.facts.api import BuiltinCalled, NameMissing
+from msls.interpreter.facts.api import BuiltinCalled, MemberMissing, NameMissing
 from msls.knowledge import upgrades
 from msls.knowledge.api import Api
 from msls.knowledge.api.tables import shipped
@@ -21,6 +21,7 @@ from msls.rules.wording import WRITE, short_name
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
+from msls.values.objects import Instance
 
 RESIZE = Text(
     "use `ops.ResizeBilinearV2()(x, size)`; `ops.interpolate` samples at other places",
@@ -98,6 +99,18 @@ def _of_moved_module(api: Api, site: Site, statement: tree.ImportFrom) -> Upgrad
     is_proved = all(is_proved for _, is_proved in found.values())
     fix = Fix(WRITE.format(text=names), with_targets(site, targets), is_proved)
     return Upgrade(USE.format(name=names), fix)
+
+
+def of_member(fact: MemberMissing, report: Report) -> Upgrade | None:
+    """Every Cell had a `cast`, which many networks use as if it were their own."""
+    site = fact.site
+    if fact.name != "cast" or not isinstance(fact.receiver, Instance):
+        return None
+    if not isinstance(site.node, tree.Attribute) or not tree.dotted_name(site.node):
+        return None
+    cast = report.spell(site, "mindspore.ops.cast")
+    change = combine(replace(site, cast.text), cast.import_change)
+    return Upgrade(USE.format(name="ops.cast"), Fix(WRITE.format(text="ops.cast"), change, True))
 
 
 def of_keyword(fact: BuiltinCalled, name: str, accepted: set[str]) -> Upgrade | None:

@@ -15,7 +15,8 @@ Good:
     net = nn.Dense(3, 2)
     net.set_train(False)
 
-Fix: Writes MindSpore's form, or leaves out a call that it does not need. It is unsafe.
+Fix: Writes MindSpore's form, or leaves out a call that it does not need. It is unsafe, but for
+`ops.cast` in the place of the `cast` that every Cell had.
 """
 
 from __future__ import annotations
@@ -29,6 +30,7 @@ from msls.knowledge.api.symbols import CELL, PARAMETER, TENSOR
 from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.knowledge.renames import CELL_METHODS, NEEDLESS_METHODS, TENSOR_METHODS
 from msls.knowledge.slips import LAYER_ATTRIBUTES
+from msls.rules.api import _upgrading
 from msls.rules.api._availability import is_guarded, is_method_in, is_set_elsewhere, is_set_in
 from msls.rules.api._shared import DID_YOU_MEAN, USE, judge, nearest, tell
 from msls.rules.common.instances import is_really_made
@@ -55,7 +57,8 @@ RULE = Rule(
 存在的名字，以及明显的笔误，其余由 MS714 报告。
 若有 `hasattr(x, "cuda")` 或 `device == "cuda"` 之类的判断可能使程序不执行到此处，则不报告。
 
-Fix: 改为 MindSpore 的写法，或去掉不需要的调用。这是不安全的修复。
+Fix: 改为 MindSpore 的写法，或去掉不需要的调用。除了把每个 Cell 曾有的 `cast` 改为
+`ops.cast`，都是不安全的修复。
 """,
 )
 
@@ -119,6 +122,8 @@ def check(fact: MemberMissing, report: Report) -> None:
     is_any_tensor = isinstance(fact.receiver, Tensor) and fact.receiver.role is Role.ANY_TENSOR
     claim = MESSAGE.format(owner=short_name(TENSOR if is_any_tensor else owner), name=name)
     fix = _fix(site, name, close, known.name if known else None, report)
+    if upgrade := _upgrading.of_member(fact, report):
+        advice, fix = upgrade.advice, upgrade.fix._replace(safe=verdict.severity is Severity.ERROR)
     tell(report, verdict, last_name(site), claim, advice, [fix])
 
 

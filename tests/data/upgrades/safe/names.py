@@ -43,6 +43,15 @@ def old_calls_of_jit():
     return ms.jit(fn=square)(maps(2)), ms.ms_function(square, ms.Tensor([1.0, 1.0]))(maps(2))
 
 
+class Halved(nn.Cell):
+    def construct(self, x):
+        return self.cast(x, ms.float16)
+
+
+def old_cast_of_every_cell():
+    return Halved()(maps())
+
+
 def old_functions():
     return ops.neg_tensor(maps()), ops.fill_(ms.float32, (2,), 3.0)
 

@@ -56,6 +56,21 @@ def old_choosers_in_a_map():
     return first(rows(array()).map([*steps, P.ToTensor()], "image"))
 
 
+def old_chooser_of_functions():
+    blur = T.RandomApply([lambda image: image.rotate(30), P.Resize(6)], 1.0)
+    steps = [P.ToPIL(), blur, P.Resize(4), P.ToTensor(), T.RandomApply([lambda x: x * 2], 1.0)]
+    steps = T.Compose(steps)
+    return first(rows(array()).map(steps, "image"))
+
+
+def mapped(step):
+    return first(rows(array()).map([to_picture, step, np.array], "image"))
+
+
+def old_given_to_a_function():
+    return mapped(P.Resize(7))
+
+
 def old_each_on_a_picture():
     image = picture()
     return (
