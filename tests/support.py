@@ -66,6 +66,17 @@ def run_here(*arguments, cwd):
     return subprocess.CompletedProcess(arguments, status, output.getvalue(), errors.getvalue())
 
 
+def explain_here(log, cwd, *options):
+    """The exit status and the JSON of `msls --explain -`, in this process."""
+    before = sys.stdin
+    sys.stdin = io.TextIOWrapper(io.BytesIO(log.encode() if isinstance(log, str) else log))
+    try:
+        done = run_here("--explain", "-", "--format", "json", "--no-cache", *options, cwd=cwd)
+    finally:
+        sys.stdin = before
+    return done.returncode, json.loads(done.stdout)
+
+
 def check_here(*arguments, cwd, release="2.10", cached=False):
     """As `check_json`, but in this process."""
     pinned = ("--mindspore-version", release) if release else ()

@@ -1,14 +1,18 @@
 """`msls --explain -`. Logs of real runs are explained in tests/real/test_real_logs.py."""
 
+import io
 import json
 import random
 import re
+import tracemalloc
 
 import pytest
 
 from msls.knowledge import logs
+from msls.knowledge.logs.excerpt import excerpt_of
+from msls.knowledge.logs.tracebacks import graph_frames, python_frames
 from msls.rules import all_rules
-from support import run_msls, write_files
+from support import explain_here as explained, run_msls, write_files
 
 # Logs that no run on a CPU gives.
 ASCEND_LOGS = {
@@ -22,11 +26,6 @@ ASCEND_LOGS = {
     "OSError: could not get source code": (None, "terminal"),
     "Start compiling 'Net.construct' and it will take a while.\nEnd compiling": (None, "no error"),
 }
-
-
-def explained(log, cwd):
-    done = run_msls("--explain", "-", "--format", "json", cwd=cwd, input=log)
-    return done.returncode, json.loads(done.stdout)
 
 
 @pytest.mark.parametrize("log", ASCEND_LOGS)
@@ -65,10 +64,13 @@ def test_candidates_name_the_forward_line_or_all_fused_lines(tmp_path):
         assert [place["line"] for place in explained(log, tmp_path)[1]["places"]] == lines
 
 
-def test_every_explanation_names_a_rule_that_exists():
-    known = (*logs.graph.EXPLANATIONS, *logs.custom.EXPLANATIONS, *logs.usage.EXPLANATIONS)
-    assert {each.rule for each in known} - {None} <= all_rules().keys()
-    assert all(re.search("[\u4e00-\u9fff]", each.meaning.zh + each.repair.zh) for each in known)
+def test_every_explanation_names_a_rule_that_exists_and_fills_its_fields():
+    assert {each.rule for each in logs.KNOWN} - {None} <= all_rules().keys()
+    for each in logs.KNOWN:
+        assert re.search("[\u4e00-\u9fff]", each.meaning.zh + each.repair.zh)
+        if groups := {name.rstrip("_") for name in re.compile(each.pattern).groupindex}:
+            fields = [set(re.findall(r"{(\w+)}", text)) for text in each.meaning]
+            assert fields[0] == fields[1] <= groups, each.pattern
 
 
 def test_scraps_of_logs_give_well_formed_frames():
@@ -88,5 +90,119 @@ def test_scraps_of_logs_give_well_formed_frames():
     choices = random.Random(5)
     for _ in range(300):
         log = "".join(choices.choices(scraps, k=40))
-        for frame in (*logs.graph_frames(log), *logs.python_frames(log)):
+        for frame in (*graph_frames(log), *python_frames(log)):
             assert frame.path and "\n" not in frame.path and 0 <= frame.line < 10**7
+
+
+SCRIPT = """\
+from mindspore import nn, ops
+
+x = ops.ones((2, 3))
+y = ops.sum(x, axis=1)  # 求和
+nn.Dense(4, 2)(x)
+"""
+ERROR = "TypeError: sum() got an unexpected keyword argument 'axis'\n"
+TRACEBACK = f"""\
+Traceback (most recent call last):
+  File "/home/用户/训练.py", line 4, in <module>
+    y = ops.sum(x, axis=1)  # 求和
+{ERROR}"""
+
+
+def summary(log, cwd):
+    result = explained(log, cwd, "--mindspore-version", "2.10")[1]
+    told = [(each["code"], each["basis"]) for each in result["explanations"]]
+    return told, [tuple(place.values()) for place in result["places"]]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        TRACEBACK.encode("gbk"),
+        TRACEBACK.replace("\n", "\r\n").encode("utf-16"),
+        "训练开始\n".encode() * 9000 + b"step\n" * 9000 + TRACEBACK.encode("gbk"),
+        TRACEBACK.replace("TypeError", "\x1b[1;35mTypeError\x1b[0m").replace("4", "\x1b[35m4\x1b[0m"),
+        "".join(f"2025-01-0{n} [rank{n}]: {line}\n" for n, line in enumerate(TRACEBACK.splitlines())),
+        TRACEBACK * 8,
+        TRACEBACK + "Exception ignored in: <function f>\n" + TRACEBACK.replace(ERROR, "KeyError: 'k'"),
+        TRACEBACK + "\nDuring handling of the above exception, another exception occurred:\n\n"
+        'Traceback (most recent call last):\n  File "/a/launch.py", line 1, in <module>\n'
+        "RuntimeError: the job has failed\n",
+    ],
+    ids="gbk utf-16 mixed coloured prefixed ranks ignored chained".split(),
+)
+def test_a_traceback_is_read_however_it_was_written(log, tmp_path):
+    write_files(tmp_path, {"训练.py": SCRIPT})
+    assert summary(log, tmp_path) == ([("MS703", "code")], [("训练.py", 4)])
+
+
+def test_a_line_that_has_moved_is_followed(tmp_path):
+    write_files(tmp_path, {"训练.py": "import os\n" + SCRIPT})
+    assert summary(TRACEBACK, tmp_path) == ([("MS703", "code")], [("训练.py", 5)])
+
+
+@pytest.mark.parametrize("files", [{}, {"训练.py": SCRIPT.replace("ops.sum(x, axis", "ops.max(x, d")}])
+def test_without_the_file_that_ran_only_the_quoted_line_counts(files, tmp_path):
+    write_files(tmp_path, files)
+    assert summary(TRACEBACK, tmp_path) == ([("MS703", "line")], [("/home/用户/训练.py", 4)])
+
+
+@pytest.mark.parametrize(
+    ("error", "told"),
+    [
+        ("KeyboardInterrupt", []),
+        ("RuntimeError: Out of memory", [(None, "message")]),
+        ("NameError: name 'x' is not defined", [(None, "message")]),
+        ("AttributeError: 'tuple' object has no attribute 'shape'", [(None, "message")]),
+        ("ConnectionResetError: the peer has gone", []),
+    ],
+)
+def test_a_finding_on_the_line_is_not_blamed_for_another_error(error, told, tmp_path):
+    write_files(tmp_path, {"训练.py": SCRIPT})
+    assert summary(TRACEBACK.replace(ERROR, error), tmp_path) == (told, [("训练.py", 4)])
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Cell In[7], line 2", "Input In [7], in <cell line: 2>()", "<ipython-input-7-0a1b> in <module>"],
+)
+def test_a_cell_is_found_by_its_text(heading, tmp_path):
+    lines = SCRIPT.splitlines(keepends=True)
+    cells = [{"cell_type": "code", "source": each} for each in (lines[:2], lines[2:])]
+    log = (
+        f"{'-' * 75}\nTypeError     Traceback (most recent call last)\n{heading}\n"
+        f"      1 {lines[2]}\x1b[0;32m----> 2\x1b[0m {lines[3]}\n"
+        "File ~/env/lib/python3.9/site-packages/lib.py:12, in wrapper(*args)\n"
+        f"---> 12 return f(*args)\n\n{ERROR}"
+    )
+    assert summary(log, tmp_path) == ([("MS703", "line")], [("In[7]", 2)])
+    write_files(tmp_path, {"a.ipynb": json.dumps({"nbformat": 4, "cells": cells})})
+    assert summary(log, tmp_path) == ([("MS703", "code")], [("a.ipynb", 2, 2)])
+
+
+class LongLog(io.RawIOBase):
+    """60 MB of the same, with a traceback in the middle."""
+
+    def __init__(self, filler):
+        half = [filler * (8000 // len(filler))] * 3750
+        self._parts = iter([*half, b"\n" + TRACEBACK.encode(), *half])
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        part = next(self._parts, b"")
+        buffer[: len(part)] = part
+        return len(part)
+
+
+@pytest.mark.parametrize("filler", [b"loss 0.1\n", b"#", b"[ERROR] retry\n", b"OSError: again\n"])
+def test_an_error_in_the_middle_of_a_long_log_is_found_in_bounded_memory(filler):
+    tracemalloc.start()
+    try:
+        excerpt = excerpt_of(io.BufferedReader(LongLog(filler)))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 12_000_000
+    assert [each.trail[0].line for each in logs.failures_in(excerpt)] == [4]

@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from types import FrameType
@@ -35,6 +36,12 @@ def outcome_of(
 
     `lines_file` gets the lines that ran, and `raised_file` those of the traceback.
     """
+    lines_file = lines_file and lines_file.resolve()
+    return in_child(script, seconds, lambda copy: _execute(copy, lines_file, raised_file))
+
+
+def in_child(script: Path, seconds: int, execute: Callable[[Path], str]) -> str:
+    """What `execute` says of a scratch copy of the script, or how the process died."""
     with tempfile.TemporaryDirectory() as scratch:
         copy, report = Path(shutil.copy(script, scratch)), Path(scratch, "outcome.txt")
         child = os.fork()
@@ -42,8 +49,7 @@ def outcome_of(
             try:
                 os.setpgid(0, 0)
                 signal.alarm(seconds)
-                outcome = _execute(copy, lines_file and lines_file.resolve(), raised_file)
-                report.write_text(outcome, "utf-8")
+                report.write_text(execute(copy), "utf-8")
             finally:
                 os._exit(0)
         status = _wait_within_memory(child)

@@ -1,60 +1,134 @@
-"""Reads a MindSpore log: what its messages mean, and which lines of code it names."""
+"""Reads a MindSpore log: its failures, and what each one's message proves. See docs/logs.md."""
 
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from msls.knowledge.logs import custom, graph, usage
-from msls.knowledge.logs.explanation import Explanation
+from msls.knowledge.logs import custom, data, graph, python, usage
+from msls.knowledge.logs.explanation import Explanation, Reading, Topic
+from msls.knowledge.logs.jargon import a_type, operator_name, plain
+from msls.knowledge.logs.requirements import read_requirement
+from msls.knowledge.logs.signatures import read_failed_call
+from msls.knowledge.logs.tracebacks import Failure, LogFrame, failures_in, graph_frames
+from msls.text.language import Text
 
-__all__ = ["Explanation", "LogFrame", "explain_log", "graph_frames", "python_frames"]
+__all__ = ["Failure", "LogFrame", "Reading", "Topic", "failures_in", "graph_frames", "read", "suspects"]
 
-# Of a longer log, the beginning and the end are read.
-_MAX_CHARACTERS = 400_000
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_GRAPH_FRAME = re.compile(
-    r"In file ((?:(?!In file )[^\r\n]){1,500}?):(\d{1,7})"
-    r"(?:~(\d{1,7}))?(?:, (\d{1,5})~(\d{1,5}))?(?!\d)"
+# Those of MindSpore's features go before its families of messages, and Python's own after.
+FEATURES = (
+    *(each._replace(topic=each.topic or Topic.COMPILING) for each in graph.EXPLANATIONS),
+    *(each._replace(topic=each.topic or Topic.GRADIENT) for each in custom.EXPLANATIONS),
+    *data.EXPLANATIONS,
+    *usage.EXPLANATIONS,
 )
-_PYTHON_FRAME = re.compile(r'File "([^"\r\n]{1,500})", line (\d{1,7})')
+KNOWN = (*FEATURES, *python.EXPLANATIONS)
+
+_INSIDE = Text(
+    "{who} trips over something that your code gives it, and has no message for that. {meaning}",
+    "{who}无法处理你的代码传入的内容，而且没有对应的错误提示。{meaning}",
+)
+_MINDSPORE = Text("MindSpore", "MindSpore ")
+_FUNCTION = Text("MindSpore's `{name}`", "MindSpore 的 `{name}` ")
+_CHECK_ARGUMENTS = Text(
+    "Compare the arguments, and their order, with the documentation.",
+    "对照文档检查各个参数及其顺序。",
+)
+_IN_PIPELINE = Text(
+    "A function that the data pipeline calls has failed. {meaning}",
+    "数据管道调用的函数出错了。{meaning}",
+)
+_PIPELINE_SAYS = Text("The data pipeline stops: {reason}.", "数据管道中止：{reason}。")
+_FIND_THE_STEP = Text(
+    "The fault is in a step of the data set, not where its rows are read.",
+    "问题出在数据集的某一步，而不在读取数据的地方。",
+)
+_WRAPPERS = re.compile(r"^(?:_|<|check|new_method|wrapper|deco$|construct$|type_check|infer)")
 
 
-class LogFrame(NamedTuple):
-    """Lines count from 1. Columns count from 0, and are None where the log gives none."""
-
-    path: str
-    line: int
-    column: int | None
-    end_line: int
-    end_column: int | None
-
-
-def _readable(log: str) -> str:
-    half = _MAX_CHARACTERS // 2
-    return _COLOUR.sub("", log if len(log) <= _MAX_CHARACTERS else f"{log[:half]}\n{log[-half:]}")
+def read(failure: Failure, code: str = "") -> Reading | None:
+    """`code` is the user's failing statement, where the log does not quote all of it."""
+    shown = f"{failure.text}\n{code}"
+    proven = [(each, match) for each, match in _matches(failure) if re.search(each.needs, shown)]
+    reading = next(_readings(failure, proven), None)
+    if reading is None:
+        return None
+    if failure.in_pipeline and not reading.topic & Topic.PIPELINE:
+        meaning = _IN_PIPELINE.format(meaning=reading.meaning)
+        reading = reading._replace(meaning=meaning, topic=reading.topic | Topic.PIPELINE)
+    return reading
 
 
-def explain_log(log: str) -> list[Explanation]:
-    """Errors in the order in which they appear, then what is harmless. Empty if none is known."""
-    text = " ".join(_readable(log).split())
-    known = (*graph.EXPLANATIONS, *custom.EXPLANATIONS, *usage.EXPLANATIONS)
-    matches = [(m.end(), each) for each in known if (m := re.search(each.pattern, text))]
-    has_specific = any(not (each.generic or each.harmless) for _, each in matches)
-    matches.sort(key=lambda match: (match[1].harmless, match[0]))
-    return [each for _, each in matches if not (each.generic and has_specific)]
+def suspects(failure: Failure) -> list[str]:
+    """The rules whose faults are known to end in this message, whether or not it proves one."""
+    return [each.rule for each, _ in _matches(failure) if each.rule]
 
 
-def graph_frames(log: str) -> list[LogFrame]:
-    """The places that the graph compiler names, outermost first."""
-    frames = []
-    for path, line, end_line, column, end_column in _GRAPH_FRAME.findall(_readable(log)):
-        columns = (int(column), int(end_column)) if column else (None, None)
-        frames.append(LogFrame(path, int(line), columns[0], int(end_line or line), columns[1]))
-    return frames
+def _matches(failure: Failure) -> list[tuple[Explanation, re.Match[str]]]:
+    return [(each, match) for each in KNOWN if (match := re.search(each.pattern, failure.said))]
 
 
-def python_frames(log: str) -> list[LogFrame]:
-    """The places in Python's tracebacks, outermost first."""
-    found = _PYTHON_FRAME.findall(_readable(log))
-    return [LogFrame(path, int(line), None, int(line), None) for path, line in found]
+def _readings(
+    failure: Failure, proven: list[tuple[Explanation, re.Match[str]]]
+) -> Iterator[Reading]:
+    """The most specific first."""
+    specific = [(each, match) for each, match in proven if not (each.generic or each.harmless)]
+    yield from (_filled(each, match) for each, match in specific if each in FEATURES)
+    if failed_call := read_failed_call(failure.message):
+        yield failed_call
+    entered = _entered(failure)
+    for each, match in specific:
+        reading = _filled(each, match, entered)
+        yield _inside(reading, entered) if _is_accident(failure, reading) else reading
+    is_mindspores = failure.is_raised_by_mindspore or "C++ Call Stack" in failure.text
+    is_users = failure.is_raised_on_purpose and failure.frames[-1].is_own
+    if failure.kind and not is_users:
+        checker = entered if is_mindspores else None
+        if requirement := read_requirement(failure, checker):
+            yield requirement
+    yield from (_filled(each, match) for each, match in proven if each.generic)
+    if failure.in_pipeline and not is_users:
+        meaning = _PIPELINE_SAYS.format(reason=plain(failure.message))
+        yield Reading(meaning, _FIND_THE_STEP, None, Topic.PIPELINE)
+    if not failure.kind:
+        yield from (_filled(each, match) for each, match in proven if each.harmless)
+
+
+def _is_accident(failure: Failure, reading: Reading) -> bool:
+    """MindSpore did not check what it was given, and its own Python then tripped over that."""
+    is_plain = reading.rule is None and not reading.topic & Topic.SURROUNDINGS
+    is_evaluated = any(each.function == "eval_script" for each in failure.frames[-2:])
+    is_inside = failure.is_raised_by_mindspore and not failure.is_raised_on_purpose
+    return is_plain and (is_inside or is_evaluated)
+
+
+def _inside(reading: Reading, entered: str) -> Reading:
+    """The names in such a message are MindSpore's own, and any kind of fault can be behind it."""
+    who = _FUNCTION.format(name=entered) if entered else _MINDSPORE
+    meaning = _INSIDE.format(who=who, meaning=reading.meaning if not reading.name else "")
+    meaning = Text(meaning.en.rstrip(), meaning.zh)
+    return Reading(meaning, _CHECK_ARGUMENTS, None, ~Topic.SURROUNDINGS, entered)
+
+
+def _entered(failure: Failure) -> str:
+    """The function of MindSpore that the user's code called, if the traceback names it."""
+    pairs = [] if failure.is_deferred else list(zip(failure.frames, failure.frames[1:]))
+    for frame, after in reversed(pairs):
+        if frame.is_own and not after.is_own:
+            return "" if _WRAPPERS.match(after.function) else after.function
+    return ""
+
+
+def _filled(explanation: Explanation, match: re.Match[str], entered: str = "") -> Reading:
+    """Groups whose names differ only in trailing underscores are alternatives."""
+    found = {name.rstrip("_"): text for name, text in match.groupdict().items() if text}
+    operator = operator_name(found.get("operator", explanation.operator or entered))
+    fields: dict[str, object] = {name.rstrip("_"): "?" for name in match.re.groupindex}
+    for name, text in found.items():
+        fields[name] = a_type(text) if name.startswith("type") else plain(text)
+    meaning, repair = explanation.meaning, explanation.repair
+    if fields:
+        fields["operator"] = operator or "…"
+        meaning, repair = meaning.format(**fields), repair.format(**fields)
+    parameter, word = found.get("parameter", ""), found.get("name", "")
+    return Reading(meaning, repair, explanation.rule, explanation.topic, operator, parameter, word)

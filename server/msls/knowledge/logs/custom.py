@@ -1,7 +1,11 @@
 """Messages about gradients, custom operators, attributes and dynamic shapes."""
 
-from msls.knowledge.logs.explanation import Explanation
+from msls.knowledge.logs.explanation import Explanation, Topic
 from msls.text.language import Text
+
+_CUSTOM = r"Custom|custom_op|aclnn"
+_REGISTRATION = r"op_info_register|RegOp"
+_GRADIENT = r"(?i)grad|bprop"
 
 EXPLANATIONS = (
     Explanation(
@@ -39,6 +43,7 @@ EXPLANATIONS = (
             "Return one gradient for each input; `ops.zeros_like(x)` for one that needs none.",
             "每个输入返回一个梯度；不需要梯度的输入可返回 `ops.zeros_like(x)`。",
         ),
+        needs=_GRADIENT,
     ),
     Explanation(
         r"grad tensor should be broadcast to",
@@ -62,14 +67,14 @@ EXPLANATIONS = (
         r"dictionary update sequence element #0 has length",
         "MS106",
         Text(
-            "If this comes from a gradient, `bprop` returned its weight gradients as a second "
-            "tuple.",
-            "如果此错误出现在求梯度时，说明 `bprop` 把权重梯度作为第二个元组返回了。",
+            "`bprop` probably returned its weight gradients as a second tuple.",
+            "`bprop` 很可能把权重梯度作为第二个元组返回了。",
         ),
         Text(
             "Return `(dx,), {self.w: dw}` or `dx, dw`.",
             "应返回 `(dx,), {self.w: dw}` 或 `dx, dw`。",
         ),
+        needs=_GRADIENT,
     ),
     Explanation(
         r"Illegal primitive:? (?:Primitive )?Custom's bprop not defined",
@@ -132,7 +137,7 @@ EXPLANATIONS = (
             "For a gradient function with `has_aux`, write `(loss, aux), grads = ...`.",
             "对带 `has_aux` 的梯度函数，应写成 `(loss, aux), grads = ...`。",
         ),
-        generic=True,
+        needs=r"(?m)=.*grad\w*\(.*\s*\Z",
     ),
     Explanation(
         r"\S value must be int\b",
@@ -142,6 +147,7 @@ EXPLANATIONS = (
             "`CustomRegOp` 的输入或输出把名字写在了下标的位置。",
         ),
         Text('Write `.input(0, "x")`.', '应写成 `.input(0, "x")`。'),
+        needs=_REGISTRATION,
     ),
     Explanation(
         r"must be equal to the sum of input tensors and output tensors"
@@ -172,6 +178,7 @@ EXPLANATIONS = (
             "每个输入和输出都要有下标和名字，每个属性要有三个字符串，还要有 `dtype_format`，"
             "目标设备的拼写必须准确。",
         ),
+        needs=_REGISTRATION,
     ),
     Explanation(
         r"'CustomRegOp' object has no attribute 'get'",
@@ -194,6 +201,7 @@ EXPLANATIONS = (
             "Pass a Python list for listInt and a Python int for int. `Tensor([1])` does not help.",
             "listInt 应传 Python 列表，int 应传 Python 整数。改成 `Tensor([1])` 没有用。",
         ),
+        needs=_CUSTOM,
     ),
     Explanation(
         r"Reg info type \S+ is not same with function prototype",
@@ -224,6 +232,7 @@ EXPLANATIONS = (
             "检查算子各属性的类型；否则检查张量的大小。",
         ),
         generic=True,
+        needs=_CUSTOM,
     ),
     Explanation(
         r"there is no attribute called|Custom\.__call__\(\) got an unexpected keyword",
@@ -254,18 +263,18 @@ EXPLANATIONS = (
         r"|'list' object has no attribute 'shape'",
         "MS208",
         Text(
-            "If this comes from a custom operator, its infer function does not fit.",
-            "如果此错误来自自定义算子，说明它的推导函数不匹配。",
+            "A custom operator's infer function does not fit the arguments that it is given.",
+            "自定义算子的推导函数与传给它的参数不匹配。",
         ),
         Text(
             "Take one argument for each argument of the call. Each is a shape already; return a "
             "tuple of sizes.",
             "调用的每个参数对应一个参数，它本身就是形状；应返回由尺寸组成的元组。",
         ),
+        needs=_CUSTOM,
     ),
     Explanation(
-        r"the type of '\w+' (?:should|must) be '?(?:int|tuple)|Failed calling (?!Assign)\w+ with"
-        r"|When expanding an int number to tuple|must be a tuple or a tensor with all Int"
+        r"When expanding an int number to tuple|must be a tuple or a tensor with all Int"
         r"|number of inputs should be less than or equal to|infer_value\(\) takes \d+ positional",
         "MS209",
         Text(
@@ -277,6 +286,7 @@ EXPLANATIONS = (
             "Pass the form that the message names. Tensors to join go in one tuple.",
             "按错误信息所说的形式传入；要拼接的张量应放在一个元组中。",
         ),
+        topic=Topic.TYPE,
     ),
     Explanation(
         r"Unable to cast Python instance of type <class '(?:tuple|list)'>",
@@ -289,6 +299,7 @@ EXPLANATIONS = (
             "Return the size that came in, as in `lambda s: (s[0], 1)`.",
             "应返回传入的尺寸，如 `lambda s: (s[0], 1)`。",
         ),
+        needs=_CUSTOM,
     ),
     Explanation(
         r"shape inferred by custom op.{0,200}in backward pass does not match",
@@ -318,6 +329,7 @@ EXPLANATIONS = (
             "使用 aot 算子，并设置 `out_shape=None`、提供 C++ 推导函数和 `reg_info`；或去掉 "
             "`set_inputs`。",
         ),
+        needs=_CUSTOM,
     ),
     Explanation(
         r"[Ff]or '?set_inputs|'set_inputs' or tuple\(list\)|When using decorator enable_dynamic"
@@ -347,6 +359,7 @@ EXPLANATIONS = (
             "应写成 `Tensor(shape=[None, 3], dtype=...)`，只用于声明输入；"
             "调用网络时使用真实的张量。",
         ),
+        needs=r"\bNone\b",
     ),
     Explanation(
         r"The shape of sense must not be dynamic",
@@ -362,6 +375,7 @@ EXPLANATIONS = (
         "MS408",
         Text("A tensor is unstacked along a dynamic axis.", "沿动态轴对张量做了 unstack。"),
         Text("Index the tensor instead.", "改用下标。"),
+        needs=r"\bfor\b",
     ),
     Explanation(
         r"For 'jit', the 'dynamic' must be|jit\(\) got an unexpected keyword argument 'dynamic'",

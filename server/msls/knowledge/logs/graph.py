@@ -1,7 +1,12 @@
 """Messages from compiling a graph, and about the structure of a Cell."""
 
-from msls.knowledge.logs.explanation import Explanation
+from msls.knowledge.logs.explanation import Explanation, Topic
 from msls.text.language import Text
+
+_REWRITE = Text(
+            "Rewrite that statement, or move it to `__init__` or to a `constexpr` function.",
+            "改写该语句，或把它移到 `__init__` 或 `constexpr` 函数中。",
+        )
 
 EXPLANATIONS = (
     Explanation(
@@ -21,8 +26,7 @@ EXPLANATIONS = (
         ),
     ),
     Explanation(
-        r"must be Parameter or ParameterTuple|already exists in network, can not assign"
-        r"|Failed calling Assign with|For primitive\[Assign\]|For 'Assign'",
+        r"must be Parameter or ParameterTuple|already exists in network, can not assign",
         "MS302",
         Text(
             "A Parameter is assigned a value that it cannot hold.",
@@ -34,8 +38,16 @@ EXPLANATIONS = (
         ),
     ),
     Explanation(
-        r"Unsupported (?:statement|expression) '(?!Yield)\w+'"
-        r"|\.\.\.else\.\.\.' statement is not supported|Only support comparison with 1 operator"
+        r"Unsupported (?:statement|expression) '(?!Yield)(?P<syntax>\w+)'",
+        "MS303",
+        Text(
+            "Compiled code uses Python syntax that graph mode does not support: `{syntax}`.",
+            "被编译的代码使用了图模式不支持的 Python 语法：`{syntax}`。",
+        ),
+        _REWRITE,
+    ),
+    Explanation(
+        r"\.\.\.else\.\.\.' statement is not supported|Only support comparison with 1 operator"
         r"|'generators' supports 1 'comprehension'|Dead code exist"
         r"|Only supported augassign to attribute",
         "MS303",
@@ -43,10 +55,7 @@ EXPLANATIONS = (
             "Compiled code uses Python syntax that graph mode does not support.",
             "被编译的代码使用了图模式不支持的 Python 语法。",
         ),
-        Text(
-            "Rewrite that statement, or move it to `__init__` or to a `constexpr` function.",
-            "改写该语句，或把它移到 `__init__` 或 `constexpr` 函数中。",
-        ),
+        _REWRITE,
     ),
     Explanation(
         r"Unsupported expression 'Yield",
@@ -123,6 +132,7 @@ EXPLANATIONS = (
             "Write into a buffer of fixed size, or loop a constant number of times.",
             "写入固定大小的缓冲区，或让循环次数为常量。",
         ),
+        needs=r"\b(?:while|for)\b|concat|Concat",
     ),
     Explanation(
         r"For 'Stack', the 'len of input_x' must be int and must >= 1, but got '0'"
@@ -137,6 +147,7 @@ EXPLANATIONS = (
             "Use tensor operations, or loop a constant number of times.",
             "改用张量运算，或让循环次数为常量。",
         ),
+        needs="In file",
     ),
     Explanation(
         r"There isn't any branch that can be evaluated",
@@ -192,6 +203,7 @@ EXPLANATIONS = (
             "Make a Tensor of it outside the compiled code, or test it with `any()` or `all()`.",
             "在被编译的代码之外把它转换为 Tensor，或用 `any()`、`all()` 判断。",
         ),
+        generic=True,
     ),
     Explanation(
         r"Should not use Python object in runtime|Illegal type in the graph",
@@ -243,11 +255,11 @@ EXPLANATIONS = (
             "Pass one tensor for one output and a tuple for several, each with its output's shape.",
             "一个输出传一个张量，多个输出传元组，形状与对应的输出一致。",
         ),
+        needs=r"(?i)sens|grad",
     ),
     Explanation(
         r"the function construct requires \d+ positional"
-        r"|The parameters number of the function is|construct\(\) (?:takes|missing|got)"
-        r"|TypeError: got an unexpected keyword argument",
+        r"|The parameters number of the function is",
         "MS351",
         Text(
             "A call does not fit the parameters of `construct`. With `sens_param=True`, the last "
@@ -256,6 +268,7 @@ EXPLANATIONS = (
             "`set_inputs` 必须声明所有输入。",
         ),
         Text("Pass what `construct` takes.", "按 `construct` 的参数传入。"),
+        topic=Topic.ARGUMENTS,
     ),
     Explanation(
         r"the method 'construct' is not defined",
@@ -279,6 +292,7 @@ EXPLANATIONS = (
             "Call `super().__init__()` before assigning any attribute.",
             "在给任何属性赋值之前调用 `super().__init__()`。",
         ),
+        topic=Topic.NAME,
     ),
     Explanation(
         r"(?:call|creating) class 'mindspore\.common\.parameter\.Parameter'",
@@ -325,6 +339,7 @@ EXPLANATIONS = (
             "Look at the shapes and dtypes on that forward line, and at any `bprop` that it uses.",
             "检查该正向代码行的形状和 dtype，以及它用到的 `bprop`。",
         ),
+        generic=True,
     ),
     Explanation(
         r"Corresponding code candidate",
@@ -338,6 +353,7 @@ EXPLANATIONS = (
             "Check each of those lines. Running in PyNative shows which one it is.",
             "逐一检查这些行；用 PyNative 模式运行可以确定是哪一行。",
         ),
+        generic=True,
     ),
     Explanation(
         r"Start compiling|End compiling",

@@ -1,144 +1,250 @@
-"""Messages about shapes, dtypes, devices and the API."""
+"""Messages about shapes, dtypes and devices that say more than which argument is refused."""
 
-from msls.knowledge.logs.explanation import Explanation
+from msls.knowledge.logs.explanation import Explanation, Topic
 from msls.text.language import Text
+
+_SIZES = r"[\[({][-\d, ]*[\])}]"
+_INNER = r"got '?x1?_col'?:? ?(?P<got>\d+)\W{1,3}(?:and )?'?(?:x2|y)_row'?:? ?(?P<wanted>\d+)"
+_SET_CHANNELS = Text(
+    "Build the layer for the size that arrives, or mend what gives it that size. "
+    "`msls --shapes` shows each layer's input.",
+    "按实际传入的尺寸构造该层，或修正产生该尺寸的代码。`msls --shapes` 可显示每层的输入。",
+)
 
 EXPLANATIONS = (
     Explanation(
-        r"'x1_col'|got x_col|shape1\[-1\] must be equal to shape2\[-2\]",
+        _INNER,
         "MS501",
         Text(
-            "The inner sizes of a matrix product differ. Usually a Dense layer gets another "
-            "number of features than it was built for.",
-            "矩阵乘法的内维不一致。通常是 Dense 层收到的特征数与构造时给出的不同。",
+            "The inner sizes of a matrix product differ. For the Dense layer in the traceback, that "
+            "means {got} features where it is built for {wanted}.",
+            "矩阵乘法的内维不一致。对回溯中的 Dense 层而言，即按 {wanted} 个特征构造却收到了 {got} 个。",
         ),
-        Text(
-            "Set `in_channels` to the size that arrives, or transpose. `msls --shapes` shows "
-            "each layer's size; the device is not the cause.",
-            "把 `in_channels` 设为实际传入的尺寸，或做转置。`msls --shapes` 可显示每层的尺寸；"
-            "这与设备无关。",
-        ),
+        _SET_CHANNELS,
+        Topic.SHAPE,
+        needs=r"nn[/\\]layer[/\\]basic\.py",
     ),
     Explanation(
-        r"'C_in' of input 'x' shape|'scale_dim0' and input channel"
-        r"|should be equal to input_x's channel dimension",
+        _INNER,
+        "MS504",
+        Text(
+            "The inner sizes of a matrix product differ: {got} columns meet {wanted} rows.",
+            "矩阵乘法的内维不一致：左侧有 {got} 列，右侧有 {wanted} 行。",
+        ),
+        Text(
+            "Transpose one operand, or mend its size. In a layer, the second is the weight.",
+            "转置其中一个操作数，或修正其尺寸。若发生在层内，右侧的是权重。",
+        ),
+        Topic.SHAPE,
+    ),
+    Explanation(
+        r"'C_in' of input 'weight' shape: (?P<wanted>\d+), but got 'C_in' of input 'x' shape: "
+        r"(?P<got>\d+), and 'group': (?P<groups>\d+)",
         "MS501",
         Text(
-            "A layer gets another number of channels than it was built for.",
-            "层收到的通道数与构造时给出的不同。",
+            "A convolution whose weight has {wanted} input channels (group={groups}) gets a "
+            "tensor of size {got} on its channel axis.",
+            "卷积的权重有 {wanted} 个输入通道（group={groups}），但输入的通道轴大小为 {got}。",
         ),
-        Text("Match the layer to axis 1 of its input.", "让该层与输入的第 1 轴一致。"),
+        Text(
+            "Match `in_channels` to axis 1 of the input. If the channels come last, transpose.",
+            "让 `in_channels` 与输入的第 1 轴一致；若通道在最后一个轴上，请先转置。",
+        ),
+        Topic.SHAPE,
     ),
     Explanation(
-        r"need to broadcast",
+        r"input_x's channel dimension: (?P<got>\d+), bu[gt] got \w+\.shape\[0\]: (?P<wanted>\d+)",
+        "MS501",
+        Text(
+            "A batch norm that is built for {wanted} channels gets {got}.",
+            "按 {wanted} 个通道构造的批归一化层收到了 {got} 个通道。",
+        ),
+        _SET_CHANNELS,
+        Topic.SHAPE,
+    ),
+    Explanation(
+        rf"For '(?P<operator>\w+)'.{{0,60}}need to broadcast.{{0,200}}?but got "
+        rf"\w+\.shape = (?P<one>(?:\[const vector\])?{_SIZES}) and "
+        rf"\w+\.shape = (?P<other>(?:\[const vector\])?{_SIZES})",
         "MS503",
-        Text("Two tensors have shapes that do not broadcast.", "两个张量的形状无法广播。"),
         Text(
-            "Project one of them, or add axes of size one where they belong.",
-            "对其中一个做投影，或在合适的位置补上大小为 1 的轴。",
+            "`{operator}` gets tensors of shapes {one} and {other}, which do not broadcast.",
+            "`{operator}` 收到的张量形状为 {one} 和 {other}，二者无法广播。",
         ),
+        Text(
+            "Counted from the last axis, each pair of sizes must be equal, or one of them 1.",
+            "从最后一个轴数起，每一对尺寸必须相等，或其中之一为 1。",
+        ),
+        Topic.SHAPE,
     ),
     Explanation(
-        r"accumulate of x_shape must be equal to out_shape|is invalid for input of size",
+        r"shape '(?P<shape>[^']*)' is invalid for input of size (?P<count>\d+)",
         "MS506",
         Text(
-            "A reshape changes the number of elements, often through a literal batch size.",
-            "reshape 改变了元素个数，常见原因是写死了 batch 大小。",
+            "A tensor of {count} elements cannot be reshaped to {shape}.",
+            "含 {count} 个元素的张量无法 reshape 为 {shape}。",
         ),
         Text(
-            "Use -1 or `x.shape[0]` for the batch axis, and check the other sizes.",
-            "batch 轴使用 -1 或 `x.shape[0]`，并检查其他尺寸。",
+            "Take the sizes from the tensor, as in `x.shape[0]`, or leave one of them to -1.",
+            "从张量本身取尺寸（如 `x.shape[0]`），或把其中一个写成 -1。",
         ),
+        Topic.SHAPE | Topic.VALUE,
+        operator="Reshape",
     ),
     Explanation(
-        r"can not concat with|\[Concat\] only support one axis different",
+        r"accumulate of x_shape must be equal to out_shape, but got (?P<shapes>.{0,160}[\])}])",
+        "MS506",
+        Text(
+            "A reshape changes the number of elements: {shapes}.",
+            "reshape 改变了元素个数：{shapes}。",
+        ),
+        Text(
+            "Take the sizes from the tensor, as in `x.shape[0]`, or leave one of them to -1.",
+            "从张量本身取尺寸（如 `x.shape[0]`），或把其中一个写成 -1。",
+        ),
+        Topic.SHAPE | Topic.VALUE,
+        operator="Reshape",
+    ),
+    Explanation(
+        r"\[(?P<operator>Concat)\] only support one axis different.{0,50}?shapes is "
+        r"\[const vector\]\{(?P<shapes>.{0,300})\}\)",
         "MS505",
         Text(
-            "Tensors that are concatenated differ on another axis than the one they are joined "
-            "along.",
-            "被拼接的张量在拼接轴以外的轴上尺寸不同。",
+            "Tensors that are concatenated have shapes that differ on more than one axis: "
+            "{shapes}.",
+            "被拼接的张量在不止一个轴上尺寸不同：{shapes}。",
         ),
         Text(
-            "Name the right axis, or bring the other sizes into line.",
-            "指定正确的轴，或让其他尺寸一致。",
+            "Bring the sizes into line on all axes but the one that they are joined along.",
+            "让拼接轴以外的各轴尺寸一致。",
         ),
+        Topic.SHAPE,
     ),
     Explanation(
-        r"must be greater than or equal to kernel_size",
-        "MS509",
-        Text("A feature map has become smaller than the kernel.", "特征图已经比卷积核还小。"),
+        r"index (?P<index>-?\d+) is out of bounds for (?:dimension|axis)(?: \d+)? with size "
+        r"(?P<size>\d+)",
+        "MS518",
         Text(
-            "Use a smaller kernel, padding, or a larger input.",
-            "改用更小的卷积核、加上 padding，或增大输入。",
+            "Index {index} is asked of an axis whose size is {size}.",
+            "对大小为 {size} 的轴使用了下标 {index}。",
         ),
+        Text(
+            "Check the index, and the shape of the tensor that arrives.",
+            "检查下标，以及传入张量的形状。",
+        ),
+        Topic.SHAPE | Topic.VALUE,
     ),
     Explanation(
-        r"the in_shape must have \d+ dims|the axis must be in \[|is out of bounds for dimension",
-        "MS507",
+        r"For '(?P<operator>\w+)', the type of '\w+' should be same as '\w+', but got '\w+' with "
+        r"type (?P<one>\S+) and '\w+' with type (?P<other>\S+)",
+        "MS602",
         Text(
-            "A tensor has fewer axes, or a shorter one, than this operator needs.",
-            "张量的轴数或某个轴的长度少于该算子的要求。",
+            "`{operator}` needs operands of one dtype, and gets {one} and {other}.",
+            "`{operator}` 要求操作数的 dtype 相同，但收到了 {one} 和 {other}。",
         ),
         Text(
-            "Check the shape that arrives; a squeeze with no axis or a wrong number of layers in "
-            "a state is a usual cause.",
-            "检查传入的形状；常见原因是没有指定轴的 squeeze，或状态中的层数不对。",
+            "Cast one of them with `astype`. In a layer, the second is the weight.",
+            "用 `astype` 转换其中之一。若发生在层内，后者是权重。",
         ),
+        Topic.DTYPE,
     ),
     Explanation(
-        r"'input_x' and 'perm' must be equal|size of perm should equal to rank"
-        r"|number of axes must be equal to the dimension of Tensor",
+        r"\[SoftmaxCrossEntropyWithLogits\], the input type must be same.{0,60}"
+        r"\[label\w*\]:Tensor\[(?P<labels>U?Int\d+)\]",
+        "MS670",
+        Text(
+            "`SoftmaxCrossEntropyWithLogits` gets {labels} labels. Without `sparse=True` it takes "
+            "one-hot labels in the dtype of the logits.",
+            "`SoftmaxCrossEntropyWithLogits` 收到了 {labels} 类型的标签。未设置 `sparse=True` 时，"
+            "它需要与 logits 同 dtype 的 one-hot 标签。",
+        ),
+        Text(
+            "For class numbers pass `sparse=True`; cast labels that are one-hot already.",
+            "标签是类别编号时请传入 `sparse=True`；已是 one-hot 的标签则转换其 dtype。",
+        ),
+        Topic.DTYPE,
+    ),
+    Explanation(
+        r"'(?P<operator>Transpose)',? perms should all be unique dim, but ?(?P<axis>-?\d+)",
         "MS508",
-        Text("A transpose does not name each axis once.", "transpose 没有把每个轴各写一次。"),
-        Text(
-            "List all axes, or use `swapaxes` for two.",
-            "列出所有的轴；只交换两个轴时用 `swapaxes`。",
-        ),
+        Text("A transpose names axis {axis} twice.", "transpose 把第 {axis} 轴写了两次。"),
+        Text("Name each axis once.", "每个轴各写一次。"),
+        Topic.SHAPE | Topic.VALUE,
     ),
     Explanation(
-        r"For '\w*Loss', (?:the )?(?:two inputs?|rank of)",
-        "MS511",
+        r"'(?P<operator>Transpose)', size of perm should equal to rank of x, but got (?P<count>\d+) and (?P<rank>\d+)",
+        "MS508",
         Text(
-            "The predictions and the labels of a loss have shapes that don't go together.",
-            "损失函数的预测值与标签的形状不匹配。",
+            "A transpose names {count} axes of a tensor that has {rank}.",
+            "transpose 写了 {count} 个轴，但张量有 {rank} 个轴。",
         ),
         Text(
-            "Flatten or squeeze stray axes of size one, or reshape the labels.",
-            "展平或去掉多余的大小为 1 的轴，或调整标签的形状。",
+            "Name each axis once, or use `swapaxes` for two.",
+            "每个轴各写一次；只交换两个轴时用 `swapaxes`。",
         ),
+        Topic.SHAPE | Topic.VALUE,
     ),
     Explanation(
-        r"the type of 'x2' should be same as 'x1'|the input type must be same",
-        "MS601",
+        r"invalid proposed_shape dimension|only one dimension can be inferred",
+        "MS528",
         Text(
-            "Two tensors of different dtype meet. NumPy makes float64 unless told otherwise.",
-            "两个 dtype 不同的张量相遇了。NumPy 默认生成 float64。",
+            "A reshape is given a size below -1, or -1 more than once.",
+            "reshape 收到了小于 -1 的尺寸，或不止一个 -1。",
         ),
-        Text(
-            "Cast the input, as with `Tensor(data, mindspore.float32)`.",
-            "转换输入的类型，如 `Tensor(data, mindspore.float32)`。",
-        ),
+        Text("Leave at most one size to -1.", "最多只能有一个尺寸写成 -1。"),
+        Topic.SHAPE | Topic.VALUE,
+        operator="Reshape",
     ),
     Explanation(
-        r"the 'labels' should be Int32|input argument\[indices\] must be a type of",
-        "MS603",
+        r"\[(?P<operator>\w+)\], the input type must be same\.(?: but got)? "
+        r"name:\[(?P<first>\w+)\]:(?P<one>\S+) (?:name:\[\w+\]:(?P=one) )*"
+        r"name:\[(?P<second>\w+)\]:(?P<other>\S+)",
+        "MS754",
         Text(
-            "Labels or indices have a dtype that this operator refuses.",
-            "标签或下标的 dtype 不被该算子接受。",
+            "`{operator}` needs inputs of one dtype, but `{first}` is {one} and `{second}` is "
+            "{other}.",
+            "`{operator}` 要求各输入的 dtype 相同，但 `{first}` 是 {one}，`{second}` 是 {other}。",
         ),
-        Text("Cast them to int32.", "把它们转换为 int32。"),
+        Text("Give them the same dtype.", "让它们的 dtype 一致。"),
+        Topic.DTYPE,
     ),
     Explanation(
-        r"The kernel \w+ unregistered|Unsupported op \[|Kernel select failed|Select CPU operator",
+        r"Select (?P<device>\w+) operator\[(?P<operator>\w+)\] fail! Unsupported data type"
+        r"(?:.*but get input\[(?:\[const vector\]\{)?(?P<dtypes>[\w ,]+))?",
+        "MS754",
+        Text(
+            "`{operator}` has no {device} kernel for the dtypes of its inputs ({dtypes}).",
+            "`{operator}` 没有支持这些输入 dtype（{dtypes}）的 {device} 内核。",
+        ),
+        Text(
+            "Cast the inputs to one of the combinations that the message lists.",
+            "把输入转换为错误信息中列出的某种组合。",
+        ),
+        Topic.DTYPE,
+    ),
+    Explanation(
+        r"Unsupported op \[(?P<operator>\w+)\]|The kernel (?P<operator_>\w+) unregistered"
+        r"|Create kernelmod for op (?P<operator__>\w+) failed",
         "MS707",
+        Text("This device has no kernel for `{operator}`.", "当前设备没有 `{operator}` 的内核。"),
         Text(
-            "This device has no kernel for the operator, or none for these dtypes.",
-            "当前设备没有该算子的内核，或没有支持这些 dtype 的内核。",
+            "Use an operator that the device supports, or run on another device.",
+            "换用该设备支持的算子，或在其他设备上运行。",
+        ),
+        Topic.DTYPE,
+    ),
+    Explanation(
+        r"KernelMod Init Failed: (?P<operator>\w+)",
+        None,
+        Text(
+            "The kernel of `{operator}` cannot be set up for the dtypes or settings of this call.",
+            "`{operator}` 的内核无法按本次调用的 dtype 或设置完成初始化。",
         ),
         Text(
-            "Cast the inputs, use an operator that the device supports, or run on another device.",
-            "转换输入的类型、换用该设备支持的算子，或在其他设备上运行。",
+            "Check the inputs' dtypes. An `[ERROR]` line above the traceback may name one.",
+            "检查输入的 dtype。回溯上方的 `[ERROR]` 行可能会指出是哪一个。",
         ),
+        Topic.DTYPE | Topic.VALUE,
     ),
     Explanation(
         r"Unsupported device target",
@@ -152,99 +258,34 @@ EXPLANATIONS = (
             "Source CANN's `set_env.sh` and check `npu-smi info`, or select the CPU.",
             "执行 CANN 的 `set_env.sh` 并检查 `npu-smi info`，或改用 CPU。",
         ),
+        Topic.SURROUNDINGS,
+    ),
+    Explanation(
+        r"(?i)memory (?:is )?not enough|memory isn't enough|out of memory|^MemoryError",
+        None,
+        Text("The device or the host ran out of memory.", "设备或主机内存不足。"),
+        Text(
+            "Use a smaller batch or network, and see whether another process holds the card.",
+            "减小 batch 或网络，并检查是否有其他进程占用了加速卡。",
+        ),
+        Topic.SURROUNDINGS,
     ),
     Explanation(
         r"'pad' must be zero when 'pad_mode'|can not be set to non-default value when pad_mode",
         "MS721",
         Text(
-            "Padding is given, but `pad_mode` does not allow it.",
-            "给出了 padding，但 `pad_mode` 不允许。",
+            "Padding, or a setting that needs it, is given, but `pad_mode` does not allow it.",
+            "给出了 padding 或依赖它的设置，但 `pad_mode` 不允许。",
         ),
         Text('Add `pad_mode="pad"`.', '加上 `pad_mode="pad"`。'),
-    ),
-    Explanation(
-        r"must be (?:str and must be )?in '?\[[^\]]*\]'?, but got|'device_target' must be one of",
-        "MS705",
-        Text(
-            "A string argument is not one of the allowed values, which are case sensitive.",
-            "字符串参数不在允许的取值之内（区分大小写）。",
-        ),
-        Text("Use one of the values that the message lists.", "使用错误信息中列出的取值之一。"),
-    ),
-    Explanation(
-        r"cannot import name '\w+' from 'mindspore|module 'mindspore[\w.]*' has no attribute"
-        r"|No module named 'mindspore\.|'(?:Stub)?Tensor' object has no attribute"
-        r"|The '\w+' object has no attribute '[a-z]",
-        "MS701",
-        Text(
-            "The installed MindSpore has no such name: it is misspelt, PyTorch's, removed or too "
-            "new.",
-            "已安装的 MindSpore 中没有这个名字：可能是拼错了、是 PyTorch 的写法、已被移除或太新。",
-        ),
-        Text(
-            "Look the name up in the documentation of your release.",
-            "查阅所用版本的文档确认该名字。",
-        ),
-        generic=True,
-    ),
-    Explanation(
-        r"got an unexpected keyword argument|invalid keys are passed as kwargs",
-        "MS703",
-        Text(
-            "The function has no such keyword. Names differ from PyTorch's, and between releases.",
-            "该函数没有这个关键字参数。参数名与 PyTorch 不同，各版本之间也有差异。",
-        ),
-        Text(
-            "Use the name of your release, or pass the argument by position.",
-            "使用所用版本的参数名，或按位置传入。",
-        ),
-        generic=True,
-    ),
-    Explanation(
-        r"TypeError: too many positional arguments",
-        "MS706",
-        Text(
-            "A Primitive class is probably called like a function.",
-            "很可能是把 Primitive 类当成函数调用了。",
-        ),
-        Text(
-            "Create it first, as in `ops.Exp()(x)`, or use the function `ops.exp(x)`.",
-            "先实例化，如 `ops.Exp()(x)`；或使用函数 `ops.exp(x)`。",
-        ),
-        generic=True,
-    ),
-    Explanation(
-        r"'int' object is not callable",
-        "MS722",
-        Text(
-            "A number is called. In MindSpore `Tensor.size` is the number of elements, not a "
-            "method.",
-            "对数字进行了调用。在 MindSpore 中 `Tensor.size` 是元素个数，不是方法。",
-        ),
-        Text("Write `x.shape[0]` for `x.size(0)`.", "把 `x.size(0)` 改为 `x.shape[0]`。"),
-        generic=True,
-    ),
-    Explanation(
-        r"'tuple' object has no attribute",
-        "MS723",
-        Text(
-            "A tuple is used as a Tensor. From MindSpore 2.7, `x.max(1)` gives values and indices.",
-            "把元组当成了 Tensor。从 MindSpore 2.7 起，`x.max(1)` 会同时返回值和下标。",
-        ),
-        Text(
-            "Take the item that you mean, or write `x.max(axis=1)`.",
-            "取出需要的那一项，或写成 `x.max(axis=1)`。",
-        ),
-        generic=True,
+        Topic.VALUE,
     ),
     Explanation(
         r"Segmentation fault|SIGSEGV",
         None,
         Text(
-            "MindSpore crashed. Computing with a placeholder does this, and so can branches that "
-            "return different structures, or a custom kernel.",
-            "MindSpore 崩溃了。用占位张量计算会导致崩溃；"
-            "各分支返回的结构不同或自定义内核也可能导致崩溃。",
+            "The process crashed in native code, and the log does not say why.",
+            "进程在本地代码中崩溃，日志没有给出原因。",
         ),
         Text(
             "Run `msls --check`, or `msls --verify` to find the line.",

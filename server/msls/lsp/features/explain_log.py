@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,8 @@ def register(server: Server) -> None:
 def _explained(text: str, near: Path | None, session: Session) -> ExplainedLog:
     """The log's files are sought beside the open file, in its project, and in each folder."""
     folders = [near.parent, session.project_of(near).root] if near else []
-    return explain(text, session.files, [*folders, *session.folders])
+    log = BytesIO(text.encode("utf-8", "replace"))
+    return explain(log, session.files, [*folders, *session.folders], session.project_of)
 
 
 async def _explain_log(server: Server, argument: dict[str, Any]) -> dict[str, object]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from msls.knowledge.logs import explain_log
+from msls.knowledge import logs
 from msls.rules.finding import Finding, Related, Severity, Span
 from msls.rules.run import crashed, raised, timed_out
 from msls.text.language import Text
@@ -74,11 +74,13 @@ def of_error(
         _EXIT if error["type"] == "SystemExit" else _RAISED if short else Text(*["{type}"] * 2)
     )
     detail = text = wording.format(type=error["type"], message=short)
-    explanations = [e for e in explain_log(f"{error['type']}: {message}") if not e.harmless]
-    if explanations:
-        first = explanations[0]
-        text = _EXPLAINED.format(meaning=first.meaning, repair=first.repair, raw=detail)
-    rules = tuple(each.rule for each in explanations if each.rule)
+    (failure, *_) = logs.failures_in(f"{error['type']}: {message}")
+    reading = logs.read(failure)
+    # The meaning of any other only puts the message in other words.
+    if reading and reading.rule in logs.suspects(failure):
+        text = _EXPLAINED.format(meaning=reading.meaning, repair=reading.repair, raw=detail)
+    named = (reading.rule if reading else None, *logs.suspects(failure))
+    rules = tuple(dict.fromkeys(filter(None, named)))
     fault = _fault(raised.RULE.code, step, text, trail or [fallback])
     return Failure(Status.FAILED, detail, fault._replace(rules=rules))
 

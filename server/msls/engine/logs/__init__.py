@@ -1,0 +1,1 @@
+"""Holds what a log says against the code that it names."""
