@@ -12,7 +12,8 @@ from msls.knowledge import logs
 from msls.knowledge.logs.excerpt import excerpt_of
 from msls.knowledge.logs.tracebacks import graph_frames, python_frames
 from msls.rules import all_rules
-from support import explain_here as explained, run_msls, write_files
+from support import explain_here as explained
+from support import run_msls, write_files
 
 # Logs that no run on a CPU gives.
 ASCEND_LOGS = {
@@ -121,10 +122,16 @@ def summary(log, cwd):
         TRACEBACK.encode("gbk"),
         TRACEBACK.replace("\n", "\r\n").encode("utf-16"),
         "训练开始\n".encode() * 9000 + b"step\n" * 9000 + TRACEBACK.encode("gbk"),
-        TRACEBACK.replace("TypeError", "\x1b[1;35mTypeError\x1b[0m").replace("4", "\x1b[35m4\x1b[0m"),
-        "".join(f"2025-01-0{n} [rank{n}]: {line}\n" for n, line in enumerate(TRACEBACK.splitlines())),
+        TRACEBACK.replace("TypeError", "\x1b[1;35mTypeError\x1b[0m").replace(
+            "4", "\x1b[35m4\x1b[0m"
+        ),
+        "".join(
+            f"2025-01-0{n} [rank{n}]: {line}\n" for n, line in enumerate(TRACEBACK.splitlines())
+        ),
         TRACEBACK * 8,
-        TRACEBACK + "Exception ignored in: <function f>\n" + TRACEBACK.replace(ERROR, "KeyError: 'k'"),
+        TRACEBACK
+        + "Exception ignored in: <function f>\n"
+        + TRACEBACK.replace(ERROR, "KeyError: 'k'"),
         TRACEBACK + "\nDuring handling of the above exception, another exception occurred:\n\n"
         'Traceback (most recent call last):\n  File "/a/launch.py", line 1, in <module>\n'
         "RuntimeError: the job has failed\n",
@@ -141,7 +148,9 @@ def test_a_line_that_has_moved_is_followed(tmp_path):
     assert summary(TRACEBACK, tmp_path) == ([("MS703", "code")], [("训练.py", 5)])
 
 
-@pytest.mark.parametrize("files", [{}, {"训练.py": SCRIPT.replace("ops.sum(x, axis", "ops.max(x, d")}])
+@pytest.mark.parametrize(
+    "files", [{}, {"训练.py": SCRIPT.replace("ops.sum(x, axis", "ops.max(x, d")}]
+)
 def test_without_the_file_that_ran_only_the_quoted_line_counts(files, tmp_path):
     write_files(tmp_path, files)
     assert summary(TRACEBACK, tmp_path) == ([("MS703", "line")], [("/home/用户/训练.py", 4)])
@@ -164,7 +173,11 @@ def test_a_finding_on_the_line_is_not_blamed_for_another_error(error, told, tmp_
 
 @pytest.mark.parametrize(
     "heading",
-    ["Cell In[7], line 2", "Input In [7], in <cell line: 2>()", "<ipython-input-7-0a1b> in <module>"],
+    [
+        "Cell In[7], line 2",
+        "Input In [7], in <cell line: 2>()",
+        "<ipython-input-7-0a1b> in <module>",
+    ],
 )
 def test_a_cell_is_found_by_its_text(heading, tmp_path):
     lines = SCRIPT.splitlines(keepends=True)
@@ -186,12 +199,14 @@ class LongLog(io.RawIOBase):
     def __init__(self, filler):
         half = [filler * (8000 // len(filler))] * 3750
         self._parts = iter([*half, b"\n" + TRACEBACK.encode(), *half])
+        self._rest = b""
 
     def readable(self):
         return True
 
     def readinto(self, buffer):
-        part = next(self._parts, b"")
+        self._rest = self._rest or next(self._parts, b"")
+        part, self._rest = self._rest[: len(buffer)], self._rest[len(buffer) :]
         buffer[: len(part)] = part
         return len(part)
 

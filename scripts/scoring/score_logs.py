@@ -160,7 +160,9 @@ def main() -> int:
             print(f"{verdict} {name}{where}\n    {record['outcome'][:160]}\n    {said}")
     print(
         "{logs} logs: right cause and line {both}; right cause {right}, wrong {wrong}, unknown "
-        "{unknown}, unjudged {unjudged}; right line {line}; from code {from code}".format_map(counts)
+        "{unknown}, unjudged {unjudged}; right line {line}; from code {from code}".format_map(
+            counts
+        )
     )
     return 0
 

@@ -57,7 +57,7 @@ FAULTS = {
         print(nn.Dense(4, 2)(ops.ones((5, 3))))  # here
         """,
         ("MS501", "takes 4 features but gets 3"),
-        "3 features where it is built for 4|3 columns meet 4 rows",
+        "takes 4 features but gets 3",
     ),
     "requirement": (
         """

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 
+from msls.engine.logs.evidence import Evidence
 from msls.knowledge.logs import Failure, Reading, Topic, suspects
 from msls.knowledge.logs.jargon import plain
 from msls.rules.finding import Finding, Severity, Span
@@ -18,7 +19,7 @@ _SHOWS_AS = (
     (r"105|522", Topic.GRADIENT | Topic.SHAPE | Topic.DTYPE),
     (r"209|357|70[69]|71[0-3]|72[238]|751|852", _WRONG_ARGUMENT | Topic.NAME | Topic.ARGUMENTS),
     (r"1..|2..|318|8[0-4].", Topic.GRADIENT | Topic.ARGUMENTS | Topic.TYPE | Topic.NAME),
-    (r"351|70[34]|715|75[56]", Topic.ARGUMENTS | Topic.TYPE),
+    (r"351|70[34]|715|75[56]", Topic.ARGUMENTS),
     (r"320", Topic.COMPILING | Topic.NAME | Topic.ARGUMENTS | Topic.TYPE | Topic.SHAPE),
     (r"3..", Topic.COMPILING | Topic.NAME | Topic.TYPE),
     (r"4[01].", Topic.GRADIENT | Topic.COMPILING | Topic.SHAPE | _WRONG_ARGUMENT),
@@ -30,6 +31,25 @@ _SHOWS_AS = (
     (r"70[12]|714|851", Topic.NAME),
     (r"705|721|752", _WRONG_ARGUMENT),
     (r"8..", Topic.CHECKPOINT | Topic.NAME | Topic.COMPILING | Topic.ARGUMENTS | _WRONG_ARGUMENT),
+)
+_SET_UP_EARLIER = Topic.PIPELINE | Topic.GRADIENT | Topic.COMPILING | Topic.CHECKPOINT
+# These end in the words of some operator that the user never wrote.
+_FAIL_DEEP_INSIDE = r"20[46]|318|40.|510|65[18]|67[01]|706"
+_OF_ANY_CALL = ("MS751", "MS752", "MS753", "MS754")
+_FROM_FAULTS = frozenset(
+    f"{kind}Error"
+    for kind in "Type Value Runtime Index Key Attribute Name Import Assertion NotImplemented "
+    "Recursion Syntax Indentation".split()
+)
+# MindSpore's words, and those that a finding has for them.
+_SYNONYMS = (
+    (r"ndarray|External", "numpy"),
+    (r"(?i)\bdim|rank", "axis axes rank"),
+    (r"\bstr\b", "string"),
+    (r"positional|args size", "needs takes parameter"),
+    (r"\bastype\b", "numpy dtype"),
+    (r"perm", "transpose permute axis"),
+    (r"proposed_shape", "reshape view"),
 )
 _COMMON_WORDS = frozenset(
     "the and for but got not must should with this that are has have than from one was its can "
@@ -46,13 +66,23 @@ class Nearness(IntEnum):
 
 def _shows_as(code: str) -> Topic:
     found = (topic for pattern, topic in _SHOWS_AS if re.fullmatch(pattern, code[2:]))
-    return next(found, ~Topic.SURROUNDINGS)
+    return next(found, Topic.ANY_FAULT)
 
 
 def _words(text: str) -> set[str]:
     """Numbers and names. 0 and 1 are in too many messages to tell them apart."""
     found = re.findall(r"[a-z_][a-z\d_]{2,}|\d{2,}|[2-9]", text.lower())
     return set(found) - _COMMON_WORDS
+
+
+def _in_common_words(failure: Failure, reading: Reading | None) -> str:
+    message = plain(failure.message[:600], limit=600)
+    synonyms = (words for pattern, words in _SYNONYMS if re.search(pattern, message))
+    return " ".join([message, reading.operator if reading else "", *synonyms])
+
+
+def _stems(words: set[str]) -> set[str]:
+    return {word[:4] for word in words}
 
 
 def _overlaps(one: Span, other: Span) -> bool:
@@ -70,39 +100,83 @@ def _nearness(finding: Finding, statements: Sequence[Span | None]) -> Nearness:
 def behind(
     failure: Failure,
     reading: Reading | None,
-    findings: Iterable[Finding],
+    evidence: Evidence,
     statements: Sequence[Span | None],
-    surfaces_late: bool,
 ) -> Finding | None:
-    """`statements` are those of the user's frames, nearest first; None if one is not at hand.
-
-    A failure `surfaces_late` if the traceback shows where it was noticed, not where it was made.
-    """
-    if failure.kind in ("KeyboardInterrupt", "SystemExit") or not (failure.kind or reading):
+    """`statements` are those of the user's frames, nearest first; None if one is not at hand."""
+    if not (reading or failure.kind in _FROM_FAULTS):
         return None
-    said = _words(plain(failure.message[:600], limit=600))
-    named = {reading.rule if reading else None, *suspects(failure)}
+    message = _Message(failure, reading)
     ranked = []
-    for finding in findings:
-        shows_as, nearness = _shows_as(finding.code), _nearness(finding, statements)
-        is_named = finding.code in named
-        fits = is_named or bool(reading and reading.topic & shows_as)
-        shared = len(said & _words(finding.message.en))
-        is_sure = finding.severity is Severity.ERROR
-        if not shows_as or (reading and reading.topic and not fits):
+    for finding in evidence.findings:
+        nearness = _nearness(finding, statements)
+        if not message.can_be_from(finding, evidence, nearness):
             continue
-        if reading and reading.name and reading.name not in finding.message.en:
-            continue
-        if nearness is Nearness.AT_THE_FAILURE:
-            agrees = is_sure or is_named or (fits and (finding.severity or shared)) or shared > 1
-        elif nearness is Nearness.ON_THE_WAY:
-            agrees = is_named or (fits and shared) or (is_sure and surfaces_late)
-        else:
-            is_live = not finding.provisional and finding.severity > Severity.INFORMATION
-            is_alike = is_named or (fits and shared > (not is_sure)) or (is_sure and shared > 1)
-            agrees = is_live and surfaces_late and is_alike
-        if agrees:
-            rank = (nearness + is_named, finding.severity, not finding.provisional, shared)
-            ranked.append((rank, finding))
+        if nearness is Nearness.ELSEWHERE:
+            # The compiler names a function or a loop for what is inside it.
+            is_later = not failure.compiled and _comes_later(finding, evidence, statements)
+            if is_later or not (failure.compiled or evidence.has_run(finding)):
+                continue
+        if message.bears_out(finding, nearness):
+            rank = nearness + message.names(finding), finding.severity, not finding.provisional
+            ranked.append(((*rank, message.shared(finding)), finding))
     # Of equals, the first that the run met would have raised first.
     return max(ranked, key=lambda each: each[0])[1] if ranked else None
+
+
+class _Message:
+    def __init__(self, failure: Failure, reading: Reading | None) -> None:
+        self._topic = reading.topic if reading else Topic.NONE
+        self._name = reading.name if reading else ""
+        self._words = _words(_in_common_words(failure, reading))
+        self._rules = {reading.rule if reading else None, *suspects(failure)}
+        self._is_mindspores = failure.is_raised_by_mindspore or "C++ Call Stack" in failure.text
+        # As in a pipeline, a gradient or a training, or when PyNative has run on ahead.
+        self._surfaces_late = self._is_mindspores or bool(self._topic & _SET_UP_EARLIER)
+
+    def names(self, finding: Finding) -> bool:
+        return finding.code in self._rules
+
+    def shared(self, finding: Finding) -> int:
+        return len(self._words & _words(finding.message.en))
+
+    def _fits(self, finding: Finding) -> bool:
+        return self.names(finding) or bool(self._topic & _shows_as(finding.code))
+
+    def can_be_from(self, finding: Finding, evidence: Evidence, nearness: Nearness) -> bool:
+        """The two must be of one topic, and have a word in common if the message has any."""
+        if not _shows_as(finding.code) or (self._topic and not self._fits(finding)):
+            return False
+        if self._name not in finding.message.en:
+            return False
+        if self.names(finding) and finding.code not in _OF_ANY_CALL:
+            return True
+        if self._is_mindspores and self._topic in (Topic.NONE, Topic.ANY_FAULT):
+            return True
+        if nearness and self._surfaces_late and re.fullmatch(_FAIL_DEEP_INSIDE, finding.code[2:]):
+            return True
+        words = _words(f"{finding.message.en} {evidence.text_of(finding.span)}")
+        return not _stems(self._words).isdisjoint(_stems(words))
+
+    def bears_out(self, finding: Finding, nearness: Nearness) -> bool:
+        """The further a finding is from the traceback, and the less sure, the more must agree."""
+        is_named, fits, shared = self.names(finding), self._fits(finding), self.shared(finding)
+        is_sure = finding.severity is Severity.ERROR
+        is_fault = finding.severity > Severity.INFORMATION
+        if nearness is Nearness.AT_THE_FAILURE:
+            return is_sure or is_named or (fits and (is_fault or shared > 0)) or shared > 1
+        if nearness is Nearness.ON_THE_WAY:
+            return is_named or (fits and shared > 0) or (is_sure and self._surfaces_late)
+        is_this = is_named and (is_sure or finding.code not in _OF_ANY_CALL)
+        is_alike = is_this or shared > (0 if fits and is_sure else 1)
+        return is_fault and self._surfaces_late and is_alike
+
+
+def _comes_later(finding: Finding, evidence: Evidence, statements: Sequence[Span | None]) -> bool:
+    """Than a statement of the traceback, in the same function."""
+    function = evidence.function_of(finding.span)
+    return any(
+        each.path == finding.span.path and each.end < finding.span.start
+        for each in statements
+        if each and evidence.function_of(each) == function
+    )

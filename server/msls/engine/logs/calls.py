@@ -46,7 +46,7 @@ def calls_named(evidence: Evidence, operator: str) -> list[BuiltinCalled]:
 
 
 def failing_call(evidence: Evidence, reading: Reading, statement: Span) -> BuiltinCalled | None:
-    """The one that the message names. Failing that, the statement's only one, if it made the error."""
+    """The one that the message names. Failing that, the statement's only one."""
     within = [each for each in evidence.calls if statement.contains(span_of(each.call.site))]
     named = [each for each in within if key_of(each.name) == key_of(reading.operator)]
     if not named and reading.operator and len({each.name for each in within}) == 1:

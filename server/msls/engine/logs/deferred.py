@@ -1,4 +1,4 @@
-"""Finds the call that failed when PyNative, which runs ahead of its kernels, raised at a later one."""
+"""Finds the call that failed where PyNative, running ahead, has raised at a later one."""
 
 from __future__ import annotations
 
@@ -83,11 +83,15 @@ def _cannot_run(key: str, numbers: list[int]) -> bool:
 def _run_before(evidence: Evidence, statement: Span) -> Iterator[tuple[str, Span]]:
     """What the script has called by then, the latest first."""
     spans = ((each.name, span_of(each.call.site)) for each in reversed(evidence.calls))
-    return (each for each in spans if each[1].path != statement.path or each[1].end <= statement.end)
+    return (
+        each for each in spans if each[1].path != statement.path or each[1].end <= statement.end
+    )
 
 
 def _last_run(evidence: Evidence, names: tuple[str, ...], statement: Span) -> Span | None:
-    return next((at for name, at in _run_before(evidence, statement) if key_of(name) in names), None)
+    return next(
+        (at for name, at in _run_before(evidence, statement) if key_of(name) in names), None
+    )
 
 
 def _giver(evidence: Evidence, source: Source, statement: Span) -> Span | None:

@@ -17,7 +17,8 @@ from msls.knowledge.release import Release
 from msls.project.files import Files
 from msls.project.source import Source
 from msls.project.workspace import Overview, Project
-from msls.rules.finding import Finding, Severity
+from msls.rules.finding import Finding, Severity, Span
+from msls.text.lines import line_end
 
 # What the names in a quoted line usually stand for. A finding must still agree with the message.
 _USUAL_IMPORTS = """\
@@ -40,6 +41,23 @@ class Evidence(NamedTuple):
     calls: list[BuiltinCalled]
     release: Release
     api: Api
+    # The functions that the script calls.
+    called: list[Span]
+    files: Files
+
+    def function_of(self, span: Span) -> Span | None:
+        source = self.files.source(span.path)
+        function = source.module.function_at(span.start) if source else None
+        return Span(span.path, function.start, function.end) if function else None
+
+    def text_of(self, span: Span) -> str:
+        source = self.source if span.path == self.source.path else self.files.source(span.path)
+        return source.text[span.start : span.end] if source else ""
+
+    def has_run(self, finding: Finding) -> bool:
+        """Whether the script reaches it, as against a function that was analysed alone."""
+        is_called = any(each.contains(finding.span) for each in self.called)
+        return not finding.provisional and (is_called or not self.function_of(finding.span))
 
 
 class Analyser:
@@ -47,14 +65,17 @@ class Analyser:
 
     def __init__(self, project_of: Callable[[Path], Project]) -> None:
         self._project_of = project_of
-        self._seen: dict[tuple[Path, Conditions], Evidence] = {}
+        self._seen: dict[tuple[Path, str, Conditions], Evidence] = {}
 
-    def of_file(self, source: Source, failure: Failure) -> Evidence:
+    def of_file(self, source: Source, failure: Failure, until: Span | None = None) -> Evidence:
+        """What comes after the statement that holds `until` never ran, and is left out."""
+        ends = (each.end for each in source.module.body if until and each.end > until.start)
+        if not source.cells and (end := next(ends, None)):
+            source = Source(source.path, source.text[: line_end(source.text, end - 1)] + "\n")
         project = self._project_of(source.path)
-        key = (source.path, _conditions(project, failure))
+        key = (source.path, source.digest, _conditions(project, failure))
         if key not in self._seen:
-            reader = RecordingReader(project.files, project.resolver, project.overview)
-            self._seen[key] = _run(source, reader, key[1])
+            self._seen[key] = _run(source, project, project.files, project.overview, key[2])
         return self._seen[key]
 
     def root_of(self, symptom: Finding, evidence: Evidence, failure: Failure) -> Finding | None:
@@ -68,15 +89,18 @@ class Analyser:
         project = self._project_of(evidence.source.path)
         for finding in silent[:_MAX_TRIALS]:
             fix = finding.fixes[0]
-            source = project.files.source(fix.path or finding.span.path)
+            path = fix.path or finding.span.path
+            source = evidence.source if path == evidence.source.path else project.files.source(path)
             if source is None or not source.accepts(fix.edits):
                 continue
             files = Files()
-            files.buffers = {**project.files.buffers, source.path: source.edited(fix.edits)}
-            script = files.buffers.get(evidence.source.path, evidence.source)
-            reader = RecordingReader(files, project.resolver, project.overview)
-            after = _run(script, reader, _conditions(project, failure)).findings
-            if not any(each.code == symptom.code and each.severity >= symptom.severity for each in after):
+            files.buffers = {**project.files.buffers, path: source.edited(fix.edits)}
+            script = files.buffers[path] if source is evidence.source else evidence.source
+            conditions = _conditions(project, failure)
+            after = _run(script, project, files, project.overview, conditions).findings
+            if not any(
+                each.code == symptom.code and each.severity >= symptom.severity for each in after
+            ):
                 return finding
         return None
 
@@ -86,8 +110,10 @@ class Analyser:
         source = Source(folder / "<quoted>.py", f"{_USUAL_IMPORTS}{line}{body}\n")
         project = self._project_of(source.path)
         alone = Overview(project.root, frozenset(), frozenset(), {})
-        reader = RecordingReader(project.files, project.resolver, alone)
-        return _run(source, reader, _conditions(project, failure))
+        evidence = _run(source, project, project.files, alone, _conditions(project, failure))
+        on_the_line = (each for each in evidence.findings if each.span.start >= len(_USUAL_IMPORTS))
+        # The line may be only the start of a statement.
+        return evidence._replace(findings=[f for f in on_the_line if not f.code.startswith("MS00")])
 
 
 def _conditions(project: Project, failure: Failure) -> Conditions:
@@ -95,10 +121,12 @@ def _conditions(project: Project, failure: Failure) -> Conditions:
     return conditions._replace(device="CPU") if _ON_CPU.search(failure.text) else conditions
 
 
-def _run(source: Source, reader: RecordingReader, conditions: Conditions) -> Evidence:
-    analysis = Analysis(source, reader, conditions)
+def _run(
+    source: Source, project: Project, files: Files, overview: Overview, conditions: Conditions
+) -> Evidence:
+    analysis = Analysis(source, RecordingReader(files, project.resolver, overview), conditions)
     calls: list[BuiltinCalled] = []
     analysis.watch(BuiltinCalled, calls.append)
-    findings = analysis.run().findings
+    result = analysis.run()
     api = api_of(conditions.release, conditions.installed)
-    return Evidence(source, findings, calls, conditions.release, api)
+    return Evidence(source, result.findings, calls, conditions.release, api, result.called, files)

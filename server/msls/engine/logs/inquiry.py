@@ -25,15 +25,14 @@ _MAX_FRAMES = 30
 _MAX_ERROR = 300
 # With no traceback to go by, a folder of so few scripts is analysed.
 _MAX_SCRIPTS = 5
-_SET_UP_EARLIER = Topic.PIPELINE | Topic.GRADIENT | Topic.COMPILING | Topic.CHECKPOINT
 _SEE_RULE = Text(
     "Change what is named above. The rule's page has an example.",
     "修改上面指出的内容。规则页面中有示例。",
 )
 _LEADS_TO = Text("{root} That leads to the error: {symptom}", "{root}由此导致了这个错误：{symptom}")
 _RUNS_AHEAD = Text(
-    "PyNative runs ahead of its kernels, so the traceback ends at a later line than the call that failed. "
-    "`set_context(pynative_synchronize=True)` makes the failing call itself raise.",
+    "PyNative runs ahead of its kernels, so the traceback ends at a later line than the call "
+    "that failed. `set_context(pynative_synchronize=True)` makes the failing call itself raise.",
     "PyNative 是异步执行的，因此回溯指向的是出错调用之后的某一行。"
     "设置 `set_context(pynative_synchronize=True)` 可让出错的调用当场报错。",
 )
@@ -57,7 +56,9 @@ class Inquiry:
                 break
             if earlier.kind == failure.kind or not explained.cause:
                 other = self._explain(earlier._replace(frames=failure.frames + earlier.frames))
-                is_better = other.cause and not (explained.cause and other.cause.basis is Basis.MESSAGE)
+                is_better = other.cause and not (
+                    explained.cause and other.cause.basis is Basis.MESSAGE
+                )
                 explained = other if is_better else explained
             earlier = earlier.handling
         return explained
@@ -72,17 +73,16 @@ class Inquiry:
         error = _error_of(failure)
         if reading is None and not (failure.kind and trail):
             return ExplainedFailure(error, None, nearest)
-        seen, is_late = [], _surfaces_late(failure, reading, statements)
+        seen = []
         for evidence in self._evidence(failure, trail):
             seen.append(evidence)
-            if finding := behind(failure, reading, evidence.findings, statements, is_late):
+            if finding := behind(failure, reading, evidence, statements):
                 root = self._analyser.root_of(finding, evidence, failure)
                 return self._from_finding(error, root or finding, finding, reading, nearest)
         if trail and trail[0].path is None and trail[0].text and self._folders:
             quoted = self._analyser.of_line(trail[0].text, self._folders[0], failure)
             whole = Span(quoted.source.path, 0, len(quoted.source.text))
-            sound = [each for each in quoted.findings if not each.code.startswith("MS00")]
-            if reading and (finding := behind(failure, reading, sound, [whole], False)):
+            if reading and (finding := behind(failure, reading, quoted, [whole])):
                 return ExplainedFailure(error, _cause(finding, reading, Basis.LINE), nearest)
             seen, statements = [quoted], [whole]
         if reading is None:
@@ -91,15 +91,24 @@ class Inquiry:
 
     def _evidence(self, failure: Failure, trail: list[Place]) -> Iterator[Evidence]:
         """Of the script that was run, and then of the file that failed."""
-        paths = [place.path for place in trail if place.path]
-        sources = [self._files.source(path) for path in dict.fromkeys(paths[-1:] + paths[:1])]
-        if not trail and failure.kind:
-            scripts = self._finder.neighbours(".py")
-            sources += scripts if len(scripts) <= _MAX_SCRIPTS else ()
-        return (self._analyser.of_file(source, failure) for source in sources if source)
+        at_hand = [place for place in trail if place.path]
+        top = next((each for each in failure.frames if each.is_own), None)
+        ends = at_hand[-1:] + [each for each in at_hand[:1] if each.path != at_hand[-1].path]
+        for place in ends:
+            is_script = top and top.function == "<module>" and place is trail[-1]
+            if place.path and (source := self._files.source(place.path)):
+                yield self._analyser.of_file(source, failure, place.span if is_script else None)
+        scripts = self._finder.neighbours(".py") if failure.kind and not trail else []
+        for source in scripts if len(scripts) <= _MAX_SCRIPTS else ():
+            yield self._analyser.of_file(source, failure)
 
     def _from_finding(
-        self, error: str, finding: Finding, symptom: Finding, reading: Reading | None, nearest: list[Place]
+        self,
+        error: str,
+        finding: Finding,
+        symptom: Finding,
+        reading: Reading | None,
+        nearest: list[Place],
     ) -> ExplainedFailure:
         place = self._place(finding.span)
         notes = {self._place(note.span): note.message for note in reversed(finding.related)}
@@ -156,13 +165,6 @@ def _error_of(failure: Failure) -> str:
     return said if len(said) <= _MAX_ERROR else said[: _MAX_ERROR - 1] + "…"
 
 
-def _surfaces_late(failure: Failure, reading: Reading | None, statements: list[Span | None]) -> bool:
-    """As in a pipeline, a gradient or a training, or when PyNative has run on ahead of a kernel."""
-    if not statements or failure.in_pipeline or (reading and reading.topic & _SET_UP_EARLIER):
-        return True
-    return failure.is_raised_by_mindspore or "C++ Call Stack" in failure.text
-
-
 def _cause(finding: Finding, reading: Reading | None, basis: Basis) -> Cause:
     titles = [fix.title for fix in finding.fixes]
     if titles:
@@ -177,7 +179,9 @@ def _sentence(text: Text) -> Text:
     return Text(re.sub(r"(?<![.?])$", ".", english), re.sub(r"(?<![。？])$", "。", text.zh))
 
 
-def _placed(error: str, cause: Cause, place: Place | None, nearest: list[Place]) -> ExplainedFailure:
+def _placed(
+    error: str, cause: Cause, place: Place | None, nearest: list[Place]
+) -> ExplainedFailure:
     if place is None or any(each.span == place.span for each in nearest[:1]):
         return ExplainedFailure(error, cause, nearest)
     return ExplainedFailure(error, cause, [place], nearest[0] if nearest else None)

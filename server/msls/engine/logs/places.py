@@ -37,7 +37,9 @@ class Place(NamedTuple):
     span: Span | None = None
 
     def labelled(self, file: str) -> str:
-        return f"{file}:{self.line}" if self.cell is None else f"{file}:cell {self.cell}:{self.line}"
+        return (
+            f"{file}:{self.line}" if self.cell is None else f"{file}:cell {self.cell}:{self.line}"
+        )
 
 
 def place_at(source: Source, offset: int) -> Place:
@@ -49,11 +51,9 @@ def place_at(source: Source, offset: int) -> Place:
 
 def statement_at(source: Source, line: Span) -> Span:
     """The line, and the rest of its statement if that has no block."""
-    function = source.module.function_at(line.start)
-    roots = [function] if function else source.module.body
     holders = [
         node
-        for root in roots
+        for root in source.module.body
         if root.start <= line.start < root.end
         for node in tree.walk(root)
         if isinstance(node, (tree.Assign, tree.AugmentedAssign, tree.Evaluate, tree.Return))

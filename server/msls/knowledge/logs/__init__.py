@@ -13,7 +13,16 @@ from msls.knowledge.logs.signatures import read_failed_call
 from msls.knowledge.logs.tracebacks import Failure, LogFrame, failures_in, graph_frames
 from msls.text.language import Text
 
-__all__ = ["Failure", "LogFrame", "Reading", "Topic", "failures_in", "graph_frames", "read", "suspects"]
+__all__ = [
+    "Failure",
+    "LogFrame",
+    "Reading",
+    "Topic",
+    "failures_in",
+    "graph_frames",
+    "read",
+    "suspects",
+]
 
 # Those of MindSpore's features go before its families of messages, and Python's own after.
 FEATURES = (
@@ -79,7 +88,7 @@ def _readings(
     entered = _entered(failure)
     for each, match in specific:
         reading = _filled(each, match, entered)
-        yield _inside(reading, entered) if _is_accident(failure, reading) else reading
+        yield _inside(failure, reading, entered) if _is_accident(failure, reading) else reading
     is_mindspores = failure.is_raised_by_mindspore or "C++ Call Stack" in failure.text
     is_users = failure.is_raised_on_purpose and failure.frames[-1].is_own
     if failure.kind and not is_users:
@@ -97,17 +106,16 @@ def _readings(
 def _is_accident(failure: Failure, reading: Reading) -> bool:
     """MindSpore did not check what it was given, and its own Python then tripped over that."""
     is_plain = reading.rule is None and not reading.topic & Topic.SURROUNDINGS
-    is_evaluated = any(each.function == "eval_script" for each in failure.frames[-2:])
-    is_inside = failure.is_raised_by_mindspore and not failure.is_raised_on_purpose
-    return is_plain and (is_inside or is_evaluated)
+    return is_plain and failure.is_raised_by_mindspore and not failure.is_raised_on_purpose
 
 
-def _inside(reading: Reading, entered: str) -> Reading:
+def _inside(failure: Failure, reading: Reading, entered: str) -> Reading:
     """The names in such a message are MindSpore's own, and any kind of fault can be behind it."""
     who = _FUNCTION.format(name=entered) if entered else _MINDSPORE
-    meaning = _INSIDE.format(who=who, meaning=reading.meaning if not reading.name else "")
+    is_its_variable = failure.kind in ("NameError", "UnboundLocalError")
+    meaning = _INSIDE.format(who=who, meaning="" if is_its_variable else reading.meaning)
     meaning = Text(meaning.en.rstrip(), meaning.zh)
-    return Reading(meaning, _CHECK_ARGUMENTS, None, ~Topic.SURROUNDINGS, entered)
+    return Reading(meaning, _CHECK_ARGUMENTS, None, Topic.ANY_FAULT, entered)
 
 
 def _entered(failure: Failure) -> str:

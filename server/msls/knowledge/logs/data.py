@@ -37,7 +37,8 @@ EXPLANATIONS = (
             "`map` 的操作返回了 {values} 个值，而输出列有 {names} 个。",
         ),
         Text(
-            "Name one of `output_columns` for each value.", "在 `output_columns` 中为每个值指定列名。"
+            "Name one of `output_columns` for each value.",
+            "在 `output_columns` 中为每个值指定列名。",
         ),
         Topic.PIPELINE,
     ),
@@ -104,7 +105,8 @@ EXPLANATIONS = (
         Topic.CHECKPOINT,
     ),
     Explanation(
-        _WEIGHT + r"type.{0,200}?its type (?P<own>\w+) in the argument 'net' and type (?P<saved>\w+)",
+        _WEIGHT + r"type.{0,200}?its type (?P<own>\w+) in the argument 'net' "
+        r"and type (?P<saved>\w+)",
         "MS872",
         Text(
             "`{weight}` has the dtype {own} in the network, and {saved} in the checkpoint.",
@@ -114,7 +116,8 @@ EXPLANATIONS = (
         Topic.CHECKPOINT,
     ),
     Explanation(
-        r"'parameter_dict' should be a 'str' and 'Parameter' ?, but got \S+ \S+ and (?P<type><.*?>)",
+        r"'parameter_dict' should be a 'str' and 'Parameter' ?, but got \S+ \S+ "
+        r"and (?P<type><.*?>)",
         "MS874",
         Text(
             "The dict that is loaded into the network holds {type}, where it needs Parameters.",

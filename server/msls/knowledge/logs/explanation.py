@@ -23,6 +23,18 @@ class Topic(Flag):
     CHECKPOINT = auto()
     COMPILING = auto()
     GRADIENT = auto()
+    ANY_FAULT = (
+        TYPE
+        | VALUE
+        | SHAPE
+        | DTYPE
+        | ARGUMENTS
+        | NAME
+        | PIPELINE
+        | CHECKPOINT
+        | COMPILING
+        | GRADIENT
+    )
     # The machine, its memory and its files: nothing that a finding could be behind.
     SURROUNDINGS = auto()
 

@@ -4,9 +4,9 @@ from msls.knowledge.logs.explanation import Explanation, Topic
 from msls.text.language import Text
 
 _REWRITE = Text(
-            "Rewrite that statement, or move it to `__init__` or to a `constexpr` function.",
-            "改写该语句，或把它移到 `__init__` 或 `constexpr` 函数中。",
-        )
+    "Rewrite that statement, or move it to `__init__` or to a `constexpr` function.",
+    "改写该语句，或把它移到 `__init__` 或 `constexpr` 函数中。",
+)
 
 EXPLANATIONS = (
     Explanation(

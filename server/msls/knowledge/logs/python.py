@@ -28,7 +28,8 @@ EXPLANATIONS = (
         Topic.ARGUMENTS,
     ),
     Explanation(
-        _CALLEE + r"missing (?:\d+|a) required (?:\S+ )?arguments?: (?P<names>'\w+'(?:,? (?:and )?'\w+')*)",
+        _CALLEE
+        + r"missing (?:\d+|a) required (?:\S+ )?arguments?: (?P<names>'\w+'(?:,? (?:and )?'\w+')*)",
         "MS704",
         Text(
             "`{operator}` is called with too few arguments: it lacks {names}.",
@@ -72,7 +73,8 @@ EXPLANATIONS = (
         Topic.ARGUMENTS,
     ),
     Explanation(
-        r"input (?:args size|number|num)[^,]{0,20} equal to (?P<wanted>\d+) ?, but got (?P<count>\d+)",
+        r"input (?:args size|number|num)[^,]{0,20} equal to (?P<wanted>\d+) ?, but got "
+        r"(?P<count>\d+)",
         "MS755",
         Text(
             "An operator that takes {wanted} arguments is called with {count}.",
@@ -136,7 +138,10 @@ EXPLANATIONS = (
         r"module(?:\.__init__)?\(\) takes at most 2 arguments",
         "MS709",
         Text("A class inherits from a module.", "类继承了一个模块。"),
-        Text("Name the class in it, as `nn.Cell` for `nn.cell`.", "应写其中的类，如把 `nn.cell` 改为 `nn.Cell`。"),
+        Text(
+            "Name the class in it, as `nn.Cell` for `nn.cell`.",
+            "应写其中的类，如把 `nn.cell` 改为 `nn.Cell`。",
+        ),
         Topic.TYPE,
     ),
     Explanation(
@@ -191,7 +196,8 @@ EXPLANATIONS = (
         Topic.TYPE,
     ),
     Explanation(
-        r"descriptor '(?P<operator>\w+)' for 'Tensor\w*' objects doesn't apply to a '(?P<type>[\w.]+)'",
+        r"descriptor '(?P<operator>\w+)' for 'Tensor\w*' objects doesn't apply to a "
+        r"'(?P<type>[\w.]+)'",
         "MS751",
         Text(
             "`Tensor.{operator}` is given {type} in place of its Tensor.",
@@ -258,9 +264,13 @@ EXPLANATIONS = (
         Topic.SHAPE,
     ),
     Explanation(
-        r"could not convert string to \w+: (?P<text>'[^']*')|invalid literal for int.{0,20}: (?P<text_>'[^']*')",
+        r"could not convert string to \w+: (?P<text>'[^']*')"
+        r"|invalid literal for int.{0,20}: (?P<text_>'[^']*')",
         None,
-        Text("The string `{text}` is read as a number, and is none.", "字符串 `{text}` 不能转换为数字。"),
+        Text(
+            "The string `{text}` is read as a number, and is none.",
+            "字符串 `{text}` 不能转换为数字。",
+        ),
         _TRACE_IT,
         Topic.VALUE | Topic.TYPE,
     ),

@@ -10,9 +10,12 @@ from msls.knowledge.logs.tracebacks import Failure
 from msls.text.language import Text
 
 _FOR = re.compile(
-    r"\b[Ff]or (?:(?:[Pp]rimitive|[Oo]perator|[Oo]p) ?)?[\['\"`]?([\w.]+)[\]'\"`]*(?: ?[,:] ?| (?=the )|(?<=['\]]) )"
+    r"\b[Ff]or (?:(?:[Pp]rimitive|[Oo]perator|[Oo]p) ?)?[\['\"`]?([\w.]+)[\]'\"`]*"
+    r"(?: ?[,:] ?| (?=the )|(?<=['\]]) )"
 )
-_GOT = re.compile(r"(?i)[,.;]? ?\b(?:bu[tg],? (?:now )?(?:it )?(?:got|get|found)|got)\b(?![^(]*\d\)$):? ?")
+_GOT = re.compile(
+    r"(?i)[,.;]? ?\b(?:bu[tg],? (?:now )?(?:it )?(?:got|get|found)|got)\b(?![^(]*\d\)$):? ?"
+)
 _DEMAND = re.compile(
     r"(?i)\b(?:must|should|can ?not|can't|needs?|only|requires?|required|expect(?:s|ed)?|invalid"
     r"|unsupported|not (?:be )?(?:support|allow|match|equal|valid|within|in\b|found|[Tt]ensor)"
@@ -20,7 +23,8 @@ _DEMAND = re.compile(
 )
 _MODAL = re.compile(r" (?:must|should|can ?not|can only|needs? to|is not|has to|only)\b")
 _PARAMETER = re.compile(
-    r"(?:argument|input|attribute)\[(\w+)\]|['\"`]([A-Za-z_]\w*)['\"`]|\b(?:of|Input|Argument) ([a-z_]\w*)(?: shape)?$"
+    r"(?:argument|input|attribute)\[(\w+)\]|['\"`]([A-Za-z_]\w*)['\"`]"
+    r"|\b(?:of|Input|Argument) ([a-z_]\w*)(?: shape)?$"
     r"|^(?:[Tt]he )?([a-z_]\w*)$"
 )
 _ADVICE = re.compile(
@@ -35,7 +39,9 @@ _TYPE = re.compile(
     r"(?i)\btypes?\b|\bbe (?:an? |one of )?\[?(?:int|integer|float|bool|str|string|tuple|list|dict"
     r"|tensor|number|cell|callable|parameter|instance|iterable|sequence|function)\b|is not tensor"
 )
-_AXIS = re.compile(r"(?i)(?:axis|axes|dim|dimension)\b(?! of)[^.]*\b(?:in [\[(]|range|multiple times)")
+_AXIS = re.compile(
+    r"(?i)(?:axis|axes|dim|dimension)\b(?! of)[^.]*\b(?:in [\[(]|range|multiple times)"
+)
 
 _REFUSES = {
     Topic.TYPE: Text("{who} refuses the type of {what}", "{who}不接受{what}的类型"),
@@ -68,7 +74,9 @@ _ALSO = {Topic.SHAPE: Topic.VALUE, Topic.VALUE: Topic.SHAPE, Topic.DTYPE: Topic.
 def read_requirement(failure: Failure, checker: str | None) -> Reading | None:
     """`checker` is who raised it, by the traceback: empty for MindSpore, None for someone else."""
     kind, message = failure.kind, failure.message.strip("'\"")
-    is_check = kind in ("TypeError", "ValueError") and bool(message) and failure.is_raised_on_purpose
+    is_check = (
+        kind in ("TypeError", "ValueError") and bool(message) and failure.is_raised_on_purpose
+    )
     named = _FOR.search(message[:200])
     sentence = _ADVICE.split(message[named.end() if named else 0 :])[0]
     need, *rest = _GOT.split(sentence, maxsplit=1)

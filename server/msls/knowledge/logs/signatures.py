@@ -28,13 +28,20 @@ _FAULT = Text(
     "参数 `{parameter}` 收到了{given}，但它接受的是 {accepted}",
 )
 _CONVERT = Text("Pass what it takes.", "传入它接受的类型。")
-_WRAP = Text("Make a Tensor of the array: `Tensor(array)`.", "用 `Tensor(array)` 把数组转换为 Tensor。")
+_WRAP = Text(
+    "Make a Tensor of the array: `Tensor(array)`.", "用 `Tensor(array)` 把数组转换为 Tensor。"
+)
 _SWAP = Text(
     "`{one}` and `{other}` would fit in each other's place: swap them.",
     "`{one}` 与 `{other}` 对调后即可匹配：请交换它们。",
 )
-_LACKS = Text("The call of `{operator}` lacks the argument `{name}`.", "调用 `{operator}` 时缺少参数 `{name}`。")
-_NO_KEYWORD = Text("`{operator}` has no keyword `{name}`.", "`{operator}` 没有关键字参数 `{name}`。")
+_LACKS = Text(
+    "The call of `{operator}` lacks the argument `{name}`.",
+    "调用 `{operator}` 时缺少参数 `{name}`。",
+)
+_NO_KEYWORD = Text(
+    "`{operator}` has no keyword `{name}`.", "`{operator}` 没有关键字参数 `{name}`。"
+)
 _NO_FORM = Text(
     "No form of `{operator}` takes arguments of these types: {given}.",
     "`{operator}` 没有任何一种形式接受这些类型的参数：{given}。",
@@ -136,7 +143,7 @@ def _wrong_types(operator: str, refused: list[tuple[_Slot, _Slot]]) -> Reading:
     repair = _WRAP if "ndarray" in given.types and "Tensor" in slot.types else _CONVERT
     if len(refused) == 2 and _takes(slot, other_given.types) and _takes(other, given.types):
         repair = _SWAP.format(one=slot.name, other=other.name)
-    return Reading(meaning, repair, "MS751", Topic.TYPE, operator, slot.name)
+    return Reading(meaning, repair, "MS751", Topic.TYPE | Topic.ARGUMENTS, operator, slot.name)
 
 
 def _a_value(types: str) -> Text:

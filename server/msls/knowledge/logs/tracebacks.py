@@ -34,13 +34,16 @@ _LIBRARY = re.compile(
     r"[/\\](?:site-packages|dist-packages|lib[/\\]python3[.\d]*)[/\\]|^<(?!stdin|python-in)"
     r"|(?:^|[/\\])mindspore[/\\](?:nn|ops|common|train|graph|_extends|dataset|mint)[/\\]"
 )
+_MINDSPORE = re.compile(r"(?:^|[/\\])mindspore[/\\]")
 _NOT_THE_MESSAGE = ("C++ Call Stack", "The Traceback of Net", "Framework Unexpected", "The Funct")
 # These say only that a kernel failed. It has logged the reason just before.
-_KERNEL_FAILED = re.compile(r"(?i)resize failed|Init Failed|launch kernel failed|kernel.{0,40} failed")
+_KERNEL_FAILED = re.compile(
+    r"(?i)resize failed|Init Failed|launch kernel failed|kernel.{0,40} failed"
+)
 _TENSOR_MODULE = re.compile(r"common[/\\](?:_stub_)?tensor\.py$")
 _READERS = frozenset(
-    "__str__ __repr__ __format__ __bool__ __float__ __int__ __len__ __iter__ __array__ asnumpy numpy "
-    "item tolist shape dtype ndim size".split()
+    "__str__ __repr__ __format__ __bool__ __float__ __int__ __len__ __iter__ __array__ asnumpy "
+    "numpy item tolist shape dtype ndim size".split()
 )
 _MAX_BEFORE = 8000
 _MAX_MESSAGE = 6000
@@ -88,8 +91,9 @@ class Failure(NamedTuple):
 
     @property
     def is_raised_by_mindspore(self) -> bool:
-        """By its Python code; what its C++ raises has the caller's frame last."""
-        return bool(self.frames) and not self.frames[-1].is_own and "mindspore" in self.frames[-1][0]
+        """By its Python code, or by what that calls. What its C++ raises has no frame."""
+        since = takewhile(lambda frame: not frame.is_own, reversed(self.frames))
+        return any(_MINDSPORE.search(frame.path) for frame in since)
 
     @property
     def is_raised_on_purpose(self) -> bool:
@@ -225,7 +229,10 @@ def _tracebacks(log: str) -> Iterator[tuple[str, str]]:
     spans[_MAX_FAILURES:-_MAX_FAILURES] = []
     for start, end in spans:
         if log.startswith(_HEADER, start):
-            yield log[max(0, start - _MAX_BEFORE) : start], log[start : min(end, start + _MAX_TRACEBACK)]
+            yield (
+                log[max(0, start - _MAX_BEFORE) : start],
+                log[start : min(end, start + _MAX_TRACEBACK)],
+            )
         elif len(starts) == 1:
             # The top of a traceback is often left out of what is pasted.
             raised = _RAISED.search(log) or _RAISED_ANYWHERE.search(log)
@@ -252,7 +259,9 @@ def _failure(text: str) -> Failure | None:
         kind, message, frames = inner.kind, inner.message, [*frames, *inner.frames]
     # The compiler's own pointer, in the message, is the most exact.
     compiled = [*graph_frames(rest[len(head) :]), *(graph_frames(head) if "-HERE" in head else ())]
-    message = re.sub(r"\[ERROR\] (?:Execute user Python code failed, check .{19} above\.)?", "", message)
+    message = re.sub(
+        r"\[ERROR\] (?:Execute user Python code failed, check .{19} above\.)?", "", message
+    )
     message = " ".join(message[:_MAX_MESSAGE].split())
     compiled = compiled or graph_frames(text)
     return Failure(kind, message, tuple(frames), tuple(compiled), text, in_pipeline)

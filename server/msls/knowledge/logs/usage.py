@@ -16,9 +16,10 @@ EXPLANATIONS = (
         _INNER,
         "MS501",
         Text(
-            "The inner sizes of a matrix product differ. For the Dense layer in the traceback, that "
-            "means {got} features where it is built for {wanted}.",
-            "矩阵乘法的内维不一致。对回溯中的 Dense 层而言，即按 {wanted} 个特征构造却收到了 {got} 个。",
+            "The inner sizes of a matrix product differ. For the Dense layer in the traceback, "
+            "that means {got} features where it is built for {wanted}.",
+            "矩阵乘法的内维不一致。对回溯中的 Dense 层而言，"
+            "即按 {wanted} 个特征构造却收到了 {got} 个。",
         ),
         _SET_CHANNELS,
         Topic.SHAPE,
@@ -172,7 +173,8 @@ EXPLANATIONS = (
         Topic.SHAPE | Topic.VALUE,
     ),
     Explanation(
-        r"'(?P<operator>Transpose)', size of perm should equal to rank of x, but got (?P<count>\d+) and (?P<rank>\d+)",
+        r"'(?P<operator>Transpose)', size of perm should equal to rank of x, but got "
+        r"(?P<count>\d+) and (?P<rank>\d+)",
         "MS508",
         Text(
             "A transpose names {count} axes of a tensor that has {rank}.",
