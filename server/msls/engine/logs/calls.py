@@ -18,6 +18,7 @@ from msls.rules.finding import Span
 from msls.rules.report import span_of
 from msls.rules.wording import short_name, shortened
 from msls.text.language import Text, joined
+from msls.values.base import Value
 from msls.values.dimensions import Shape, describe
 
 _SORTS = {
@@ -65,7 +66,8 @@ def notes_on(call: BuiltinCalled, evidence: Evidence, reading: Reading) -> list[
 
 def _passed(fact: BuiltinCalled, evidence: Evidence) -> Text | None:
     """Of the arguments that are not written out."""
-    values = {**dict(enumerate(fact.call.positional)), **fact.call.keywords}
+    values: dict[int | str, Value] = dict(enumerate(fact.call.positional))
+    values.update(fact.call.keywords.items())
     told = [
         _IS.format(code=shortened(site.text), value=text)
         for key, site in fact.call.sites.items()
