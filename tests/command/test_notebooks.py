@@ -30,6 +30,14 @@ def notebook(*sources, lists=True, language="python", **style):
     return json.dumps({"cells": [prose, *cells], "metadata": metadata, "nbformat": 4}, **style)
 
 
+def test_a_pasted_log_is_one_finding(tmp_path):
+    log = "epoch: 1 step: 1, loss is 2.3\nEpoch time: 4 ms\nDone\n\nepoch: 2 step: 1, loss is 2.1\n"
+    start = "import mindspore\n"
+    write_files(tmp_path, {"a.ipynb": notebook(start, log, "x = 1", log), "b.py": start + log})
+    found = [(each.get("cell"), each["line"], each["code"]) for each in check_here(cwd=tmp_path)]
+    assert found == [(3, 1, "MS001"), (5, 1, "MS001"), (None, 2, "MS001"), (None, 6, "MS001")]
+
+
 def test_findings_name_their_cell(tmp_path):
     text = notebook(*FAULTY.split("\n\n\n"))
     write_files(tmp_path, {"a.ipynb": text, ".ipynb_checkpoints/a.ipynb": text, "b.py": ONE_LINER})

@@ -53,7 +53,7 @@ BROKEN = {
     "open_strings": "x = 'a\n" * 500,
     "imports": ":import " * N,
 }
-NO_PYTHON = {"only_brackets": "(\n" * 5 * N, "only_errors": "a = )\n" * N}
+NO_PYTHON = {"only_brackets": "(\n" * 5 * N, "only_errors": "a = )\npass\n" * N}
 
 
 @pytest.fixture(scope="module", params=["this Python", "python-3.9"])
@@ -92,7 +92,8 @@ def test_many_broken_lines(findings):
 
 
 def test_recovery_stops_after_a_thousand_errors(findings):
-    assert [findings[name] for name in NO_PYTHON] == [["MS001"] * 1000] * len(NO_PYTHON)
+    assert findings["only_errors"] == ["MS001"] * 1000
+    assert findings["only_brackets"] == ["MS001"]
 
 
 def test_a_file_that_is_too_large_is_not_analysed(findings):

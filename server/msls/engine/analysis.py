@@ -86,7 +86,12 @@ class Analysis:
         for finding, entrances in self._unless_guarded:
             if self.machine.coverage.called_under_guard.isdisjoint(entrances):
                 self._keep(finding)
-        return list(self._findings.values())
+        return [
+            each._replace(severity=Severity.INFORMATION)
+            if each.span in self._reports[each.code].meant
+            else each
+            for each in self._findings.values()
+        ]
 
     def watch(self, kind: type[Fact], observe: Callable[[Any], None]) -> None:
         """A call that repeats an earlier one gives no facts, unless `follow_every_call` asks."""
@@ -136,7 +141,8 @@ class Analysis:
         }
 
     def _report_syntax(self) -> None:
-        for problem in self._source.module.problems(self.options.focus):
+        problems = self._source.module.problems(self.options.focus)
+        for problem in syntax_error.worth_telling(problems, self._source):
             rule, severity = (
                 (not_analysed.RULE, Severity.INFORMATION)
                 if problem.is_valid_python

@@ -20,7 +20,7 @@ from msls.values.dimensions import (
     shapes_differ,
     subtract,
 )
-from msls.values.objects import items_of
+from msls.values.objects import DictValue, Instance, content_of, items_of
 from msls.values.pictures import Picture
 from msls.values.plain import Const, Lazy, Scalar, TupleValue, as_dim, as_int, as_str, scalar_kind
 from msls.values.tensors import Role, Tensor, as_number
@@ -410,6 +410,10 @@ def array(op: Operation) -> Value:
         copy = Tensor(data.shape, op.dtype(1, data.dtype), role=Role.NUMPY)
         copy.leading = data.leading
         return copy
+    content = content_of(data)
+    if content and isinstance((content.items or (content.element,))[0], (Instance, DictValue)):
+        # An array of objects.
+        return UNKNOWN
     shape, kind = layout_of(data)
     natural = {"float": "float64", "int": "int64", "bool": "bool"}.get(kind or "")
     made = Tensor(shape, op.dtype(1, natural), role=Role.NUMPY)

@@ -11,7 +11,7 @@ from msls.operators.windows import is_channels_first
 from msls.text.language import Text
 from msls.values.base import UNKNOWN, Value
 from msls.values.dimensions import Dim, Shape, shapes_differ
-from msls.values.objects import items_of
+from msls.values.objects import ListValue, items_of
 from msls.values.plain import Const, DType, TupleValue, as_int, scalar_kind
 from msls.values.tensors import Role, Tensor, as_number
 
@@ -98,6 +98,13 @@ def same_if_float(op: Operation) -> Value:
 
 @operator(*within("ops Tensor mint np ms.numpy", "clip clamp"), "ndarray.clip", "ops.clip_by_value")
 def clipped(op: Operation) -> Value:
+    given = op.get(0, "x", "input")
+    # `clip_by_value` also clips each tensor of a tuple, as of gradients, and so does 2.0's `clamp`.
+    may_be_several = op.name == "mindspore.ops.clip_by_value" or (
+        op.name.startswith("mindspore.ops.") and isinstance(given, (TupleValue, ListValue))
+    )
+    if may_be_several and not isinstance(given, Tensor):
+        return UNKNOWN
     x = op.tensor()
     bounds = op.call.values[1:]
     tensors = [bound for bound in bounds if isinstance(bound, Tensor)]

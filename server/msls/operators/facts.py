@@ -155,6 +155,13 @@ class StridedByOne(Fact):
 
 
 @record
+class FeaturesFit(Fact):
+    """A Dense is built for just the number of features that it gets."""
+
+    tensor: Tensor
+
+
+@record
 class StateRefused(Fact):
     """The initial state of a recurrent layer."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msls.knowledge.dtypes import FLOATS, HALF_PRECISION, INDEX_TYPES
 from msls.knowledge.traits import Kind, apis_of
 from msls.operators.elementwise import float_only
-from msls.operators.facts import Fault, Use
+from msls.operators.facts import Fault, FeaturesFit, Use
 from msls.operators.registry import Operation, dims_of, operator, replaced, within
 from msls.operators.subscripts import require_positions
 from msls.operators.windows import is_channels_first
@@ -27,6 +27,9 @@ def dense(op: Operation) -> Value:
     x = op.tensor()
     dtype = op.layer_dtype(x)
     op.require_size(x, -1)
+    is_flat = x.derivation is not None and x.shape is not None and len(x.shape) == 2
+    if is_flat and x.shape and x.shape[1] == as_int(op.setting(op.traits.takes)) is not None:
+        op.emit(FeaturesFit(x))
     return x.with_last(as_dim(op.setting(op.traits.gives)), dtype)
 
 

@@ -133,6 +133,8 @@ def cross_entropy(op: Operation) -> Value:
         )
         # The function, unlike the layer, broadcasts probabilities and takes a column of classes.
         may_broadcast = not is_layer and labels.shape[-1:] in ((1,), logits.shape[-1:])
+        # Later releases also take a row of them.
+        may_broadcast |= not is_layer and labels.shape == (1, *classes) and len(classes) == 1
         if (
             not shapes_differ(labels.shape, classes)
             and labels.dtype in FLOATS

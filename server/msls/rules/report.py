@@ -99,6 +99,8 @@ class Report:
         self._named_release = Release(*query.release[:2])
         # For a rule that relates several facts.
         self.memory: dict[Any, Any] = {}
+        # The places whose findings a later fact has made mere information.
+        self.meant: set[Span] = set()
 
     @property
     def context(self) -> Context:
@@ -126,6 +128,10 @@ class Report:
             for code, place, statement in _SERIOUS.get(self.query, ())
             if (code, place) != (self._code, site)
         )
+
+    def take_as_meant(self, site: Site) -> None:
+        """The program shows that its author may well mean what this rule reports at `site`."""
+        self.meant.add(span_of(site))
 
     def spell(self, use: Site, canonical: str) -> Spelling:
         return spell(self.query.api, use, canonical)

@@ -17,6 +17,14 @@ from msls.values.plain import Const, Stream, TupleValue
 from msls.values.tensors import Tensor
 
 
+def _as_it_is(tensor: Tensor) -> Tensor:
+    """Freezing or renaming the original later does not reach the copy."""
+    identity = tensor.identity
+    if isinstance(identity, Object):
+        return tensor.copied(identity=identity.copied(slots=dict(identity.slots)))
+    return tensor.copied()
+
+
 class Copier:
     """What two holders share, their copies share. A subclass says where copying stops."""
 
@@ -45,12 +53,15 @@ class Copier:
                     for each in twin.adoptions
                     if isinstance(parent := self._copies.get(each.parent), Instance)
                 )
+            if isinstance(twin, Instance) and twin.made_later:
+                owner, weights = twin.made_later
+                twin.made_later = owner, {path: _as_it_is(each) for path, each in weights.items()}
             twin.slots = {name: self.copy(held, depth) for name, held in value.slots.items()}
             return twin
         if isinstance(value, TupleValue):
             return value.mapped(lambda item: self.copy(item, depth))
         if isinstance(value, Tensor):
-            return value.copied()
+            return _as_it_is(value)
         if isinstance(value, Entries):
             pairs = {key: (name, self.copy(v, depth)) for key, (name, v) in value.pairs.items()}
             return Entries(pairs, value.open)

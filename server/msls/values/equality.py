@@ -36,7 +36,9 @@ def _is_same_external(left: Value, right: Value) -> bool | None:
     if isinstance(left, External) and isinstance(right, External):
         if left.name == right.name:
             return True
-        return False if all(e.name.startswith("builtins.") for e in (left, right)) else None
+        # MindSpore has several names for one thing, but none for one of Python's.
+        has_builtin = any(each.name.startswith("builtins.") for each in (left, right))
+        return False if has_builtin and left.is_definition and right.is_definition else None
     for one, other in ((left, right), (right, left)):
         if isinstance(one, External) and one.is_definition:
             return False if is_none(other) or isinstance(other, Class) else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -10,6 +10,8 @@ from msls.text.language import Text
 from msls.values.base import UNKNOWN, Mark, Site, Value
 from msls.values.dimensions import Dim, Shape
 from msls.values.plain import Array, Const, Scalar, TupleValue, marked, of_shape
+
+_MAX_STEPS = 64
 
 
 class Role(Enum):
@@ -173,3 +175,15 @@ def as_number(value: Value | None) -> float | None:
         return value.number
     number = value.value if isinstance(value, Const) else None
     return number if isinstance(number, (int, float)) and not isinstance(number, bool) else None
+
+
+def steps_before(tensor: Tensor) -> Iterator[tuple[Tensor, Derivation]]:
+    """Each tensor on the way here with how it was made, the latest first."""
+    for _ in range(_MAX_STEPS):
+        step = tensor.derivation
+        if step is None:
+            return
+        yield tensor, step
+        if not step.inputs:
+            return
+        tensor = next((each for each in step.inputs if each.shape == tensor.shape), step.inputs[0])

@@ -61,6 +61,10 @@ def _plain_member(api: Api, owner: str, name: str) -> str | None:
 def read_member(machine: MindSporeMachine, owner: str, name: str, site: Site) -> Value:
     if name == "__name__" and owner.startswith("mindspore.nn.") and machine.bases_of(owner):
         return Const(owner.rpartition(".")[2])
+    if name == "__class__" and machine.bases_of(owner):
+        return External("builtins.type")
+    if name == "__name__" and owner == "builtins.type":
+        return Const("type")
     if not machine.process.patches.slots:
         canonical = _plain_member(machine.api, owner, name)
         if canonical is not None:

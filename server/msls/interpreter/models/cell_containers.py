@@ -11,9 +11,10 @@ from msls.interpreter.models.registry import method, model
 from msls.interpreter.python import containers
 from msls.interpreter.python.registry import STDLIB
 from msls.interpreter.python.stdlib.functions import make_dict
-from msls.interpreter.state.cells import AUTO_PREFIX, CHILD_NAMES
+from msls.interpreter.state.cells import AUTO_PREFIX, CHILD_NAMES, TRAINING
+from msls.knowledge.api.symbols import CELL
 from msls.values.arguments import Call
-from msls.values.base import UNKNOWN, Value
+from msls.values.base import UNKNOWN, Unknown, Value
 from msls.values.objects import CONTENT, DictValue, Instance
 from msls.values.plain import NONE, SliceValue, TupleValue
 from msls.values.sequences import elements, held_dict, sequence_item
@@ -26,6 +27,15 @@ _AS_OF_A_LIST = {"append": ("cell",), "extend": ("cells",), "insert": ("index", 
 _AT_THE_END = ("append", "extend")
 
 
+def _may_run_attributes(container: Instance) -> bool:
+    """When a `SequentialCell` grows, it takes up the Cells that were set on it as attributes."""
+    held = (value for name, value in container.attributes.items() if name != TRAINING)
+    return container.is_a(_SEQUENTIAL) and any(
+        isinstance(each, Unknown) or (isinstance(each, Instance) and each.is_a(CELL))
+        for each in held
+    )
+
+
 def _as_in_python(
     name: str, parameters: Sequence[str], machine: MindSporeMachine, call: Call
 ) -> Value:
@@ -34,7 +44,9 @@ def _as_in_python(
     container = call.get(0)
     before = elements(container).items if isinstance(container, Instance) else None
     result = STDLIB.functions[name](machine, given)
-    if isinstance(container, Instance) and before is not None and name.endswith(_AT_THE_END):
+    if isinstance(container, Instance) and _may_run_attributes(container):
+        containers.forget_content(machine, container)
+    elif isinstance(container, Instance) and before is not None and name.endswith(_AT_THE_END):
         adoption.note_children(machine, container, len(before))
     elif isinstance(container, Instance) and name.endswith(("append", "insert")):
         adoption.note_item(machine, container, given.positional[-1])

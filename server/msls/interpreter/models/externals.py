@@ -23,7 +23,7 @@ from msls.interpreter.state.layers import (
     construction_of,
     current_settings,
 )
-from msls.knowledge.api import CELL, Api
+from msls.knowledge.api import CELL, Api, is_mindspore
 from msls.knowledge.api.corrections import OWN_TO_PARAMETER
 from msls.knowledge.api.symbols import PARAMETER, TENSOR
 from msls.knowledge.libraries import KEEP_THEIR_ARGUMENTS
@@ -55,6 +55,7 @@ class _Route(NamedTuple):
     model: Model[MindSporeMachine] | None
     is_class: bool
     plain_bases: Mro | None
+    is_absent: bool
 
 
 @lru_cache(maxsize=8192)
@@ -77,6 +78,7 @@ def _route(api: Api, name: str) -> _Route:
         model_of(name) or data_sets.model_of(name),
         is_class,
         bases,
+        symbol is None and not has_receiver and is_mindspore(name) and api.lacks(owner, member),
     )
 
 
@@ -125,7 +127,7 @@ def _evaluate(machine: MindSporeMachine, callee: External, route: _Route, call: 
         if isinstance(constant, Tensor):
             constant.origin = call.site
         return constant
-    if name in OPERATORS:
+    if name in OPERATORS and not route.is_absent:
         return apply_operator(machine, Operation(name, call, NO_SETTINGS, machine.emit))
     containers.forget_numbers(call.values)
     if name.partition(".")[0] not in KEEP_THEIR_ARGUMENTS:

@@ -19,6 +19,7 @@ from msls.interpreter.state.cells import (
     AUTO_PREFIX,
     CHILD_NAMES,
     TRAINING,
+    cells_within,
     child_cells,
     is_parameter,
     named_children,
@@ -111,6 +112,10 @@ def attribute_from_base(
         found = _of_built_in_cell(machine, instance, name, site)
         if found is UNKNOWN and not machine.frame.is_raising:
             machine.emit(AttributeNotSet(site, instance, name))
+        if site.is_called and name in ("train", "eval") and found is UNKNOWN:
+            # PyTorch's methods say which phase is meant, whatever becomes of the call.
+            for cell in cells_within(instance):
+                machine.heap.write(cell, TRAINING, UNKNOWN)
         return found if site.is_called else UNKNOWN
     return None
 

@@ -21,11 +21,20 @@ from msls.knowledge.api import CELL
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Value
 from msls.values.constants import MAX_ITEMS, truth_of
-from msls.values.objects import UNKNOWN_ENTRIES, DictValue, Entries, Instance, ListValue, clock
+from msls.values.objects import (
+    UNKNOWN_ENTRIES,
+    DictValue,
+    Entries,
+    Instance,
+    ListValue,
+    State,
+    clock,
+)
 from msls.values.plain import NONE, TRUE, Const, Lazy, Scalar, TupleValue, as_str
 from msls.values.tensors import Role, Tensor
 
 _NOT_KNOWN = Parameters((), is_complete=False)
+_EDITED = State(Const)
 
 
 def any_weight() -> Tensor:
@@ -134,10 +143,14 @@ def known_name(machine: MindSporeMachine, value: Value) -> str | None:
 def write(machine: MindSporeMachine, owner: Value, name: str, value: Value) -> None:
     """To a Parameter, or to what may be one."""
     identity, training = identity_of(owner), machine.training
-    if name == "requires_grad" and identity:
-        machine.heap.write(identity, REQUIRES_GRAD, value)
-    elif name == "name" and identity:
-        machine.heap.write(identity, NAMING, Naming(as_str(value), next(clock)))
+    if name in ("requires_grad", "name") and identity:
+        if name == "name":
+            machine.heap.write(identity, NAMING, Naming(as_str(value), next(clock)))
+        else:
+            machine.heap.write(identity, REQUIRES_GRAD, value)
+        if identity.owner:
+            # Its Cell is no longer like a new one, which a remembered call would take it for.
+            machine.heap.store(identity.owner, _EDITED, Const(name, value.origin))
     elif machine.is_heard:
         training.froze_unseen |= name == "requires_grad"
         training.renamed_unseen |= name == "name"

@@ -27,6 +27,7 @@ from msls.values.settings import (
     is_written,
 )
 
+_OF_ANY_NAMESPACE = ("_get_args", "_get_kwargs")
 _MAX_SCANNED_FILES = 300
 _USUAL_FOLDERS = ("", "config", "configs", "src", "src/config", "src/configs")
 # What may give a holder the name, or asks first whether it is there.
@@ -74,6 +75,8 @@ def has_only_known_keys(machine: Machine, holder: Value) -> bool:
 
 
 def note_missing(machine: Machine, holder: Value, name: str, site: Site) -> None:
+    if isinstance(holder, Instance) and name in _OF_ANY_NAMESPACE:
+        return
     is_setting = has_only_known_keys(machine, holder)
     declared = declared_at(holder) if is_setting else _written_out(machine, holder, site)
     if declared is None or not machine.is_heard or _is_provided(machine, holder, name):

@@ -95,9 +95,10 @@ def _unpack(machine: Machine, target: tree.Display, value: Value) -> None:
             misuse.check_unpacking(machine, content, len(parts), machine.site(target))
         count = value.length if isinstance(value, Array) else None if items is None else len(items)
         needed = len(parts) - (star is not None)
+        values = [any_element(content)] * len(parts)
         if isinstance(count, int) and (count < needed or (count > needed and star is None)):
             machine.emit(CountsDiffer(machine.site(target), value, count, needed))
-        values = [any_element(content)] * len(parts)
+            values = [UNKNOWN.with_marks(value.marks)] * len(parts)
         if star is not None:
             values[star] = ListValue(TupleValue(None, element=values[star]))
     for part, item in zip(parts, values):

@@ -26,7 +26,7 @@ from msls.fixes.fix import Fix, combine, replace
 from msls.fixes.statements import enclosing
 from msls.interpreter.facts.misuse import AttributeOfNonTensor, OddOperand, OddSubscript
 from msls.interpreter.state.cells import is_plain_cell
-from msls.knowledge.api.symbols import CELL, PARAMETER, PRIMITIVE
+from msls.knowledge.api.symbols import CELL, PARAMETER, PRIMITIVE, TENSOR
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.knowledge.effects import Behaviour
 from msls.knowledge.slips import WITH_A_TUPLE
@@ -126,6 +126,9 @@ def _report(
     elif isinstance(value, Instance):
         if not _is_layer(value, report) or report.is_on_undecided_branch:
             return
+        # `ops.Sigmoid(x)` has a finding of its own.
+        if value.origin and report.is_explained([value.origin], site):
+            return
         kind = LAYER.format(name=value.class_name)
     else:
         # What a variable holds may depend on the very test that leads here.
@@ -171,7 +174,9 @@ def _holds_tensors(value: Value) -> bool:
 @RULE.on(AttributeOfNonTensor)
 def check_attribute(fact: AttributeOfNonTensor, report: Report) -> None:
     site, node, owner, name = fact.site, fact.site.node, fact.owner, fact.name
-    members = report.query.api.witnesses[0].attributes_of(PARAMETER) or ()
+    # An item of an array may be any object, and a Parameter's `key` or `sliced` its own.
+    kind = TENSOR if isinstance(owner, Tensor) else PARAMETER
+    members = report.query.api.witnesses[0].attributes_of(kind) or ()
     if name not in members or not isinstance(node, tree.Attribute) or report.context.inferring:
         return
     # A list of anything else is plain Python.

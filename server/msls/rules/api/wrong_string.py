@@ -27,6 +27,7 @@ from msls.knowledge.api.symbols import Strings
 from msls.knowledge.renames import STRINGS
 from msls.rules.api._shared import judge_symbol, nearest, own_symbol, tell, whose
 from msls.rules.common.arguments import argument
+from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, WRITE, listed, short_name, shortened
@@ -74,6 +75,9 @@ def _report(fact: BuiltinCalled, symbol: Symbol, name: str, given: str, report: 
     )
     if verdict is None or value is None:
         return
+    if not given and report.context.assumed and value.origin != site:
+        # An empty default is there to be given.
+        verdict = verdict._replace(severity=Severity.INFORMATION)
     allowed = symbol.strings[name].spellings
     synonym = STRINGS.get(given.lower())
     by_lower = {each.lower(): each for each in allowed}

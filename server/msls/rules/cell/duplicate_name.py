@@ -23,6 +23,7 @@ from msls.fixes.statements import enclosing
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.cells import CellCreated
 from msls.interpreter.state.cells import is_parameter
+from msls.interpreter.state.parameters import identity_of
 from msls.knowledge import behaviours
 from msls.knowledge.effects import Behaviour
 from msls.project.source import Source
@@ -32,7 +33,7 @@ from msls.rules.rule import Rule
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site, Value
-from msls.values.objects import items_of
+from msls.values.objects import Instance, items_of
 from msls.values.plain import as_str
 
 RULE = Rule(
@@ -79,11 +80,18 @@ def check_cell(fact: CellCreated, report: Report) -> None:
         return
     slots = list(fact.cell.attributes.values())
     for value in slots:
-        _check(items_of(value) or (), behaviours.ALWAYS_RAISES, report)
+        # Those of other Cells, as in a network's `trainable_params()`, have their prefixes.
+        own = (p for p in items_of(value) or () if _is_unprefixed(p, fact.cell))
+        _check(own, behaviours.ALWAYS_RAISES, report)
     # A parent Cell renames its child's Parameters after their attributes.
     is_child = any(f.function and f.function.name == "__init__" for f in report.query.frames)
     if not is_child and not report.context.alone:
         _check(slots, behaviours.ATTRIBUTES_WITH_ONE_PARAMETER_NAME, report)
+
+
+def _is_unprefixed(parameter: Value, cell: Instance) -> bool:
+    identity = identity_of(parameter)
+    return identity is not None and identity.owner in (None, cell)
 
 
 def _check(values: Iterable[Value], behaviour: Behaviour, report: Report) -> None:

@@ -36,7 +36,9 @@ from msls.interpreter.facts.python import ListAppended
 from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
 from msls.rules.cell._shared import has_weights, is_built_in, with_descendants
+from msls.rules.common.unused import is_never_used
 from msls.rules.common.variables import held_by
+from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import kind_of
@@ -122,11 +124,13 @@ def check(fact: CellCreated, report: Report) -> None:
         registered = {*with_descendants(cell), *report.memory.get(_ASKED, ())}
         if any(layer not in registered and has_weights(layer) for layer in layers):
             message = MESSAGE.format(name=name, kind=kind_of(container))
+            is_unused = is_never_used(cell, name, report.query)
             report.fault(
                 behaviours.ALWAYS_WRONG,
                 assignment,
                 message,
                 fixes=[_wrap(assignment, container, initialiser, name, report)],
+                at_most=Severity.INFORMATION if is_unused else Severity.WARNING,
             )
 
 

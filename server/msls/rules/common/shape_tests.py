@@ -10,7 +10,9 @@ from msls.syntax import tree
 from msls.values.objects import External, Object
 from msls.values.plain import Scalar
 
-_LAYOUT_OF_A_TENSOR = frozenset(("shape", "ndim", "dim", "ndimension", "size", "numel", "dtype"))
+_LAYOUT_OF_A_TENSOR = frozenset(
+    "shape ndim dim ndimension size numel nelement dtype is_floating_point is_complex".split()
+)
 
 
 def is_behind_shape_test(query: Query) -> bool:
@@ -46,7 +48,7 @@ def _is_layout(node: tree.Node, frame: FrameView, query: Query) -> bool:
     value = held_by(node, frame.scope)
     if isinstance(node, tree.Attribute):
         owner = held_by(node.value, frame.scope)
-        if isinstance(owner, External):
+        if isinstance(owner, External) and node.name not in _LAYOUT_OF_A_TENSOR:
             value = External(query.api.member(owner.name, node.name))
         elif not isinstance(owner, Object):
             return node.name in _LAYOUT_OF_A_TENSOR

@@ -14,6 +14,7 @@ from msls.knowledge.contracts.tables import measured_in
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Version, label_of
 from msls.rules.common.contracts import need_of, slot_name
+from msls.rules.common.shape_tests import is_behind_shape_test
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.rules.wording import CALLED_HERE, VALUE_COMES_FROM, listed, short_name, shortened
@@ -21,6 +22,7 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
 from msls.values.dimensions import Shape, describe
+from msls.values.objects import Instance
 from msls.values.plain import is_none
 
 _MESSAGE = Text(
@@ -124,6 +126,10 @@ def tell(
         return
     if report.is_explained([call.site for call in (fact.call, fact.made) if call], site):
         return
+    # What `nn.Flatten(x)` gives is a layer only because of that fault.
+    made_at = given.value.origin if isinstance(given.value, Instance) else None
+    if made_at and report.is_explained([made_at], site):
+        return
     message, severity = _as_far_as_measured(fact, report, message)
     if is_unmeasured_mode:
         message, severity = _IN_PYNATIVE.format(message=message), min(severity, Severity.WARNING)
@@ -133,6 +139,8 @@ def tell(
     )
     if not is_fixed and (report.is_on_undecided_branch or context.assumed):
         severity = min(severity, Severity.INFORMATION if context.alone else Severity.WARNING)
+    if not is_fixed and is_behind_shape_test(report.query):
+        severity = Severity.INFORMATION
     if not is_fixed and is_none(given.value) and (context.alone or report.is_on_undecided_branch):
         # It holds the place of a value that comes from elsewhere, or that is not needed.
         severity = Severity.INFORMATION

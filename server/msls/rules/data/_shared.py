@@ -19,6 +19,7 @@ COLUMN = Text("column", "列")
 VALUE = Text("value", "值")
 _NAMED = Text("the columns get their names here", "这些列在此处得名")
 _MAX_LISTED = 12
+_REPEATED = (tree.FunctionDef, tree.For, tree.While)
 
 
 def listing(names: Iterable[str]) -> str:
@@ -67,3 +68,15 @@ def is_dropped(call: Site) -> bool:
 def is_set(option: Value | None) -> bool:
     """Whether it is surely given, and not None."""
     return not (option is None or is_none(option) or isinstance(option, (Unknown, External)))
+
+
+def is_never_read(step: Site) -> bool:
+    """It is reading that raises, and a script may give the name to something else before."""
+    *outer, statement, _ = None, *enclosing(step)
+    if not isinstance(statement, tree.Assign) or any(isinstance(n, _REPEATED) for n in outer):
+        return False
+    index = step.source.index
+    return all(
+        isinstance(target, tree.Name) and not index.next_read(target.id, index.top, statement.end)
+        for target in statement.targets
+    )

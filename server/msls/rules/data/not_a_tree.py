@@ -19,16 +19,13 @@ Good:
 
 from __future__ import annotations
 
-from msls.fixes.statements import enclosing
 from msls.interpreter.facts.data_sets import SecondConsumer
 from msls.knowledge.behaviours import ALWAYS_RAISES
-from msls.rules.data._shared import is_dropped, method_name
+from msls.rules.data._shared import is_dropped, is_never_read, method_name
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.base import Site
 
 RULE = Rule(
     "MS459",
@@ -52,20 +49,6 @@ AGAIN = Text(
 )
 FIRST = Text("the other step is built here", "另一个操作在此处构建")
 
-_REPEATED = (tree.FunctionDef, tree.For, tree.While)
-
-
-def _is_never_read(step: Site) -> bool:
-    """It is reading that raises, and a script may give the name to something else before."""
-    *outer, statement, _ = None, *enclosing(step)
-    if not isinstance(statement, tree.Assign) or any(isinstance(n, _REPEATED) for n in outer):
-        return False
-    index = step.source.index
-    return all(
-        isinstance(target, tree.Name) and not index.next_read(target.id, index.top, statement.end)
-        for target in statement.targets
-    )
-
 
 @RULE.on(SecondConsumer)
 def check(fact: SecondConsumer, report: Report) -> None:
@@ -73,7 +56,7 @@ def check(fact: SecondConsumer, report: Report) -> None:
     # A step that is dropped has a finding of its own, whose fix mends this too.
     if is_dropped(site) or is_dropped(first):
         return
-    is_sure = not report.is_on_undecided_branch and not _is_never_read(site)
+    is_sure = not report.is_on_undecided_branch and not is_never_read(site)
     at_most = Severity.ERROR if is_sure else Severity.WARNING
     message, notes = AGAIN if site == first else MESSAGE, [(method_name(first), FIRST)]
     report.fault(ALWAYS_RAISES, method_name(site), message, notes, at_most=at_most)

@@ -23,11 +23,12 @@ from __future__ import annotations
 
 from msls.fixes.expressions import with_string
 from msls.fixes.fix import Fix
+from msls.fixes.statements import enclosing
 from msls.interpreter.facts.data_sets import ColumnMissing
 from msls.interpreter.facts.python import WatchedItemRead
 from msls.interpreter.state.data_sets import DataSet, NamedRow
 from msls.knowledge.behaviours import ALWAYS_RAISES
-from msls.rules.data._shared import listing, where_named
+from msls.rules.data._shared import is_never_read, listing, where_named
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -84,7 +85,10 @@ def _report(report: Report, site: Site, given: Value, data_set: DataSet, at_most
 
 @RULE.on(ColumnMissing)
 def check_step(fact: ColumnMissing, report: Report) -> None:
-    _report(report, fact.site, fact.name, fact.data_set, Severity.ERROR)
+    calls = [fact.site.at(node) for node in enclosing(fact.site) if isinstance(node, tree.Call)]
+    is_idle = len(report.query.frames) == len(calls) == 1 and is_never_read(calls[0])
+    at_most = Severity.WARNING if is_idle else Severity.ERROR
+    _report(report, fact.site, fact.name, fact.data_set, at_most)
 
 
 @RULE.on(WatchedItemRead)

@@ -49,7 +49,12 @@ def may_be_decided_while_parsing(test: tree.Expr, function: Function, depth: int
         plain = all(operator in _DECIDABLE_COMPARISONS for operator in test.operators)
         return plain and all(map(decidable, test.operands))
     if isinstance(test, tree.Attribute):
-        return function.owner is not None and function.index.is_on_first_parameter(test)
+        # That of a global is decided too, as in `config.debug`, but not one of an attribute.
+        is_of_global = isinstance(test.value, tree.Name) and not function.index.is_local(
+            test.value.id
+        )
+        is_own = function.owner is not None and function.index.is_on_first_parameter(test)
+        return is_own or is_of_global
     if isinstance(test, tree.Name):
         return depth > _MAX_ALIASES or any(
             may_be_decided_while_parsing(binding.by.value, function, depth + 1)

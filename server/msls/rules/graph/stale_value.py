@@ -40,6 +40,7 @@ Good:
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from msls.interpreter.facts.api import BuiltinCalled
@@ -85,7 +86,7 @@ MESSAGE = Text(
 READ = Text("it was read here, while compiling", "编译时在此处读取了它")
 
 # The keys of `report.memory`.
-_READ, _READ_BY_MAKER, _CHANGED, _SHAPES, _COMPILED, _MODELS = range(6)
+_READ, _READ_BY_MAKER, _CHANGED, _SHAPES, _COMPILED, _MODELS, _HELD, _JITTED = range(8)
 
 
 def _table(report: Report, kind: int) -> dict[Any, Any]:
@@ -95,6 +96,7 @@ def _table(report: Report, kind: int) -> dict[Any, Any]:
 
 def _read(key: tuple[Value, str], site: Site, report: Report) -> None:
     _table(report, _READ)[key] = site
+    _table(report, _HELD).pop(key, None)
     change, alone = _table(report, _CHANGED).pop(key, (None, None))
     # A function that is evaluated alone is not called after the script's change.
     if change and alone == report.context.alone:
@@ -129,10 +131,39 @@ def _changed(
         or is_equal(old, new)
     ):
         return
+    held = _table(report, _HELD).setdefault(key, old)
+    if held is new or is_equal(held, new):
+        _table(report, _CHANGED).pop(key, None)
+        return
     _table(report, _CHANGED)[key] = site, report.context.alone
     # A loop of unknown length is followed for one round only, and the next would read it again.
-    if any(frame.is_in_loop for frame in report.query.frames) and not isinstance(new, Const):
+    made, loops = key[0].origin, report.query.open_loops
+    is_kept = any(made is None or not loop.contains(made) for loop in loops)
+    is_in_loop = any(frame.is_in_loop for frame in report.query.frames)
+    if is_in_loop and is_kept and not isinstance(new, Const):
         _report(site, read, report)
+
+
+def _layouts(values: Iterable[Value | None]) -> list[object]:
+    return [(each.shape, each.dtype) if isinstance(each, Tensor) else None for each in values]
+
+
+def _is_new_function_graph(report: Report) -> bool:
+    """Another jitted function, or one with other inputs, is compiled with today's values."""
+    compilation, frames = report.context.compilation, report.query.frames
+    if compilation is None or compilation.depth >= len(frames):
+        return False
+    root = frames[compilation.depth]
+    if root.function is None or root.receiver is not None:
+        return False
+    index = root.function.index
+    names = (each.name for each in root.function.node.parameters if each.name not in index.rebound)
+    inputs = _layouts(map(root.scope.slots.get, names))
+    seen = _table(report, _JITTED).setdefault(root.function, [])
+    is_new = inputs not in seen
+    if is_new and root is report.query.frame:
+        seen.append(inputs)
+    return is_new
 
 
 @RULE.on(AttributeRead)
@@ -145,6 +176,8 @@ def note_attribute_read(fact: AttributeRead, report: Report) -> None:
 @RULE.on(FunctionCompiled)
 def note_globals_read(fact: FunctionCompiled, report: Report) -> None:
     function, query = fact.function, report.query
+    if _is_new_function_graph(report):
+        _table(report, _CHANGED).clear()
     if report.context.compilation is None or function.module is not query.main:
         return
     for name, reads in globals_read(function, query.frame.scope).items():
@@ -171,13 +204,13 @@ def note_global_changed(fact: GlobalRebound, report: Report) -> None:
 
 @RULE.on(CellCalled)
 def note_new_shapes(fact: CellCalled, report: Report) -> None:
-    """Other shapes, or another Cell, compile a new graph."""
+    """Other shapes or dtypes, or another Cell, compile a new graph."""
     compilation = report.context.compilation
     if compilation is not None:
         _table(report, _COMPILED)[fact.cell] = None
     if compilation is None or compilation.depth != len(report.query.frames):
         return
-    shapes = [value.shape if isinstance(value, Tensor) else None for value in fact.call.values]
+    shapes = _layouts(fact.call.values)
     seen = _table(report, _SHAPES).setdefault(fact.cell, [])
     if shapes not in seen or compilation.trigger is Trigger.EXPORT:
         seen.append(shapes)

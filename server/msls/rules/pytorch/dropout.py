@@ -24,6 +24,7 @@ from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
 from msls.knowledge.traits import apis_where, traits_of
 from msls.rules.common.naming_conventions import names_keep_rate
+from msls.rules.common.unused import is_kept_unused
 from msls.rules.finding import Severity
 from msls.rules.pytorch._shared import small_fraction
 from msls.rules.report import Report
@@ -69,14 +70,24 @@ def check(fact: BuiltinCalled, report: Report) -> None:
         return
     if is_layer and call.get(1, "p") is not None:
         return
-    if is_layer and kept and _is_only_called(call.site):
+    if is_layer and kept and (_is_only_called(call.site) or _is_made_in_construct(report)):
         report.add(Severity.INFORMATION, call.site, NEVER_DROPS.format(api=api))
         return
     before = "p=" if is_layer else "1 - "
     fix = Fix(WRITE.format(text=before + quoted(site)), surround(site, before, ""))
     message = (MESSAGE if kept else ZERO).format(api=api, share=f"{100 - 100 * kept:g}%")
     behaviour = ALWAYS_WRONG if kept else ALWAYS_RAISES
-    report.fault(behaviour, site, message, [(value.origin, VALUE_COMES_FROM)], [fix])
+    is_harmless = kept and is_kept_unused(call.site, report.query)
+    at_most = Severity.INFORMATION if is_harmless else Severity.ERROR
+    report.fault(behaviour, site, message, [(value.origin, VALUE_COMES_FROM)], [fix], at_most)
+
+
+def _is_made_in_construct(report: Report) -> bool:
+    """Anew in each call, and so after any `set_train` but one that is called right there."""
+    function = report.query.frame.function
+    if function is None or function.name != "construct":
+        return False
+    return "set_train" not in function.index.attribute_reads
 
 
 def _is_only_called(made: Site) -> bool:

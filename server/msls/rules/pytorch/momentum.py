@@ -2,7 +2,7 @@
 
 In MindSpore it is the weight of the old statistics, so PyTorch's 0.1 is 0.9. With 0.1 the running
 mean follows the last batch, and evaluation suffers. The layers of `mint.nn` take PyTorch's value.
-With `use_batch_statistics=False` the statistics are frozen, and the rule is silent.
+With `use_batch_statistics` the statistics are frozen or never read, and the rule is silent.
 
 Bad:
 
@@ -26,6 +26,8 @@ from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.knowledge.traits import apis_where
 from msls.rules.common.arguments import argument
+from msls.rules.common.unused import is_kept_unused
+from msls.rules.finding import Severity
 from msls.rules.pytorch._shared import small_fraction
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -42,7 +44,7 @@ RULE = Rule(
 
 在 MindSpore 中它是旧统计量的权重，因此 PyTorch 的 0.1 应写作 0.9。取 0.1 时，滑动均值几乎只跟随
 最后一个批次，推理精度会下降。`mint.nn` 的层则使用 PyTorch 的取值。
-`use_batch_statistics=False` 时统计量不再更新，此规则不报告。
+指定 `use_batch_statistics` 时统计量不再更新或不会被读取，此规则不报告。
 
 Fix: 改为 1 减去该值。这会改变训练过程，因此是不安全的修复。
 """,
@@ -62,11 +64,13 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     if value is None or site is None or not given:
         return
     from_batch, _ = argument(fact, symbol, "use_batch_statistics") if symbol else (None, None)
-    if isinstance(from_batch, Const) and from_batch.value is False:
+    if isinstance(from_batch, Const) and isinstance(from_batch.value, bool):
         return
     right = f"{1 - given:.10g}"
     text = right if isinstance(site.node, tree.Constant) else f"1 - {site.text}"
     is_simple = isinstance(site.node, (tree.Constant, tree.Name, tree.Attribute, tree.Subscript))
     fix = Fix(WRITE.format(text=text), replace(site, text) if is_simple else None)
     message = MESSAGE.format(api=short_name(fact.name), given=given, right=right)
-    report.fault(ALWAYS_WRONG, site, message, [(value.origin, VALUE_COMES_FROM)], [fix])
+    is_unused = is_kept_unused(fact.call.site, report.query)
+    at_most = Severity.INFORMATION if is_unused else Severity.WARNING
+    report.fault(ALWAYS_WRONG, site, message, [(value.origin, VALUE_COMES_FROM)], [fix], at_most)

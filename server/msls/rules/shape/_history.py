@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from msls.knowledge.traits import Kind, traits_of
 from msls.rules.report import Note
 from msls.text.language import Text
 from msls.values.dimensions import Dim, describe, product
-from msls.values.tensors import Derivation, Tensor
-
-_MAX_STEPS = 64
+from msls.values.tensors import Derivation, Tensor, steps_before
 
 _MADE = Text("a tensor of shape {shape} comes from here", "形状为 {shape} 的张量来自此处")
 _TURNS = Text("`{operator}` turns {before} into {after}", "`{operator}` 把 {before} 变为 {after}")
@@ -30,18 +26,6 @@ _KEEPS = Text(
 def shape_text(tensor: Tensor) -> str:
     is_partial = tensor.shape is None and tensor.last is not None
     return f"(…, {tensor.last})" if is_partial else describe(tensor.shape)
-
-
-def steps_before(tensor: Tensor) -> Iterator[tuple[Tensor, Derivation]]:
-    """Each tensor on the way here with how it was made, the latest first."""
-    for _ in range(_MAX_STEPS):
-        step = tensor.derivation
-        if step is None:
-            return
-        yield tensor, step
-        if not step.inputs:
-            return
-        tensor = next((each for each in step.inputs if each.shape == tensor.shape), step.inputs[0])
 
 
 def kind_of(step: Derivation) -> Kind:

@@ -31,11 +31,10 @@ from msls.operators.facts import (
 from msls.rules.common.operations import refuse, written
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.shape._history import steps_before
 from msls.rules.shape._meeting import worded
 from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.tensors import Derivation
+from msls.values.tensors import Derivation, steps_before
 
 RULE = Rule(
     "MS503",

@@ -29,11 +29,11 @@ from msls.operators.facts import (
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.shape._history import steps_before
 from msls.text.language import Text
 from msls.values.dimensions import (
     describe,
 )
+from msls.values.tensors import steps_before
 
 RULE = Rule(
     "MS514",

@@ -45,8 +45,8 @@ from msls.rules.training._shared import (
 from msls.rules.wording import kind_of, listed
 from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.base import Site, Value
-from msls.values.objects import Class, DictValue, External, Instance, content_of, items_of
+from msls.values.base import UNKNOWN, Site, Value
+from msls.values.objects import OPEN, Class, DictValue, External, Instance, content_of, items_of
 from msls.values.plain import Const, Lazy, as_str, is_none, scalar_kind
 from msls.values.tensors import Tensor
 
@@ -178,6 +178,9 @@ def check_outputs(fact: MetricsFed, report: Report) -> None:
 def _inputs_of(metric: Value | None) -> int | None:
     is_built_in = isinstance(metric, Instance) and isinstance(metric.mro[0], External)
     name = metric.class_name if is_built_in and isinstance(metric, Instance) else as_str(metric)
+    if isinstance(metric, Instance) and metric.slots.get(OPEN) is UNKNOWN:
+        # `set_indexes` may have picked its inputs.
+        return None
     if name in ("loss", "Loss"):
         return 1
     return 2 if is_built_in or name in PAIRWISE_METRIC_NAMES else None

@@ -29,9 +29,10 @@ from msls.interpreter.state.parameters import identity_of, parameters_of
 from msls.interpreter.state.training import optimised_by, setting, takes_gradients
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.knowledge.training import MODEL
+from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
-from msls.rules.training._shared import MODEL_MADE, OPTIMIZER_MADE, label
+from msls.rules.training._shared import MODEL_MADE, OPTIMIZER_MADE, argument_site, label
 from msls.text.language import Text
 from msls.values.objects import External, Instance, items_of
 from msls.values.plain import is_none
@@ -119,4 +120,7 @@ def check_model(fact: ModelRun, report: Report) -> None:
     only_computes = fact.is_training and is_bare and isinstance(fact.loss, Instance)
     if only_computes and isinstance(network, Instance) and not takes_gradients(network):
         message = NO_OPTIMIZER.format(method=fact.method)
-        report.fault(ALWAYS_WRONG, fact.call.site, message, [(model.origin, MODEL_MADE)])
+        # Who writes None for it may want a baseline that learns nothing.
+        at_most = Severity.INFORMATION if argument_site(model, "optimizer") else Severity.WARNING
+        notes = [(model.origin, MODEL_MADE)]
+        report.fault(ALWAYS_WRONG, fact.call.site, message, notes, at_most=at_most)

@@ -13,7 +13,7 @@ _MODELLED = (f"{MODULE}.", "mindspore.FileWriter", "PIL.", "cv2.", "skimage.", "
 
 
 def model_of(name: str) -> Model[MindSporeMachine] | None:
-    if not name.startswith(_MODELLED):
+    if not name.startswith(_MODELLED) and not name.endswith("ToMR"):
         return None
     found: Model[MindSporeMachine] | None = import_module(f"{__name__}.catalogue").model_of(name)
     return found

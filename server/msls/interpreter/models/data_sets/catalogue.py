@@ -19,11 +19,13 @@ from msls.knowledge.data_sets import MODULE
 from msls.values.base import Site, Value
 from msls.values.pictures import Picture
 
+_CONVERTED = ("Cifar10", "Cifar100", "Csv", "ImageNet", "Mnist", "TFRecord")
 _BY_NAME: dict[str, Model[MindSporeMachine]] = {
     **pictures.MODELS,
     f"{MODULE}.zip": steps.zip_all,
     f"{MODULE}.Schema": records.schema,
     "mindspore.FileWriter": records.file_writer,
+    **{f"mindspore.{source}ToMR": records.converter for source in _CONVERTED},
 }
 _FAMILIES = ("vision", "transforms", "text", "audio")
 _NO_TRANSFORMS = ("Vocab", "SentencePieceVocab", "Vectors", "GloVe", "FastText", "CharNGram")

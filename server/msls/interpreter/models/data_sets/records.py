@@ -165,6 +165,12 @@ def _note_file(
     return UNKNOWN
 
 
+def converter(machine: MindSporeMachine, made: Call) -> Value:
+    """It writes a file of its own, which may take the place of any that is known."""
+    machine.heap.write(machine.process.settings, _FILES, None)
+    return UNKNOWN
+
+
 def columns_read(
     machine: MindSporeMachine, settings: Mapping[str, Value], site: Site
 ) -> Columns | None:

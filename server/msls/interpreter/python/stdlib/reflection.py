@@ -10,7 +10,7 @@ from msls.interpreter.python.definitions import mro_of
 from msls.interpreter.python.machine import Machine
 from msls.interpreter.python.registry import model
 from msls.values.arguments import Call, Native
-from msls.values.base import UNKNOWN, Mark, Value
+from msls.values.base import UNKNOWN, Mark, Unknown, Value
 from msls.values.objects import (
     EMPTY_BASES,
     OPEN,
@@ -53,6 +53,7 @@ _CLASSES_OF = {
     "list": {"builtins.list", "typing.List", *_SEQUENCE},
     "NoneType": set(),
 }
+_TYPE = "builtins.type"
 _TELLING_CLASSES = {"builtins.dict"}.union(*_CLASSES_OF.values())
 
 
@@ -76,6 +77,14 @@ def _is_concrete(machine: Machine, kind: Value) -> bool:
     return kind.name in _TELLING_CLASSES or machine.is_concrete(kind.name)
 
 
+def _is_class(machine: Machine, value: Value) -> bool | None:
+    if isinstance(value, External):
+        return machine.is_concrete(value.name) or bool(machine.bases_of(value.name)) or None
+    if isinstance(value, (Instance, Function, Array)) or _kind_of(value):
+        return False
+    return isinstance(value, Class) or None
+
+
 def _is_instance(machine: Machine, value: Value, kind: Value) -> bool | None:
     if isinstance(kind, TupleValue):
         outcomes = {_is_instance(machine, value, each) for each in kind.items or [UNKNOWN]}
@@ -84,10 +93,13 @@ def _is_instance(machine: Machine, value: Value, kind: Value) -> bool | None:
         return _derives(machine, value.mro, kind)
     if isinstance(value, (DictValue, Instance)):
         return _is_mapping(machine, value, kind)
+    if isinstance(kind, External) and kind.name == _TYPE:
+        return _is_class(machine, value)
     if isinstance(value, (Class, Function)) or (
         isinstance(value, External) and machine.bases_of(value.name) is not None
     ):
-        return False if _is_concrete(machine, kind) else None
+        is_frameworks = isinstance(kind, External) and machine.bases_of(kind.name) is not None
+        return False if is_frameworks or _is_concrete(machine, kind) else None
     own = _classes_of(machine, value)
     if own is None:
         return None
@@ -137,11 +149,18 @@ def _issubclass(machine: Machine, call: Call) -> Value:
     return _verdict(_derives(machine, mro, call.get(1) or UNKNOWN))
 
 
-@model("builtins.type")
-def _type(_: Machine, call: Call) -> Value:
+@model("inspect.isclass")
+def _isclass(machine: Machine, call: Call) -> Value:
+    return _verdict(_is_class(machine, call.get(0) or UNKNOWN))
+
+
+@model(_TYPE)
+def _type(machine: Machine, call: Call) -> Value:
     value = call.get(0) if len(call.values) == 1 else None
     if isinstance(value, Instance):
         return value.mro[0]
+    if isinstance(value, External) and _is_class(machine, value):
+        return External(_TYPE)
     kind = _kind_of(value or UNKNOWN)
     return External(f"builtins.{kind}") if kind else UNKNOWN
 
@@ -205,7 +224,8 @@ def _opens_its_argument(machine: Machine, call: Call) -> Value:
 @model("builtins.super")
 def _super(machine: Machine, call: Call) -> Value:
     # The class's name is Unknown where each branch of an undecided test defines it.
-    after = call.get(0) if call.get(0) not in (None, UNKNOWN) else machine.frame.defining_class
+    named = call.get(0) or UNKNOWN
+    after = machine.frame.defining_class if isinstance(named, Unknown) else named
     receiver = call.get(1) or machine.frame.receiver
     return Super(after, receiver) if isinstance(after, Class) and receiver else UNKNOWN
 
