@@ -51,7 +51,6 @@ from msls.rules.shape._history import (
     merged_axes,
     shape_text,
     step_that_made,
-    steps_before,
 )
 from msls.rules.shape._unit_axes import without_stray_axes
 from msls.rules.shape._widths import can_replace, is_arithmetic, only_feeds
@@ -65,7 +64,7 @@ from msls.values.dimensions import (
     example_of,
 )
 from msls.values.objects import items_of
-from msls.values.tensors import Tensor
+from msls.values.tensors import Tensor, steps_before
 
 RULE = Rule(
     "MS501",
