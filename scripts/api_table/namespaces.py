@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import importlib
 import inspect
-import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,23 +17,7 @@ from msls.knowledge.api import is_mindspore
 from msls.knowledge.api.source.files import PackageFolder
 from msls.knowledge.api.source.table import SourceTable
 from msls.knowledge.api.symbols import Entry
-
-# An object's canonical home is the first of these that has it under the name used.
-HOMES = [
-    f"mindspore.{name}".rstrip(".")
-    for name in (
-        " nn ops mint mint.nn mint.nn.functional numpy amp train context common.dtype "
-        "common.initializer ops.functional nn.learning_rate_schedule communication dataset "
-        "dataset.vision dataset.transforms dataset.text dataset.audio experimental.optim "
-        "experimental.optim.lr_scheduler mint.optim mint.linalg mint.special mint.distributed "
-        "mindrecord hal runtime"
-    ).split(" ")
-]
-# Thousands of files that no user imports from.
-_INTERNAL = re.compile(
-    r"\.(?:_akg|_op_impl|_vmap|include|lib|ops_generate|analysis|parser|graph_kernel|"
-    r"parallel_compile|_parse|ast_helpers|ast_transformers|parsers)\."
-)
+from msls.knowledge.api.tables import HOMES, INTERNAL
 
 
 def is_from_mindspore(value: object) -> bool:
@@ -68,7 +51,7 @@ class Namespaces:
     def _modules(self, package: str) -> Iterator[str]:
         yield package
         for name in sorted(self.source.submodules_of(package) or ()):
-            if not _INTERNAL.search(f"{package}.{name}."):
+            if not INTERNAL.search(f"{package}.{name}."):
                 yield from self._modules(f"{package}.{name}")
 
     def module_entries(self) -> dict[str, Entry]:

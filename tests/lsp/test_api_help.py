@@ -6,7 +6,7 @@ HEAD = "import mindspore as ms\nfrom mindspore import nn, ops\nfrom mindspore.nn
 def test_a_hover_gives_the_signature_releases_devices_and_difference(editor):
     editor.open("net.py", HEAD + "nn.Conv2d(1, 2, 3)\nDropout(p=0.1)\nops.ones(2).max(0)\n")
     shown = editor.hover("net.py", "Conv2d")
-    assert "pad_mode='same'" in shown and "2.0, 2.7–2.10" in shown
+    assert "pad_mode='same'" in shown and "2.0–2.10" in shown
     assert "Ascend, GPU, CPU" in shown and "no bias" in shown
     assert "share that is kept" in editor.hover("net.py", "Dropout(")
     assert editor.hover("net.py", "max").count("mindspore.Tensor.max(") > 1

@@ -7,7 +7,11 @@ from typing import NamedTuple
 
 Version = tuple[int, int]
 
-MEASURED: tuple[Version, ...] = ((2, 0), (2, 7), (2, 8), (2, 9), (2, 10))
+MEASURED: tuple[Version, ...] = ((2, 0), (2, 5), (2, 6), (2, 7), (2, 8), (2, 9), (2, 10))
+# Measured on a nightly build, which is some weeks older than the release.
+NIGHTLY: tuple[Version, ...] = ((2, 5), (2, 6))
+# Their names and signatures were read from the published release, which was not run.
+DOCUMENTED: tuple[Version, ...] = ((2, 1), (2, 2), (2, 3), (2, 4), *NIGHTLY)
 NEWEST = MEASURED[-1]
 
 _RELEASE = re.compile(r"v?(\d{1,3})\.(\d{1,3})(?:\.\d+)?(?:[-.]?[a-z]+\.?\d*)*(?:\+[\w.]+)?")
@@ -24,6 +28,11 @@ class Release(NamedTuple):
     def is_later_patch(self) -> bool:
         """Such as 2.7.1, which has names that the measured 2.7.0 lacks."""
         return re.match(r"\d+\.\d+\.0*[1-9]", self.label) is not None
+
+    @property
+    def is_preview(self) -> bool:
+        """Such as 2.3.0rc1, which may still have what the release before it had."""
+        return re.match(r"\d+\.\d+(?:\.0)?[-.]?(?:a|b|rc|dev)", self.label) is not None
 
     @property
     def neighbours(self) -> tuple[Version, ...]:

@@ -7,7 +7,7 @@ from enum import Enum
 from functools import cache
 
 from msls.knowledge.api.symbols import CELL, PRIMITIVE, ApiParameter, DTypeDefault, Symbol
-from msls.knowledge.api.tables import ShippedTable, Table, shipped
+from msls.knowledge.api.tables import ShippedTable, Table, all_tables, documented, shipped
 from msls.knowledge.release import Release, neighbours_among
 
 __all__ = ["CELL", "PRIMITIVE", "Api", "ApiParameter", "Basis", "DTypeDefault", "Symbol"]
@@ -18,6 +18,7 @@ class Basis(Enum):
 
     TABLE = "its own table"
     SOURCE = "its installed source"
+    DOCUMENTS = "its published reference and definitions, which were not run"
     NEIGHBOURS = "the tables before and after it"
     NEAREST = "one table, as it is older or newer than all"
 
@@ -38,6 +39,12 @@ class Api:
             self.basis = Basis.TABLE
             later = [table for version, table in tables.items() if version > release.version]
             self.witnesses += later[: release.is_later_patch]
+            # The release may have what its nightly build lacked.
+            self.witnesses += filter(None, [documented().get(release.version)])
+        elif release.version in documented():
+            self.basis = Basis.DOCUMENTS
+            *_, before, own = (t for t in all_tables() if t.version <= release.version)
+            self.witnesses = [own, before] if release.is_preview else [own]
         else:
             self.basis = Basis.NEIGHBOURS if len(self.neighbours) > 1 else Basis.NEAREST
         self.member: Callable[[str, str], str] = cache(self._member)

@@ -1,8 +1,9 @@
-"""The shipped tables: one release each, a line for each module and each symbol."""
+"""The shipped tables, which have a line for each module and each symbol."""
 
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Collection
 from functools import cache, cached_property
 from itertools import groupby
@@ -11,9 +12,27 @@ from typing import Any, Protocol
 
 from msls.knowledge.api.corrections import corrected
 from msls.knowledge.api.symbols import Symbol, symbol_of
-from msls.knowledge.release import MEASURED, Version, label_of
+from msls.knowledge.release import DOCUMENTED, MEASURED, Version, label_of
 
 TABLES = Path(__file__).parent.with_name("tables")
+DOCUMENTED_TABLE = TABLES / "api-documented.tsv"
+
+# An object's canonical home is the first of these that has it under the name used.
+HOMES = [
+    f"mindspore.{name}".rstrip(".")
+    for name in (
+        " nn ops mint mint.nn mint.nn.functional numpy amp train context common.dtype "
+        "common.initializer ops.functional nn.learning_rate_schedule communication dataset "
+        "dataset.vision dataset.transforms dataset.text dataset.audio experimental.optim "
+        "experimental.optim.lr_scheduler mint.optim mint.linalg mint.special mint.distributed "
+        "mindrecord hal runtime"
+    ).split(" ")
+]
+# Thousands of files that no user imports from.
+INTERNAL = re.compile(
+    r"\.(?:_akg|_op_impl|_vmap|include|lib|ops_generate|analysis|parser|graph_kernel|"
+    r"parallel_compile|_parse|ast_helpers|ast_transformers|parsers)\."
+)
 
 
 class Table(Protocol):
@@ -42,7 +61,7 @@ class ShippedTable:
 
     def __init__(self, version: Version) -> None:
         self.version = version
-        self._entry = cache(self._parse)
+        self.entry = cache(self._parse)
         self.homes_in = cache(self._homes_in)
         self.names_in = cache(self._names_in)
         self.attributes_of = cache(self._attributes_of)
@@ -50,33 +69,32 @@ class ShippedTable:
 
     @cached_property
     def _lines(self) -> dict[str, str]:
-        fields = path_of(self.version).read_text(encoding="utf-8").replace("\n", "\t").split("\t")
-        return dict(zip(fields[::2], fields[1::2]))
+        return _lines_of(path_of(self.version))
 
     def _parse(self, key: str) -> dict[str, Any]:
         entry: dict[str, Any] = json.loads(self._lines.get(key, "{}"))
         return entry
 
     def is_module(self, name: str) -> bool:
-        return f"{name}." in self._lines
+        return self.has_symbol(f"{name}.")
 
     def has_symbol(self, name: str) -> bool:
         return name in self._lines
 
     def link(self, module: str, name: str) -> str | None:
-        links: dict[str, str] = self._entry(f"{module}.").get("links", {})
+        links: dict[str, str] = self.entry(f"{module}.").get("links", {})
         return links.get(name)
 
     def _homes_in(self, module: str) -> dict[str, str]:
-        homes = self._entry(f"{module}.").get("homes", {})
+        homes = self.entry(f"{module}.").get("homes", {})
         return {name: home for home, names in homes.items() for name in names.split()}
 
     def submodules_of(self, module: str) -> Collection[str] | None:
-        entry = self._entry(f"{module}.")
+        entry = self.entry(f"{module}.")
         return entry["submodules"].split() if "submodules" in entry else None
 
     def _names_in(self, module: str) -> Collection[str] | None:
-        entry = self._entry(f"{module}.")
+        entry = self.entry(f"{module}.")
         if not entry or entry.get("open"):
             return None
         listed = f"{entry.get('names', '')} {entry.get('submodules', '')}".split()
@@ -84,13 +102,36 @@ class ShippedTable:
 
     def _attributes_of(self, owner: str) -> Collection[str] | None:
         symbol = self.symbol(owner)
-        if symbol is None or "members" not in self._entry(owner):
+        if symbol is None or "members" not in self.entry(owner):
             return None
-        listed = (self._entry(each).get("members", "") for each in (owner, *symbol.bases))
+        listed = (self.entry(each).get("members", "") for each in (owner, *symbol.bases))
         return frozenset(" ".join(listed).split())
 
     def _symbol(self, name: str) -> Symbol | None:
-        return corrected(name, symbol_of(name, self._entry(name))) if name in self._lines else None
+        return corrected(name, symbol_of(name, self.entry(name))) if self.has_symbol(name) else None
+
+
+class DocumentedTable(ShippedTable):
+    """What a release's reference and definitions say. It was not run, and has no `homes`.
+
+    The releases share a file, in which a line gives each entry after the releases that have it.
+    """
+
+    def _parse(self, key: str) -> dict[str, Any]:
+        entries, own = (
+            json.loads(_lines_of(DOCUMENTED_TABLE).get(key, "{}")),
+            label_of(self.version),
+        )
+        return next((entry for labels, entry in entries.items() if own in labels.split()), {})
+
+    def has_symbol(self, name: str) -> bool:
+        return bool(self.entry(name))
+
+
+@cache
+def _lines_of(path: Path) -> dict[str, str]:
+    fields = path.read_text(encoding="utf-8").replace("\n", "\t").split("\t")
+    return dict(zip(fields[::2], fields[1::2]))
 
 
 def path_of(version: Version) -> Path:
@@ -99,13 +140,23 @@ def path_of(version: Version) -> Path:
 
 @cache
 def shipped() -> dict[Version, ShippedTable]:
-    """Oldest first."""
+    """Of the measured releases, oldest first."""
     return {version: ShippedTable(version) for version in MEASURED if path_of(version).is_file()}
+
+
+@cache
+def documented() -> dict[Version, DocumentedTable]:
+    return {version: DocumentedTable(version) for version in DOCUMENTED}
+
+
+def all_tables() -> list[ShippedTable]:
+    """Oldest first."""
+    return sorted([*shipped().values(), *documented().values()], key=lambda table: table.version)
 
 
 def releases_where(holds: Callable[[Table], bool]) -> str:
     """Such as `2.0, 2.8–2.10`. A range includes no release that has no table."""
-    versions = [version for version, table in shipped().items() if holds(table)]
+    versions = sorted({table.version for table in all_tables() if holds(table)})
     runs = groupby(enumerate(versions), lambda pair: (pair[1][0], pair[1][1] - pair[0]))
     labels = ([label_of(version) for _, version in run] for _, run in runs)
     return ", ".join("–".join(dict.fromkeys((run[0], run[-1]))) for run in labels)

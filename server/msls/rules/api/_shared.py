@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msls.fixes.fix import Fix
 from msls.knowledge.api import Basis, Symbol
-from msls.knowledge.api.tables import Table, releases_where, shipped
+from msls.knowledge.api.tables import Table, all_tables, releases_where
 from msls.knowledge.release import label_of
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
@@ -27,13 +27,21 @@ _IN_GUESS = Text(
     "{claim} in MindSpore {release}, the assumed release",
     "在假定的 MindSpore {release} 中，{claim}",
 )
+_IN_DOCUMENTS = Text(
+    "{claim} in MindSpore {release}, as documented, not run",
+    "根据文档（未经运行），在 MindSpore {release} 中，{claim}",
+)
 _IN_NEIGHBOURS = Text(
     "{claim} in MindSpore {known}; {release} has no table",
     "在 MindSpore {known} 中，{claim}；{release} 没有对应的表",
 )
 _ELSEWHERE = Text("{claim} (it works in {releases})", "{claim}（在 {releases} 中可用）")
 _WITH_ADVICE = Text("{claim}; {advice}", "{claim}；{advice}")
-_AT_MOST = {Basis.NEIGHBOURS: Severity.WARNING, Basis.NEAREST: Severity.INFORMATION}
+_AT_MOST = {
+    Basis.DOCUMENTS: Severity.WARNING,
+    Basis.NEIGHBOURS: Severity.WARNING,
+    Basis.NEAREST: Severity.INFORMATION,
+}
 _SIMILARITY = 0.8
 
 
@@ -50,7 +58,7 @@ def judge(report: Report, is_faulty: IsFaulty, is_right: IsFaulty) -> Verdict | 
     if report.context.release_guarded or not all(map(is_faulty, api.witnesses)):
         return None
     elsewhere = releases_where(is_right)
-    if report.query.release.guessed and not all(map(is_faulty, shipped().values())):
+    if report.query.release.guessed and not all(map(is_faulty, all_tables())):
         return Verdict(Severity.INFORMATION if elsewhere else Severity.WARNING, elsewhere)
     return Verdict(_AT_MOST.get(api.basis, Severity.ERROR), elsewhere)
 
@@ -95,7 +103,9 @@ def tell(
     related: Iterable[Note] = (),
 ) -> None:
     api, release = report.query.api, report.query.release
-    if api.basis in _AT_MOST:
+    if api.basis is Basis.DOCUMENTS:
+        claim = _IN_DOCUMENTS.format(claim=claim, release=release.label)
+    elif api.basis in _AT_MOST:
         known = ", ".join(label_of(table.version) for table in reversed(api.neighbours))
         claim = _IN_NEIGHBOURS.format(claim=claim, known=known, release=release.label)
     elif verdict.elsewhere:

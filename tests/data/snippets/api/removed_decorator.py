@@ -3,7 +3,7 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
 
-@ms.ms_function  # error[2.10]: MS701 "it works in 2.0"
+@ms.ms_function  # error[2.10]: MS701 "it works in 2.0–2.5"
 def double(x):
     return x * 2
 

@@ -2,6 +2,6 @@ import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
 
-from mindspore import mint  # error[2.0]: MS701 "it works in 2.7–2.10"
+from mindspore import mint  # error[2.0]: MS701 "it works in 2.3–2.10"
 
 print(mint.add)
