@@ -47,6 +47,12 @@ export function registerCommands(
     getStarted: () =>
       vscode.commands.executeCommand("workbench.action.openWalkthrough", `${extension.id}#start`),
     openExample: () => openExample(extension.extensionUri),
+    readHost: withServer((client) => {
+      const uri = resource();
+      return execute(client, "msls.server.readHost", {
+        uri: uri && client.code2ProtocolConverter.asUri(uri),
+      });
+    }),
     showRule: withServer(async (client, given) => {
       const prompt = vscode.l10n.t("A rule's code, such as MS101");
       const code = typeof given === "string" ? given : await vscode.window.showInputBox({ prompt });

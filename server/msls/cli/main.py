@@ -98,7 +98,8 @@ def _options(words: Sequence[str]) -> argparse.Namespace:
 def _run(options: argparse.Namespace, language: str) -> int:
     """Each command imports its own modules, so that none pays for another's."""
     overrides = overrides_of(options)
-    if not options.check and {options.explain, options.verify, options.shapes} == {None}:
+    has_switch = options.check or options.read_host
+    if not has_switch and {options.explain, options.verify, options.shapes} == {None}:
         from msls.lsp.server import serve
 
         return serve(overrides)
@@ -114,6 +115,10 @@ def _run(options: argparse.Namespace, language: str) -> int:
         from msls.cli.verify import verify
 
         return verify(workspace, settings, options, language)
+    if options.read_host:
+        from msls.cli.read_host import read_host
+
+        return read_host(settings, language)
     if options.shapes is not None:
         from msls.cli.shapes import shapes
 

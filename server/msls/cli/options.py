@@ -54,13 +54,18 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="CODE",
         help="show the page of a rule; with -, explain a MindSpore log on standard input",
     )
+    commands.add_argument(
+        "--read-host",
+        action="store_true",
+        help="read the release and the API of --host over ssh, and keep them for checking",
+    )
     commands.add_argument("--stdio", action="store_true", help="be a language server (the default)")
 
     target = parser.add_argument_group("what the code runs on")
     target.add_argument(
         "--mindspore-version",
         metavar="RELEASE",
-        help="such as 2.3.1 (default: the installed one, else the pinned one, else the newest)",
+        help="such as 2.3.1 (default: the host's, the installed one, the pinned one, the newest)",
     )
     target.add_argument(
         "--upgrade-from",
@@ -122,7 +127,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     fixes.add_argument("--diff", action="store_true", help="show the fixes, and write nothing")
 
-    running = parser.add_argument_group("with --verify or --shapes")
+    running = parser.add_argument_group("with --verify, --shapes or --read-host")
     running.add_argument(
         "--input",
         action="append",

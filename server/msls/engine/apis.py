@@ -14,8 +14,10 @@ from msls.project.environment import InstalledSource
 def api_of(release: Release, installed: InstalledSource | None) -> Api:
     if installed is None:
         return Api(release)
+    from msls.knowledge.api.source.archive import PackageArchive
     from msls.knowledge.api.source.files import PackageFolder
     from msls.knowledge.api.source.table import SourceTable
 
-    package = PackageFolder(installed.folder, DiskCache(installed.folder, installed.is_cached))
+    store = DiskCache(installed.path, installed.is_cached)
+    package = (PackageArchive if installed.is_of_host else PackageFolder)(installed.path, store)
     return Api(release, SourceTable(package, Api(release).neighbours))

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from msls.knowledge.api.tables import path_of
-from msls.knowledge.release import GUESSED, Release, parse_release
+from msls.knowledge.release import GUESSED, NIGHTLY, Release, parse_release
+from msls.project.hosts import find_host_copy
 from msls.project.pins import DISTRIBUTION, pinned_release
 from msls.project.settings import Settings
 from msls.text.decoding import decode_text
@@ -34,6 +36,10 @@ _REQUIREMENT_FILES = (
 )
 
 _SET = Text("as set", "由设置指定")
+_OF_HOST = Text("read from {host} on {day}", "于 {day} 从 {host} 读取")
+_UNREAD = Text(
+    "{reason}; --read-host takes the host's instead", "{reason}；可用 --read-host 改用主机上的版本"
+)
 _INSTALLED = Text("installed for {python}", "安装于 {python}")
 _PINNED = Text("pinned in {file}", "由 {file} 锁定")
 _NEWEST = Text(
@@ -50,11 +56,15 @@ class Installation(NamedTuple):
 
 
 class InstalledSource(NamedTuple):
-    """A release without a table, whose source can be read. `stamp` changes on reinstalling."""
+    """A release without a measured table, whose source can be read: its folder, or a host's zip.
 
-    folder: Path
+    `stamp` changes on reinstalling.
+    """
+
+    path: Path
     stamp: int
     is_cached: bool
+    is_of_host: bool = False
 
 
 class Assumption(NamedTuple):
@@ -65,6 +75,14 @@ class Assumption(NamedTuple):
 def assume_release(settings: Settings, root: Path) -> Assumption:
     if release := parse_release(settings.mindspore_version or ""):
         return Assumption(release, _SET)
+    if copy := find_host_copy(settings):
+        day = time.strftime("%Y-%m-%d", time.localtime(copy.read_at_ns / 1e9))
+        return Assumption(copy.release, _OF_HOST.format(host=settings.host, day=day))
+    release, reason = _local_release(settings, root)
+    return Assumption(release, _UNREAD.format(reason=reason) if settings.host else reason)
+
+
+def _local_release(settings: Settings, root: Path) -> Assumption:
     if installation := find_installation(settings, root):
         return Assumption(installation.release, _INSTALLED.format(python=installation.python))
     for file in (file for pattern in _REQUIREMENT_FILES for file in sorted(root.glob(pattern))):
@@ -74,8 +92,11 @@ def assume_release(settings: Settings, root: Path) -> Assumption:
 
 
 def find_source(settings: Settings, root: Path, release: Release) -> InstalledSource | None:
-    if release.guessed or (path_of(release.version).is_file() and not release.is_later_patch):
+    is_measured = path_of(release.version).is_file() and release.version not in NIGHTLY
+    if release.guessed or (is_measured and not release.is_later_patch):
         return None
+    if (copy := find_host_copy(settings)) and copy.release.version == release.version:
+        return InstalledSource(copy.archive, copy.read_at_ns, not settings.no_cache, True)
     installation = find_installation(settings, root)
     if installation is None or installation.release.version != release.version:
         return None

@@ -70,7 +70,7 @@ class Place(NamedTuple):
 def place_of(settings: Settings, root: Path) -> Place:
     """Raises UserError or UnavailableError."""
     if settings.host is not None:
-        return _remote(settings, settings.host)
+        return remote_place(settings, settings.host, _BOOT)
     installation = find_installation(settings, root)
     if installation is None and not settings.python:
         raise UnavailableError(_NO_MINDSPORE)
@@ -80,7 +80,8 @@ def place_of(settings: Settings, root: Path) -> Place:
     return Place((python, "-u", "-c", _BOOT), python, None, release)
 
 
-def _remote(settings: Settings, host: str) -> Place:
+def remote_place(settings: Settings, host: str, boot: str) -> Place:
+    """`boot` is the Python code to start there."""
     if not _HOST.fullmatch(host):
         raise UserError(_BAD_HOST.format(host=host))
     ssh = shutil.which("ssh")
@@ -92,7 +93,7 @@ def _remote(settings: Settings, host: str) -> Place:
             raise UserError(_NO_CONFIG.format(path=settings.ssh_config))
         options += ["-F", settings.ssh_config]
     python = settings.remote_python or "python3"
-    line = f"exec {_program(python)} -u -c {shlex.quote(_BOOT)}"
+    line = f"exec {_program(python)} -u -c {shlex.quote(boot)}"
     if settings.remote_setup:
         # The one setting that is a command. It must keep off the streams that the runner uses.
         line = f"eval {shlex.quote(' ' + settings.remote_setup)} </dev/null >&2 && {line}"

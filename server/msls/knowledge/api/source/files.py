@@ -14,7 +14,7 @@ from msls.knowledge.api.symbols import Entry
 from msls.syntax.parser import ParsedModule
 
 _MODULE_SUFFIXES = (".py", ".pyc", ".so", ".pyd")
-_KEPT_MODULES = 256
+KEPT_MODULES = 256
 
 
 class Store(Protocol):
@@ -29,7 +29,7 @@ class PackageFolder:
     def __init__(self, folder: Path, store: Store | None = None) -> None:
         self._folder = folder
         self._store = store
-        self._parsed = lru_cache(_KEPT_MODULES)(_parsed)
+        self._parsed = lru_cache(KEPT_MODULES)(_parsed)
 
     def _path(self, module: str) -> Path:
         return self._folder.joinpath(*module.split(".")[1:])
