@@ -82,7 +82,7 @@ REPLACED_KEYWORDS = {"column_order": "project", "pad_info": "padded_batch"}
 KEYWORD_OF_1_X = Behaviour({"1.10": Effect.FINE, "2.0": Effect.RAISES})
 
 # A generator object as the source gives its rows in the first pass only.
-GENERATOR_OBJECT_AS_SOURCE = Behaviour({"2.0": Effect.WRONG, "2.7": Effect.FINE})
+GENERATOR_OBJECT_AS_SOURCE = Behaviour({"2.0": Effect.WRONG, "2.5": Effect.FINE})
 RECORD_TYPES = ("int32", "int64", "float32", "float64", "string", "bytes")
 # A `Compose` that starts with `ToPIL` and is called on an array. Before, it gives the array.
-COMPOSE_OF_PIL_GIVES_A_TUPLE_SINCE = (2, 7)
+COMPOSE_OF_PIL_GIVES_A_TUPLE_SINCE = (2, 5)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from enum import Enum, IntEnum
 
-from msls.knowledge.release import MEASURED, Release, Version, version_of
+from msls.knowledge.release import MEASURED, NIGHTLY, Release, Version, neighbours_among, version_of
+
+_FINAL = tuple(version for version in MEASURED if version not in NIGHTLY)
 
 
 class Effect(IntEnum):
@@ -31,6 +33,9 @@ class Behaviour:
 
     A step at a measured release happened at some time since the measured release before it.
     A step at any other release is a turning point from MindSpore's documentation.
+
+    The nightly builds count as measured only if a step names one of them. So a change that was
+    seen to come with 2.7 repeats the old effect for 2.6.
     """
 
     def __init__(self, steps: Mapping[str, Effect | tuple[Effect, Effect]]) -> None:
@@ -38,11 +43,17 @@ class Behaviour:
             (version_of(label), effect if isinstance(effect, tuple) else (effect, effect))
             for label, effect in steps.items()
         )
+        is_dated = any(since in NIGHTLY for since, _ in self._steps)
+        self._measured = MEASURED if is_dated else _FINAL
         self._possible: dict[tuple[Release, Mode], set[Effect]] = {}
 
     def at(self, version: Version, mode: Mode) -> Effect:
         reached = [pair for since, pair in self._steps if since <= version] or [self._steps[0][1]]
         return reached[-1][mode is Mode.PYNATIVE]
+
+    def neighbours(self, release: Release) -> tuple[Version, ...]:
+        """The releases around this one on which it was run, the newer one first."""
+        return neighbours_among(release.version, self._measured)
 
     def possible(self, release: Release, mode: Mode) -> set[Effect]:
         """Every effect that the code may have, given what is known of release and mode."""
@@ -52,7 +63,7 @@ class Behaviour:
 
     def _work_out(self, release: Release, mode: Mode) -> set[Effect]:
         versions = list(MEASURED) if release.guessed else [release.version]
-        following = release.neighbours[0]
+        following = self.neighbours(release)[0]
         between = [since for since, _ in self._steps if release.version < since < following]
         if not between:
             versions.append(following)

@@ -19,7 +19,7 @@ NOT_COMPILED_ON_PARAMETER = {
     "set_data": Behaviour({"2.0": (RAISES, FINE)}),
     "assign_value": Behaviour({"2.0": (RAISES, FINE)}),
     "init_data": Behaviour({"2.0": (RAISES, FINE)}),
-    "set_dtype": Behaviour({"2.0": FINE, "2.7": (RAISES, FINE)}),
+    "set_dtype": Behaviour({"2.0": FINE, "2.5": (RAISES, FINE)}),
 }
 
 # Called on a Tensor, these fill a copy of it. The others raise.
@@ -68,5 +68,5 @@ LAYER_ATTRIBUTES = {
 VALUES_LEFT_OVER = Behaviour({"2.0": (WRONG, RAISES)})
 
 # `x.transpose(1, 2)` and `x.transpose(0, 1)`
-TWO_AXES_OF_MORE = Behaviour({"2.0": RAISES, "2.7": (RAISES, FINE)})
-TWO_AXES_OF_A_MATRIX = Behaviour({"2.0": WRONG, "2.7": (WRONG, FINE)})
+TWO_AXES_OF_MORE = Behaviour({"2.0": RAISES, "2.5": (RAISES, FINE)})
+TWO_AXES_OF_A_MATRIX = Behaviour({"2.0": WRONG, "2.5": (WRONG, FINE)})

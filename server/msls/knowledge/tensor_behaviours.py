@@ -5,19 +5,19 @@ from __future__ import annotations
 from msls.knowledge.effects import Behaviour, Effect
 
 # On 2.0, `matmul` casts both factors to float32 unless they are matrices or batches of one rank.
-MATMUL_OF_TWO_RANKS_AND_DTYPES = Behaviour({"2.0": Effect.FINE, "2.7": Effect.RAISES})
+MATMUL_OF_TWO_RANKS_AND_DTYPES = Behaviour({"2.0": Effect.FINE, "2.5": Effect.RAISES})
 
-RAISES_SINCE_2_7 = Behaviour({"2.0": Effect.WRONG, "2.7": Effect.RAISES})
+RAISES_SINCE_2_5 = Behaviour({"2.0": Effect.WRONG, "2.5": Effect.RAISES})
 # Pairs are (graph mode, PyNative).
 ELEMENT_ASSIGNED_OUT_OF_RANGE = Behaviour(
-    {"2.0": (Effect.RAISES, Effect.WRONG), "2.7": Effect.RAISES}
+    {"2.0": (Effect.RAISES, Effect.WRONG), "2.5": Effect.RAISES}
 )
 # Compiled code does not compare them, and may give a gradient in the shape of `sens`.
 SENS_OF_ANOTHER_SHAPE = Behaviour({"2.0": (Effect.WRONG, Effect.RAISES)})
-SENS_THAT_BROADCASTS = Behaviour({"2.0": Effect.FINE, "2.7": (Effect.FINE, Effect.RAISES)})
-SENS_OF_ANOTHER_DTYPE = Behaviour({"2.0": (Effect.RAISES, Effect.FINE), "2.7": Effect.RAISES})
-AXIS_NAMED_TWICE = Behaviour({"2.0": Effect.FINE, "2.7": Effect.RAISES})
-FLOAT_SIZE_OF_A_FILLED_TENSOR = Behaviour({"2.0": Effect.FINE, "2.7": Effect.RAISES})
+SENS_THAT_BROADCASTS = Behaviour({"2.0": Effect.FINE, "2.5": (Effect.FINE, Effect.RAISES)})
+SENS_OF_ANOTHER_DTYPE = Behaviour({"2.0": (Effect.RAISES, Effect.FINE), "2.5": Effect.RAISES})
+AXIS_NAMED_TWICE = Behaviour({"2.0": Effect.FINE, "2.5": Effect.RAISES})
+FLOAT_SIZE_OF_A_FILLED_TENSOR = Behaviour({"2.0": Effect.FINE, "2.5": Effect.RAISES})
 TRUNCATED_SIZES_ON_2_0 = ("mindspore.ops.zeros", "mindspore.ops.ones")
 REFUSE_EMPTY_INPUT = frozenset(
     f"mindspore.{name}"

@@ -317,7 +317,7 @@ def true_division(op: Operation) -> Value:
         return _combined(op).alike("float64")
     result = _combined(op)
     if result.dtype in INDEX_TYPES and not op.by_numpy and not op.call.keywords:
-        return result.alike(op.by_release((2, 7), result.dtype, "float32"))
+        return result.alike(op.by_release((2, 5), result.dtype, "float32"))
     return result.alike(float_only(result))
 
 

@@ -170,7 +170,7 @@ def permute(op: Operation) -> Value:
         is_unclear = (
             x.shape is not None and len(x.shape) == 2 and axes_of(TupleValue(given), 2) != [1, 0]
         )
-        swaps = not is_unclear or op.by_release((2, 7), False, True)
+        swaps = not is_unclear or op.by_release((2, 5), False, True)
         return swap(op) if swaps else x.derived((None, None))
     order = tuple(axis for axis in map(as_int, given) if axis is not None)
     if not given or len(order) < len(given):
@@ -264,9 +264,9 @@ def tile(op: Operation) -> Value:
 
 @operator("Tensor.repeat")
 def repeat_either_way(op: Operation) -> Value:
-    """NumPy's `repeat(repeats, axis)` on 2.0, and later PyTorch's, which tiles."""
+    """NumPy's `repeat(repeats, axis)` before 2.6, and then PyTorch's, which tiles."""
     call = op.call
-    tiles = op.by_release((2, 7), False, True)
+    tiles = op.by_release((2, 6), False, True)
     if "axis" in call.keywords or len(call.positional) > 3:
         tiles = not call.keywords
     if tiles is None:

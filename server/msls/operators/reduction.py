@@ -27,7 +27,7 @@ def _reduced_dtype(op: Operation, x: Tensor) -> str | None:
         return x.dtype if op.construction or op.traits.short_name in ("max", "min") else None
     if op.traits.library is Library.MINDSPORE_NUMPY:
         return None
-    return "int64" if op.by_numpy or x.dtype == "int64" else op.by_release((2, 7), "int32", "int64")
+    return "int64" if op.by_numpy or x.dtype == "int64" else op.by_release((2, 5), "int32", "int64")
 
 
 def _reduce(
@@ -153,7 +153,7 @@ def position_by_primitive(op: Operation) -> Value:
 
 
 def _positions(op: Operation, values: Tensor) -> Tensor:
-    return values.alike(op.by_release((2, 7), "int32", "int64"))
+    return values.alike(op.by_release((2, 5), "int32", "int64"))
 
 
 def _with_indices(op: Operation, values: Tensor) -> Value:

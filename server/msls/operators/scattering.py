@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.knowledge.effects import Behaviour
-from msls.knowledge.tensor_behaviours import RAISES_SINCE_2_7
+from msls.knowledge.tensor_behaviours import RAISES_SINCE_2_5
 from msls.operators.elementwise import broadcast
 from msls.operators.facts import Fault, Use
 from msls.operators.indexing import indices_of, require_same_rank
@@ -66,7 +66,7 @@ def gather_by_coordinates(op: Operation) -> Value:
 def scatter_into_zeros(op: Operation) -> Value:
     indices, updates, sizes = indices_of(op, 0), op.tensor(1, "updates"), op.sizes(2, "shape")
     made = updates.derived(None if sizes is None else dims_of(sizes))
-    _require_updates(op, made, indices, updates, _addressed(op, made, indices, RAISES_SINCE_2_7))
+    _require_updates(op, made, indices, updates, _addressed(op, made, indices, RAISES_SINCE_2_5))
     return made
 
 

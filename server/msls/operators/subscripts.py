@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msls.knowledge import behaviours
 from msls.knowledge.dtypes import FLOATS, INDEX_TYPES
 from msls.knowledge.effects import Behaviour
-from msls.knowledge.tensor_behaviours import ELEMENT_ASSIGNED_OUT_OF_RANGE, RAISES_SINCE_2_7
+from msls.knowledge.tensor_behaviours import ELEMENT_ASSIGNED_OUT_OF_RANGE, RAISES_SINCE_2_5
 from msls.operators.creation import layout_of
 from msls.operators.elementwise import broadcast
 from msls.operators.facts import Fault, IndexRefused, Use
@@ -140,7 +140,7 @@ def require_positions(
     x: Tensor,
     axis: int,
     indices: Tensor,
-    behaviour: Behaviour = RAISES_SINCE_2_7,
+    behaviour: Behaviour = RAISES_SINCE_2_5,
     column: slice = slice(None),
 ) -> None:
     """Of a literal index tensor. Only a kernel looks at its elements."""

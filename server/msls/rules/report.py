@@ -239,7 +239,8 @@ def _with_conditions(message: Text, behaviour: Behaviour, release: Release, mode
         each for each in Mode.UNKNOWN.possibilities if worst in behaviour.possible(known, each)
     ]
     if len(behaviour.possible(known, modes[0])) > 1:
-        neighbour = next(v for v in release.neighbours if behaviour.at(v, modes[0]) is worst)
+        around = behaviour.neighbours(release)
+        neighbour = next(v for v in around if behaviour.at(v, modes[0]) is worst)
         on_release = _ON_NEIGHBOUR.format(neighbour=label_of(neighbour), release=release.label)
     elif behaviour.depends_on_release:
         on_release = (_ON_GUESS if release.guessed else _ON_RELEASE).format(release=release.label)

@@ -135,8 +135,10 @@ def _changed_in_place(_: MindSporeMachine, call: Call) -> Value:
 def _extreme(api: str, machine: MindSporeMachine, call: Call) -> Value:
     """With an axis by position, the methods give the indices too from some release on."""
     is_paired = traits_of(api).is_method and scalar_kind(call.get(1)) == "int"
-    # These keywords choose NumPy's form.
-    is_paired &= call.keywords.keys() <= {"keepdim"}
+    # Other keywords choose NumPy's form, and so does compiled code.
+    is_paired &= call.keywords.keys() <= {"keepdim"} and (
+        machine.context.compilation is None or bool(call.keywords)
+    )
     if is_paired and machine.platform.release.neighbours[-1] >= MAX_GIVES_A_PAIR_SINCE:
         api_with_pair = api.replace(TENSOR, "mindspore.ops")
         result = apply_operator(machine, Operation(api_with_pair, call, NO_SETTINGS, machine.emit))

@@ -1,6 +1,6 @@
 """A Primitive or layer class is called with data, like a function.
 
-`ops.Sigmoid` is a class: make an instance, and call that. From 2.7, a Primitive that has
+`ops.Sigmoid` is a class: make an instance, and call that. From 2.5, a Primitive that has
 attributes takes the tensor for one of them, and the fault shows only later.
 
 Bad:
@@ -34,7 +34,7 @@ RULE = Rule(
     __doc__,
     """把 Primitive 或层的类当成函数，直接传入了数据。
 
-`ops.Sigmoid` 是类：应先创建实例，再调用该实例。从 2.7 起，带属性的 Primitive 会把张量当成属性，
+`ops.Sigmoid` 是类：应先创建实例，再调用该实例。从 2.5 起，带属性的 Primitive 会把张量当成属性，
 错误要到之后才显现。
 
 Fix: 构造函数不需要参数时，在类名之后补上 `()`。这是不安全的修复。

@@ -5,7 +5,7 @@ never trained. Reading a Parameter inside `bprop` raises in graph mode, and on M
 both modes.
 
 What works everywhere is to keep the Parameter in the calling Cell and pass it in as an input. In
-PyNative from 2.7 you can also set `self.internal_params = [self.w]` and return
+PyNative from 2.5 you can also set `self.internal_params = [self.w]` and return
 `(dx,), {self.w: dw}` or `dx, dw`; two tuples are refused.
 
 Bad:
@@ -79,7 +79,7 @@ RULE = Rule(
 `bprop` 会取代该 Cell 的整个反向过程，因此其中的 Parameter 梯度为零，永远得不到训练。
 在 `bprop` 中读取 Parameter 在图模式下会报错；在 MindSpore 2.0 上两种模式都会报错。
 
-各版本通用的做法是把 Parameter 放在调用方的 Cell 中，作为输入传进来。从 2.7 起，在 PyNative
+各版本通用的做法是把 Parameter 放在调用方的 Cell 中，作为输入传进来。从 2.5 起，在 PyNative
 模式下也可以设置
 `self.internal_params = [self.w]`，并返回 `(dx,), {self.w: dw}` 或 `dx, dw`；不能返回两个元组。
 

@@ -1,6 +1,6 @@
 """A squeeze that names no axis also removes the batch axis when the batch is one.
 
-The result then has one axis fewer than usual, with no error. From MindSpore 2.7, graph mode keeps
+The result then has one axis fewer than usual, with no error. From MindSpore 2.5, graph mode keeps
 an axis that is declared dynamic. The rule speaks where the batch axis is declared dynamic, or
 where one squeeze is seen with a batch of one and with another.
 
@@ -47,7 +47,7 @@ RULE = Rule(
     __doc__,
     """没有指定轴的 squeeze 在 batch 为 1 时会把 batch 轴也去掉。
 
-此时结果会比平时少一个轴，而且不报错。从 MindSpore 2.7 起，图模式会保留声明为动态的轴。
+此时结果会比平时少一个轴，而且不报错。从 MindSpore 2.5 起，图模式会保留声明为动态的轴。
 batch 轴被声明为动态，或同一处 squeeze 既遇到大小为 1 的 batch 又遇到其他大小时，此规则才会报告。
 
 Fix: 写明要去掉的轴。其他调用的形状可能不同，因此是不安全的修复。

@@ -1,7 +1,7 @@
 """An `ops.Custom` meets a dynamic shape in a way that it does not support.
 
 In graph mode a dynamic shape needs an aot operator with `out_shape=None`, a C++ function
-`<Name>InferShape` exported from its library and, from MindSpore 2.7, `reg_info`, which on Ascend is
+`<Name>InferShape` exported from its library and, from MindSpore 2.6, `reg_info`, which on Ascend is
 generated. A pyfunc or a Python `out_shape` does not work. The other way out is to drop
 `set_inputs`, so that each shape is compiled on its own. `ops.Custom` has no `dyn_shapes` argument,
 nor any other switch.
@@ -48,7 +48,7 @@ RULE = Rule(
     """`ops.Custom` 以它不支持的方式遇到了动态形状。
 
 在图模式下，动态形状需要 aot 算子，并且 `out_shape=None`、库中导出 C++ 函数 `<Name>InferShape`，
-从 MindSpore 2.7 起还需要 `reg_info`（在 Ascend 上会自动生成）。pyfunc 或 Python 的 `out_shape` 都
+从 MindSpore 2.6 起还需要 `reg_info`（在 Ascend 上会自动生成）。pyfunc 或 Python 的 `out_shape` 都
 不行。另一种办法是去掉 `set_inputs`，让每种形状各自编译。
 `ops.Custom` 没有 `dyn_shapes` 参数，也没有别的开关。
 

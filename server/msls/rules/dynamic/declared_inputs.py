@@ -1,7 +1,7 @@
 """A call does not match the inputs that were declared for it.
 
 `set_inputs` must match the call in the number of inputs, and each input in rank, dtype and static
-axes. Graph mode checks this; from MindSpore 2.7, PyNative does not. `enable_dynamic` is checked
+axes. Graph mode checks this; from MindSpore 2.5, PyNative does not. `enable_dynamic` is checked
 the same way, by parameter name. The `input_signature` of `jit` is checked on 2.0; later releases
 drop it with a warning in the log, and offer `enable_dynamic` or `jit(dynamic=1)` instead.
 
@@ -51,7 +51,7 @@ RULE = Rule(
     """调用与事先声明的输入不符。
 
 `set_inputs` 的输入个数必须与调用一致，每个输入的秩、dtype 和静态轴也必须一致。图模式会检查这些；
-从 MindSpore 2.7 起 PyNative 模式不再检查。`enable_dynamic` 按参数名做同样的检查。
+从 MindSpore 2.5 起 PyNative 模式不再检查。`enable_dynamic` 按参数名做同样的检查。
 `jit` 的 `input_signature` 在 2.0 上会被检查；较新的版本只在日志中给出警告并丢弃它，
 应改用 `enable_dynamic` 或 `jit(dynamic=1)`。
 

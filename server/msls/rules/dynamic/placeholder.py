@@ -105,7 +105,7 @@ def _check_declaration(call: Call, report: Report) -> None:
     sizes = items_of(shape) or ()
     site = call.site_of(2, "shape") or call.site
     if is_none(shape) and _is_absent(init):
-        report.fault(behaviours.PLACEHOLDER_WITHOUT_NONE, site, NOT_NONE)
+        report.fault(behaviours.PLACEHOLDER_OF_UNKNOWN_RANK, site, NOT_NONE)
     if not any(map(is_dynamic_axis, sizes)):
         return
     if _is_absent(call.get(1, "dtype")):

@@ -62,6 +62,8 @@ def clash_of(first: Value, second: Value, report: Report, depth: int = 0) -> Cla
         is_strict = compilation is not None and compilation.strict
         behaviour = behaviours.RAISES_IN_GRAPH if is_strict else behaviours.RAISES_IN_GRAPH_ON_2_0
         return Clash(first, second, behaviour) if "tensor" in families else None
+    if families == {"tensor", "number"}:
+        return Clash(first, second, behaviours.NUMBER_JOINED_WITH_A_TENSOR)
     if len(families) > 1:
         return (
             Clash(first, second, behaviours.RAISES_IN_GRAPH)

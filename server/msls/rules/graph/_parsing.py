@@ -1,6 +1,6 @@
 """What the graph compiler parses of a function.
 
-From 2.7 it decides some conditions while parsing, and skips the other branch: those made of
+From 2.5 it decides some conditions while parsing, and skips the other branch: those made of
 `self.name`, constants and comparisons. Every other condition has both its branches parsed, however
 constant it is. MindSpore 2.0 parses every branch.
 """

@@ -1,7 +1,7 @@
 """A variable is bound in only one branch, or only in a loop, and is read after it.
 
 The compiler checks this while parsing, so it fails even if the branch is always taken or the loop
-always runs. From MindSpore 2.7 it does not fail for a condition as plain as `self.flag`. Give the
+always runs. From MindSpore 2.5 it does not fail for a condition as plain as `self.flag`. Give the
 variable a value before the branch or the loop.
 
 Bad:
@@ -48,7 +48,7 @@ RULE = Rule(
     """变量只在某个分支或只在循环中赋值，却在其后被读取。
 
 编译器在解析时就会检查这一点，因此即使该分支总会执行、循环总会运行，也会报错。
-从 MindSpore 2.7 起，`self.flag` 这样简单的条件不会报错。应在分支或循环之前给变量赋值。
+从 MindSpore 2.5 起，`self.flag` 这样简单的条件不会报错。应在分支或循环之前给变量赋值。
 """,
 )
 

@@ -4,7 +4,7 @@ No release compiles `try`, `match`, `del`, `import`, `class`, `nonlocal`, sets, 
 a loop, or a comprehension with two `for` clauses. MindSpore 2.0 also refuses annotated assignments,
 chained comparisons, dict comprehensions and `*rest`.
 
-From 2.7 a branch that a plain `self.flag` switches off is not parsed, and may hold anything. So may
+From 2.5 a branch that a plain `self.flag` switches off is not parsed, and may hold anything. So may
 `__init__` and a `constexpr` function.
 
 Bad:
@@ -66,7 +66,7 @@ RULE = Rule(
 循环的 `else`，以及带两个 `for` 的推导式。
 MindSpore 2.0 还不接受带注解的赋值、连续比较、字典推导式和 `*rest`。
 
-从 2.7 起，被简单的 `self.flag` 关闭的分支不会被解析，其中可以使用任何语法。
+从 2.5 起，被简单的 `self.flag` 关闭的分支不会被解析，其中可以使用任何语法。
 `__init__` 和 `constexpr` 函数也是如此。
 
 Fix: 把只用于查找的集合改为元组、去掉注解、拆开由简单名字构成的连续比较、把 `:=` 单独写成一行，

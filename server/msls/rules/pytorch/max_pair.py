@@ -1,8 +1,8 @@
 """The result of `max` or `min` is taken for a Tensor where it is a pair, or the reverse.
 
-`x.max(1)` gives the values on 2.0, and the values with their indices from 2.7. `x.max(axis=1)`
-gives the values on every release. `ops.max` always gives a pair, which is a plain tuple with no
-`.values`.
+`x.max(1)` gives the values on 2.0 and in compiled code. In PyNative from 2.5 it gives the values
+with their indices. `x.max(axis=1)` gives the values everywhere. `ops.max` always gives a pair,
+which is a plain tuple with no `.values`.
 
 Bad:
 
@@ -29,7 +29,7 @@ from msls.knowledge.api.symbols import TENSOR
 from msls.knowledge.behaviours import (
     ALWAYS_RAISES,
     PAIR_USED_AS_TENSOR,
-    WRONG_ON_2_0,
+    TENSOR_USED_AS_PAIR,
 )
 from msls.knowledge.traits import traits_of
 from msls.rules.report import Report
@@ -46,8 +46,9 @@ RULE = Rule(
     __doc__,
     """`max` 或 `min` 的结果是二元组却被当成 Tensor，或者相反。
 
-`x.max(1)` 在 2.0 上只返回最大值，从 2.7 起返回最大值及其索引。`x.max(axis=1)` 在各版本上都只返回
-最大值。`ops.max` 总是返回二元组，它是普通的元组，没有 `.values`。
+`x.max(1)` 在 2.0 上以及被编译的代码中只返回最大值；从 2.5 起，在 PyNative 模式下返回最大值
+及其索引。`x.max(axis=1)` 始终只返回最大值。
+`ops.max` 总是返回二元组，它是普通的元组，没有 `.values`。
 
 Fix: 写明 `axis`，或取出二元组中的一项。只有在结果别无他用时写明 `axis`，才是安全的修复。
 """,
@@ -103,7 +104,7 @@ def check_values(fact: BuiltinCalled, report: Report) -> None:
     call = fact.call
     if as_int(call.get(0)) is None:
         return
-    if len(call.values) > 1 or not call.is_written or not report.may_happen(WRONG_ON_2_0):
+    if len(call.values) > 1 or not call.is_written or not report.may_happen(TENSOR_USED_AS_PAIR):
         return
     *_, parent, _ = [None, None, *enclosing(call.site)]
     message = IS_NO_PAIR.format(api=short_name(fact.name))
@@ -118,6 +119,6 @@ def check_values(fact: BuiltinCalled, report: Report) -> None:
                 replace(call.site.at(tree.Node(start, parent.end)), right) if is_plain else None
             )
             fix = Fix(WRITE.format(text=right), change)
-            report.fault(WRONG_ON_2_0, call.site.at(parent), message, fixes=[fix])
+            report.fault(TENSOR_USED_AS_PAIR, call.site.at(parent), message, fixes=[fix])
     elif isinstance(parent, tree.Assign) and isinstance(parent.targets[0], tree.Display):
-        report.fault(WRONG_ON_2_0, call.site, message)
+        report.fault(TENSOR_USED_AS_PAIR, call.site, message)

@@ -1,7 +1,7 @@
 """`x.transpose(a, b)` is meant to swap two axes, where it lists all of them.
 
 On 2.0, and in the compiled code of any release, the arguments are a whole permutation, as in NumPy:
-two axes raise for a Tensor with more, and `x.transpose(0, 1)` leaves a matrix as it is. From 2.7
+two axes raise for a Tensor with more, and `x.transpose(0, 1)` leaves a matrix as it is. From 2.5
 PyNative swaps them, as PyTorch does. `swapaxes` means the same everywhere.
 
 Bad:
@@ -36,7 +36,7 @@ RULE = Rule(
     """想用 `x.transpose(a, b)` 交换两个轴，但在此处它的参数是全部轴的排列。
 
 在 2.0 上，以及各版本被编译的代码中，参数与 NumPy 一样是完整的排列：Tensor 多于两个轴时会报错，
-`x.transpose(0, 1)` 则让矩阵保持不变。从 2.7 起，PyNative 模式与 PyTorch 一样交换这两个轴。
+`x.transpose(0, 1)` 则让矩阵保持不变。从 2.5 起，PyNative 模式与 PyTorch 一样交换这两个轴。
 `swapaxes` 在任何情况下含义都相同。
 
 Fix: 改为 `swapaxes`。这是不安全的修复。

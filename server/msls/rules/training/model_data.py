@@ -2,7 +2,7 @@
 
 With a `loss_fn`, the data set must have two columns: the input and the label. Without one, the
 network gets every column. The data must be a data set, not its iterator or a list, and must have
-a batch. From MindSpore 2.7 on, a data set serves the training of only one `Model`.
+a batch. From MindSpore 2.5 on, a data set serves the training of only one `Model`.
 
 Bad:
 
@@ -46,7 +46,7 @@ RULE = Rule(
 
 设置了 `loss_fn` 时，数据集必须恰好有两列：输入和标签；否则网络会收到所有的列。
 数据必须是数据集，而不是它的迭代器或列表，并且至少有一个批次。
-从 MindSpore 2.7 起，一个数据集只能用于一个 `Model` 的训练。
+从 MindSpore 2.5 起，一个数据集只能用于一个 `Model` 的训练。
 """,
 )
 
