@@ -18,6 +18,7 @@ import { showServerMessage } from "./messages";
 import type { Pages } from "./pages";
 import { ProgressNotifications } from "./progress";
 import { askInputRequest, reportNotification } from "./protocol";
+import { askInput } from "./question";
 import { SECTION, settingsForServer } from "./settings";
 
 /** Not every scheme: the old side of a Git diff is no part of the project. */
@@ -85,13 +86,6 @@ export function createClient(
   const client = new QuietClient(SECTION, "MindSpore", streams, options);
   client.onNotification(ShowMessageNotification.type, showServerMessage);
   client.onNotification(reportNotification, ({ title, markdown }) => pages.show(title, markdown));
-  client.onRequest(askInputRequest, async (question, cancellation) => {
-    const { prompt, placeholder, value, problem } = question;
-    // The box validates its first value too, so it opens with what was wrong.
-    const validateInput = (text: string) =>
-      problem && text === value ? problem.replaceAll("`", "") : undefined;
-    const box = { prompt, placeHolder: placeholder, value, validateInput, ignoreFocusOut: true };
-    return (await vscode.window.showInputBox(box, cancellation)) ?? null;
-  });
+  client.onRequest(askInputRequest, askInput);
   return client;
 }

@@ -13,9 +13,10 @@ import { openSetting } from "./settings";
 import { choosePython, connectHost, openExample } from "./setup";
 import type { StatusBar } from "./status";
 import { changeTarget } from "./target";
+import { openWalkthrough } from "./walkthrough";
 
 export function registerCommands(
-  extension: vscode.Extension<unknown>,
+  home: vscode.Uri,
   server: Server,
   statusBar: StatusBar,
   { log, pages }: Surroundings,
@@ -35,24 +36,23 @@ export function registerCommands(
     rehearseWithArguments: withServer((client) => run(client, "rehearse", () => ({ ask: true }))),
     checkWorkspace: withServer(async (client) => {
       if (!(await execute(client, "msls.server.checkWorkspace", {}))) return;
-      server.listsWorkspace = true;
       await vscode.commands.executeCommand("workbench.action.problems.focus");
     }),
+    checkOpenFiles: withServer((client) => execute(client, "msls.server.checkOpenFiles", {})),
     fixAll: withServer((client) => run(client, "fixAll")),
     explainLog: withServer(explainLog),
     changeTarget: withServer(() => changeTarget(resource(), statusBar.current?.status)),
     choosePython: () => choosePython(resource()),
     connectHost: () => connectHost(resource()),
     openSetting: (name: unknown) => openSetting(String(name), resource()),
-    getStarted: () =>
-      vscode.commands.executeCommand("workbench.action.openWalkthrough", `${extension.id}#start`),
-    openExample: () => openExample(extension.extensionUri),
     readHost: withServer((client) => {
       const uri = resource();
       return execute(client, "msls.server.readHost", {
         uri: uri && client.code2ProtocolConverter.asUri(uri),
       });
     }),
+    getStarted: openWalkthrough,
+    openExample: () => openExample(home),
     showRule: withServer(async (client, given) => {
       const prompt = vscode.l10n.t("A rule's code, such as MS101");
       const code = typeof given === "string" ? given : await vscode.window.showInputBox({ prompt });

@@ -8,6 +8,7 @@ import {
   LSPErrorCodes,
   ResponseError,
 } from "vscode-languageclient/node";
+import { markDone } from "./walkthrough";
 
 const CUT_OFF: number[] = [ErrorCodes.PendingResponseRejected, ErrorCodes.ConnectionInactive];
 
@@ -20,9 +21,7 @@ export async function execute(
   try {
     const params = { command, arguments: [argument] };
     const result = await client.sendRequest(ExecuteCommandRequest.type, params);
-    if (result?.mindspore) {
-      void vscode.commands.executeCommand("setContext", "msls.hasVerified", true);
-    }
+    if (result?.mindspore) markDone("verify");
     return result;
   } catch (error) {
     if (!(error instanceof ResponseError)) throw error;

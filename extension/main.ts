@@ -18,7 +18,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     ...Object.values(surroundings),
     statusBar,
-    ...registerCommands(context.extension, server, statusBar, surroundings),
+    ...registerCommands(context.extensionUri, server, statusBar, surroundings),
     surroundings.interpreter.onDidChange(() => server.reconfigure()),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration(`${SECTION}.serverCommand`)) void server.restart();

@@ -18,11 +18,15 @@ export const rulePageRequest = new RequestType<{ code: string }, string | null, 
   "msls/rulePage",
 );
 
-export const askInputRequest = new RequestType<
-  { prompt: string; placeholder?: string; value?: string; problem?: string },
-  string | null,
-  void
->("msls/askInput");
+/** A question that is asked again has the refused `value`, and its `problem`. */
+export interface Question {
+  prompt: string;
+  placeholder?: string;
+  value?: string;
+  problem?: string;
+}
+
+export const askInputRequest = new RequestType<Question, string | null, void>("msls/askInput");
 
 export const reportNotification = new NotificationType<{ title: string; markdown: string }>(
   "msls/report",

@@ -8,7 +8,6 @@ import {
   type LanguageClient,
 } from "vscode-languageclient/node";
 import { createClient, type Surroundings } from "./client";
-import { execute } from "./execute";
 import { findLaunch, type Launch, LaunchError } from "./launch";
 
 const MAX_CRASHES = 5;
@@ -22,8 +21,6 @@ export class Server {
   readonly onDidChange = this.changed.event;
   client: LanguageClient | undefined;
   failure: LaunchError | undefined;
-  /** The whole workspace was checked. A new server has to do so again, or Problems would empty. */
-  listsWorkspace = false;
   private child: ChildProcess | undefined;
   private crashes: number[] = [];
   private queue: Promise<void> = Promise.resolve();
@@ -107,9 +104,6 @@ export class Server {
     if (typeof problem === "string") throw stoppedBy(problem);
     log.info(`The server is running as process ${child.pid}`);
     this.client = client;
-    if (this.listsWorkspace) {
-      execute(client, "msls.server.checkWorkspace", {}).catch((error) => log.error(String(error)));
-    }
     void ended.then((reason) => this.enqueue(() => this.recover(child, reason)));
   }
 

@@ -1,7 +1,9 @@
 /** What the walkthrough's buttons do: choose the Python, open an example, name a host. */
 
 import * as vscode from "vscode";
+import { offer } from "./messages";
 import { changeSetting, settingsOf } from "./settings";
+import { markDone } from "./walkthrough";
 
 const CANN = "source /usr/local/Ascend/ascend-toolkit/set_env.sh";
 
@@ -10,7 +12,7 @@ export async function choosePython(resource: vscode.Uri | undefined): Promise<vo
   const value = settingsOf(resource).get<string>("python");
   if (!value && vscode.extensions.getExtension("ms-python.python")) {
     await vscode.commands.executeCommand("python.setInterpreter");
-    return;
+    return markDone("python");
   }
   const prompt = vscode.l10n.t(
     "The Python that has MindSpore: its path, or its environment's folder",
@@ -27,7 +29,7 @@ export async function openExample(home: vscode.Uri): Promise<void> {
   await vscode.window.showTextDocument(document, hasTab && vscode.ViewColumn.Beside);
 }
 
-/** Nothing is written until all is answered, and nothing is contacted until a verification. */
+/** Nothing is written until all is answered, and nothing is contacted until the user asks. */
 export async function connectHost(resource: vscode.Uri | undefined): Promise<void> {
   const questions = {
     host: {
@@ -57,11 +59,11 @@ export async function connectHost(resource: vscode.Uri | undefined): Promise<voi
   }
   for (const [name, answer] of answers) await changeSetting(name, answer || undefined, resource);
   const host = answers.get("host");
-  void vscode.window.showInformationMessage(
-    host
-      ? vscode.l10n.t("Verification now runs on {0}. Verify a Cell to try the connection.", host)
-      : vscode.l10n.t("Verification now runs on this machine."),
-  );
+  const done = host
+    ? vscode.l10n.t("Verification now runs on {0}. The checks can follow its MindSpore too.", host)
+    : vscode.l10n.t("Verification now runs on this machine.");
+  const read = { title: vscode.l10n.t("Read Its Release and API"), command: "msls.readHost" };
+  void offer(vscode.window.showInformationMessage, done, host ? [read] : []);
 }
 
 async function ask(question: vscode.InputBoxOptions): Promise<string | undefined> {

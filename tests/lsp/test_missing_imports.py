@@ -45,6 +45,7 @@ def test_a_quick_fix_adds_them_and_the_finding_shows(editor):
             CUSTOM,
         ),
         ('#!/bin/python\n"""Net."""\n', "from mindspore import nn\n\n\n", "# Mine\n" + BAD_CELL),
+        ("", "from mindspore.nn import Cell\n\n\n", "class Net(Cell):  # from torch\n    pass\n"),
         ("import mindspore as ms  # first\n", "from mindspore import nn\n", "\n" + BAD_CELL),
         ("from mindspore import nn\r\n", "import mindspore\r\n", "mindspore.set_seed(1)\r\n"),
         ("", "from mindspore import Parameter, jit, ops\n\n\n", "@jit\ndef f(x):\n"
@@ -73,7 +74,7 @@ def test_in_a_notebook_a_cell_magic_stays_first(editor):
     "text",
     [
         "class Net(nn.Module):\n    def forward(self, x):\n        return ops.relu(x)\n",
-        "conv = nn.Conv2d(3, 3, 3)\n",
+        "layers = nn.Conv2d(3, 3, 3), nn.LSTMCell(3, 3)\n",
         "from mine import *\n" + BAD_CELL,
         "from mine import (\n    nn,\n)\n" + BAD_CELL,
         "def f(ops, ms):\n    return ops.add(ms.Tensor)\n",

@@ -3,19 +3,25 @@
 import json
 import zipfile
 
-# The part of the Python extension's API that msls uses, and a command to select an interpreter.
+# The part of the Python extension's API that msls uses, and a command that selects an interpreter
+# for the folder of the active file.
 _PYTHON = """
 const vscode = require("vscode");
 exports.activate = () => {
   const changed = new vscode.EventEmitter();
-  let path = "python";
+  const paths = new Map();
+  const folderOf = (uri) =>
+    (uri && vscode.workspace.getWorkspaceFolder(uri)?.index) ?? 0;
   vscode.commands.registerCommand("python.setInterpreter", async () => {
-    path = await vscode.window.showInputBox({ prompt: "Interpreter path", ignoreFocusOut: true });
+    const folder = folderOf(vscode.window.activeTextEditor?.document.uri);
+    const question = { prompt: "Interpreter path", ignoreFocusOut: true };
+    const path = await vscode.window.showInputBox(question);
+    paths.set(folder, path);
     changed.fire({ path });
   });
   return {
     environments: {
-      getActiveEnvironmentPath: () => ({ path }),
+      getActiveEnvironmentPath: (uri) => ({ path: paths.get(folderOf(uri)) || "python" }),
       resolveEnvironment: async ({ path }) =>
         path === "python" ? undefined : { executable: { uri: vscode.Uri.file(path) } },
       onDidChangeActiveEnvironmentPath: changed.event,

@@ -40,3 +40,12 @@ def test_the_messages_are_translated():
     assert chinese.keys() == set(re.findall(r'l10n\.t\(\s*"(.+?)"[,)]', source))
     for english, translation in chinese.items():
         assert set(re.findall(r"\{\d\}", english)) == set(re.findall(r"\{\d\}", translation))
+
+
+@pytest.mark.parametrize("file", ["package.nls.json", "package.nls.zh-cn.json"])
+def test_the_walkthrough_has_its_pages_and_commands(file):
+    contributed, words = read("package.json")["contributes"], read(file)
+    for step in contributed["walkthroughs"][0]["steps"]:
+        assert (ROOT / words[step["media"]["markdown"].strip("%")]).is_file()
+    linked = set(re.findall(r"\(command:([\w.]+)\)", str(words)))
+    assert linked and linked <= {each["command"] for each in contributed["commands"]}

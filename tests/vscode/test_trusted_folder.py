@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from lsp.samples import BAD_CELL
 from support import ROOT, environment_python
 from vscode import stand_ins
 from vscode.code_server import wait_for
@@ -42,6 +43,12 @@ def configure(window, **settings):
 def restart(window):
     before = wait_for(window.server.server_processes, "the first server")
     window.command("MindSpore: Restart the Server")
+    wait_for(lambda: window.server.server_processes() != before, "a new server")
+
+
+def crash(window):
+    before = window.server.server_processes()
+    os.kill(before[-1], signal.SIGKILL)
     wait_for(lambda: window.server.server_processes() != before, "a new server")
 
 
@@ -155,15 +162,108 @@ def test_the_cell_at_the_cursor_is_verified_with_inputs_from_a_prompt(window):
     expect(window.report()).to_contain_text("Double: passed on CPU")
 
 
-def test_cancelling_ends_the_run(window):
+def start_endless_run(window, start):
+    """Gives the id of its process."""
+    written = window.server.folder / "home" / "endless.pid"
+    written.unlink(missing_ok=True)
     window.open("endless.py")
     select_interpreter(window, "2.10")
-    window.command("MindSpore: Verify This File")
-    written = window.server.folder / "home" / "endless.pid"
-    process = wait_for(lambda: written.exists() and written.read_text(), "the script to run")
-    window.toast("Verifying endless.py").get_by_role("button", name="Cancel").click()
+    start()
+    return wait_for(lambda: written.exists() and written.read_text(), "the script to run")
+
+
+def test_a_double_click_starts_one_run_and_cancelling_it_is_no_error(window):
+    process = start_endless_run(window, window.lens("Verify on MindSpore").dblclick)
+    expect(window.toasts).to_have_count(1)
+    window.press_button("Verifying endless.py", "Cancel")
     wait_for(lambda: not is_running(process), "the script to end")
-    expect(window.toasts).to_have_count(0)
+    # The server answers in order, so an error would have shown by now.
+    window.command("MindSpore: Apply All Safe Fixes")
+    expect(window.toast("nothing to fix")).to_be_visible()
+    expect(window.toasts).to_have_count(1)
+
+
+def test_a_crash_during_a_run_ends_it_and_says_so(window):
+    process = start_endless_run(window, lambda: window.command("MindSpore: Verify This File"))
+    crash(window)
+    expect(window.toast("stopped before it had finished")).to_be_visible()
+    expect(window.toasts).to_have_count(1)
+    wait_for(lambda: not is_running(process), "the script to end")
+
+
+def test_a_mistyped_input_is_asked_for_again(window):
+    window.open("double.py")
+    window.lens("Show shapes").click()
+    window.answer("The inputs of Double", "2x3")
+    window.answer("the input 2x3 must be sizes", "2,3")
+    expect(window.report()).to_contain_text("f32[2,3]")
+
+
+def test_the_palette_serves_a_notebook_with_no_cursor_in_a_cell(window):
+    window.open("lesson.ipynb")
+    expect(window.squiggles).to_have_count(1)
+    window.page.locator(".notebookOverlay .view-line", has_text="norm").click()
+    window.command("MindSpore: Verify This Cell")
+    expect(window.toast("no Cell class")).to_be_visible()
+    window.command("Notebook: Stop Editing Cell")
+    window.press("ArrowUp")
+    expect(window.page.locator(".statusbar")).to_contain_text("Cell 2 of 3")
+    window.command("MindSpore: Apply All Safe Fixes")
+    expect(window.page.locator(".notebookOverlay")).to_contain_text("LayerNorm((64,))")
+
+
+def test_a_half_typed_line_is_quiet_until_it_is_saved(window):
+    (window.project / "typed.py").write_text("from mindspore import nn\n")
+    configure(window, typingPause=3600)
+    try:
+        window.open("typed.py")
+        window.line("import nn").click()
+        window.press("Control+End")
+        window.type('nn.Conv2d(3, 8, 3, pad_mode="')
+        choices = window.page.locator(".suggest-widget", has_text="valid")
+        window.until(lambda: window.press("Control+Space"), choices)
+        expect(window.squiggles).to_have_count(0)
+        window.press("Escape", "Control+S")
+        expect(window.squiggles).to_have_count(1)
+    finally:
+        configure(window)
+
+
+def test_a_pasted_snippet_is_offered_its_imports(window):
+    window.open("plain.py")
+    window.page.evaluate("text => navigator.clipboard.writeText(text)", BAD_CELL)
+    window.editor.locator(".view-line").first.click()
+    window.press("Control+A", "Control+V")
+    window.lens("Add the missing imports").click()
+    expect(window.line("from mindspore import nn")).to_be_visible()
+    expect(window.squiggles).to_have_count(1)
+
+
+def test_an_unknown_release_is_doubted_with_a_button_to_its_setting(window):
+    window.open("norm.py")
+    try:
+        window.until(window.status.click, window.choice("Release")).click()
+        window.answer("A release", "27.0")
+        window.press_button("Did you mean 2.7?", "Open msls.mindsporeVersion")
+        expect(window.page.locator(".setting-item-contents input").first).to_have_value("27.0")
+    finally:
+        configure(window)
+
+
+def test_the_walkthrough_leads_from_no_python_to_a_proven_fix(window):
+    window.command("Python: Select Interpreter")
+    window.answer("Interpreter path", "")
+    window.command("MindSpore: Get Started")
+    window.page.get_by_text("See a finding").first.click()
+    window.page.get_by_role("button", name="Open an Example").last.click()
+    window.code_action("and verify")
+    window.press_button("name one in the setting msls.python", "Choose the Python")
+    window.answer("Interpreter path", str(environment_python("mindspore-2.10")))
+    expect(window.status).to_contain_text("MindSpore 2.10.0")
+    window.code_action("and verify")
+    expect(window.line("def bprop(self, x, out, dout):")).to_be_visible()
+    for step in ("Choose the Python", "See a finding", "Fix and verify"):
+        expect(window.page.get_by_role("checkbox", name=f"{step}: Completed")).to_be_visible()
 
 
 def test_shapes_show_inline_and_in_a_summary(window):
@@ -179,7 +279,7 @@ def test_a_data_sets_columns_show_after_each_step(window):
     expect(window.line("data.batch(32)")).to_contain_text("f32[N,1,28,28]")
 
 
-def test_an_error_log_is_explained_from_the_selection_or_the_clipboard(window):
+def test_a_log_is_explained_from_the_selection_or_despite_a_selected_word(window):
     window.open("failure.txt")
     window.line("TypeError").click()
     window.press("Control+A")
@@ -188,6 +288,8 @@ def test_an_error_log_is_explained_from_the_selection_or_the_clipboard(window):
     window.line("TypeError").click()
     window.press("Control+A", "Control+C")
     window.tidy()
+    window.open("norm.py")
+    window.line("LayerNorm").get_by_text("LayerNorm").dblclick()
     window.command("MindSpore: Explain the Error Log")
     window.report().get_by_role("link", name="product.py:15").click()
     expect(window.editor.locator(".tab.active")).to_contain_text("product.py")
@@ -210,9 +312,7 @@ def test_a_click_on_the_status_bar_changes_the_mode(window):
 def test_a_crashed_server_is_restarted(window):
     window.open("norm.py")
     expect(window.squiggles.first).to_be_visible()
-    before = window.server.server_processes()
-    os.kill(before[-1], signal.SIGKILL)
-    wait_for(lambda: window.server.server_processes() != before, "a new server")
+    crash(window)
     window.open("product.py")
     expect(window.problem("MS101").first).to_be_visible()
     expect(window.toast("not running")).to_have_count(0)
@@ -262,9 +362,14 @@ def test_a_configured_server_is_used_or_its_failure_explained(window):
     expect(window.status).to_have_text(re.compile("auto mode$"))
 
 
-def test_the_whole_workspace_is_checked(window):
+def test_the_whole_workspace_stays_checked_after_a_crash(window):
     window.command("MindSpore: Check the Whole Workspace")
     expect(window.toast("checked")).to_contain_text("errors")
     expect(window.problem("flatten.py").first).to_be_visible()
-    # These findings would stay for the other tests to see.
-    restart(window)
+    crash(window)
+    # Only the new server can have seen this file.
+    shutil.copy(window.project / "norm.py", window.project / "added.py")
+    expect(window.problem("added.py").first).to_be_visible()
+    expect(window.problem("flatten.py").first).to_be_visible()
+    window.command("MindSpore: Check Only the Open Files")
+    expect(window.problem("flatten.py")).to_have_count(0)

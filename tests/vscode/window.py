@@ -123,6 +123,15 @@ class Window:
     def toast(self, text):
         return self.toasts.filter(has_text=text).first
 
+    def press_button(self, toast, title):
+        # A tooltip of the status bar can lie over the notifications.
+        self.page.mouse.move(0, 0)
+        self.toast(toast).get_by_role("button", name=title).dispatch_event("click")
+
+    def type(self, text):
+        """Key by key, so brackets close and lines indent by themselves."""
+        self.page.keyboard.type(text, delay=20)
+
     def report(self):
         """The Markdown preview."""
         outer = self.page.frame_locator("iframe.webview:visible")

@@ -86,6 +86,21 @@ PHRASES = {
     Text("--steps and `-- ARGUMENT...`", "--steps 和 `-- ARGUMENT...`"): Text(
         "`steps` and `arguments`", "`steps` 和 `arguments`"
     ),
+    Text(
+        "name one with --host, or in the setting `host`", "请用 --host 或设置项 `host` 指定"
+    ): Text("name one in the setting `msls.host`", "请在设置 `msls.host` 中指定"),
+    Text("right Python with --remote-python", "请用 --remote-python 指定正确的 Python"): Text(
+        "right Python in the setting `msls.remotePython`",
+        "请在设置 `msls.remotePython` 中指定正确的 Python",
+    ),
+    Text("--read-host takes the host's", "可用 --read-host 改用"): Text(
+        "“Read the Release and API of the Host” takes the host's",
+        "可用“读取主机上的版本和 API”改用",
+    ),
+    Text("--write-baseline records one", "可用 --write-baseline 生成"): Text(
+        "record one in a terminal with `msls --check --write-baseline FILE`",
+        "可在终端中用 `msls --check --write-baseline FILE` 生成",
+    ),
     Text("`msls --shapes`", "`msls --shapes`"): Text("“Show shapes”", "“查看形状”"),
     Text("`msls --check`", "`msls --check`"): Text(
         "“Check the Whole Workspace”", "“检查整个工作区”"

@@ -38,11 +38,13 @@ _COMPANIONS = {
 }
 # What tells MindSpore from PyTorch, whose `nn`, `F` and `Tensor` are much alike.
 _TELLING = re.compile(
-    r"(?<![\w.])(?:(?:mindspore|ms|mstype|mnp|mint|ops|P)\.\w|nn\.(?:\w*Cell|Dense)"
-    r"|context\.set_context|ds\.\w+Dataset|def construct\b|Cell\))"
+    r"(?<![\w.])(?:(?:mindspore|ms|mstype|mnp|mint|ops|P)\.\w|nn\.(?:(?:Sequential)?Cell|Dense)"
+    r"|context\.set_context|ds\.\w+Dataset|def construct\b|Cell\)|CustomRegOp|value_and_grad)"
 )
 _RIVAL = re.compile(r"\b(?:torch|keras|tensorflow|paddle|flax|nn\.(?:Module|Layer))\b")
-_DOTTED = re.compile(r"(?<![\w.])(\w+)[.(]|@(\w+)|\((Cell)\)")
+# Ported code often names the library that it came from.
+_CELL = re.compile(r"\bCell\):")
+_DOTTED = re.compile(r"(?<![\w.])(\w+)(?=[.(])|@(\w+)|\((Cell)\)")
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from [\w. ]+ )?import\b(?:[ \t]*\([^)]*\)|(?:\\\r?\n|.)*)")
 _FIRST_LINE_ONLY = re.compile(r"#!|#.*coding[:=]")
 
@@ -61,7 +63,7 @@ def may_lack_imports(text: str) -> bool:
 
 
 def missing_imports(source: Source, api: Api, uses_mindspore: bool) -> MissingImports | None:
-    if not uses_mindspore and _RIVAL.search(source.text):
+    if not uses_mindspore and _RIVAL.search(source.text) and not _CELL.search(source.text):
         return None
     lines: dict[str, str] = {}
     uses: dict[str, list[tree.Name]] = {}

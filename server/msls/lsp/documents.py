@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -46,7 +47,9 @@ def written_path_of(uri: str) -> str | None:
 
 def stand_in_path(uri: str, folder: Path | None) -> Path:
     """A name for a document that is no file. Nothing can import it, and it can import `folder`."""
-    return (folder or Path(Path.cwd().anchor, "msls-untitled")) / f"untitled-{digest_of(uri)}.py"
+    tab = re.fullmatch(r"untitled:(Untitled-\d+)", uri)
+    name = f"{tab[1]}-unsaved" if tab else f"untitled-{digest_of(uri)}"
+    return (folder or Path(Path.cwd().anchor, "msls-untitled")) / f"{name}.py"
 
 
 class Part(NamedTuple):

@@ -3,8 +3,17 @@ import time
 
 import mindspore as ms
 
-print(ms.__version__)
-with open(os.path.expanduser("~/endless.pid"), "w") as file:
-    file.write(str(os.getpid()))
-while True:
-    time.sleep(1)
+
+class Endless(ms.nn.Cell):
+    def __init__(self):
+        super().__init__()
+        with open(os.path.expanduser("~/endless.pid"), "w") as file:
+            file.write(str(os.getpid()))
+        while True:
+            time.sleep(1)
+
+    def construct(self):
+        return 1
+
+
+Endless()
