@@ -19,7 +19,7 @@ _NO_STEP = Text(
 _UNCHECKED = ("MS002", "MS003", "MS004")
 _DEPRECATED = "MS708"
 # Only a check with `--upgrade-from` has these.
-_OF_THE_STEP = ("MS731", "MS732", "MS733", "MS736")
+_OF_THE_STEP = ("MS731", "MS732", "MS733", "MS736", "MS737")
 
 
 class UpgradeChecker(Checker):

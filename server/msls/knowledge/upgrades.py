@@ -69,6 +69,10 @@ LAYERS_WITH_NEW_INITIAL_WEIGHTS = (
     *(f"mindspore.nn.Conv{rank}d{kind}" for rank in (1, 2, 3) for kind in ("", "Transpose")),
 )
 
+WITH_MOVED_PARAMETERS = tuple(
+    f"mindspore.{name}" for name in ("SummaryCollector", "SummaryRecord", "OnRequestExit")
+)
+
 # Calls. WRONG means that the call runs, and gives something else than on 2.0.
 
 MAX_ALONG_AN_AXIS = Behaviour({"2.0": FINE, "2.5": (FINE, WRONG)})

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msls.fixes.fix import Fix
 from msls.interpreter.facts.api import BuiltinCalled
-from msls.knowledge.api import Api
+from msls.knowledge.api import Api, Symbol
 from msls.knowledge.api.symbols import default_text
 from msls.knowledge.effects import Behaviour, Effect, Mode
 from msls.rules.finding import Severity
@@ -68,19 +68,28 @@ def tell(
     report.add(severity, site, message, fixes=fixes, depends_on_mode=mode is not Mode.UNKNOWN)
 
 
+def signatures(name: str, report: Report) -> tuple[list[Symbol], list[Symbol]] | None:
+    """In the tables around the old release, and around the new one. The oldest come first."""
+    if (release := report.query.upgrade_from) is None:
+        return None
+    was, now = (
+        [symbol for table in reversed(api.neighbours) if (symbol := table.symbol(name))]
+        for api in (_api_of(release), report.query.api)
+    )
+    return (was, now) if was and now else None
+
+
 def old_default(fact: BuiltinCalled, parameter: str, report: Report) -> tuple[str, bool] | None:
     """As code, if the call relies on it and it has changed, and whether all tables agree."""
-    release, call = report.query.upgrade_from, fact.call
-    if release is None or not call.is_written:
+    call, defaults = fact.call, []
+    if not call.is_written or (sides := signatures(fact.name, report)) is None:
         return None
-    sides = []
-    for api in (_api_of(release), report.query.api):
-        symbols = [table.symbol(fact.name) for table in reversed(api.neighbours)]
-        known = [symbol for symbol in symbols if symbol and parameter in symbol.positions]
+    for side in sides:
+        known = [symbol for symbol in side if parameter in symbol.positions]
         if not known or call.get(known[0].positions[parameter], parameter) is not None:
             return None
-        sides.append([default_text(s.parameters[s.positions[parameter]].default) for s in known])
-    was, now = sides
+        defaults.append([default_text(s.parameters[s.positions[parameter]].default) for s in known])
+    was, now = defaults
     if was[0] in (now[-1], "..."):
         return None
     return was[0].replace("'", '"'), len(set(was)) == len(set(now)) == 1

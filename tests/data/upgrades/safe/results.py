@@ -1,3 +1,4 @@
+import mindspore as ms
 import numpy as np
 from mindspore import Tensor, nn, ops
 from samples import in_both_modes, maps
@@ -24,6 +25,11 @@ def old_repeat():
 
 def old_item():
     return A.item(4), A.item((1, 2))
+
+
+def old_moved_parameter():
+    collector = ms.SummaryCollector("summary", 10, {"collect_metric": False}, False)
+    return collector._collect_specified_data == {"collect_metric": False}
 
 
 def old_default():
