@@ -21,8 +21,8 @@ from corpus import GAN, LARGE_WORKSPACE, MODEL, MODEL_PROJECT, NOTEBOOK, NOTEBOO
 _TYPED = "probe{number} = ops.add(first, second) * {number}"
 _KEYSTROKES = 60
 _EVENTS = 5000
-# About as fast as anyone types.
-_BETWEEN_KEYS_SECONDS = 0.05
+# As a quick typist leaves.
+_BETWEEN_KEYS_SECONDS = 0.15
 
 
 class _Cost(NamedTuple):

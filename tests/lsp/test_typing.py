@@ -4,6 +4,7 @@ import pytest
 
 from lsp.client import codes
 from lsp.samples import BAD_CELL, IMPORTS, MODEL, TRAIN
+from lsp.test_diagnostics import LONG
 from support import write_files
 
 CNN = """\
@@ -150,6 +151,17 @@ def test_other_findings_stay_and_a_mended_one_goes_at_once(editor):
         assert codes(editor.diagnostics("layer.py")) == ["MS501", "MS101"], typed
     editor.change("layer.py", text.replace("4, 2, weight_init='ones'", "3, 2"))
     assert codes(editor.diagnostics("layer.py")) == ["MS101"]
+
+
+def test_in_a_long_file_too(editor):
+    editor.open("long.py", LONG)
+    text = LONG.replace("    return 4", "    |\n    return 4")
+    assert seen_while_typing(editor, "long.py", text, "ops.nothing") == {("MS209",)}
+    editor.received.clear()
+    editor.change("long.py", editor.text("long.py").replace("LayerNorm(4)", "LayerNorm((4,))"))
+    editor.diagnostics("long.py", until=lambda found: codes(found) == ["MS701"])
+    published = editor.messages("textDocument/publishDiagnostics")
+    assert all("MS209" not in codes(each["diagnostics"]) for each in published)
 
 
 def test_a_line_that_begins_like_the_next_leaves_its_finding(editor):

@@ -38,7 +38,7 @@ class FileApis:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self._names: dict[tuple[int, int], str] = {}
+        self._named: dict[tuple[int, int], tuple[tree.Node, str]] = {}
         self._api: Api | None = None
         self._release: Release | None = None
 
@@ -49,8 +49,7 @@ class FileApis:
 
     def _note(self, site: Site, name: str) -> None:
         if site.source is self.source and not isinstance(site.node, tree.Call):
-            node = last_name(site).node
-            self._names.setdefault((node.start, node.end), name)
+            self._named.setdefault((site.node.start, site.node.end), (site.node, name))
 
     def _called(self, fact: BuiltinCalled) -> None:
         """A name that was imported or assigned is known by what calling it does."""
@@ -59,10 +58,11 @@ class FileApis:
             self._note(site.at(site.node.function), fact.name.removesuffix(".__call__"))
 
     def hover(self, offset: int, language: str) -> Hover | None:
-        span = next((span for span in self._names if span[0] <= offset < span[1]), None)
-        if span is None or self._api is None:
+        around = (each for (start, end), each in self._named.items() if start <= offset < end)
+        names = ((last_name(Site(self.source, node)).node, name) for node, name in around)
+        node, name = next(((n, name) for n, name in names if n.start <= offset), (None, ""))
+        if node is None or self._api is None:
             return None
-        name = self._names[span]
         symbol = self._api.witnesses[0].symbol(name)
         if symbol is None or symbol.kind in ("dtype", "object"):
             return None
@@ -70,7 +70,7 @@ class FileApis:
         if self._release and (takes := _contract(name, self._release)):
             facts.append("\n".join(line.render(language) for line in takes))
         signature = code_block(_signatures(name, symbol), "python")
-        return Hover(*span, "\n\n".join([signature, *facts]))
+        return Hover(node.start, node.end, "\n\n".join([signature, *facts]))
 
 
 def _signatures(name: str, symbol: Symbol) -> str:

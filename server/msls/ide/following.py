@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msls.engine.garbage import collect_last_run
 from msls.project.cache import DiskCache
 from msls.project.discovery import SUFFIXES, python_files
 from msls.project.imports import Outline
@@ -85,6 +86,7 @@ class Following:
         if gone := self._gone - self._files.keys():
             self._gone = set()
             return dict.fromkeys(gone)
+        collect_last_run()
         batch = list(islice(self._due, _BATCH))
         try:
             found = self._session.check_all(batch)

@@ -224,10 +224,13 @@ class Session:
         paths.update(fix.path for finding in findings for fix in finding.fixes if fix.path)
         return Checked(findings, self._sources(paths), project.settings.language, is_partial)
 
-    def recheck(self, before: Source, earlier: Checked, source: Source) -> Checked | None:
+    def recheck(
+        self, before: Source, earlier: Checked, source: Source, mendable: Iterable[Finding] | None
+    ) -> Checked | None:
         """After an edit within one function: its own findings anew, and the rest as they were.
 
-        None for any other edit. It is a stopgap, as the edit may bear on other code too.
+        None for any other edit. It is a stopgap, as the edit may bear on other code too. Where
+        only the `mendable` findings can change, a function that has none of them is not run.
         """
         start, end = changed_span(before.text, source.text)
         path, project = source.path, self.project_of(source.path)
@@ -235,8 +238,13 @@ class Session:
         focus = source.module.function_at(start) if is_open else None
         if focus is None or start < focus.start or end > focus.end:
             return None
-        analysis, inside = self.analysis_of(source, focus), Span(path, focus.start, focus.end)
-        fresh = [f for f in findings_of(project, path, analysis.run()) if inside.contains(f.span)]
+        inside, shift = Span(path, focus.start, focus.end), len(source.text) - len(before.text)
+        fresh = []
+        if mendable is None or any(
+            focus.start <= f.span.start <= focus.end - shift for f in mendable
+        ):
+            found = findings_of(project, path, self.analysis_of(source, focus).run())
+            fresh = [finding for finding in found if inside.contains(finding.span)]
         moved = carried_over(earlier.findings, before.text, source.text)
         findings = [*fresh, *(each for each in moved if not inside.contains(each.span))]
         related = self._sources({at.path for finding in fresh for at, _ in finding.related})

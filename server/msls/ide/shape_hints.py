@@ -112,13 +112,12 @@ class FileShapes:
         if not self._holds(fact.target):
             return
         function = query.frame.function
-        is_running = any(
+        gets_hint = query.context.compilation is not None or any(
             frame.function
             and frame.function.name == "construct"
             and isinstance(frame.receiver, Instance)
-            for frame in query.frames
+            for frame in reversed(query.frames)
         )
-        gets_hint = is_running or query.context.compilation is not None
         self._record(
             query, fact.target, _text(fact.value), function.node if function else None, gets_hint
         )

@@ -148,9 +148,10 @@ class Diagnostics:
         documents = list(self._server.documents)
         unfinished = [each for each in documents if not await self._check_quickly(each)]
         for document in unfinished:
-            own = await self._check(document.path, Reach.OWN, Priority.BACKGROUND)
-            earlier = self._shown.get(document.uri)
-            if own.is_partial and earlier and earlier.is_stopgap:
+            earlier = self._shown[document.uri]
+            priority = Priority.BACKGROUND if earlier.is_stopgap else Priority.IDLE
+            own = await self._check(document.path, Reach.OWN, priority)
+            if own.is_partial and earlier.is_stopgap:
                 self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings))
             checked = await self._check_with_scripts(document.path) if own.is_partial else own
             self._show(_Shown(document, checked, own.findings))
@@ -197,8 +198,9 @@ class Diagnostics:
         if document.is_notebook or len(document.source.text) not in _LONG_FILE:
             return None
         before, own = earlier.document.source, earlier.checked._replace(findings=earlier.own)
+        source, mendable = document.source, self.quiet.mendable(document.path)
         try:
-            return await self._server.analyse(lambda s: s.recheck(before, own, document.source))
+            return await self._server.analyse(lambda s: s.recheck(before, own, source, mendable))
         except UserError:
             pass  # The full check reports it.
         except Exception:

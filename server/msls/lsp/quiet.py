@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,6 +64,11 @@ class Quiet:
             self._typing, self._before = None, {}
             waiting, self._waiting = self._waiting, set()
             self._release(waiting)
+
+    def mendable(self, path: Path) -> Sequence[Finding] | None:
+        """While the file is typed in, its findings that are shown, as no others can appear."""
+        is_typed = self._typing is not None and self._typing.now.path == path
+        return self._shown.get(path, _NOTHING).findings if is_typed else None
 
     def forget_before(self) -> None:
         """Something has changed other than by typing."""

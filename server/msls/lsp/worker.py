@@ -16,7 +16,8 @@ Result = TypeVar("Result")
 
 # The interpreter recurses deeply, and a thread's default stack is as small as 128 KB on musl.
 _STACK_BYTES = 128 * 1024 * 1024
-_IDLE_SECONDS = 0.005
+# Hints and hovers are asked for just after the diagnostics.
+_IDLE_SECONDS = 0.04
 
 
 class _Interrupted(BaseException):

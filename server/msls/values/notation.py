@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.values.base import Site, Value
@@ -14,6 +15,7 @@ from msls.values.tensors import Role, Tensor
 _MAX_LISTED = 4
 
 
+@lru_cache(maxsize=64)
 def short_dtype(name: str) -> str:
     return re.sub(r"^(bf|[fiuc])[a-z]+(?=\d)", r"\1", name)
 
