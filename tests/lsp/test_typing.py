@@ -164,6 +164,20 @@ def test_in_a_long_file_too(editor):
     assert all("MS209" not in codes(each["diagnostics"]) for each in published)
 
 
+def test_what_rests_on_a_default_shows_after_the_typing_and_goes_when_mended(editor):
+    script = f"""import argparse
+{IMPORTS}parser = argparse.ArgumentParser()
+parser.add_argument("--width", type=int, default=4)
+nn.Dense(parser.parse_args().width, 2)(ops.ones((1, 4)))
+"""
+    editor.open("train.py", script)
+    assert seen_while_typing(editor, "train.py", script.replace("=4", "=4|"), "00") == {()}
+    editor.save("train.py")
+    assert codes(editor.diagnostics("train.py", until=bool)) == ["MS501"]
+    editor.change("train.py", script)
+    assert editor.diagnostics("train.py") == []
+
+
 def test_a_line_that_begins_like_the_next_leaves_its_finding(editor):
     text = f"{IMPORTS}nn.LayerNorm(4)\n"
     editor.open("net.py", text)

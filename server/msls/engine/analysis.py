@@ -54,6 +54,9 @@ class Analysis:
         # Called at each fact. It may raise, to abandon the run.
         self.checkpoint: Callable[[], None] | None = None
         self.traces_settings = True
+        # False leaves out the second run of a script, the one with its defaults assumed.
+        self.runs_defaults = True
+        self.defaults_found_more = False
         self._conditions = conditions
         self._reader = reader
         self._findings: dict[tuple[Span, str, bool], Finding] = {}
@@ -120,8 +123,10 @@ class Analysis:
     def _run(self) -> RunResult:
         self.run_script()
         called = set(map(span_of, self.machine.coverage.called))
-        if self.machine.coverage.met_defaults:
+        if self.machine.coverage.met_defaults and self.runs_defaults:
+            without = dict(self._findings)
             called |= self._run_with_defaults()
+            self.defaults_found_more = self._findings != without
         with self._surviving("the interpreter"):
             entry.run_definitions_alone(self.machine)
         self._report_syntax()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fnmatch import translate
 from pathlib import Path
 
@@ -23,22 +23,39 @@ _SETTINGS_PATTERNS = (
     ".python-version",
 )
 _SETTINGS_NAME = re.compile("|".join(map(translate, _SETTINGS_PATTERNS)))
+_SETTINGS_ENDINGS = tuple(pattern.rpartition("*")[2] for pattern in _SETTINGS_PATTERNS)
 # With these, a folder becomes a project's root, or an environment.
 _MARKERS = (".git", ".hg", "pyvenv.cfg", "conda-meta")
 _YAML_SUFFIXES = (".yaml", ".yml")
 _ENTRIES_OF_A_NEW_FOLDER = 5000
 
 
-def may_matter(files: WatchedFiles, name: str, parent: str, grandparent: str) -> bool:
-    """By names alone, as training writes logs and pictures all the time. Any thread may ask."""
-    return (
-        name in files.names
-        or name.endswith((*SUFFIXES, *_YAML_SUFFIXES))
-        or name in _MARKERS
-        or _is_settings_file(name, parent)
-        or not files.data_set_names.isdisjoint((parent, grandparent))
-        or (bool(files.catalogs) and name.endswith(OPERATOR_SUFFIXES))
+def sieve(files: WatchedFiles) -> Callable[[str], bool]:
+    """Whether a path may matter, by its names alone. Any thread may use it.
+
+    Training writes logs and pictures all the time.
+    """
+    names, data_sets = files.names, files.data_set_names
+    endings = (
+        *SUFFIXES,
+        *_YAML_SUFFIXES,
+        *_MARKERS,
+        *(OPERATOR_SUFFIXES if files.catalogs else ()),
     )
+
+    def may_matter(path: str) -> bool:
+        folder, _, name = path.rstrip("/").rpartition("/")
+        return (
+            name in names
+            or name.endswith(endings)
+            or (
+                name.endswith(_SETTINGS_ENDINGS)
+                and _is_settings_file(name, folder.rpartition("/")[2])
+            )
+            or (bool(data_sets) and not data_sets.isdisjoint(folder.rsplit("/", 2)[-2:]))
+        )
+
+    return may_matter
 
 
 def files_changed(session: Session, changes: Iterable[tuple[Path, bool]]) -> bool:

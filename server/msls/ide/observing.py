@@ -70,8 +70,9 @@ def observed_in(session: Session, source: Source) -> Observed:
     if not session.uses_mindspore(source.path):
         return Observed(project, source)
     if known is None or known.source is not source or not known.holds(project):
-        known = Observed(project, source)
-        known.run(session.analysis_of(source))
+        known, analysis = Observed(project, source), session.analysis_of(source)
+        analysis.runs_defaults = False
+        known.run(analysis)
         if session.files.buffers.get(source.path) is source:
             session.observed[source.path] = known
     return known

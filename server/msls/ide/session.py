@@ -71,6 +71,7 @@ class Session:
         self.files = WatchedFiles()
         self.following = Following(self)
         self._is_trying = False
+        self._idle_defaults: set[Path] = set()
         # Of each open file, what its last run showed.
         self.observed: dict[Path, Observed] = {}
         self._command_line = command_line
@@ -197,7 +198,20 @@ class Session:
         observed = Observed(self.project_of(source.path), source)
         result = observed.run(analysis)
         self.observed[source.path] = observed
+        if analysis.runs_defaults:
+            is_idle = analysis.query.met_defaults and not analysis.defaults_found_more
+            (self._idle_defaults.add if is_idle else self._idle_defaults.discard)(source.path)
         return result
+
+    def glance(self, source: Source) -> Checked | None:
+        """A script's run without its defaults. None unless those added nothing when last run."""
+        path, project = source.path, self.project_of(source.path)
+        is_open = self.files.buffers.get(path) is source and self.uses_mindspore(path)
+        if not is_open or path not in self._idle_defaults:
+            return None
+        analysis = self.analysis_of(source)
+        analysis.runs_defaults = False
+        return self._checked(path, findings_of(project, path, self._run(analysis, source)), True)
 
     def check(self, path: Path, reach: Reach = Reach.ALL) -> Checked:
         project = self.project_of(path)

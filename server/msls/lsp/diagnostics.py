@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,7 +12,7 @@ from lsprotocol import types
 
 from msls.engine.locations import locate_in
 from msls.ide.changes import carried_over
-from msls.ide.session import Checked, Reach
+from msls.ide.session import Checked, Reach, Session
 from msls.lsp.documents import Document, Part
 from msls.lsp.listing import Listing
 from msls.lsp.quiet import Quiet
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 DEBOUNCE_SECONDS = 0.002
 # How long a file's own findings wait for those of the entry points that reach it.
 _PATIENCE_SECONDS = 0.1
-# Slow entry points are not started between one keystroke and the next.
+# Slow work that can wait is not started between one keystroke and the next.
 _REST_SECONDS = 0.25
 _PATIENCE_ON_OPENING_SECONDS = 1
 _LONG_FILE = range(20_000, MAX_FILE_BYTES)
@@ -48,6 +48,8 @@ class _Shown(NamedTuple):
     own: list[Finding]
     # Only the edited function was checked, and the other findings lack their fixes.
     is_stopgap: bool = False
+    # The script was not run with its defaults, as all that this could add would have to wait.
+    is_glance: bool = False
 
 
 class Diagnostics:
@@ -149,6 +151,8 @@ class Diagnostics:
         unfinished = [each for each in documents if not await self._check_quickly(each)]
         for document in unfinished:
             earlier = self._shown[document.uri]
+            if earlier.is_glance:
+                await asyncio.sleep(_REST_SECONDS)
             priority = Priority.BACKGROUND if earlier.is_stopgap else Priority.IDLE
             own = await self._check(document.path, Reach.OWN, priority)
             if own.is_partial and earlier.is_stopgap:
@@ -171,6 +175,10 @@ class Diagnostics:
         if earlier and earlier.document is document:
             return False
         self._unlist(document)
+        if earlier and (own := await self._glance(document)):
+            shown = _meanwhile(document, own, earlier)
+            self._show(_Shown(document, shown, own.findings, is_glance=True))
+            return False
         if earlier and (own := await self._recheck(earlier, document)):
             self._show(_Shown(document, _meanwhile(document, own, earlier), own.findings, True))
             return False
@@ -199,8 +207,15 @@ class Diagnostics:
             return None
         before, own = earlier.document.source, earlier.checked._replace(findings=earlier.own)
         source, mendable = document.source, self.quiet.mendable(document.path)
+        return await self._try(lambda session: session.recheck(before, own, source, mendable))
+
+    async def _glance(self, document: Document) -> Checked | None:
+        is_typed = self.quiet.mendable(document.path) is not None
+        return await self._try(lambda s: s.glance(document.source)) if is_typed else None
+
+    async def _try(self, check: Callable[[Session], Checked | None]) -> Checked | None:
         try:
-            return await self._server.analyse(lambda s: s.recheck(before, own, source, mendable))
+            return await self._server.analyse(check)
         except UserError:
             pass  # The full check reports it.
         except Exception:

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from lsprotocol import types
 
-from msls.ide.disk import files_changed, may_matter
+from msls.ide.disk import files_changed, sieve
 from msls.ide.polling import DiskWatch
 from msls.ide.session import Session
 from msls.lsp.documents import path_of, written_path_of
@@ -74,10 +74,10 @@ def register(server: Server) -> None:
 
     def watched(params: Any) -> None:
         events, created = [], []
+        may_matter = sieve(server.watched_files)
         for change in params["changes"]:
             uri, kind = change["uri"], change["type"]
-            *_, grandparent, parent, name = ("", "", *_unquoted(uri).rstrip("/").rsplit("/", 3))
-            if may_matter(server.watched_files, name, parent, grandparent):
+            if may_matter(unquote(uri, errors="surrogateescape") if "%" in uri else uri):
                 events.append((uri, kind == _CHANGED))
             elif kind == _CREATED:
                 created.append(uri)
@@ -95,10 +95,6 @@ def register(server: Server) -> None:
     server.on(types.INITIALIZED, initialized)
     server.on(WATCHED_FILES, watched)
     server.on(types.TEXT_DOCUMENT_DID_SAVE, lambda saved: notice([(saved.text_document.uri, True)]))
-
-
-def _unquoted(uri: str) -> str:
-    return unquote(uri, errors="surrogateescape") if "%" in uri else uri
 
 
 def _folders_among(uris: list[str]) -> list[tuple[str, bool]]:
