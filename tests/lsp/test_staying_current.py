@@ -61,14 +61,13 @@ def place_of(uri, diagnostic):
 
 
 def checked(folders, copy=None, buffers=()):
-    """What the command finds, with the buffers saved in a copy."""
+    """What the command finds, with the buffers saved in a copy. Git may ignore an open file."""
     found = []
     for folder in folders:
         home = shutil.copytree(folder, copy / folder.name) if copy else folder
-        for path, text in buffers:
-            if folder in path.parents:
-                (home / path.relative_to(folder)).write_text(text)
-        for each in check_here(cwd=home):
+        opened = {str(p.relative_to(folder)): text for p, text in buffers if folder in p.parents}
+        write_files(home, opened)
+        for each in check_here(".", *opened, cwd=home):
             uri = (folder / each["path"]).as_uri()
             place = () if uri.endswith(".ipynb") else map(each.get, ("line", "column", "message"))
             found.append((uri, each["code"], each["severity"], *place))
