@@ -10,14 +10,15 @@ and the CPU. That Python needs libcst too, which reads the source.
 from __future__ import annotations
 
 import json
+from functools import partial
 
 import mindspore
 from examples import in_child
 from measuring import measure_cpu_kernel, measure_strings
 from namespaces import Namespaces
 from symbols import describe
+from writing import write_table
 
-from msls.knowledge.api.tables import path_of
 from msls.knowledge.release import parse_release
 
 
@@ -30,11 +31,8 @@ def main() -> None:
     for name, docstring in docstrings.items():
         measure_cpu_kernel(name, symbols[name], docstring)
         measure_strings(name, symbols[name], docstring)
-    lines = (
-        f"{key}\t{json.dumps(entry, separators=(',', ':'), sort_keys=True)}\n"
-        for key, entry in sorted({**modules, **symbols}.items())
-    )
-    path_of(release.version).write_text("".join(lines), encoding="utf-8")
+    compact = partial(json.dumps, separators=(",", ":"), sort_keys=True)
+    write_table(release.version, {key: compact(each) for key, each in (modules | symbols).items()})
 
 
 if __name__ == "__main__":

@@ -21,7 +21,6 @@ from subjects import API, RELEASE
 from supervisor import read_journal, work_through
 from trial import Announce
 
-from msls.knowledge.api.tables import path_of
 from msls.knowledge.contracts.tables import Contract, contracts_in
 from msls.knowledge.release import version_of
 
@@ -59,8 +58,7 @@ def names_to_probe() -> tuple[list[str], list[str]]:
     """The much used, and the rest."""
     listed = [f"mindspore.{name}" for name in _COMMON.read_text("utf-8").split()]
     common = [*own_examples(), *(name for name in listed if _COMPUTES.match(name))]
-    lines = path_of(API.neighbours[0].version).read_text("utf-8").splitlines()
-    names = [line.partition("\t")[0] for line in lines]
+    names = sorted(API.neighbours[0].lines)
     rest = [name for name in names if _COMPUTES.match(name) or _OTHERS.match(name)]
     found = []
     for name in dict.fromkeys([*common, *sorted(rest, key=_obscurity)]):

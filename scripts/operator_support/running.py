@@ -14,7 +14,6 @@ from supervisor import read_journal, work_through
 from table import flaws_in
 from trials import API, RELEASE, study
 
-from msls.knowledge.api.tables import path_of
 from msls.knowledge.operator_support import flaws_of, lines
 from msls.knowledge.release import version_of
 
@@ -27,9 +26,8 @@ _LEFT_ALONE = re.compile(
 
 
 def _names() -> list[str]:
-    lines = path_of(API.neighbours[0].version).read_text("utf-8").splitlines()
     found = []
-    for name in (line.partition("\t")[0] for line in lines):
+    for name in sorted(API.neighbours[0].lines):
         with contextlib.suppress(ImportError, AttributeError, ValueError):
             if _COMPUTES.match(name) and not _LEFT_ALONE.search(name) and callable(resolve(name)):
                 found.append(name)

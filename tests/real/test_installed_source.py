@@ -40,7 +40,7 @@ def test_the_source_says_what_the_table_says(release, project, tmp_path):
 
 
 def test_without_table_and_source_only_the_neighbours_agreement_counts(tmp_path):
-    text = "from mindspore import ops\nops.new_empty\nops.nothing_like_it\n"
+    text = "from mindspore import ops\nops.ResizeBilinear\nops.nothing_like_it\n"
     (tmp_path / "net.py").write_text(text)
     assert places(check_json("net.py", cwd=tmp_path, release="2.7")) == [
         "net.py:2 MS701",

@@ -16,6 +16,8 @@ from msls.knowledge.release import DOCUMENTED, MEASURED, Version, label_of
 
 TABLES = Path(__file__).parent.with_name("tables")
 DOCUMENTED_TABLE = TABLES / "api-documented.tsv"
+# To keep the wheel small, these have only the lines that differ from another release's.
+BASES: dict[Version, Version] = {(2, 5): (2, 7), (2, 6): (2, 7), (2, 8): (2, 10), (2, 9): (2, 10)}
 
 # An object's canonical home is the first of these that has it under the name used.
 HOMES = [
@@ -68,18 +70,22 @@ class ShippedTable:
         self.symbol = cache(self._symbol)
 
     @cached_property
-    def _lines(self) -> dict[str, str]:
-        return _lines_of(path_of(self.version))
+    def lines(self) -> dict[str, str]:
+        own = _lines_of(path_of(self.version))
+        if self.version not in BASES:
+            return own
+        both = {**_lines_of(path_of(BASES[self.version])), **own}
+        return {key: text for key, text in both.items() if text != "null"}
 
     def _parse(self, key: str) -> dict[str, Any]:
-        entry: dict[str, Any] = json.loads(self._lines.get(key, "{}"))
+        entry: dict[str, Any] = json.loads(self.lines.get(key, "{}"))
         return entry
 
     def is_module(self, name: str) -> bool:
         return self.has_symbol(f"{name}.")
 
     def has_symbol(self, name: str) -> bool:
-        return name in self._lines
+        return name in self.lines
 
     def link(self, module: str, name: str) -> str | None:
         links: dict[str, str] = self.entry(f"{module}.").get("links", {})
@@ -141,7 +147,8 @@ def path_of(version: Version) -> Path:
 @cache
 def shipped() -> dict[Version, ShippedTable]:
     """Of the measured releases, oldest first."""
-    return {version: ShippedTable(version) for version in MEASURED if path_of(version).is_file()}
+    present = [version for version in MEASURED if path_of(version).is_file()]
+    return {each: ShippedTable(each) for each in present if BASES.get(each, each) in present}
 
 
 @cache
