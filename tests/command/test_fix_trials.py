@@ -97,6 +97,10 @@ def test_a_fix_is_not_safe_while_its_call_still_raises(tmp_path):
         ("MS703", "write `has_bias`?"),
         ("MS703",),
     ]
+    assert fixes_of(tmp_path, "nn.Conv2d(3, 4, 3, 1, 1, bias=False)") == [
+        ("MS721", 'write `"pad", 1`?'),
+        ("MS703", "write `has_bias`?"),
+    ]
 
 
 def test_of_many_fixes_only_the_wrong_one_is_dropped(tmp_path):

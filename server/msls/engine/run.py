@@ -22,6 +22,9 @@ from msls.project.workspace import Overview, Project
 from msls.rules.finding import Finding, OfferedFix, Related, Severity, Span
 from msls.text.language import Text
 
+# The rules whose fixes choose a shape, a dtype or an input.
+_ABOUT_TENSORS = ("MS308", "MS309", "MS317", "MS4", "MS5", "MS60", "MS727", "MS75")
+
 
 class Conditions(NamedTuple):
     """The settings that a run's result depends on."""
@@ -139,6 +142,12 @@ class RunResult(NamedTuple):
     findings: list[Finding]
     called: list[Span]
     dependencies: Dependencies
+
+
+def may_harm_others(finding: Finding, fix: OfferedFix) -> bool:
+    """Whether the fix may suit one use of the code, and break another that the analysis knows."""
+    is_guess = not fix.safe and finding.severity > Severity.INFORMATION
+    return is_guess and (fix.path is not None or finding.code.startswith(_ABOUT_TENSORS))
 
 
 class Offer(NamedTuple):

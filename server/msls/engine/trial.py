@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from msls.engine.analysis import Analysis
 from msls.engine.pool import Runner
-from msls.engine.run import Inquiry, Offer, RunResult
+from msls.engine.run import Inquiry, Offer, RunResult, may_harm_others
 from msls.fixes.statements import enclosing
 from msls.fixes.validity import parses_as_well
 from msls.project.source import Source
@@ -26,7 +26,7 @@ from msls.syntax import tree
 from msls.text.edits import Edit, span_after, span_before
 from msls.values.base import Site
 
-# So many unsafe fixes of a file are tried one by one. More are tried together first.
+# So many fixes of a file that may harm others are tried one by one, and more together first.
 _TRIED_APART = 3
 # How many more faults of one call may come to light in turn, each with a fix of its own.
 _MAX_FOLLOW_UPS = 3
@@ -72,11 +72,11 @@ def _holding(verdicts: Mapping[OfferedFix, _Verdict]) -> tuple[OfferedFix, ...]:
 
 
 def _batches(offers: Sequence[Offer]) -> list[list[Offer]]:
-    """Offers go together if they are for different findings, and their edits do not collide."""
-    is_few = sum(not offer.fix.safe for offer in offers) <= _TRIED_APART
+    """Offers go together if they are alike, are for different findings, and do not collide."""
+    is_few = sum(may_harm_others(*offer[:2]) for offer in offers) <= _TRIED_APART
     apart, batches = [], list[list[Offer]]()
     for offer in offers:
-        if is_few and not offer.fix.safe and offer.finding.severity > Severity.INFORMATION:
+        if is_few and may_harm_others(*offer[:2]):
             apart.append([offer])
         elif batch := next((each for each in batches if _goes_with(offer, each)), None):
             batch.append(offer)
@@ -87,7 +87,8 @@ def _batches(offers: Sequence[Offer]) -> list[list[Offer]]:
 
 def _goes_with(offer: Offer, batch: list[Offer]) -> bool:
     edits = offer.fix.edits
-    return offer.path == batch[0].path and not any(
+    is_alike = len({(each.path, each.runs, each.fix.safe) for each in (offer, batch[0])}) == 1
+    return is_alike and not any(
         other.finding is offer.finding
         or any(theirs.collides_with(edit) for theirs in other.fix.edits for edit in edits)
         for other in batch
@@ -181,7 +182,7 @@ class _Trials:
         draft = self._draft(batch)
         if draft is None:
             return _Verdict.FAILS, []
-        runs = dict.fromkeys(run for offer in batch for run in offer.runs)
+        runs = batch[0].runs
         after = {run: self._bench.findings(run, draft.sources) for run in runs}
         left = {run: self._left(batch, draft, run, after[run]) for run in runs}
         faults = list(dict.fromkeys(fault for each in left.values() for fault in each))

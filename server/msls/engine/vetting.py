@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from msls.engine.checker import Checker, runs_for
-from msls.engine.run import Inquiry, Offer, RunResult
+from msls.engine.run import Inquiry, Offer, RunResult, may_harm_others
 from msls.project.workspace import Project
 from msls.rules.finding import Finding, OfferedFix, Severity, Span
 
@@ -76,7 +76,7 @@ def _judges(
 
     same = (run for run in runs[home] for each in alike(run) if each.fixes == finding.fixes)
     witness = next(same, None) or next(filter(alike, runs[home]), home)
-    if fix.safe or not is_serious(finding):
+    if not may_harm_others(finding, fix):
         return (witness,)
     users = (
         run
