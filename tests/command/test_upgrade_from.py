@@ -34,6 +34,15 @@ def test_what_changed_before_the_old_release_is_not_reported(tmp_path):
     assert check_here("--upgrade-from", "2.7", cwd=tmp_path) == []
 
 
+def test_a_step_from_a_release_that_was_not_run_goes_by_its_documentation(tmp_path):
+    write_files(tmp_path, {"net.py": f"{IMPORTS}{X}nn.Dense(2, 2)\nops.IsClose()\nx.max(1)\n"})
+    found = check_here("--upgrade-from", "2.2", cwd=tmp_path)
+    assert [(each["code"], each["severity"]) for each in found] == [
+        ("MS732", "warning"),
+        ("MS731", "information"),
+    ]
+
+
 def test_the_cache_keeps_the_two_kinds_of_check_apart(tmp_path):
     write_files(tmp_path, {"net.py": OLD_AND_NEW_FAULTS})
     runs = [check_here(*options, cwd=tmp_path, cached=True) for options in ((), STEP, (), STEP)]

@@ -49,16 +49,17 @@ def changed(
     ]
     if here := [each for each in affected if each in (mode or report.context.mode).possibilities]:
         is_sure = any(all(len(side) == 1 for side in effects[each]) for each in here)
-        tell(report, is_sure, site, message, fixes, here[0] if len(affected) == 1 else Mode.UNKNOWN)
+        only = here[0] if len(affected) == 1 else Mode.UNKNOWN
+        tell(report, site, message, fixes, only, is_sure)
 
 
 def tell(
     report: Report,
-    is_sure: bool,
     site: Site,
     message: Text,
     fixes: Iterable[Fix | None],
     mode: Mode = Mode.UNKNOWN,
+    is_sure: bool = True,
 ) -> None:
     old, new = report.query.upgrade_from, report.query.release
     if old is None or report.context.release_guarded:
@@ -68,28 +69,20 @@ def tell(
     report.add(severity, site, message, fixes=fixes, depends_on_mode=mode is not Mode.UNKNOWN)
 
 
-def signatures(name: str, report: Report) -> tuple[list[Symbol], list[Symbol]] | None:
-    """In the tables around the old release, and around the new one. The oldest come first."""
+def signatures(name: str, report: Report) -> tuple[Symbol, Symbol] | None:
+    """In the old release, and in the new one."""
     if (release := report.query.upgrade_from) is None:
         return None
-    was, now = (
-        [symbol for table in reversed(api.neighbours) if (symbol := table.symbol(name))]
-        for api in (_api_of(release), report.query.api)
-    )
+    was, now = (api.witnesses[0].symbol(name) for api in (_api_of(release), report.query.api))
     return (was, now) if was and now else None
 
 
-def old_default(fact: BuiltinCalled, parameter: str, report: Report) -> tuple[str, bool] | None:
-    """As code, if the call relies on it and it has changed, and whether all tables agree."""
-    call, defaults = fact.call, []
-    if not call.is_written or (sides := signatures(fact.name, report)) is None:
+def old_default(fact: BuiltinCalled, parameter: str, report: Report) -> str | None:
+    """As code, if the call relies on it and it has changed."""
+    call, sides = fact.call, signatures(fact.name, report)
+    if not (call.is_written and sides and all(parameter in each.positions for each in sides)):
         return None
-    for side in sides:
-        known = [symbol for symbol in side if parameter in symbol.positions]
-        if not known or call.get(known[0].positions[parameter], parameter) is not None:
-            return None
-        defaults.append([default_text(s.parameters[s.positions[parameter]].default) for s in known])
-    was, now = defaults
-    if was[0] in (now[-1], "..."):
+    if call.get(sides[0].positions[parameter], parameter) is not None:
         return None
-    return was[0].replace("'", '"'), len(set(was)) == len(set(now)) == 1
+    was, now = (default_text(s.parameters[s.positions[parameter]].default) for s in sides)
+    return None if was in (now, "...") else was.replace("'", '"')

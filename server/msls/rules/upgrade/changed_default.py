@@ -47,9 +47,8 @@ MESSAGE = Text(
 @RULE.on(BuiltinCalled, CHANGED_DEFAULTS)
 def check(fact: BuiltinCalled, report: Report) -> None:
     parameter = CHANGED_DEFAULTS[fact.name]
-    if found := old_default(fact, parameter, report):
-        default, is_sure = found
+    if default := old_default(fact, parameter, report):
         setting = f"{parameter}={default}"
         fix = Fix(WRITE.format(text=setting), append_keyword(fact.call, parameter, default), True)
         message = MESSAGE.format(api=short_name(fact.name), setting=setting)
-        tell(report, is_sure, fact.call.site, message, [fix])
+        tell(report, fact.call.site, message, [fix])

@@ -66,16 +66,10 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     parameters = ("weight_init", "bias_init") if has_bias else ("weight_init",)
     found = {name: old for name in parameters if (old := old_default(fact, name, report))}
     if found:
-        settings = ", ".join(f"{name}={default}" for name, (default, _) in found.items())
+        settings = ", ".join(f"{name}={default}" for name, default in found.items())
         is_starred = any(each.star for each in site.node.arguments)
         fix = Fix(
             WRITE.format(text=settings), None if is_starred else append_argument(site, settings)
         )
         message = MESSAGE.format(api=short_name(fact.name), settings=settings)
-        tell(
-            report,
-            all(is_sure for _, is_sure in found.values()),
-            site.at(site.node.function),
-            message,
-            [fix],
-        )
+        tell(report, site.at(site.node.function), message, [fix])

@@ -48,13 +48,11 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     call = fact.call
     if (sides := signatures(fact.name, report)) is None:
         return
-    was, now = ([tuple(each.positions)[: len(call.positional)] for each in side] for side in sides)
-    old, new = was[0], now[-1]
+    old, new = (tuple(each.positions)[: len(call.positional)] for each in sides)
     first = next((n for n, (a, b) in enumerate(zip(old, new)) if a != b), None)
     if first is None or (site := argument_at(call, first)) is None:
         return
     named = ((argument_at(call, n), old[n]) for n in range(first, len(old)))
     change = combine(*(s and insert(s.source, s.node.start, f"{name}=") for s, name in named))
     message = MESSAGE.format(api=short_name(fact.name), old=old[first], new=new[first])
-    is_sure = len(set(was)) == len(set(now)) == 1
-    tell(report, is_sure, site, message, [Fix(WRITE.format(text=f"{old[first]}="), change, True)])
+    tell(report, site, message, [Fix(WRITE.format(text=f"{old[first]}="), change, True)])
