@@ -29,7 +29,7 @@ NOTEBOOK = {
 }
 # What each file may hold.
 VERSIONS = {
-    "model.py": [MODEL, BAD, GOOD, f"\n{MODEL}", f"{MODEL}(\n"],
+    "model.py": [MODEL, BAD, GOOD, f"# Moved down.\n{MODEL}", f"{MODEL}(\n"],
     "train.py": [GRAPH, NO_MODE, f"import mode\n{NO_MODE}", "print(1)\n"],
     "mode.py": [f"{IMPORTS}ms.set_context(mode=ms.GRAPH_MODE)\n", IMPORTS],
     "base.py": [BASE.format("x"), BASE.format("x, y"), "Base = object\n"],
@@ -74,12 +74,12 @@ def checked(folders, copy=None, buffers=()):
     return sorted(found)
 
 
-def wait_until_current(editor, *arguments, story=""):
+def wait_until_current(editor, *arguments, story=()):
     expected = checked(editor.folders, *arguments)
     try:
         editor.wait(lambda: problems(editor) == expected)
     except AssertionError:
-        assert problems(editor) == expected, story
+        assert problems(editor) == expected, "\n".join(repr(each)[:160] for each in story)
     return [(Path(uri).name, code) for uri, code, severity, *_ in expected if severity == "error"]
 
 
@@ -130,7 +130,7 @@ class User:
         if path := self.pick("*.py"):
             if path not in self.open:
                 self.open.add(path)
-                self.editor.open(path, path.read_text().lstrip("\n"))
+                self.editor.open(path, path.read_text())
             self.story.append(("type", path, text := self.text_for(path)))
             self.editor.change(path, text)
 
