@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from msls.knowledge.dtypes import FLOATS, HALF_PRECISION, INDEX_TYPES
+from msls.knowledge.dtypes import FLOATS, HALF_PRECISION, INDEX_TYPES, INTEGERS
 from msls.knowledge.traits import Kind, apis_of
 from msls.operators.elementwise import float_only
 from msls.operators.facts import Fault, FeaturesFit, Use
@@ -104,7 +104,8 @@ def bilinear(op: Operation) -> Value:
 @operator(*apis_of(Kind.EMBEDDING))
 def embedding(op: Operation) -> Value:
     ids = op.tensor(0, "ids", "input")
-    op.require_dtype(ids, Use.INDICES, *INDEX_TYPES)
+    # The layer takes narrower integers too.
+    op.require_dtype(ids, Use.INDICES, *INDEX_TYPES, *INTEGERS)
     width, dtype = as_dim(op.setting(op.traits.gives)), op.dtype(None, "float32")
     if ids.literal:
         require_positions(

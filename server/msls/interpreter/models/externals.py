@@ -127,7 +127,8 @@ def _evaluate(machine: MindSporeMachine, callee: External, route: _Route, call: 
         if isinstance(constant, Tensor):
             constant.origin = call.site
         return constant
-    if name in OPERATORS and not route.is_absent:
+    # Shapes say nothing of a call whose name or keywords are refused.
+    if name in OPERATORS and not (route.is_absent or machine.frame.is_raising):
         return apply_operator(machine, Operation(name, call, NO_SETTINGS, machine.emit))
     containers.forget_numbers(call.values)
     if name.partition(".")[0] not in KEEP_THEIR_ARGUMENTS:

@@ -11,7 +11,16 @@ from msls.operators.subscripts import assign_subscript, subscript
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import External, ListValue, Object, content_of, items_of
-from msls.values.plain import Array, Scalar, SliceValue, TupleValue, is_none, marked, scalar_kind
+from msls.values.plain import (
+    Array,
+    Const,
+    Scalar,
+    SliceValue,
+    TupleValue,
+    is_none,
+    marked,
+    scalar_kind,
+)
 from msls.values.tensors import Derivation, Role, Tensor
 
 _ON_TENSORS = {
@@ -94,6 +103,9 @@ def compare_with_none(
         return Scalar("bool")
     if is_inferring and isinstance(left, ListValue):
         machine.emit(SizeComparedWithNone(site, left))
+    other = right if is_none(left) else left
+    if symbol in ("==", "!=") and isinstance(other, Tensor) and other.role is not Role.NUMPY:
+        return Const(symbol == "!=")
     return None
 
 

@@ -137,8 +137,9 @@ def _changed(
         return
     _table(report, _CHANGED)[key] = site, report.context.alone
     # A loop of unknown length is followed for one round only, and the next would read it again.
-    made, loops = key[0].origin, report.query.open_loops
-    is_kept = any(made is None or not loop.contains(made) for loop in loops)
+    # What the loop makes or defines anew is compiled anew.
+    anew = [place for place in (key[0].origin, read) if place]
+    is_kept = any(not any(map(loop.contains, anew)) for loop in report.query.open_loops)
     is_in_loop = any(frame.is_in_loop for frame in report.query.frames)
     if is_in_loop and is_kept and not isinstance(new, Const):
         _report(site, read, report)
