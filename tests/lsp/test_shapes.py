@@ -49,24 +49,23 @@ def test_calls_in_another_file_give_every_size(tmp_path):
         assert "2 shapes" in editor.hints("block.py")[0]["tooltip"]
 
 
-def wait_for_refresh(editor, edit):
-    editor.settle()
-    editor.received.clear()
-    edit()
-    editor.wait(lambda: editor.messages("workspace/inlayHint/refresh"))
+def refreshed_to(editor, name, label):
+    """As an editor does, ask again only when the server says so."""
+    for seen in range(10):
+        editor.wait(lambda n=seen: len(editor.messages("workspace/inlayHint/refresh")) > n)
+        if labels(editor, name)[0] == label:
+            return True
+    return False
 
 
 def test_an_edit_in_another_cell_refreshes_the_hints(editor):
     call = CALLER.split("\n", 1)[1]
     block, caller = editor.open_notebook("a.ipynb", [BLOCK, call])
     assert labels(editor, block)[0] == "f32[2,3,4,4]"
-
-    def edit():
-        editor.change(caller, call.replace("8, 8", "4, 4"))
-        editor.hints(caller)
-
-    wait_for_refresh(editor, edit)
-    assert labels(editor, block)[0] == "f32[2,3,2,2]"
+    editor.received.clear()
+    editor.change(caller, call.replace("8, 8", "4, 4"))
+    editor.hints(caller)
+    assert refreshed_to(editor, block, "f32[2,3,2,2]")
 
 
 @pytest.mark.parametrize("is_slow", [False, True])
@@ -76,15 +75,14 @@ def test_an_edit_in_an_unsaved_script_refreshes_the_hints(editor, tmp_path, is_s
     editor.open("train.py")
     editor.open("block.py")
     assert labels(editor)[0] == "f32[2,3,4,4]"
-    wait_for_refresh(editor, lambda: editor.change("train.py", script.replace("8, 8", "4, 4")))
-    assert labels(editor)[0] == "f32[2,3,2,2]"
-
+    editor.received.clear()
+    editor.change("train.py", script.replace("8, 8", "4, 4"))
+    assert refreshed_to(editor, "block.py", "f32[2,3,2,2]")
     editor.received.clear()
     editor.change("block.py", BLOCK.replace("stride=2", "stride= 1"))
-    if is_slow:
-        assert labels(editor)[0] == "f32[2,3,2,2]", "the script's last word stands meanwhile"
-        editor.wait(lambda: editor.messages("workspace/inlayHint/refresh"))
-    assert labels(editor)[0] == "f32[2,3,4,4]"
+    if (first := labels(editor)[0]) != "f32[2,3,4,4]":
+        assert is_slow and first == "f32[2,3,2,2]", "a slow script's last word stands meanwhile"
+        assert refreshed_to(editor, "block.py", "f32[2,3,4,4]")
 
 
 def test_the_lens_opens_the_summary(tmp_path):

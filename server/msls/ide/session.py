@@ -97,7 +97,7 @@ class Session:
     def configure(self, configuration: Configuration) -> None:
         self._configuration = configuration
         self._earlier_complaints, self._complaints = self._complaints, set()
-        self.files.forget_folders()
+        self.files.start_over()
         workspaces = {
             folder: EditorWorkspace(
                 folder, configuration, self._command_line, self.files, self._complain_once

@@ -55,6 +55,12 @@ class WatchedFiles(Files):
         super().forget_folders()
         self._noted, self._real_folders = set(), {}
 
+    def start_over(self) -> None:
+        """All will be checked again, so what is not asked for again needs no watching."""
+        self.forget_folders()
+        self.asked, self.above, self.reads = {}, set(), {}
+        self.listings, self.data_sets = {}, {}
+
     def note_run(self, run: Path, dependencies: Dependencies) -> None:
         self.reads[run] = frozenset((*dependencies.digests, *dependencies.checkpoints))
         for folder, names in dependencies.listings.items():
