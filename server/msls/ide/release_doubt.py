@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msls.knowledge.release import MEASURED, NEWEST, Release, label_of, parse_release
 from msls.project.environment import find_installation
+from msls.project.hosts import find_host_copy
 from msls.project.settings import Settings
 from msls.text.language import Text
 
@@ -36,8 +37,8 @@ def unknown_release(settings: Settings, folder: Path) -> Text | None:
     release = parse_release(settings.mindspore_version or "")
     if release is None or _exists(release):
         return None
-    installed = find_installation(settings, folder)
-    if installed and installed.release.version == release.version:
+    real = (find_host_copy(settings), find_installation(settings, folder))
+    if any(each and each.release.version == release.version for each in real):
         return None
     doubt = _UNKNOWN.format(label=release.label, nearest=label_of(release.neighbours[0]))
     digits = label_of(release.version).replace(".", "")
