@@ -24,9 +24,11 @@ export async function choosePython(resource: vscode.Uri | undefined): Promise<vo
 export async function openExample(home: vscode.Uri): Promise<void> {
   const file = vscode.Uri.joinPath(home, "extension", "walkthrough", "example.py");
   const content = Buffer.from(await vscode.workspace.fs.readFile(file)).toString();
-  const document = await vscode.workspace.openTextDocument({ language: "python", content });
+  // One that starts with a text would open in the walkthrough's column too.
+  const document = await vscode.workspace.openTextDocument({ language: "python" });
   const hasTab = vscode.window.tabGroups.activeTabGroup.activeTab;
-  await vscode.window.showTextDocument(document, hasTab && vscode.ViewColumn.Beside);
+  const editor = await vscode.window.showTextDocument(document, hasTab && vscode.ViewColumn.Beside);
+  await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), content));
 }
 
 /** Nothing is written until all is answered, and nothing is contacted until the user asks. */

@@ -84,6 +84,7 @@ def test_an_added_folder_follows_its_own_interpreter(window):
     try:
         expect(window.page.locator(".explorer-folders-view")).to_contain_text("third")
         window.open("third_net.py")
+        expect(window.status).to_contain_text("MindSpore 2.10?")
         for release, errors in (("2.0", 1), ("2.10", 0)):
             window.command("Python: Select Interpreter")
             window.answer("Interpreter path", str(environment_python(f"mindspore-{release}")))
@@ -102,7 +103,7 @@ def test_the_walkthrough_names_a_host(window):
     before = file.read_text()
     try:
         window.command("MindSpore: 入门")
-        window.page.get_by_text("连接 NPU 主机").first.click()
+        window.page.get_by_role("heading", name="连接 NPU 主机").click()
         window.page.get_by_role("button", name="连接主机").last.click()
         window.answer("NPU 主机", "me@npu.invalid")
         window.answer("装有 MindSpore", "/opt/env/bin/python")

@@ -260,7 +260,9 @@ def test_the_walkthrough_leads_from_no_python_to_a_proven_fix(window):
     window.press_button("name one in the setting msls.python", "Choose the Python")
     window.answer("Interpreter path", str(environment_python("mindspore-2.10")))
     expect(window.status).to_contain_text("MindSpore 2.10.0")
+    expect(window.page.locator(".tab", has_text="Fix not applied")).to_be_visible()
     window.code_action("and verify")
+    expect(window.page.locator(".tab", has_text="Fix verified")).to_be_visible()
     expect(window.line("def bprop(self, x, out, dout):")).to_be_visible()
     for step in ("Choose the Python", "See a finding", "Fix and verify"):
         expect(window.page.get_by_role("checkbox", name=f"{step}: Completed")).to_be_visible()

@@ -22,10 +22,10 @@ class Window:
         self.toasts = page.locator(".notifications-toasts .notification-list-item")
         self._quick_input = page.locator(".quick-input-widget")
 
-    def until(self, action, locator):
+    def until(self, action, locator, glance=_GLANCE_MS):
         """Repeats `action` until `locator` shows: a busy editor drops keys and closes menus."""
 
-        glances = itertools.count(_GLANCE_MS, _GLANCE_MS)
+        glances = itertools.count(glance, _GLANCE_MS)
 
         def attempt():
             action()
@@ -109,10 +109,12 @@ class Window:
             self._point_at(self.squiggles)
             self.page.mouse.down()
             self.page.mouse.up()
-            self.press("Control+Period")
+            # In a menu that has opened late, these keys would pick its first action.
+            if not self.page.locator(".action-widget").is_visible():
+                self.press("Control+Period")
 
         rows = self.page.locator(".action-widget .monaco-list-row", has_text=title)
-        action = self.until(ask, rows)
+        action = self.until(ask, rows, 5 * _GLANCE_MS)
         self._point_at(action)
         action.click()
 
