@@ -221,3 +221,10 @@ def test_an_error_in_the_middle_of_a_long_log_is_found_in_bounded_memory(filler)
         tracemalloc.stop()
     assert peak < 12_000_000
     assert [each.trail[0].line for each in logs.failures_in(excerpt)] == [4]
+
+
+@pytest.mark.parametrize("unit", ["a", "-", "<", "'", "\n", "a.", "Argument a with value "])
+@pytest.mark.parametrize("start", ["", "Traceback (most recent call last):\nTypeError: "])
+def test_a_long_run_of_one_thing_is_not_explained(start, unit):
+    (failure,) = logs.failures_in(start + unit * (100_000 // len(unit)))
+    assert logs.read(failure) is None

@@ -63,11 +63,14 @@ def main() -> None:
     parser.add_argument("logs", type=Path)
     options = parser.parse_args()
     release = import_mindspore()
-    for name, outcomes in read_truth(options.folder).items():
+    truth = read_truth(options.folder)
+    for name, outcomes in truth.items():
         outcome = outcomes.get(release, OK)
         kept = options.logs.resolve() / name.removesuffix(".py").replace("/", "-")
-        is_repair = name.endswith("_ok.py")
-        if outcome == OK or outcome.startswith(_NO_LOG) or is_repair or kept.exists():
+        repair = truth.get(name.removesuffix(".py") + "_ok.py", {})
+        # If the repair fails too, the log is of another fault than the marked one.
+        is_other = name.endswith("_ok.py") or repair.get(release, OK) != OK
+        if outcome == OK or outcome.startswith(_NO_LOG) or is_other or kept.exists():
             continue
         kept.mkdir(parents=True)
         source = (options.folder / name).read_text("utf-8")

@@ -3,7 +3,7 @@
 from msls.knowledge.logs.explanation import Explanation, Topic
 from msls.text.language import Text
 
-_WEIGHT = r"(?P<weight>\S+) in the argument 'net' should have the same "
+_WEIGHT = r"(?<!\S)(?P<weight>\S+) in the argument 'net' should have the same "
 
 EXPLANATIONS = (
     Explanation(

@@ -3,7 +3,7 @@
 from msls.knowledge.logs.explanation import Explanation, Topic
 from msls.text.language import Text
 
-_CALLEE = r"(?:(?P<operator>[\w.<>]+)\(\) )?"
+_CALLEE = r"(?:(?<!\S)(?P<operator>[\w.<>]+)\(\) )?"
 _PASS_WHAT_IT_TAKES = Text("Compare the call with the signature.", "对照函数签名检查该调用。")
 _TRACE_IT = Text(
     "Follow that value back to where it is made, and pass or take what was meant.",
@@ -174,7 +174,7 @@ EXPLANATIONS = (
         Topic.TYPE,
     ),
     Explanation(
-        r"'(?P<sign>\S+)' not supported between instances of '(?P<type>[\w.]+)' and "
+        r"'(?P<sign>[<>=]+)' not supported between instances of '(?P<type>[\w.]+)' and "
         r"'(?P<type2>[\w.]+)'|unsupported operand type\(s\) for (?P<sign_>[^:]+): "
         r"'(?P<type_>[\w.]+)' and '(?P<type2_>[\w.]+)'",
         None,
@@ -207,8 +207,8 @@ EXPLANATIONS = (
         Topic.TYPE,
     ),
     Explanation(
-        r"Argument (?P<parameter>[\w\[\]]+) with value .* is not of type \[(?P<wanted>[^\]]*)\], "
-        r"but got (?P<type><class '[\w.]+'>)",
+        r"Error: Argument (?P<parameter>[\w\[\]]+) with value .* is not of type "
+        r"\[(?P<wanted>[^\]]*)\], but got (?P<type><class '[\w.]+'>)",
         "MS751",
         Text(
             "The argument `{parameter}` is {type}, and must be of type {wanted}.",

@@ -25,7 +25,7 @@ _TYPE = r"(?:\w{1,40}\.){0,6}(\w{0,40}(?:Error|Exception|Interrupt|Exit|StopIter
 _RAISED = re.compile(rf"(?m)^{_TYPE}(?::[ \t]*|$)")
 # A forum may have indented the log, or joined its lines.
 _RAISED_ANYWHERE = re.compile(rf"(?<![\w.]){_TYPE}:(?:[ \t]+|$)", re.MULTILINE)
-_SECTION = re.compile(r"\s*-{20,}\s+- ([^\n:]{3,80}):[^\n]*?\s+-{20,}")
+_SECTION = re.compile(r"(?<!-)-{20,}\s+- ([^\n:]{3,80}):[^\n]{0,80}?\s{1,9}-{20,}")
 _LOGGED = re.compile(r"(?m)^\[(?:DEBUG|INFO|WARNING|ERROR|CRITICAL|EXCEPTION)\] \w+\(\d")
 _FATAL = re.compile(r"(?m)^.{0,80}?\[(?:ERROR|CRITICAL|EXCEPTION)\] (?:\w+\(\d[^\]\n]*\] )?(.*)")
 _CHAINED = re.compile(r"During handling of the above exception|The above exception was the direct")
