@@ -26,7 +26,10 @@ _RAISED = re.compile(rf"(?m)^{_TYPE}(?::[ \t]*|$)")
 # A forum may have indented the log, or joined its lines.
 _RAISED_ANYWHERE = re.compile(rf"(?<![\w.]){_TYPE}:(?:[ \t]+|$)", re.MULTILINE)
 _SECTION = re.compile(r"(?<!-)-{20,}\s+- ([^\n:]{3,80}):[^\n]{0,80}?\s{1,9}-{20,}")
-_LOGGED = re.compile(r"(?m)^\[(?:DEBUG|INFO|WARNING|ERROR|CRITICAL|EXCEPTION)\] \w+\(\d")
+# A line of MindSpore's own log, or the rule with which IPython begins the next traceback.
+_AFTER_MESSAGE = re.compile(
+    r"(?m)^\[(?:DEBUG|INFO|WARNING|ERROR|CRITICAL|EXCEPTION)\] \w+\(\d|^-{70,}$"
+)
 _FATAL = re.compile(r"(?m)^.{0,80}?\[(?:ERROR|CRITICAL|EXCEPTION)\] (?:\w+\(\d[^\]\n]*\] )?(.*)")
 _CHAINED = re.compile(r"During handling of the above exception|The above exception was the direct")
 _CANDIDATES = re.compile(r"Corresponding (forward node|code) candidate")
@@ -252,7 +255,7 @@ def _failure(text: str) -> Failure | None:
     kind, in_pipeline = raised[1], any("Dataset Pipeline" in title for title in sections)
     in_pipeline |= "Exception thrown from" in head[:200]
     told = [body for title, body in sections.items() if not title.startswith(_NOT_THE_MESSAGE)]
-    message = " ".join(_LOGGED.split(each)[0] for each in [head] * (not told) + told)
+    message = " ".join(_AFTER_MESSAGE.split(each)[0] for each in [head] * (not told) + told)
     if told and not in_pipeline:
         message = f"{head} {message}"
     if in_pipeline and (inner := _in_worker(sections.get("Python Call Stack", head))):
