@@ -109,8 +109,8 @@ class Window:
             self._point_at(self.squiggles)
             self.page.mouse.down()
             self.page.mouse.up()
-            # In a menu that has opened late, these keys would pick its first action.
-            if not self.page.locator(".action-widget").is_visible():
+            # In a menu that is already open, these keys would pick its first action.
+            if not self.page.locator(".action-widget").first.is_visible():
                 self.press("Control+Period")
 
         rows = self.page.locator(".action-widget .monaco-list-row", has_text=title)
