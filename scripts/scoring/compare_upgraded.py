@@ -27,7 +27,12 @@ NETWORKS = (
         "DualResNet(BasicBlock, [2] * 4, 10, 8, 64, 64)",
         [_PICTURE],
     ),
-    ("official/cv/DeepLabV3P", "src.deeplab_v3plus", "DeepLabV3Plus('eval', 5)", [_PICTURE]),
+    (
+        "official/cv/DeepLabV3P",
+        "src.deeplab_v3plus",
+        "DeepLabV3Plus('eval', 5, freeze_bn=True)",
+        [_PICTURE],
+    ),
     ("research/cv/FCANet", "src.model.fcanet", "FCANet(64)", [_PICTURE, _MASK, _MASK, _MASK]),
 )
 _TOLERANCE = 1e-4
