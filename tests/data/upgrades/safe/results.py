@@ -23,6 +23,10 @@ def old_repeat():
     return A.repeat(2), A.repeat(2, 1), A.repeat(repeats=3, axis=0), A.repeat([1, 2], 0)
 
 
+def old_chain_of_repeats():
+    return A.repeat(2, axis=0).repeat(3, axis=1)
+
+
 def old_item():
     return A.item(4), A.item((1, 2))
 
