@@ -61,6 +61,8 @@ class Window:
                 box.fill(query, timeout=next(limits))
                 self.choice(label).first.click(timeout=next(limits))
             except PlaywrightTimeoutError:
+                # An open palette does not learn of an extension that has loaded since.
+                self.press("Escape")
                 return False
             return True
 
