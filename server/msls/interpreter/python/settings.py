@@ -83,7 +83,7 @@ def note_missing(machine: Machine, holder: Value, name: str, site: Site) -> None
         return
     if machine.frame.is_undecided and _is_set_by_another_script(machine, name, site):
         return
-    other = partial(_other_file_with, machine, declared.source)
+    other = partial(_other_file_with, machine, holder, declared.source)
     machine.emit(
         KeyMissing(site, name, declared, holder, _known(holder), other, partial(_is_read, machine))
     )
@@ -136,8 +136,10 @@ def yaml_files_near(machine: Machine) -> list[Path]:
     return [folder / name for folder in folders for name in machine.reader.yaml_files(folder)]
 
 
-def _other_file_with(machine: Machine, own: Source, name: str) -> str | None:
-    if not own.is_data:
+def _other_file_with(machine: Machine, holder: Value, own: Source, name: str) -> str | None:
+    # A command line, too, is often filled from a file that an option names.
+    is_command_line = isinstance(holder, Instance) and holder.is_a("types.SimpleNamespace")
+    if not (own.is_data or is_command_line):
         return None
     key = re.compile(rf"^[ \t]*{re.escape(name)}[ \t]*:", re.MULTILINE)
     beside = map(own.path.with_name, machine.reader.yaml_files(own.path.parent))

@@ -13,6 +13,12 @@ _BEHIND_STARS = {
     **{f"mindspore.nn.{name}": _RECURRENT for name in ("LSTM", "GRU", "RNN")},
     "mindspore.nn.Adam": "* use_lazy=False use_offload=False",
 }
+# Their native forms are written with a star, and take that parameter by its name too.
+_STAR_IS_A_KEYWORD = {
+    "mindspore.Tensor.squeeze": "axis=None",
+    "mindspore.Tensor.view": "shape",
+    "mindspore.Tensor.permute": "dims",
+}
 _STRINGS = {
     "mindspore.set_context": {"device_target": Strings(("Ascend", "GPU", "CPU", "Davinci"), False)}
 }
@@ -44,4 +50,7 @@ def corrected(name: str, symbol: Symbol) -> Symbol:
         named = (text for text in symbol.overloads[0].written if not text.startswith("*"))
         overload = overload_of((*named, *_BEHIND_STARS[name].split()))
         symbol = symbol._replace(overloads=(overload,))
+    if name in _STAR_IS_A_KEYWORD and symbol.is_native:
+        by_name = overload_of((_STAR_IS_A_KEYWORD[name],))
+        symbol = symbol._replace(overloads=(*symbol.overloads, by_name))
     return symbol._replace(strings=_STRINGS[name]) if name in _STRINGS else symbol

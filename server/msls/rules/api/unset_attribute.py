@@ -199,4 +199,11 @@ def _check_never_set(
 def _is_a_variable(name: str, classes: list[Class], report: Report) -> bool:
     """Of the running method, or of an `__init__` that forgets to keep it."""
     functions = (report.query.frame.function, *(each.slots.get("__init__") for each in classes))
-    return any(isinstance(each, Function) and each.index.is_local(name) for each in functions)
+    bindings = (
+        binding
+        for each in functions
+        if isinstance(each, Function) and each.index.is_local(name)
+        for binding in each.index.bindings[name]
+    )
+    # `name = self.name` shows nothing.
+    return any(getattr(binding.value, "name", None) != name for binding in bindings)

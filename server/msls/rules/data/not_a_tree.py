@@ -19,13 +19,17 @@ Good:
 
 from __future__ import annotations
 
+from msls.fixes.statements import enclosing
 from msls.interpreter.facts.data_sets import SecondConsumer
 from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.rules.data._shared import is_dropped, is_never_read, method_name
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
+from msls.syntax import tree
+from msls.syntax.bindings import targets_of
 from msls.text.language import Text
+from msls.values.base import Site
 
 RULE = Rule(
     "MS459",
@@ -50,11 +54,22 @@ AGAIN = Text(
 FIRST = Text("the other step is built here", "另一个操作在此处构建")
 
 
+def _is_on_loop_variable(step: Site) -> bool:
+    """Each round has another data set, though one value stands for all of a list."""
+    method = step.node.function if isinstance(step.node, tree.Call) else None
+    owner = tree.dotted_name(method.value) if isinstance(method, tree.Attribute) else None
+    loops = (node for node in enclosing(step) if isinstance(node, tree.For))
+    targets = (target for loop in loops for target in targets_of(loop))
+    return any(isinstance(target, tree.Name) and target.id == owner for target in targets)
+
+
 @RULE.on(SecondConsumer)
 def check(fact: SecondConsumer, report: Report) -> None:
     site, first = fact.call.site, fact.first.site
     # A step that is dropped has a finding of its own, whose fix mends this too.
     if is_dropped(site) or is_dropped(first):
+        return
+    if site == first and _is_on_loop_variable(site):
         return
     is_sure = not report.is_on_undecided_branch and not is_never_read(site)
     at_most = Severity.ERROR if is_sure else Severity.WARNING

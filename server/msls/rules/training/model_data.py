@@ -104,7 +104,9 @@ def check(fact: ModelRun, report: Report) -> None:
         )
         _check_inputs(fact.network, len(names), message, site, notes, report)
     if fact.is_training and isinstance(data, DataSet) and data.step:
-        model, first = report.memory.setdefault(data, (fact.model, site))
+        # A function that is evaluated alone does not run after the script's own call of it.
+        key = data, report.context.alone, report.context.assumed
+        model, first = report.memory.setdefault(key, (fact.model, site))
         if model is not fact.model and not report.is_on_undecided_branch:
             raises(report, site, USED, [(first, FIRST_USE)], (), training.DATA_SET_OF_ANOTHER_MODEL)
 
