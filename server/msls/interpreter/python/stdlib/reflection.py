@@ -154,6 +154,14 @@ def _isclass(machine: Machine, call: Call) -> Value:
     return _verdict(_is_class(machine, call.get(0) or UNKNOWN))
 
 
+@model("inspect.isfunction")
+def _isfunction(machine: Machine, call: Call) -> Value:
+    value = call.get(0) or UNKNOWN
+    if isinstance(value, Function):
+        return TRUE
+    return _verdict(None if _is_class(machine, value) is None else False)
+
+
 @model(_TYPE)
 def _type(machine: Machine, call: Call) -> Value:
     value = call.get(0) if len(call.values) == 1 else None
