@@ -183,23 +183,25 @@ def _sequence_table(journals: Path) -> str:
     return "".join(lines)
 
 
-def _journalled(journals: Path, release: str) -> Iterator[tuple[str, Contract]]:
+def _contracts(journals: Path, release: str, names: list[str]) -> Iterator[tuple[str, Contract]]:
+    """An API that the release's journal lacks stays as it is shipped."""
+    journal = read_journal(journals / f"{release}.jsonl")
     compiled: dict[str, Any] = read_journal(journals / f"{release}-compiled.jsonl")
-    for name, studies in read_journal(journals / f"{release}.jsonl").items():
+    for name, studies in journal.items():
         for key, contract in contracts_of(name, studies):
             clauses = list(_by_mode(contract, compiled.get(name, [])))
             yield key, Contract(contract.forms, contract.names, clauses, contract.result)
+    for key in names:
+        if key.removesuffix(".__call__") not in journal:
+            yield from ((key, each) for each in contracts_in(version_of(release), key))
 
 
 def pack(journals: Path) -> None:
-    """A release that has no journal stays as it is shipped."""
     names = [n for table in FOLDER.iterdir() if table != sequences.TABLE for n in _lines_of(table)]
     measured = {version_of(path.stem) for path in journals.glob("*.jsonl") if "-" not in path.stem}
     entries: dict[str, dict[str, dict[str, Any]]] = {}
-    for version in sorted(measured.union(*map(measured_in, names))):
-        release = label_of(version)
-        shipped = ((name, each) for name in names for each in contracts_in(version, name))
-        for key, contract in _journalled(journals, release) if version in measured else shipped:
+    for release in map(label_of, sorted(measured.union(*map(measured_in, names)))):
+        for key, contract in _contracts(journals, release, names):
             heading = {"forms": contract.forms, "names": contract.names}
             forms = entries.setdefault(key, {})
             form = forms.setdefault(repr(heading), {**heading, "clauses": {}, "result": {}})
