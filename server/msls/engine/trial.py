@@ -197,10 +197,11 @@ class _Trials:
         if suspects and len(batch) > 1:
             return _Verdict.FAILS, suspects
         in_call, in_statement = near[batch[0]]
+        # A rule may report only the first of a slip's repeats.
+        mended = {(offer.finding.code, offer.finding.message) for offer in batch}
+        known = in_call + [each for each in faults if (each.code, each.message) in mended]
         caused = [
-            fault
-            for run in runs
-            for fault in self._not_hidden(batch, draft, run, left[run], in_call)
+            fault for run in runs for fault in self._not_hidden(batch, draft, run, left[run], known)
         ]
         if not set(caused) <= set(in_statement):
             return _Verdict.FAILS, []

@@ -13,7 +13,7 @@ _MAX_CONSIDERED = 8
 _CONTRARIES = [
     group.split()
     for group in """
-    get set del reset, min max mean, in out, train test eval val, load save dump, read write,
+    get set del reset register, min max mean, in out, train test eval val, load save dump, read write,
     encod decod, enable disable, import export, start stop, start end, begin end, open close,
     enter exit, first last, before after, pre post, prev next, forward backward, up down,
     upper lower, tril triu, left right, top bottom, high low, row col, height width, h w, x y z,

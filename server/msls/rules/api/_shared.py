@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
+from string import digits
 from typing import NamedTuple
 
 from msls.fixes.fix import Fix
@@ -76,9 +77,17 @@ def judge_symbol(report: Report, name: str, is_faulty: Callable[[Symbol], bool])
 
     def answer(table: Table) -> bool | None:
         symbol = table.symbol(name)
-        return symbol and is_faulty(symbol)
+        if symbol is None:
+            return None
+        return is_faulty(symbol) or (None if _hides_its_inputs(name, symbol) else False)
 
     return judge(report, lambda table: answer(table) is True, lambda table: answer(table) is False)
+
+
+def _hides_its_inputs(name: str, symbol: Symbol) -> bool:
+    """A Primitive that is called with `*args` counts them later, so it proves no call right."""
+    takes_any = all(each.any_positional and not each.parameters for each in symbol.overloads)
+    return takes_any and name.endswith(".__call__")
 
 
 def whose(has_trait: Callable[[Symbol], object]) -> Subject:
@@ -131,5 +140,8 @@ def _nearest(name: str, candidates: frozenset[str]) -> str | None:
     same = [each for each in public if plain(each) == plain(name)]
     same.sort(key=lambda each: each[0].isupper() != name[:1].isupper())
     # Short names are all close to one another.
-    close = close_names(name, public, _SIMILARITY) if len(name) > 4 else []
+    close = close_names(name, public, _SIMILARITY, most=2) if len(name) > 4 else []
+    # `betas` is no more `beta1` than `beta2`.
+    if len(close) == 2 and close[0].rstrip(digits) == close[1].rstrip(digits) != close[0]:
+        close = [each for each in close if name.endswith(each[-1])]
     return next(iter(same or close), None)

@@ -88,10 +88,12 @@ def _way_out(
     homes = (table.homes_in(module).get(name) for table in shipped().values())
     old = f"{next(filter(None, homes), module)}.{name}"
     if (known := NAMES.get(old)) and (known.name is None or api.surely_has(known.name)):
-        return known.advice or USE.format(name=short_name(known.name or "")), known.name
+        shown = short_name(known.name or "")
+        return known.advice or USE.format(name=known.name if shown == name else shown), known.name
     if substitute := substitute_of(old, report):
         is_drop_in = takes_the_same(report, old, substitute)
-        return USE.format(name=short_name(substitute)), substitute if is_drop_in else None
+        shown = substitute if short_name(substitute) == name else short_name(substitute)
+        return USE.format(name=shown), substitute if is_drop_in else None
     listed = (api.witnesses[0].submodules_of if fact.is_submodule else api.witnesses[0].names_in)(
         module
     )

@@ -74,7 +74,9 @@ def _fix(fact: ContractBroken, report: Report) -> Fix | None:
     if about.kind == "numpy.dtype" and "dtype" in accepted and isinstance(about.value, str):
         own = report.spell(site, f"mindspore.{about.value.replace('bool', 'bool_')}")
         return Fix(WRITE.format(text=own.text), combine(replace(site, own.text), own.import_change))
-    if conversion := _number_fix(about, site, accepted) or _sequence_fix(about, site, accepted):
+    is_named = any(isinstance(key, str) and each == site for key, each in fact.call.sites.items())
+    conversion = _number_fix(about, site, accepted, is_named)
+    if conversion := conversion or _sequence_fix(about, site, accepted):
         return conversion
     if "Tensor" in accepted and about.kind in ("ndarray", "list", *_NUMBERS):
         tensor = report.spell(site, TENSOR)
@@ -102,13 +104,17 @@ def _swapped(fact: ContractBroken) -> Fix | None:
     return _swap(site, fitting[0]) if len(fitting) == 1 else None
 
 
-def _number_fix(about: Argument, site: Site, accepted: tuple[str, ...]) -> Fix | None:
+def _number_fix(
+    about: Argument, site: Site, accepted: tuple[str, ...], is_named: bool
+) -> Fix | None:
     """Only to a type that holds the same value."""
     value = about.value
     for kind in accepted if isinstance(value, (int, float)) and abs(value) < 2**53 else ():
         if kind in _NUMBERS and (converted := _NUMBERS[kind](value)) == value:
             if is_literal(site.node):
-                return Fix(WRITE.format(text=converted), replace(site, repr(converted)), safe=True)
+                # By position it may be meant as an axis, as in `ops.ReduceSum(1)`.
+                is_safe = is_named or kind != "bool"
+                return Fix(WRITE.format(text=converted), replace(site, repr(converted)), is_safe)
             return Fix(PASS.format(kind=KINDS[kind]), surround(site, f"{kind}(", ")"))
     return None
 
