@@ -120,7 +120,8 @@ def _in_any_form(contracts: list[Contract], studies: list[Notes]) -> Iterator[Co
         ]
         is_documented = any(s["slots"].get(keyword, {}).get("documented") for s in studies)
         if all(own) and (is_documented or own[0][0].accepted == ("bool",)):
-            traits = frozenset.intersection(*(first.traits for first, *_ in own))
+            # None stands for "not given", which a form that was not measured may allow.
+            traits = frozenset.intersection(*(first.traits for first, *_ in own)) - {"None"}
             clauses += [own[0][0]._replace(traits=traits)] if traits else []
     yield from [Contract([ANY_FORM], [[]], clauses)] if clauses else []
 

@@ -91,14 +91,15 @@ def test_a_second_fix_shows_its_own_proof(window):
 
 def test_a_second_log_gets_its_own_explanation(window):
     log = (window.project / "failure.txt").read_text()
-    for line in ("15", "14"):
+    for count in (5, 6):
         window.tidy()
-        (window.project / "failure.txt").write_text(log.replace("15", line))
+        ending = f"but {count} were given"
+        (window.project / "failure.txt").write_text(log.replace("but 5 were given", ending))
         window.open("failure.txt")
-        window.line(f"line {line}").click()
+        window.line(ending).click()
         window.press("Control+A")
         window.command("MindSpore: Explain the Error Log")
-        expect(window.report()).to_contain_text(f"product.py:{line}")
+        expect(window.report()).to_contain_text(ending)
 
 
 def test_a_lens_rehearses_with_the_arguments_of_the_setting(window):

@@ -28,7 +28,9 @@ _TOP_LEVEL_CALL = re.compile(r"\n(?!def |class |@|#|from |import )\S.*\w\(")
 _CONFIGURATION = re.compile(
     r"\n(?:[\w.]*set_(?:context|device)\(|[\w.]*environ\W.*MS_(?:DEV_)?JIT|@[\w.]*bprop_getters)"
 )
-_TOP_LEVEL_WRITE = re.compile(r"\n([a-z_]\w*)(?:(?:\.[a-zA-Z]\w*)+|\[[^\]\n]*\]) = ")
+_TOP_LEVEL_WRITE = re.compile(
+    r"\n([a-z_]\w*)(?:(?:[ \t]*\.[ \t]*[a-zA-Z]\w*)+|[ \t]*\[[^\]\n]*\])[ \t]*=(?!=)"
+)
 
 
 class Outline(NamedTuple):
