@@ -35,6 +35,7 @@ def main() -> None:
     parser.add_argument("--cache", help="a file that keeps what was parsed, for the next run")
     options = parser.parse_args()
     repository = Repository(options.clone)
+    known: MutableMapping[str, Any]
     with shelve.open(options.cache) if options.cache else nullcontext({}) as known:
         if options.compare:
             checkout, version = Checkout(repository, options.compare[0]), options.compare[1]

@@ -13,11 +13,12 @@ _MAX_CONSIDERED = 8
 _CONTRARIES = [
     group.split()
     for group in """
-    get set del reset register, min max mean, in out, train test eval val, load save dump, read write,
-    encod decod, enable disable, import export, start stop, start end, begin end, open close,
-    enter exit, first last, before after, pre post, prev next, forward backward, up down,
-    upper lower, tril triu, left right, top bottom, high low, row col, height width, h w, x y z,
-    horizontal vertical, ceil floor, less greater, lt gt le ge eq ne, and or xor not, any all,
+    get set del reset register, min max mean, in out, train test eval val, load save dump,
+    read write, encod decod, enable disable, import export, start stop, start end, begin end,
+    open close, enter exit, first last, before after, pre post, prev next, forward backward,
+    up down, upper lower, tril triu, left right, top bottom, high low, row col, height width,
+    h w, x y z, horizontal vertical, ceil floor, less greater,
+    lt gt le ge eq ne, and or xor not, any all,
     sin cos tan, add sub mul div, inc dec, push pop, insert remove, to from, src dst tgt,
     source target, real fake imag, pos neg, true false, on off, with without, keep drop,
     split join, inner outer, old new, g d, q k v, send recv, scatter gather, include exclude,
