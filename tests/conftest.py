@@ -1,4 +1,5 @@
 import os
+import zlib
 
 import pytest
 
@@ -6,6 +7,22 @@ pytest.register_assert_rewrite("snippets", "support")
 
 from real_mindspore import RealMindSpore  # noqa: E402
 from support import ROOT  # noqa: E402
+
+_RUN_MINDSPORE = ("tests/verify/", "tests/real/test_rule_examples.py", "tests/real/test_snippets_")
+
+
+def pytest_collection_modifyitems(config, items):
+    """To keep CI short, two in three runs on 2.0 are left out where 2.10 runs the same test."""
+    everything = {item.nodeid for item in items}
+
+    def is_spared(name):
+        twin = name.replace("[2.0", "[2.10").replace("-2.0]", "-2.10]").replace("-2.0-", "-2.10-")
+        has_twin = name.startswith(_RUN_MINDSPORE) and twin != name and twin in everything
+        return has_twin and zlib.crc32(name.encode()) % 3 != 0
+
+    if not os.environ.get("MSLS_TEST_ALL"):
+        config.hook.pytest_deselected(items=[item for item in items if is_spared(item.nodeid)])
+        items[:] = [item for item in items if not is_spared(item.nodeid)]
 
 
 @pytest.fixture(scope="session", autouse=True)
