@@ -80,6 +80,12 @@ def check(fact: NameMissing, report: Report) -> None:
     tell(report, verdict, last_name(fact.site), claim, advice, [fix])
 
 
+def _use(substitute: str, missing: str) -> Text:
+    """In full, where the short name is the very one that is missing."""
+    short = short_name(substitute)
+    return USE.format(name=substitute if short == missing else short)
+
+
 def _way_out(
     fact: NameMissing, report: Report, is_misspelt: bool
 ) -> tuple[Text | None, str | None]:
@@ -88,12 +94,10 @@ def _way_out(
     homes = (table.homes_in(module).get(name) for table in shipped().values())
     old = f"{next(filter(None, homes), module)}.{name}"
     if (known := NAMES.get(old)) and (known.name is None or api.surely_has(known.name)):
-        shown = short_name(known.name or "")
-        return known.advice or USE.format(name=known.name if shown == name else shown), known.name
+        return known.advice or _use(known.name or "", name), known.name
     if substitute := substitute_of(old, report):
         is_drop_in = takes_the_same(report, old, substitute)
-        shown = substitute if short_name(substitute) == name else short_name(substitute)
-        return USE.format(name=shown), substitute if is_drop_in else None
+        return _use(substitute, name), substitute if is_drop_in else None
     listed = (api.witnesses[0].submodules_of if fact.is_submodule else api.witnesses[0].names_in)(
         module
     )

@@ -5,22 +5,20 @@ from __future__ import annotations
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import cached_property, lru_cache
 from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
-from msls.knowledge.api.source.files import KEPT_MODULES, Store
-from msls.knowledge.api.source.scan import Scan, entry_at, scan
-from msls.knowledge.api.symbols import Entry
+from msls.knowledge.api.source.files import KEPT_MODULES, PackageSource, Reading, Store
 from msls.syntax.parser import ParsedModule
 
 # What a damaged zip raises. RuntimeError is for one that claims to be encrypted.
 ZIP_ERRORS = (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
-class PackageArchive:
+class PackageArchive(PackageSource):
     """A member that is no `.py` file only says that its module exists."""
 
     def __init__(self, path: Path, store: Store) -> None:
@@ -49,15 +47,7 @@ class PackageArchive:
     def submodules(self, module: str) -> Collection[str] | None:
         return self._submodules.get(module)
 
-    def scan(self, module: str) -> Scan | None:
-        return self._read(module, "names", scan)
-
-    def entry(self, module: str, offset: int) -> Entry | None:
-        return self._read(module, str(offset), lambda parsed, _: entry_at(parsed, offset))
-
-    def _read(
-        self, module: str, part: str, read: Callable[[ParsedModule, str], dict[str, Any]]
-    ) -> dict[str, Any] | None:
+    def _read(self, module: str, part: str, read: Reading) -> dict[str, Any] | None:
         is_package = module in self._submodules
         member = module.replace(".", "/") + ("/__init__.py" if is_package else ".py")
         package = module if is_package else module.rpartition(".")[0]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import tokenize
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from functools import lru_cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from msls.syntax.parser import ParsedModule
 
 _MODULE_SUFFIXES = (".py", ".pyc", ".so", ".pyd")
 KEPT_MODULES = 256
+Reading = Callable[[ParsedModule, str], dict[str, Any]]
 
 
 class Store(Protocol):
@@ -23,7 +25,19 @@ class Store(Protocol):
     def write(self, key: str, data: object) -> None: ...
 
 
-class PackageFolder:
+class PackageSource(ABC):
+    def scan(self, module: str) -> Scan | None:
+        return self._read(module, "names", scan)
+
+    def entry(self, module: str, offset: int) -> Entry | None:
+        return self._read(module, str(offset), lambda parsed, _: entry_at(parsed, offset))
+
+    @abstractmethod
+    def _read(self, module: str, part: str, read: Reading) -> dict[str, Any] | None:
+        """One part of what a module says. None if the module cannot be read."""
+
+
+class PackageFolder(PackageSource):
     """`store` keeps each scan and each entry until its file changes."""
 
     def __init__(self, folder: Path, store: Store | None = None) -> None:
@@ -43,15 +57,7 @@ class PackageFolder:
         names = {name.partition(".")[0] for name in found}
         return frozenset(n for n in names if n.isidentifier() and not n.startswith("__"))
 
-    def scan(self, module: str) -> Scan | None:
-        return self._read(module, "names", scan)
-
-    def entry(self, module: str, offset: int) -> Entry | None:
-        return self._read(module, str(offset), lambda parsed, _: entry_at(parsed, offset))
-
-    def _read(
-        self, module: str, part: str, read: Callable[[ParsedModule, str], dict[str, Any]]
-    ) -> dict[str, Any] | None:
+    def _read(self, module: str, part: str, read: Reading) -> dict[str, Any] | None:
         path = self._path(module)
         file, package = path / "__init__.py", module
         try:
