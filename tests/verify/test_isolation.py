@@ -126,6 +126,13 @@ def test_what_python_writes_stays_in_the_run(unharmed, project, way, release):
     assert any("`data`" in note and "linked" in note for note in notes) == (way == "mirror")
 
 
+def test_linked_folders_removed_in_turn(unharmed, project, monkeypatch):
+    """The file system gives each copy the inode of the one before."""
+    monkeypatch.setenv("MSLS_ISOLATION", "mirror")
+    write_files(project, {f"runs/{n}/log": "" for n in range(30)})
+    unharmed("import shutil\nfor n in range(30):\n    shutil.rmtree(f'runs/{n}')")
+
+
 def test_a_data_set_beyond_the_real_budget(verify, project, way):
     for label in range(25):
         (project / f"data/{label}").mkdir(parents=True)

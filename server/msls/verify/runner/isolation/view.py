@@ -154,7 +154,9 @@ class View:
         copy = os.path.join(os.path.dirname(stub), f".{SCRATCH_PREFIX}copy")
         if stat.S_ISDIR(mode):
             os.mkdir(copy, stat.S_IMODE(mode) | 0o700)
-            self._originals[self.identity(os.stat(copy))] = self.identity(status)
+            made = os.stat(copy)
+            # Not by `identity`: the inode may be that of an earlier copy, since removed.
+            self._originals[made.st_dev, made.st_ino] = self.identity(status)
             self._fill(copy, original)
             os.unlink(stub)
         elif not stat.S_ISREG(mode):
