@@ -5,7 +5,7 @@
     PYTHON_WITH_MINDSPORE scripts/contracts recheck JOURNALS
 
 `measure` resumes where it stopped. The journals quote MindSpore's messages: keep them outside the
-repository. See docs/contracts.md.
+repository. See docs/tables.md.
 """
 
 from __future__ import annotations

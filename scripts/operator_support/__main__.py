@@ -5,7 +5,7 @@
     PYTHON_WITH_MINDSPORE scripts/operator_support recheck JOURNALS
 
 `measure` resumes where it stopped. The journals quote MindSpore's messages: keep them outside the
-repository. See docs/api.md.
+repository. See docs/tables.md.
 """
 
 from __future__ import annotations
