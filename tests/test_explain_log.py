@@ -8,6 +8,7 @@ import tracemalloc
 
 import pytest
 
+from msls.engine.logs import symptoms
 from msls.knowledge import logs
 from msls.knowledge.logs.excerpt import excerpt_of
 from msls.knowledge.logs.tracebacks import graph_frames, python_frames
@@ -72,6 +73,13 @@ def test_every_explanation_names_a_rule_that_exists_and_fills_its_fields():
         if groups := {name.rstrip("_") for name in re.compile(each.pattern).groupindex}:
             fields = [set(re.findall(r"{(\w+)}", text)) for text in each.meaning]
             assert fields[0] == fields[1] <= groups, each.pattern
+
+
+def test_it_is_said_of_every_rule_how_it_shows_in_a_log():
+    assert symptoms.SHOWS_AS.keys() == all_rules().keys()
+    assert {
+        code for code, topic in symptoms.SHOWS_AS.items() if topic
+    } >= symptoms.FAIL_DEEP_INSIDE | symptoms.OF_ANY_CALL | symptoms.LEAD_TO_ERRORS
 
 
 def test_scraps_of_logs_give_well_formed_frames():
@@ -169,6 +177,49 @@ def test_without_the_file_that_ran_only_the_quoted_line_counts(files, tmp_path):
 def test_a_finding_on_the_line_is_not_blamed_for_another_error(error, told, tmp_path):
     write_files(tmp_path, {"训练.py": SCRIPT})
     assert summary(TRACEBACK.replace(ERROR, error), tmp_path) == (told, [("训练.py", 4)])
+
+
+# A faulty call, its rule, a message that it gives, and some that other faults give.
+OWN_AND_OTHERS = {
+    "nn.Dense([10], 2)": (
+        "MS209",
+        "TypeError: For 'Dense', the 'in_channels' must be int, but got 'list'",
+        "TypeError: For 'Dense', the 'out_channels' must be int, but got 'list'",
+        "TypeError: For 'Dense', the 'in_channels' must be int, but got 'float'",
+        "TypeError: For 'UniformReal', the 'seed' must be int, but got 'list'",
+        "ValueError: The 'axis' must be in the range of [-2, 2), but got 2.",
+    ),
+    "x.reshape(4, 5)": (
+        "MS506",
+        "ValueError: proposed_shape '[const vector]{4, 5}' is invalid for input of size 6",
+        "ValueError: proposed_shape '[const vector]{4, 7}' is invalid for input of size 300",
+        "ValueError: For 'Transpose', size of perm should equal to rank of x, but got 7 and 8!",
+    ),
+    "ops.mean(x, 4)": (
+        "MS507",
+        "ValueError: For primitive[ReduceMean], the axis value must be in [-2,2), but got 4.",
+        "ValueError: For primitive[Concat], the axis value must be in [-3,3), but got 7.",
+        "ValueError: Input prob is not within the required interval of [0.0, 1.0].",
+    ),
+}
+
+
+@pytest.mark.parametrize("call", OWN_AND_OTHERS)
+def test_a_finding_is_the_cause_only_of_a_message_that_agrees_with_it(call, tmp_path):
+    code, own, *others = OWN_AND_OTHERS[call]
+    write_files(tmp_path, {"a.py": f"from mindspore import nn, ops\nx = ops.ones((2, 3))\n{call}"})
+
+    def told(error):
+        log = (
+            f'Traceback (most recent call last):\n  File "a.py", line 3, in <module>\n    {call}\n'
+            f'  File "/lib/mindspore/ops/a.py", line 9, in _check\n    raise error\n{error}\n'
+        )
+        return explained(log, tmp_path, "--mindspore-version", "2.10")[1]["explanations"][0]
+
+    assert (told(own)["code"], told(own)["basis"]) == (code, "code")
+    for other in map(told, others):
+        assert other["basis"] == "message", other["error"]
+        assert f"does not bear out ({code})" in other["notes"][-1]
 
 
 @pytest.mark.parametrize(

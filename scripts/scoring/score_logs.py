@@ -1,6 +1,7 @@
 """Scores `msls --explain -` on the logs that record_logs.py kept.
 
     python scripts/scoring/score_logs.py LOGS [--without-files] [--show right wrong]
+    python scripts/scoring/score_logs.py LOGS --crossed SEED
 
 The judge knows the fault, which msls does not, and reads only the words of the first explanation.
 
@@ -12,6 +13,9 @@ A case with no label is judged only by that last test, and only if it is explain
 
 The line is right if the first place is on a statement marked `# fault`. For a mutant it is the
 statement that was changed, or the one that raises when PyNative is made to wait for its kernels.
+
+With `--crossed`, each traceback ends in the message of another log. The script's own fault is then
+not the cause, so each explanation from the code is counted as wrong.
 """
 
 from __future__ import annotations
@@ -20,6 +24,7 @@ import contextlib
 import io
 import json
 import os
+import random
 import re
 import shlex
 import subprocess
@@ -32,6 +37,7 @@ from typing import Any, NamedTuple
 from asking import SERVER, scorer_options
 from score_cases import fault_lines, without_hints
 
+_MESSAGE = re.compile(rb"(?m)^\w+Error:")
 _SHAPE = r"shape|\bax[ie]s\b|size|rank|\bdims?\b|dimension|channel|feature|broadcast|element|length"
 _VALUE = r"value|range|at least|at most|greater|less than|divi|multiple|index|\d"
 _ARGUMENTS = r"argument|lacks|missing|needs|takes"
@@ -130,23 +136,49 @@ def verdict_on(told: dict[str, Any] | None, fault: Fault, msls: str | None, rele
     return "right" if all(re.search(p, words, re.IGNORECASE) for p in fault.patterns) else "wrong"
 
 
+def explained(msls: str | None, folder: Path, log: bytes, release: str) -> Any:
+    return run_msls(msls, folder, log, "--explain", "-", "--mindspore-version", release)
+
+
+def score_crossed(records: dict[Path, Any], seed: int, msls: str | None) -> None:
+    logs = {folder: (folder / "log.txt").read_bytes() for folder in records}
+    starts = {folder: m.start() for folder, log in logs.items() if (m := _MESSAGE.search(log))}
+    choices, blamed = random.Random(seed), 0
+    for folder, start in starts.items():
+        other = choices.choice([each for each in starts if each != folder])
+        log = logs[folder][:start] + logs[other][starts[other] :]
+        for told in explained(msls, folder, log, records[folder]["release"])["explanations"][:1]:
+            if told["basis"] == "code":
+                blamed += 1
+                print(f"{folder.name}\n    {told['error'][:160]}\n    {told['meaning']}")
+    print(f"{len(starts)} crossed logs: the script's own fault is blamed in {blamed}")
+
+
 def main() -> int:
     parser = scorer_options(__doc__)
     parser.add_argument("--without-files", action="store_true", help="give msls only the log")
+    parser.add_argument("--crossed", type=int, metavar="SEED", help="give it wrong messages")
     parser.add_argument("--only", default="", metavar="PATTERN")
     parser.add_argument("--show", nargs="*", default=["wrong", "unknown", "unjudged", "line"])
     options = parser.parse_args()
     sys.path.insert(0, str(SERVER))
+    kept = sorted(options.folder.resolve().glob("*/record.json"))
+    records = {
+        path.parent: record
+        for path in kept
+        if (record := json.loads(path.read_bytes()))["outcome"] != "ok"
+        if re.search(options.only, path.parent.name)
+    }
+    if options.crossed is not None:
+        score_crossed(records, options.crossed, options.msls)
+        return 0
     counts: Counter[str] = Counter()
-    for kept in sorted(options.folder.resolve().glob("*/record.json")):
-        record, name = json.loads(kept.read_bytes()), kept.parent.name
-        if record["outcome"] == "ok" or not re.search(options.only, name):
-            continue
-        fault, release = fault_of(record), record["release"]
+    for folder, record in records.items():
+        fault, release, name = fault_of(record), record["release"], folder.name
+        log = (folder / "log.txt").read_bytes()
         with tempfile.TemporaryDirectory() as empty:
-            folder = Path(empty) if options.without_files else kept.parent
-            asked = ("--explain", "-", "--mindspore-version", release)
-            answer = run_msls(options.msls, folder, kept.with_name("log.txt").read_bytes(), *asked)
+            where_run = Path(empty) if options.without_files else folder
+            answer = explained(options.msls, where_run, log, release)
         told = next(iter(answer["explanations"]), None)
         line = next((place["line"] for place in answer["places"]), None)
         verdict = verdict_on(told, fault, options.msls, release)

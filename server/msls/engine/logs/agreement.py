@@ -6,55 +6,30 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 
+from msls.engine.logs.calls import calls_around, is_called_by
 from msls.engine.logs.evidence import Evidence
-from msls.knowledge.logs import Failure, Reading, Topic, suspects
-from msls.knowledge.logs.jargon import plain
-from msls.rules.finding import Finding, Severity, Span
-
-_WRONG_ARGUMENT = Topic.TYPE | Topic.VALUE
-# How the faults of each rule show in a log. The first pattern that matches the code counts.
-_SHOWS_AS = (
-    # These run and are wrong, or are about msls itself.
-    (r"00[2-4]|31[123]|46[13]|51[25]|65[34]|66[67]|673|708|72[56]|873", Topic.NONE),
-    (r"105|522", Topic.GRADIENT | Topic.SHAPE | Topic.DTYPE),
-    (r"209|357|70[69]|71[0-3]|72[238]|751|852", _WRONG_ARGUMENT | Topic.NAME | Topic.ARGUMENTS),
-    (r"1..|2..|318|8[0-4].", Topic.GRADIENT | Topic.ARGUMENTS | Topic.TYPE | Topic.NAME),
-    (r"351|70[34]|715|75[56]", Topic.ARGUMENTS),
-    (r"320", Topic.COMPILING | Topic.NAME | Topic.ARGUMENTS | Topic.TYPE | Topic.SHAPE),
-    (r"3..", Topic.COMPILING | Topic.NAME | Topic.TYPE),
-    (r"4[01].", Topic.GRADIENT | Topic.COMPILING | Topic.SHAPE | _WRONG_ARGUMENT),
-    (r"4..", Topic.PIPELINE | Topic.NAME | Topic.ARGUMENTS | _WRONG_ARGUMENT),
-    (r"5..|72[47]|753", Topic.SHAPE | Topic.VALUE),
-    (r"60.|707|754", Topic.DTYPE | Topic.TYPE),
-    (r"670", Topic.DTYPE | Topic.SHAPE),
-    (r"6..", _WRONG_ARGUMENT | Topic.SHAPE | Topic.ARGUMENTS | Topic.NAME | Topic.COMPILING),
-    (r"70[12]|714|851", Topic.NAME),
-    (r"705|721|752", _WRONG_ARGUMENT),
-    (r"8..", Topic.CHECKPOINT | Topic.NAME | Topic.COMPILING | Topic.ARGUMENTS | _WRONG_ARGUMENT),
+from msls.engine.logs.particulars import (
+    refused_values,
+    share_a_stem,
+    values_in,
+    words_for,
+    words_in,
 )
+from msls.engine.logs.symptoms import FAIL_DEEP_INSIDE, OF_ANY_CALL, SHOWS_AS
+from msls.knowledge.logs import Failure, Reading, Topic, suspects
+from msls.knowledge.logs.jargon import operator_name, plain
+from msls.rules.finding import Finding, Severity, Span
+from msls.text.language import Text
+
 _SET_UP_EARLIER = Topic.PIPELINE | Topic.GRADIENT | Topic.COMPILING | Topic.CHECKPOINT
-# These end in the words of some operator that the user never wrote.
-_FAIL_DEEP_INSIDE = r"20[46]|318|40.|510|65[18]|67[01]|706"
-_OF_ANY_CALL = ("MS751", "MS752", "MS753", "MS754")
+_NO_READING = Reading(Text("", ""), Text("", ""))
 _FROM_FAULTS = frozenset(
     f"{kind}Error"
     for kind in "Type Value Runtime Index Key Attribute Name Import Assertion NotImplemented "
     "Recursion Syntax Indentation".split()
 )
-# MindSpore's words, and those that a finding has for them.
-_SYNONYMS = (
-    (r"ndarray|External", "numpy"),
-    (r"(?i)\bdim|rank", "axis axes rank"),
-    (r"\bstr\b", "string"),
-    (r"positional|args size", "needs takes parameter"),
-    (r"\bastype\b", "numpy dtype"),
-    (r"perm", "transpose permute axis"),
-    (r"proposed_shape", "reshape view"),
-)
-_COMMON_WORDS = frozenset(
-    "the and for but got not must should with this that are has have than from one was its can "
-    "input inputs argument type value tensor shape error mindspore".split()
-)
+# What a finding adds to the fault: what would be accepted, advice, and the releases.
+_ASIDE = re.compile(r"; (?:it takes|use|did you)| \((?=[^()]*\bMindSpore \d[^()]*\)$)")
 
 
 class Nearness(IntEnum):
@@ -62,27 +37,6 @@ class Nearness(IntEnum):
     # On a statement of the traceback, or with a note that points at one.
     ON_THE_WAY = 1
     AT_THE_FAILURE = 2
-
-
-def _shows_as(code: str) -> Topic:
-    found = (topic for pattern, topic in _SHOWS_AS if re.fullmatch(pattern, code[2:]))
-    return next(found, Topic.ANY_FAULT)
-
-
-def _words(text: str) -> set[str]:
-    """Numbers and names. 0 and 1 are in too many messages to tell them apart."""
-    found = re.findall(r"[a-z_][a-z\d_]{2,}|\d{2,}|[2-9]", text.lower())
-    return set(found) - _COMMON_WORDS
-
-
-def _in_common_words(failure: Failure, reading: Reading | None) -> str:
-    message = plain(failure.message[:600], limit=600)
-    synonyms = (words for pattern, words in _SYNONYMS if re.search(pattern, message))
-    return " ".join([message, reading.operator if reading else "", *synonyms])
-
-
-def _stems(words: set[str]) -> set[str]:
-    return {word[:4] for word in words}
 
 
 def _overlaps(one: Span, other: Span) -> bool:
@@ -110,7 +64,7 @@ def behind(
     ranked = []
     for finding in evidence.findings:
         nearness = _nearness(finding, statements)
-        if not message.can_be_from(finding, evidence, nearness):
+        if not message.agrees_with(finding, evidence, nearness):
             continue
         if nearness is Nearness.ELSEWHERE:
             # The compiler names a function or a loop for what is inside it.
@@ -124,39 +78,99 @@ def behind(
     return max(ranked, key=lambda each: each[0])[1] if ranked else None
 
 
+class _Claim:
+    """What a finding names. `words` and `values` include those of the code that it marks."""
+
+    def __init__(self, finding: Finding, evidence: Evidence) -> None:
+        said, code = finding.message.en, evidence.text_of(finding.span)
+        fault, *aside = _ASIDE.split(said, maxsplit=1)
+        self.refused, self.accepted = values_in(fault), values_in("".join(aside))
+        self.words, self.values = words_in(f"{fault} {code}"), values_in(f"{fault} {code}")
+        self.quoted = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`]*`|\w+=", said))))
+        calls = calls_around(evidence, finding.span)
+        symbols = [symbol for name in calls if (symbol := evidence.api.described(name))]
+        self._callees = {*calls, *self.quoted, *(base for each in symbols for base in each.bases)}
+        self.signatures = [set(form.names()) for each in symbols for form in each.overloads]
+
+    def calls(self, operator: str) -> bool:
+        return any(is_called_by(operator, each) for each in self._callees)
+
+
 class _Message:
     def __init__(self, failure: Failure, reading: Reading | None) -> None:
-        self._topic = reading.topic if reading else Topic.NONE
-        self._name = reading.name if reading else ""
-        self._words = _words(_in_common_words(failure, reading))
-        self._rules = {reading.rule if reading else None, *suspects(failure)}
-        self._is_mindspores = failure.is_raised_by_mindspore or "C++ Call Stack" in failure.text
+        self._reading = reading or _NO_READING
+        self._topic, operator = self._reading.topic, self._reading.operator
+        self._words = words_for(plain(failure.message[:600], limit=600)) | words_in(operator)
+        self._quoted = set(re.findall(r"['`](\w+)['`]", failure.message[:600]))
+        self._got = refused_values(self._reading)
+        is_known = self._reading.rule not in (None, *OF_ANY_CALL)
+        # If not, the operator is taken from the traceback.
+        self._names_its_operator = bool(operator) and (is_known or operator in failure.message)
+        is_direct = not (failure.may_be_deferred or failure.compiled)
+        self._entered = operator_name(failure.entered) if is_direct else ""
+        self._rules = {self._reading.rule, *suspects(failure)}
         # As in a pipeline, a gradient or a training, or when PyNative has run on ahead.
-        self._surfaces_late = self._is_mindspores or bool(self._topic & _SET_UP_EARLIER)
+        self._surfaces_late = failure.is_mindspores or bool(self._topic & _SET_UP_EARLIER)
 
     def names(self, finding: Finding) -> bool:
         return finding.code in self._rules
 
     def shared(self, finding: Finding) -> int:
-        return len(self._words & _words(finding.message.en))
+        return len(self._words & words_in(finding.message.en))
 
     def _fits(self, finding: Finding) -> bool:
-        return self.names(finding) or bool(self._topic & _shows_as(finding.code))
+        return self.names(finding) or bool(self._topic & SHOWS_AS[finding.code])
 
-    def can_be_from(self, finding: Finding, evidence: Evidence, nearness: Nearness) -> bool:
-        """The two must be of one topic, and have a word in common if the message has any."""
-        if not _shows_as(finding.code) or (self._topic and not self._fits(finding)):
+    def agrees_with(self, finding: Finding, evidence: Evidence, nearness: Nearness) -> bool:
+        """Nothing that the message names may speak against it, and something must speak for it."""
+        if not SHOWS_AS[finding.code] or (self._topic and not self._fits(finding)):
             return False
-        if self._name not in finding.message.en:
+        if self._reading.name not in finding.message.en:
             return False
-        if self.names(finding) and finding.code not in _OF_ANY_CALL:
+        claim = _Claim(finding, evidence)
+        if self._speaks_against(claim):
+            return False
+        if self._reading.name:
             return True
-        if self._is_mindspores and self._topic in (Topic.NONE, Topic.ANY_FAULT):
+        if self.names(finding) and finding.code not in OF_ANY_CALL:
+            own, its = self._got.shapes, claim.refused.shapes
+            return not (own and its and own.isdisjoint(its))
+        # A wrong type or string is refused at the door, not deep inside.
+        may_be_deep = self._surfaces_late and not self._got.types and self._reading.rule != "MS705"
+        if may_be_deep and nearness and finding.code in FAIL_DEEP_INSIDE:
             return True
-        if nearness and self._surfaces_late and re.fullmatch(_FAIL_DEEP_INSIDE, finding.code[2:]):
+        if self._names_its_operator and claim.calls(self._reading.operator):
             return True
-        words = _words(f"{finding.message.en} {evidence.text_of(finding.span)}")
-        return not _stems(self._words).isdisjoint(_stems(words))
+        # The traceback goes into another call of the statement.
+        if nearness is Nearness.AT_THE_FAILURE and self._entered and not claim.calls(self._entered):
+            return False
+        return self._speaks_for(claim)
+
+    def _speaks_against(self, claim: _Claim) -> bool:
+        # Of two arguments that are swapped, each may name a different one.
+        if claim.calls(self._reading.operator) and self._got.types & claim.accepted.types:
+            return False
+        refused = set(re.findall(r"\w+", self._reading.meaning.en))
+        return self._got.contradict(claim.refused) or any(
+            self._reading.parameter in names and (own := names & claim.quoted) and not own & refused
+            for names in claim.signatures
+        )
+
+    def _speaks_for(self, claim: _Claim) -> bool:
+        """Of a message from another operator, or from none: its argument, values or words."""
+        reading, got = self._reading, self._got
+        if words_in(" ".join({reading.parameter, *self._quoted} & claim.quoted)):
+            return True
+        parameter = words_for(reading.parameter)
+        is_other_parameter = bool(parameter) and not share_a_stem(parameter, claim.words)
+        if got.are_telling and got.are_among(claim.values):
+            return not (got.types and is_other_parameter)
+        if self._topic is Topic.ANY_FAULT:
+            return claim.calls(reading.operator) or not any(got)
+        if is_other_parameter or not (got.dtypes or got.are_among(claim.values)):
+            return False
+        is_bare = self._names_its_operator and not got.numbers
+        return share_a_stem(words_for(reading.operator) if is_bare else self._words, claim.words)
 
     def bears_out(self, finding: Finding, nearness: Nearness) -> bool:
         """The further a finding is from the traceback, and the less sure, the more must agree."""
@@ -167,7 +181,7 @@ class _Message:
             return is_sure or is_named or (fits and (is_fault or shared > 0)) or shared > 1
         if nearness is Nearness.ON_THE_WAY:
             return is_named or (fits and shared > 0) or (is_sure and self._surfaces_late)
-        is_this = is_named and (is_sure or finding.code not in _OF_ANY_CALL)
+        is_this = is_named and (is_sure or finding.code not in OF_ANY_CALL)
         is_alike = is_this or shared > (0 if fits and is_sure else 1)
         return is_fault and self._surfaces_late and is_alike
 

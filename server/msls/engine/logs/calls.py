@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import cast
 
@@ -21,6 +22,15 @@ from msls.text.language import Text, joined
 from msls.values.base import Value
 from msls.values.dimensions import Shape, describe
 
+# Operators that the user calls by other names. Their messages do not say which.
+CALLED_AS = {
+    "transpose": ("transpose", "permute"),
+    "reshape": ("reshape", "view", "reshapeas", "viewas"),
+    "broadcastto": ("broadcastto", "expand", "expandas"),
+    "select": ("select", "where"),
+    "concat": ("concat", "cat", "concatenate"),
+    "expanddims": ("expanddims", "unsqueeze"),
+}
 _SORTS = {
     Topic.TYPE: ("kind", "item"),
     Topic.DTYPE: ("dtype", "type", "same dtype"),
@@ -40,6 +50,21 @@ _OF_DTYPE = Text("{value} ({dtype})", "{value}（{dtype}）")
 def key_of(name: str) -> str:
     """Alike for an operator and the function or method that calls it."""
     return short_name(name).rpartition(".")[2].removeprefix("Inplace").replace("_", "").lower()
+
+
+def is_called_by(operator: str, name: str) -> bool:
+    """As `Concat` is by `cat`, and `ReduceMean` by `mean`."""
+    key = key_of(operator)
+    bare = re.sub(r"^reduce|(?:dim|v\d)$", "", key)
+    return key_of(name) in (bare, *CALLED_AS.get(key, (key,)))
+
+
+def calls_around(evidence: Evidence, span: Span) -> set[str]:
+    """The names of what the innermost call that holds `span` calls."""
+    holders = {(span_of(each.call.site), each.name) for each in evidence.calls}
+    holders = {(at, name) for at, name in holders if at.contains(span)}
+    inner = min((at for at, _ in holders), key=lambda at: at.end - at.start, default=None)
+    return {name for at, name in holders if at == inner}
 
 
 def calls_named(evidence: Evidence, operator: str) -> list[BuiltinCalled]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from msls.engine.logs.calls import key_of
+from msls.engine.logs.calls import CALLED_AS, key_of
 from msls.engine.logs.evidence import Evidence
 from msls.knowledge.logs import Failure, Reading
 from msls.project.source import Source
@@ -12,26 +12,16 @@ from msls.rules.finding import Span
 from msls.rules.report import span_of
 from msls.syntax import tree
 
-# Operators that the user calls by other names. Their messages do not say which.
-_CALLED_AS = {
-    "transpose": ("transpose", "permute"),
-    "reshape": ("reshape", "view", "reshapeas", "viewas"),
-    "broadcastto": ("broadcastto", "expand", "expandas"),
-    "select": ("select", "where"),
-    "concat": ("concat", "cat", "concatenate"),
-    "expanddims": ("expanddims", "unsqueeze"),
-}
-
 
 def earlier_call(
     failure: Failure, reading: Reading, evidence: Evidence, source: Source, statement: Span
 ) -> Span | None:
     """`statement` is where it was raised, in `source`. None if nothing points away from there."""
     key = key_of(reading.operator)
-    is_spelt_out = key in _CALLED_AS or reading.operator.startswith("Inplace")
+    is_spelt_out = key in CALLED_AS or reading.operator.startswith("Inplace")
     if not (failure.is_deferred or (failure.may_be_deferred and is_spelt_out)):
         return None
-    names = _CALLED_AS.get(key, (key,))
+    names = CALLED_AS.get(key, (key,))
     written = list(_calls_of(source, names))
     impossible = [call for call in written if _cannot_run(key, _numbers(call))]
     if len(impossible) == 1:

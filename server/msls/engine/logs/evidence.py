@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msls.engine.analysis import Analysis
 from msls.engine.apis import api_of
+from msls.engine.logs.symptoms import LEAD_TO_ERRORS
 from msls.engine.run import Conditions, RecordingReader, conditions_of
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.api import Api
@@ -29,8 +30,6 @@ from mindspore.dataset import transforms, vision
 from mindspore.ops import operations as P
 def quoted(self):
     """
-# Rules about code that runs, and leaves other shapes or inputs than its author counts on.
-_LEAD_TO_ERRORS = frozenset(("MS317", "MS354", "MS409", "MS457", "MS514", "MS727", "MS728"))
 _MAX_TRIALS = 3
 _ON_CPU = re.compile(r"\bon CPU\b|CPU operator|[/_]cpu[/_]")
 
@@ -84,7 +83,7 @@ class Analyser:
             each
             for each in evidence.findings
             if each.fixes and each.severity < Severity.ERROR and not each.provisional
-            if each is not symptom and each.code in _LEAD_TO_ERRORS
+            if each is not symptom and each.code in LEAD_TO_ERRORS
         ]
         project = self._project_of(evidence.source.path)
         for finding in silent[:_MAX_TRIALS]:

@@ -16,13 +16,14 @@ from msls.knowledge.logs import Failure, Reading, Topic, read
 from msls.project.files import Files
 from msls.project.source import Source
 from msls.project.workspace import Project
-from msls.rules.finding import Finding, Span
+from msls.rules.finding import Finding, Severity, Span
 from msls.rules.report import span_of
 from msls.syntax import tree
 from msls.text.language import Text, joined
 
 _MAX_FRAMES = 30
 _MAX_ERROR = 300
+_MAX_OTHER_FAULTS = 2
 # With no traceback to go by, a folder of so few scripts is analysed.
 _MAX_SCRIPTS = 5
 _SEE_RULE = Text(
@@ -30,6 +31,10 @@ _SEE_RULE = Text(
     "修改上面指出的内容。规则页面中有示例。",
 )
 _LEADS_TO = Text("{root} That leads to the error: {symptom}", "{root}由此导致了这个错误：{symptom}")
+_OTHER_FAULT = Text(
+    "The line also has a fault that this message does not bear out ({code}): {fault}",
+    "该行还有一处问题，但这条错误信息不能印证它（{code}）：{fault}",
+)
 _RUNS_AHEAD = Text(
     "PyNative runs ahead of its kernels, so the traceback ends at a later line than the call "
     "that failed. `set_context(pynative_synchronize=True)` makes the failing call itself raise.",
@@ -144,6 +149,7 @@ class Inquiry:
                 late, statement = (_RUNS_AHEAD,), self._statement(place) or statement
             call = failing_call(evidence, reading, statement)
             notes = notes_on(call, evidence, reading) if call else []
+            notes += _other_faults(evidence, statement)
             return _placed(error, cause._replace(notes=(*notes, *late)), place, nearest)
         return ExplainedFailure(error, cause, nearest)
 
@@ -185,6 +191,15 @@ def _placed(
     if place is None or any(each.span == place.span for each in nearest[:1]):
         return ExplainedFailure(error, cause, nearest)
     return ExplainedFailure(error, cause, [place], nearest[0] if nearest else None)
+
+
+def _other_faults(evidence: Evidence, statement: Span) -> list[Text]:
+    faults = (
+        _OTHER_FAULT.format(code=each.code, fault=_sentence(each.message))
+        for each in evidence.findings
+        if each.severity is Severity.ERROR and statement.contains(each.span)
+    )
+    return list(dict.fromkeys(faults))[:_MAX_OTHER_FAULTS]
 
 
 def _only_mention(evidence: Evidence, reading: Reading) -> Span | None:

@@ -52,7 +52,7 @@ _FIND_THE_STEP = Text(
     "The fault is in a step of the data set, not where its rows are read.",
     "问题出在数据集的某一步，而不在读取数据的地方。",
 )
-_WRAPPERS = re.compile(r"^(?:_|<|check|new_method|wrapper|deco$|construct$|type_check|infer)")
+_NOT_REFUSED = ("operator", "parameter", "name", "module", "wanted", "most", "passed", "groups")
 
 
 def read(failure: Failure, code: str = "") -> Reading | None:
@@ -85,14 +85,13 @@ def _readings(
     yield from (_filled(each, match) for each, match in specific if each in FEATURES)
     if failed_call := read_failed_call(failure.message):
         yield failed_call
-    entered = _entered(failure)
+    entered = failure.entered
     for each, match in specific:
         reading = _filled(each, match, entered)
         yield _inside(failure, reading, entered) if _is_accident(failure, reading) else reading
-    is_mindspores = failure.is_raised_by_mindspore or "C++ Call Stack" in failure.text
     is_users = failure.is_raised_on_purpose and failure.frames[-1].is_own
     if failure.kind and not is_users:
-        checker = entered if is_mindspores else None
+        checker = entered if failure.is_mindspores else None
         if requirement := read_requirement(failure, checker):
             yield requirement
     yield from (_filled(each, match) for each, match in proven if each.generic)
@@ -115,16 +114,7 @@ def _inside(failure: Failure, reading: Reading, entered: str) -> Reading:
     is_its_variable = failure.kind in ("NameError", "UnboundLocalError")
     meaning = _INSIDE.format(who=who, meaning="" if is_its_variable else reading.meaning)
     meaning = Text(meaning.en.rstrip(), meaning.zh)
-    return Reading(meaning, _CHECK_ARGUMENTS, None, Topic.ANY_FAULT, entered)
-
-
-def _entered(failure: Failure) -> str:
-    """The function of MindSpore that the user's code called, if the traceback names it."""
-    pairs = [] if failure.is_deferred else list(zip(failure.frames, failure.frames[1:]))
-    for frame, after in reversed(pairs):
-        if frame.is_own and not after.is_own:
-            return "" if _WRAPPERS.match(after.function) else after.function
-    return ""
+    return Reading(meaning, _CHECK_ARGUMENTS, None, Topic.ANY_FAULT, entered, got=reading.got)
 
 
 def _filled(explanation: Explanation, match: re.Match[str], entered: str = "") -> Reading:
@@ -138,5 +128,6 @@ def _filled(explanation: Explanation, match: re.Match[str], entered: str = "") -
     if fields:
         fields["operator"] = operator or "…"
         meaning, repair = meaning.format(**fields), repair.format(**fields)
-    parameter, word = found.get("parameter", ""), found.get("name", "")
-    return Reading(meaning, repair, explanation.rule, explanation.topic, operator, parameter, word)
+    named = operator, found.get("parameter", ""), found.get("name", "")
+    got = " ".join(plain(text) for name, text in found.items() if name not in _NOT_REFUSED)
+    return Reading(meaning, repair, explanation.rule, explanation.topic, *named, got)

@@ -63,7 +63,7 @@ class Reading(NamedTuple):
     """What one message proves.
 
     `operator`, `parameter` and `name` are what it names: the refusing call, the refused argument,
-    and a word of the user's code.
+    and a word of the user's code. `got` has the values that it names as refused.
     """
 
     meaning: Text
@@ -73,3 +73,4 @@ class Reading(NamedTuple):
     operator: str = ""
     parameter: str = ""
     name: str = ""
+    got: str = ""

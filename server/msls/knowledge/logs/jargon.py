@@ -8,6 +8,7 @@ from msls.text.language import Text
 
 _DTYPE = r"(?:B?Float|U?Int|Complex)\d+|Bool"
 _REWRITES = (
+    (r"mindspore\._c_expression\.typing\.(?:B?Float|U?Int|Complex|Bool)\b", "dtype"),
     (r"<class '(?:[\w.]+\.)?(\w+)'>", r"\1"),
     (r"\[const vector\]\s?[{\[]([-\d, ]*)[}\]]", r"(\1)"),
     (r"\[const vector\]", ""),

@@ -39,12 +39,12 @@ EXPLANATIONS = (
         Topic.ARGUMENTS,
     ),
     Explanation(
-        _CALLEE + r"takes (?:from \d+ to )?(?P<most>\d+) positional arguments? but (?P<count>\d+)",
+        _CALLEE + r"takes (?:from \d+ to )?(?P<most>\d+) positional arguments? but (?P<passed>\d+)",
         "MS704",
         Text(
             "`{operator}` takes at most {most} positional arguments, counting any `self`, and is "
-            "called with {count}.",
-            "`{operator}` 最多接受 {most} 个位置参数（含 `self`），但调用时传入了 {count} 个。",
+            "called with {passed}.",
+            "`{operator}` 最多接受 {most} 个位置参数（含 `self`），但调用时传入了 {passed} 个。",
         ),
         _PASS_WHAT_IT_TAKES,
         Topic.ARGUMENTS,

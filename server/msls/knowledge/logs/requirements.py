@@ -16,6 +16,7 @@ _FOR = re.compile(
 _GOT = re.compile(
     r"(?i)[,.;]? ?\b(?:bu[tg],? (?:now )?(?:it )?(?:got|get|found)|got)\b(?![^(]*\d\)$):? ?"
 )
+_REFUSED_IN_NEED = re.compile(r"\([-\d, ]+\)|(?<=got )-?\d+")
 _DEMAND = re.compile(
     r"(?i)\b(?:must|should|can ?not|can't|needs?|only|requires?|required|expect(?:s|ed)?|invalid"
     r"|unsupported|not (?:be )?(?:support|allow|match|equal|valid|within|in\b|found|[Tt]ensor)"
@@ -29,7 +30,7 @@ _PARAMETER = re.compile(
 )
 _ADVICE = re.compile(
     r"(?i)[.,] ?(?:please |for more details|more details|the supported data types depend|may you"
-    r"|you can |error_code)| In file | node: "
+    r"|you can |error_code)| In file | node: | Valid type list"
 )
 _DTYPE = re.compile(r"(?i)\b(?:(?:b?float|u?int|complex)\d+|dtypes?|data ?type|kernel type)\b")
 _SHAPE = re.compile(
@@ -102,7 +103,9 @@ def read_requirement(failure: Failure, checker: str | None) -> Reading | None:
     repair = _WRAP if is_array else _REPAIRS[topic]
     is_choice = topic is Topic.VALUE and re.search(r"(?:\bin|one of) '?[\[({]'[A-Za-z]", need)
     rule = "MS705" if is_choice else _RULES[topic]
-    return Reading(meaning, repair, rule, topic | _ALSO.get(topic, topic), operator, parameter)
+    topic |= _ALSO.get(topic, topic)
+    got = plain(got) or " ".join(_REFUSED_IN_NEED.findall(plain(need)))
+    return Reading(meaning, repair, rule, topic, operator, parameter, got=got)
 
 
 def _topic(kind: str, need: str, got: str) -> Topic:

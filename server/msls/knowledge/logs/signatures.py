@@ -143,7 +143,11 @@ def _wrong_types(operator: str, refused: list[tuple[_Slot, _Slot]]) -> Reading:
     repair = _WRAP if "ndarray" in given.types and "Tensor" in slot.types else _CONVERT
     if len(refused) == 2 and _takes(slot, other_given.types) and _takes(other, given.types):
         repair = _SWAP.format(one=slot.name, other=other.name)
-    return Reading(meaning, repair, "MS751", Topic.TYPE | Topic.ARGUMENTS, operator, slot.name)
+    topic, got = (
+        Topic.TYPE | Topic.ARGUMENTS,
+        " ".join(type_name(each.types) for _, each in refused),
+    )
+    return Reading(meaning, repair, "MS751", topic, operator, slot.name, got=got)
 
 
 def _a_value(types: str) -> Text:

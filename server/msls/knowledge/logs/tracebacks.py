@@ -48,6 +48,7 @@ _READERS = frozenset(
     "__str__ __repr__ __format__ __bool__ __float__ __int__ __len__ __iter__ __array__ asnumpy "
     "numpy item tolist shape dtype ndim size".split()
 )
+_WRAPPERS = re.compile(r"_|<|check|new_method|wrapper|deco$|construct$|type_check|infer")
 _MAX_BEFORE = 8000
 _MAX_MESSAGE = 6000
 _MAX_TRACEBACK = 100_000
@@ -99,6 +100,10 @@ class Failure(NamedTuple):
         return any(_MINDSPORE.search(frame.path) for frame in since)
 
     @property
+    def is_mindspores(self) -> bool:
+        return self.is_raised_by_mindspore or "C++ Call Stack" in self.text
+
+    @property
     def is_raised_on_purpose(self) -> bool:
         return any(each.quoted.startswith(("raise ", "assert ")) for each in self.frames[-1:])
 
@@ -117,6 +122,15 @@ class Failure(NamedTuple):
         """Whether the user's line does no more than read a result."""
         inside = list(takewhile(lambda frame: not frame.is_own, reversed(self.frames)))[-1:]
         return self.may_be_deferred and any(map(_reads_a_result, inside))
+
+    @property
+    def entered(self) -> str:
+        """The function of MindSpore that the user's code called, if the traceback names it."""
+        pairs = [] if self.is_deferred else list(zip(self.frames, self.frames[1:]))
+        for frame, after in reversed(pairs):
+            if frame.is_own and not after.is_own:
+                return "" if _WRAPPERS.match(after.function) else after.function
+        return ""
 
     @property
     def trail(self) -> list[LogFrame]:
