@@ -207,6 +207,24 @@ def test_a_name_that_means_something_else_is_no_guess(tmp_path, text, release):
 
 
 @pytest.mark.parametrize(
+    ("name", "guess"),
+    [
+        ("ms.dataset.vision.Insert", None),
+        ("ms.dataset.vision.Invret", "Invert"),
+        ("ms.dataset.vision.Inverted", "Invert"),
+        ("ms.mint.gradient", None),
+        ("ops.ones(1).gamma", None),
+        ("ms.unit8", "uint8"),
+        ("ops.concate", "concat"),
+        ("nn.Dence", "Dense"),
+    ],
+)
+def test_a_real_word_is_no_slip_for_another(tmp_path, name, guess):
+    ((_, *titles),) = fixes_of(tmp_path, name)
+    assert [title.strip("`?").rpartition(".")[2] for title in titles] == [guess] * bool(guess)
+
+
+@pytest.mark.parametrize(
     "pair",
     """
     set_value:get_value argmin:argmax unsqueeze:squeeze ifft2:fft2 encoder:decoder in_dim:out_dim

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msls.fixes.fix import Fix
 from msls.knowledge.api import Basis, Symbol
 from msls.knowledge.api.tables import Table, all_tables, releases_where
+from msls.knowledge.api.words import is_another_word
 from msls.knowledge.release import label_of
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
@@ -144,4 +145,4 @@ def _nearest(name: str, candidates: frozenset[str]) -> str | None:
     # `betas` is no more `beta1` than `beta2`.
     if len(close) == 2 and close[0].rstrip(digits) == close[1].rstrip(digits) != close[0]:
         close = [each for each in close if name.endswith(each[-1])]
-    return next(iter(same or close), None)
+    return next(iter(same or [each for each in close[:1] if not is_another_word(name, each)]), None)
