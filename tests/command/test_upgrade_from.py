@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from msls.knowledge.api.tables import shipped
+from msls.knowledge.renames import public_name
 from support import check_here, places, run_here, write_files
 
 IMPORTS = "import mindspore as ms\nfrom mindspore import Tensor, nn, ops\n"
@@ -136,3 +138,31 @@ def test_what_was_gone_before_the_oldest_release_has_an_unsafe_fix(tmp_path):
     text, left = fixed(tmp_path, old, "--unsafe-fixes")
     assert left == []
     assert "from mindspore import _checkparam as check\n" in text
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "from mindspore.common.api import ms_function",
+            "`mindspore.common.api` has no `ms_function` in MindSpore 2.10 (it works in 2.0",
+        ),
+        ("from mindspore.graph.api import nothing", "`mindspore.graph.api` has no `nothing`"),
+        ("import mindspore as ms; ms.common.api()", "`common.api` is a module"),
+    ],
+)
+def test_a_module_that_has_moved_is_called_as_the_user_knows_it(tmp_path, text, message):
+    write_files(tmp_path, {"net.py": text})
+    (finding,) = check_here(cwd=tmp_path)
+    assert finding["message"].startswith(message)
+
+
+def test_every_module_that_has_moved_keeps_its_public_name():
+    *_, table = shipped().values()
+    links = {
+        key + name: target
+        for key in filter(lambda key: key.endswith(".") and "._" not in key, table.lines)
+        for name, target in table.entry(key).get("links", {}).items()
+        if table.is_module(key + name) and not name.startswith("_")
+    }
+    assert links and list(map(public_name, links.values())) == list(links)

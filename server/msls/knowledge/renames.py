@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from msls.text.language import Text
@@ -118,3 +119,14 @@ NEEDLESS_KEYWORDS = ("inplace", "device")
 
 # Strings that other libraries use for one of MindSpore's, in lower case.
 STRINGS = {"avg": "mean", "average": "mean", "npu": "Ascend", "cuda": "GPU"}
+
+# From 2.9 these modules of `common` lie in `graph`, and so their canonical names do.
+_MOVED_FROM_COMMON = re.compile(
+    r"^mindspore\.graph\.(?:_utils\.)?"
+    r"(?=(?:api|dynamic_shape|jit_config|jit_context|jit_trace|mindir_util|symbol)\b)"
+)
+
+
+def public_name(canonical: str) -> str:
+    """The name that every release offers it under."""
+    return _MOVED_FROM_COMMON.sub("mindspore.common.", canonical)

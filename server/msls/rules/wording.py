@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from msls.knowledge.renames import public_name
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site, Value
@@ -56,7 +57,7 @@ def shortened(text: str) -> str:
 
 def short_name(canonical: str) -> str:
     """Without `mindspore`, unless it would then read as NumPy's own."""
-    name = canonical.removesuffix(".__call__")
+    name = public_name(canonical).removesuffix(".__call__")
     return name if name.startswith("mindspore.numpy.") else name.removeprefix("mindspore.")
 
 

@@ -26,7 +26,7 @@ from msls.fixes.fix import Fix
 from msls.interpreter.facts.api import NameMissing
 from msls.knowledge.api import lacks, lacks_submodule
 from msls.knowledge.api.tables import Table, shipped
-from msls.knowledge.renames import NAMES
+from msls.knowledge.renames import NAMES, public_name
 from msls.rules.api import _upgrading
 from msls.rules.api._renaming import renamed, substitute_of, takes_the_same
 from msls.rules.api._shared import DID_YOU_MEAN, USE, judge, nearest, tell
@@ -57,17 +57,18 @@ _USUAL_MODULES = ("mindspore", "mindspore.ops", "mindspore.nn", "mindspore.train
 
 @RULE.on(NameMissing)
 def check(fact: NameMissing, report: Report) -> None:
-    module, name = fact.module, fact.name
+    module, name, public = fact.module, fact.name, public_name(fact.module)
     is_absent = lacks_submodule if fact.is_submodule else lacks
 
     def has_it(table: Table) -> bool:
-        listed = table.submodules_of(module) if fact.is_submodule else table.names_in(module)
-        return name in (listed or ())
+        listed = table.submodules_of if fact.is_submodule else table.names_in
+        return name in (listed(module) or listed(public) or ())
 
     verdict = judge(report, lambda table: is_absent(table, module, name), has_it)
     if verdict is None or report.context.caught:
         return
-    claim = (NO_MODULE if fact.is_submodule else NO_NAME).format(module=module, name=name)
+    written = module if module in fact.site.source.text else public
+    claim = (NO_MODULE if fact.is_submodule else NO_NAME).format(module=written, name=name)
     if upgrade := _upgrading.of_name(fact, report):
         site = last_name(fact.site)
         tell(report, verdict, site, claim, upgrade.advice, [upgrade.fix], upgrade.related)
