@@ -45,6 +45,12 @@ def test_a_step_from_a_release_that_was_not_run_goes_by_its_documentation(tmp_pa
     ]
 
 
+def test_only_a_proved_old_default_is_a_safe_fix(tmp_path):
+    text, left = fixed(tmp_path, f"{IMPORTS}ops.IsClose()\nops.Custom(eval('f'))\n", *STEP)
+    assert "IsClose(equal_nan=True)" in text and "hybrid" not in text
+    assert [[fix["safe"] for fix in each["fixes"]] for each in left] == [[False]]
+
+
 def test_the_cache_keeps_the_two_kinds_of_check_apart(tmp_path):
     write_files(tmp_path, {"net.py": OLD_AND_NEW_FAULTS})
     runs = [check_here(*options, cwd=tmp_path, cached=True) for options in ((), STEP, (), STEP)]

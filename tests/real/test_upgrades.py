@@ -82,5 +82,7 @@ def test_each_renamed_name_and_keyword_has_a_proof():
     assert {old.rpartition(".")[2] for old in upgrades.SAME_UNDER_NEW_NAME} <= names
     calls = [node for node in nodes if isinstance(node, ast.Call)]
     given = {(getattr(c.func, "attr", ""), each.arg) for c in calls for each in c.keywords}
+    called = {getattr(call.func, "attr", "") for call in calls}
+    assert {api.rpartition(".")[2] for api in upgrades.SAME_WITH_OLD_DEFAULT} <= called
     listed = upgrades.NEW_KEYWORDS.items()
     assert {(api.rpartition(".")[2], old) for api, olds in listed for old in olds} <= given

@@ -64,6 +64,7 @@ CHANGED_DEFAULTS = {
     "mindspore.ops.IsClose": "equal_nan",
     "mindspore.ops.Custom": "func_type",
 }
+SAME_WITH_OLD_DEFAULT = ("mindspore.ops.IsClose",)
 LAYERS_WITH_NEW_INITIAL_WEIGHTS = (
     "mindspore.nn.Dense",
     *(f"mindspore.nn.Conv{rank}d{kind}" for rank in (1, 2, 3) for kind in ("", "Transpose")),
