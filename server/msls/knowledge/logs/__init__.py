@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from msls.knowledge.logs import custom, data, graph, python, usage
+from msls.knowledge.logs import custom, data, dynamic, gradients, graph, python, tensors
 from msls.knowledge.logs.explanation import Explanation, Reading, Topic
 from msls.knowledge.logs.jargon import a_type, operator_name, plain
 from msls.knowledge.logs.requirements import read_requirement
@@ -24,14 +24,21 @@ __all__ = [
     "suspects",
 ]
 
+
+def _of_topic(topic: Topic, *explanations: Explanation) -> Iterator[Explanation]:
+    return (each._replace(topic=each.topic or topic) for each in explanations)
+
+
 # Those of MindSpore's features go before its families of messages, and Python's own after.
-FEATURES = (
-    *(each._replace(topic=each.topic or Topic.COMPILING) for each in graph.EXPLANATIONS),
-    *(each._replace(topic=each.topic or Topic.GRADIENT) for each in custom.EXPLANATIONS),
+_FEATURES = (
+    *_of_topic(Topic.COMPILING, *graph.EXPLANATIONS),
+    *_of_topic(
+        Topic.GRADIENT, *gradients.EXPLANATIONS, *custom.EXPLANATIONS, *dynamic.EXPLANATIONS
+    ),
     *data.EXPLANATIONS,
-    *usage.EXPLANATIONS,
+    *tensors.EXPLANATIONS,
 )
-KNOWN = (*FEATURES, *python.EXPLANATIONS)
+KNOWN = (*_FEATURES, *python.EXPLANATIONS)
 
 _INSIDE = Text(
     "{who} trips over something that your code gives it, and has no message for that. {meaning}",
@@ -82,7 +89,7 @@ def _readings(
 ) -> Iterator[Reading]:
     """The most specific first."""
     specific = [(each, match) for each, match in proven if not (each.generic or each.harmless)]
-    yield from (_filled(each, match) for each, match in specific if each in FEATURES)
+    yield from (_filled(each, match) for each, match in specific if each in _FEATURES)
     if failed_call := read_failed_call(failure.message):
         yield failed_call
     entered = failure.entered

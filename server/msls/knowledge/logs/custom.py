@@ -1,144 +1,12 @@
-"""Messages about gradients, custom operators, attributes and dynamic shapes."""
+"""Messages about custom operators, and the attributes of operators."""
 
 from msls.knowledge.logs.explanation import Explanation, Topic
 from msls.text.language import Text
 
-_CUSTOM = r"Custom|custom_op|aclnn"
+CUSTOM = r"Custom|custom_op|aclnn"
 _REGISTRATION = r"op_info_register|RegOp"
-_GRADIENT = r"(?i)grad|bprop"
 
 EXPLANATIONS = (
-    Explanation(
-        r"Size of bprop func inputs|number of parameters of bprop is"
-        r"|'bprop' of Primitive or Cell requires"
-        r"|(?:bprop|backward|_grad)\(\) (?:takes \d+ positional|missing \d+ required)",
-        "MS101",
-        Text(
-            "The backward function's parameters don't match the operator's inputs.",
-            "反向函数的参数与算子的输入不匹配。",
-        ),
-        Text(
-            "List the inputs that the call passes, then `out`, then one `dout`.",
-            "依次列出调用传入的各个输入、`out` 和一个 `dout`。",
-        ),
-    ),
-    Explanation(
-        r"For bprop function, output should be a tuple|The python function output is none"
-        r"|The 'grads_obj' is none|argument in TupleAdd operator should be tuple",
-        "MS103",
-        Text("The backward function does not return a tuple.", "反向函数没有返回元组。"),
-        Text("Return a tuple, such as `(dx,)`.", "返回元组，如 `(dx,)`。"),
-    ),
-    Explanation(
-        r"[Gg]rad size should lager than forward inputs|output size of the 'bprop' must match"
-        r"|TupleGetItem evaluator index should be in range"
-        r"|tuple_getitem index should be less than|Fn gradient size should larger"
-        r"|Unreasonable data type: <class 'NoneType'>",
-        "MS104",
-        Text(
-            "A backward function probably returns too few gradients, or None for one.",
-            "反向函数很可能返回的梯度太少，或其中有 None。",
-        ),
-        Text(
-            "Return one gradient for each input; `ops.zeros_like(x)` for one that needs none.",
-            "每个输入返回一个梯度；不需要梯度的输入可返回 `ops.zeros_like(x)`。",
-        ),
-        needs=_GRADIENT,
-    ),
-    Explanation(
-        r"grad tensor should be broadcast to",
-        "MS105",
-        Text("A gradient does not have the shape of its input.", "梯度的形状与对应的输入不一致。"),
-        Text(
-            "Return the gradients in the order of the inputs, each with its input's shape.",
-            "按输入的顺序返回梯度，每个梯度的形状与对应的输入一致。",
-        ),
-    ),
-    Explanation(
-        r"'bprop' function .{0,80}does not support using Parameter",
-        "MS106",
-        Text("`bprop` reads a Parameter.", "`bprop` 读取了 Parameter。"),
-        Text(
-            "Keep the Parameter in the calling Cell, and pass it in as an input.",
-            "把 Parameter 放在调用方的 Cell 中，作为输入传入。",
-        ),
-    ),
-    Explanation(
-        r"dictionary update sequence element #0 has length",
-        "MS106",
-        Text(
-            "`bprop` probably returned its weight gradients as a second tuple.",
-            "`bprop` 很可能把权重梯度作为第二个元组返回了。",
-        ),
-        Text(
-            "Return `(dx,), {self.w: dw}` or `dx, dw`.",
-            "应返回 `(dx,), {self.w: dw}` 或 `dx, dw`。",
-        ),
-        needs=_GRADIENT,
-    ),
-    Explanation(
-        r"Illegal primitive:? (?:Primitive )?Custom's bprop not defined",
-        "MS107",
-        Text(
-            "A gradient has to flow through an `ops.Custom` that has no backward function.",
-            "梯度需要经过一个没有反向函数的 `ops.Custom`。",
-        ),
-        Text("Pass `bprop=` to `ops.Custom`.", "给 `ops.Custom` 传入 `bprop=`。"),
-    ),
-    Explanation(
-        r"Illegal primitive:? (?:Primitive )?(?!Custom')\w+'s bprop not defined",
-        "MS108",
-        Text(
-            "A gradient has to flow through a Primitive that has none.",
-            "梯度需要经过一个没有定义梯度的 Primitive。",
-        ),
-        Text(
-            "Define `get_bprop` on your Primitive; a `bprop` method is not used. For a built-in "
-            "one, use `stop_gradient` or another operator.",
-            "在自己的 Primitive 上定义 `get_bprop`（`bprop` 方法不会被使用）。若是内置算子，"
-            "请使用 `stop_gradient` 或换一个算子。",
-        ),
-    ),
-    Explanation(
-        r"'grad_position' must be int|Position index \d+ is exceed input size"
-        r"|`grad_position` and `weight` can not be None"
-        r"|grad_position (?:must be >= 0|should not be empty)",
-        "MS109",
-        Text(
-            "`grad_position` is not an int or a tuple of ints in range.",
-            "`grad_position` 不是范围内的整数或整数元组。",
-        ),
-        Text(
-            "Count the inputs from 0. For weights alone, pass None and then the weights.",
-            "输入从 0 开始计数。只对权重求导时，先传 None，再传权重。",
-        ),
-    ),
-    Explanation(
-        r"When has_aux is True, origin fn requires more than one outputs",
-        "MS110",
-        Text(
-            "`has_aux=True` is set for a function that has one output.",
-            "对只有一个输出的函数设置了 `has_aux=True`。",
-        ),
-        Text(
-            "Remove `has_aux`, or return the extra outputs in a tuple.",
-            "去掉 `has_aux`，或用元组返回额外的输出。",
-        ),
-    ),
-    Explanation(
-        r"(?:not enough|too many) values to unpack",
-        "MS111",
-        Text(
-            "A result is unpacked into the wrong number of names. `value_and_grad` always gives "
-            "a pair.",
-            "解包时名字的个数不对。`value_and_grad` 总是返回二元组。",
-        ),
-        Text(
-            "For a gradient function with `has_aux`, write `(loss, aux), grads = ...`.",
-            "对带 `has_aux` 的梯度函数，应写成 `(loss, aux), grads = ...`。",
-        ),
-        needs=r"(?m)=.*grad\w*\(.*\s*\Z",
-    ),
     Explanation(
         r"\S value must be int\b",
         "MS201",
@@ -201,7 +69,7 @@ EXPLANATIONS = (
             "Pass a Python list for listInt and a Python int for int. `Tensor([1])` does not help.",
             "listInt 应传 Python 列表，int 应传 Python 整数。改成 `Tensor([1])` 没有用。",
         ),
-        needs=_CUSTOM,
+        needs=CUSTOM,
     ),
     Explanation(
         r"Reg info type \S+ is not same with function prototype",
@@ -232,7 +100,7 @@ EXPLANATIONS = (
             "检查算子各属性的类型；否则检查张量的大小。",
         ),
         generic=True,
-        needs=_CUSTOM,
+        needs=CUSTOM,
     ),
     Explanation(
         r"there is no attribute called|Custom\.__call__\(\) got an unexpected keyword",
@@ -271,7 +139,7 @@ EXPLANATIONS = (
             "tuple of sizes.",
             "调用的每个参数对应一个参数，它本身就是形状；应返回由尺寸组成的元组。",
         ),
-        needs=_CUSTOM,
+        needs=CUSTOM,
     ),
     Explanation(
         r"When expanding an int number to tuple|must be a tuple or a tensor with all Int"
@@ -287,119 +155,5 @@ EXPLANATIONS = (
             "按错误信息所说的形式传入；要拼接的张量应放在一个元组中。",
         ),
         topic=Topic.TYPE,
-    ),
-    Explanation(
-        r"Unable to cast Python instance of type <class '(?:tuple|list)'>",
-        "MS401",
-        Text(
-            "An operator's output shape has something in it that is no int, usually None.",
-            "算子的输出形状中有不是整数的元素，通常是 None。",
-        ),
-        Text(
-            "Return the size that came in, as in `lambda s: (s[0], 1)`.",
-            "应返回传入的尺寸，如 `lambda s: (s[0], 1)`。",
-        ),
-        needs=_CUSTOM,
-    ),
-    Explanation(
-        r"shape inferred by custom op.{0,200}in backward pass does not match",
-        "MS401",
-        Text(
-            "A dynamic axis became fixed in a custom operator's infer function or backward "
-            "function.",
-            "动态轴在自定义算子的推导函数或反向函数中变成了固定值。",
-        ),
-        Text(
-            "Take every size from the inputs; write no literal batch size and no None.",
-            "所有尺寸都应取自输入；不要写死 batch 大小，也不要写 None。",
-        ),
-    ),
-    Explanation(
-        r"does not support dynamic shape yet|The pointer\[value\] is null"
-        r"|unexpected keyword argument 'dyn_shapes'",
-        "MS403",
-        Text(
-            "An `ops.Custom` probably meets a dynamic shape that it does not support. It has no "
-            "`dyn_shapes` switch.",
-            "很可能是 `ops.Custom` 遇到了它不支持的动态形状。它没有 `dyn_shapes` 开关。",
-        ),
-        Text(
-            "Use an aot operator with `out_shape=None`, a C++ infer function and `reg_info`, or "
-            "drop `set_inputs`.",
-            "使用 aot 算子，并设置 `out_shape=None`、提供 C++ 推导函数和 `reg_info`；或去掉 "
-            "`set_inputs`。",
-        ),
-        needs=_CUSTOM,
-    ),
-    Explanation(
-        r"[Ff]or '?set_inputs|'set_inputs' or tuple\(list\)|When using decorator enable_dynamic"
-        r"|th shape value of `\d+`th actual input",
-        "MS405",
-        Text(
-            "A call does not match the inputs that were declared for it.",
-            "调用与事先声明的输入不符。",
-        ),
-        Text(
-            "Match the number of inputs, and each one's rank, dtype and static axes.",
-            "输入的个数以及每个输入的秩、dtype 和静态轴都应一致。",
-        ),
-    ),
-    Explanation(
-        r"If setting dynamic shape, dtype must not be None|that contain unsupported element"
-        r"|negative dimensions are not allowed|Malloc for kernel output failed"
-        r"|For 'Tensor', the type of 'input_data' should be one of",
-        "MS406",
-        Text(
-            "A placeholder for a dynamic shape is probably made wrongly, or is used as data.",
-            "很可能是动态形状的占位张量创建有误，或被当成了数据使用。",
-        ),
-        Text(
-            "Write `Tensor(shape=[None, 3], dtype=...)`, only to declare inputs, and call the "
-            "network with real tensors.",
-            "应写成 `Tensor(shape=[None, 3], dtype=...)`，只用于声明输入；"
-            "调用网络时使用真实的张量。",
-        ),
-        needs=r"\bNone\b",
-    ),
-    Explanation(
-        r"The shape of sense must not be dynamic",
-        "MS407",
-        Text("`sens` has a dynamic shape.", "`sens` 是动态形状。"),
-        Text(
-            "Multiply by it inside the differentiated function, and drop `sens_param`.",
-            "在被求导的函数内部乘上它，并去掉 `sens_param`。",
-        ),
-    ),
-    Explanation(
-        r"For primitive\[Unstack\], the output_num",
-        "MS408",
-        Text("A tensor is unstacked along a dynamic axis.", "沿动态轴对张量做了 unstack。"),
-        Text("Index the tensor instead.", "改用下标。"),
-        needs=r"\bfor\b",
-    ),
-    Explanation(
-        r"For 'jit', the 'dynamic' must be|jit\(\) got an unexpected keyword argument 'dynamic'",
-        "MS410",
-        Text(
-            "The `dynamic` option of `jit` is not 0 or 1, or this release lacks it.",
-            "`jit` 的 `dynamic` 选项不是 0 或 1，或当前版本没有该选项。",
-        ),
-        Text(
-            "Write `dynamic=1`; on MindSpore 2.0 use `input_signature`.",
-            "写成 `dynamic=1`；在 MindSpore 2.0 上请使用 `input_signature`。",
-        ),
-    ),
-    Explanation(
-        r"For 'mutable', the 'input_data' should be|inputs types of the outermost network"
-        r"|element shape of dynamic length array must be the same",
-        "MS411",
-        Text(
-            "A compiled function, or `mutable`, is given a kind of value that it cannot take.",
-            "传给被编译函数或 `mutable` 的值的类型不受支持。",
-        ),
-        Text(
-            "Pass numbers, tensors and containers of them.",
-            "应传入数字、张量以及由它们组成的容器。",
-        ),
     ),
 )

@@ -10,6 +10,10 @@ _SET_CHANNELS = Text(
     "`msls --shapes` shows each layer's input.",
     "按实际传入的尺寸构造该层，或修正产生该尺寸的代码。`msls --shapes` 可显示每层的输入。",
 )
+_TAKE_THE_SIZES = Text(
+    "Take the sizes from the tensor, as in `x.shape[0]`, or leave one of them to -1.",
+    "从张量本身取尺寸（如 `x.shape[0]`），或把其中一个写成 -1。",
+)
 
 EXPLANATIONS = (
     Explanation(
@@ -85,10 +89,7 @@ EXPLANATIONS = (
             "A tensor of {count} elements cannot be reshaped to {shape}.",
             "含 {count} 个元素的张量无法 reshape 为 {shape}。",
         ),
-        Text(
-            "Take the sizes from the tensor, as in `x.shape[0]`, or leave one of them to -1.",
-            "从张量本身取尺寸（如 `x.shape[0]`），或把其中一个写成 -1。",
-        ),
+        _TAKE_THE_SIZES,
         Topic.SHAPE | Topic.VALUE,
         operator="Reshape",
     ),
@@ -99,10 +100,7 @@ EXPLANATIONS = (
             "A reshape changes the number of elements: {shapes}.",
             "reshape 改变了元素个数：{shapes}。",
         ),
-        Text(
-            "Take the sizes from the tensor, as in `x.shape[0]`, or leave one of them to -1.",
-            "从张量本身取尺寸（如 `x.shape[0]`），或把其中一个写成 -1。",
-        ),
+        _TAKE_THE_SIZES,
         Topic.SHAPE | Topic.VALUE,
         operator="Reshape",
     ),
