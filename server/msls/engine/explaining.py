@@ -98,5 +98,5 @@ def explain(
     # The first is often the cause of the others, and the last is what ended the run.
     failures[_MAX_FAILURES - 1 : -1] = []
     inquiry = Inquiry(files, folders, project_of)
-    explained = {each[1:2] + tuple(each.places): each for each in map(inquiry.explain, failures)}
+    explained = {(each.cause, *each.places): each for each in map(inquiry.explain, failures)}
     return ExplainedLog([each for each in explained.values() if any(each)])

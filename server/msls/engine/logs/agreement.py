@@ -64,14 +64,14 @@ def behind(
     ranked = []
     for finding in evidence.findings:
         nearness = _nearness(finding, statements)
-        if not message.agrees_with(finding, evidence, nearness):
-            continue
         if nearness is Nearness.ELSEWHERE:
             # The compiler names a function or a loop for what is inside it.
             is_later = not failure.compiled and _comes_later(finding, evidence, statements)
             if is_later or not (failure.compiled or evidence.has_run(finding)):
                 continue
-        if message.bears_out(finding, nearness):
+        if message.bears_out(finding, nearness) and message.agrees_with(
+            finding, evidence, nearness
+        ):
             rank = nearness + message.names(finding), finding.severity, not finding.provisional
             ranked.append(((*rank, message.shared(finding)), finding))
     # Of equals, the first that the run met would have raised first.

@@ -87,10 +87,12 @@ def _last_run(evidence: Evidence, names: tuple[str, ...], statement: Span) -> Sp
 def _giver(evidence: Evidence, source: Source, statement: Span) -> Span | None:
     """The last call before the statement, if that reads its result."""
     _, last = next(_run_before(evidence, statement), (None, None))
-    for scope in source.index.scopes() if last and last.path == source.path else ():
+    if last is None or last.path != source.path:
+        return None
+    for scope in source.index.scopes():
         for name, bindings in scope.bindings.items():
             reads = scope.references.get(name, ())
             is_read = any(statement.start <= each.start < statement.end for each in reads)
-            if last and is_read and any(b.by.start <= last.start < b.by.end for b in bindings):
+            if is_read and any(b.by.start <= last.start < b.by.end for b in bindings):
                 return last
     return None

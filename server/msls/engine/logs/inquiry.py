@@ -78,9 +78,9 @@ class Inquiry:
         error = _error_of(failure)
         if reading is None and not (failure.kind and trail):
             return ExplainedFailure(error, None, nearest)
-        seen = []
+        first, statement = None, next(iter(statements), None)
         for evidence in self._evidence(failure, trail):
-            seen.append(evidence)
+            first = first or evidence
             if finding := behind(failure, reading, evidence, statements):
                 root = self._analyser.root_of(finding, evidence, failure)
                 return self._from_finding(error, root or finding, finding, reading, nearest)
@@ -89,10 +89,10 @@ class Inquiry:
             whole = Span(quoted.source.path, 0, len(quoted.source.text))
             if reading and (finding := behind(failure, reading, quoted, [whole])):
                 return ExplainedFailure(error, _cause(finding, reading, Basis.LINE), nearest)
-            seen, statements = [quoted], [whole]
+            first, statement = quoted, whole
         if reading is None:
             return ExplainedFailure(error, None, nearest)
-        return self._from_message(failure, reading, seen[:1], statements, nearest)
+        return self._from_message(failure, reading, first, statement, nearest)
 
     def _evidence(self, failure: Failure, trail: list[Place]) -> Iterator[Evidence]:
         """Of the script that was run, and then of the file that failed."""
@@ -129,29 +129,28 @@ class Inquiry:
         self,
         failure: Failure,
         reading: Reading,
-        seen: list[Evidence],
-        statements: list[Span | None],
+        evidence: Evidence | None,
+        statement: Span | None,
         nearest: list[Place],
     ) -> ExplainedFailure:
         error = _error_of(failure)
         late: tuple[Text, ...] = (_RUNS_AHEAD,) if failure.is_deferred else ()
         cause = Cause(reading.meaning, reading.repair, reading.rule, Basis.MESSAGE, late)
-        statement = statements[0] if statements else None
-        for evidence in seen:
-            if reading.topic & Topic.PIPELINE or not statement:
-                if named := _only_mention(evidence, reading):
-                    return _placed(error, cause, self._place(named), nearest)
-                continue
-            source = self._files.source(statement.path)
-            earlier = source and earlier_call(failure, reading, evidence, source, statement)
-            place = self._place(earlier) if earlier else None
-            if place and place.span != nearest[0].span:
-                late, statement = (_RUNS_AHEAD,), self._statement(place) or statement
-            call = failing_call(evidence, reading, statement)
-            notes = notes_on(call, evidence, reading) if call else []
-            notes += _other_faults(evidence, statement)
-            return _placed(error, cause._replace(notes=(*notes, *late)), place, nearest)
-        return ExplainedFailure(error, cause, nearest)
+        if evidence is None:
+            return ExplainedFailure(error, cause, nearest)
+        if reading.topic & Topic.PIPELINE or not statement:
+            named = _only_mention(evidence, reading)
+            return _placed(error, cause, self._place(named) if named else None, nearest)
+        source = self._files.source(statement.path)
+        earlier = source and earlier_call(failure, reading, evidence, source, statement)
+        place = self._place(earlier) if earlier else None
+        if place and place.span != nearest[0].span:
+            late, statement = (_RUNS_AHEAD,), self._statement(place) or statement
+        call = failing_call(evidence, reading, statement)
+        notes = notes_on(call, evidence, reading) if call else []
+        # Of a line that is only quoted, too much is guessed to claim a fault without the message.
+        notes += _other_faults(evidence, statement) if source else []
+        return _placed(error, cause._replace(notes=(*notes, *late)), place, nearest)
 
     def _statement(self, place: Place) -> Span | None:
         source = self._files.source(place.path) if place.path else None

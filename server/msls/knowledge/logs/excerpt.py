@@ -43,11 +43,7 @@ def excerpt_of(stream: IO[bytes]) -> str:
         tail.append(block)
     kept = dict([*head, *tail, *(b for each in (*first, *last) for p in each for b in p)])
     parts = ("\n" * (n > 0 and n - 1 not in kept) + _decoded(kept[n]) for n in sorted(kept))
-    return without_colours("".join(parts))
-
-
-def without_colours(text: str) -> str:
-    return re.sub(r"\r+\n?", "\n", _TERMINAL_CODE.sub("", text))
+    return re.sub(r"\r+\n?", "\n", _TERMINAL_CODE.sub("", "".join(parts)))
 
 
 def _decoded(block: bytes) -> str:

@@ -94,10 +94,14 @@ class Failure(NamedTuple):
         return f"{self.kind}: {self.message}" if self.kind else self.message
 
     @property
+    def inside(self) -> list[LogFrame]:
+        """The frames below the user's last, innermost first."""
+        return list(takewhile(lambda frame: not frame.is_own, reversed(self.frames)))
+
+    @property
     def is_raised_by_mindspore(self) -> bool:
         """By its Python code, or by what that calls. What its C++ raises has no frame."""
-        since = takewhile(lambda frame: not frame.is_own, reversed(self.frames))
-        return any(_MINDSPORE.search(frame.path) for frame in since)
+        return any(_MINDSPORE.search(frame.path) for frame in self.inside)
 
     @property
     def is_mindspores(self) -> bool:
@@ -120,8 +124,7 @@ class Failure(NamedTuple):
     @property
     def is_deferred(self) -> bool:
         """Whether the user's line does no more than read a result."""
-        inside = list(takewhile(lambda frame: not frame.is_own, reversed(self.frames)))[-1:]
-        return self.may_be_deferred and any(map(_reads_a_result, inside))
+        return self.may_be_deferred and any(map(_reads_a_result, self.inside[-1:]))
 
     @property
     def entered(self) -> str:
@@ -220,8 +223,7 @@ def _with_what_was_logged(failure: Failure, before: str) -> Failure:
     if _KERNEL_FAILED.search(failure.message[:200]) and (reasons := _FATAL.findall(before)):
         return failure._replace(message=reasons[-1].strip())
     # Where an operator's own Python raises, the compiler logs its frames instead of adding them.
-    since = takewhile(lambda frame: not frame.is_own, reversed(failure.frames))
-    if not failure.compiled and any(frame.function == "compile" for frame in since):
+    if not failure.compiled and any(frame.function == "compile" for frame in failure.inside):
         return failure._replace(compiled=tuple(graph_frames(before.rpartition("# 0 ")[2])))
     return failure
 
