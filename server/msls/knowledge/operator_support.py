@@ -10,9 +10,9 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from msls.knowledge.api.tables import TABLES
+from msls.knowledge.api.tables import TABLES, lines_of
 from msls.knowledge.effects import Behaviour, Effect
 from msls.knowledge.release import MEASURED, Version, label_of, version_of
 
@@ -36,9 +36,8 @@ def call_form(kinds: Iterable[str], keywords: Iterable[str]) -> str:
     return _MANY_INTS.sub("int,int,int", ",".join([*kinds, *(f"{k}=" for k in sorted(keywords))]))
 
 
-@cache
 def lines() -> dict[str, str]:
-    return dict(line.split("\t") for line in TABLE.read_text("utf-8").splitlines())
+    return lines_of(TABLE)
 
 
 @lru_cache(maxsize=1024)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from msls.knowledge.effects import Behaviour, Effect
-
-FINE, WRONG, RAISES = Effect.FINE, Effect.WRONG, Effect.RAISES
+from msls.knowledge.behaviours import FINE, RAISES, WRONG
+from msls.knowledge.checkpoints import PYTORCH_NAMES
+from msls.knowledge.effects import Behaviour
 
 # `x + (a, b)` stacks the tuple. So did `*` and `/`, which later do only in a graph.
 WITH_A_TUPLE = {
@@ -51,10 +51,7 @@ NDARRAY_MEMBERS = frozenset(
 
 # PyTorch's names for what a layer holds, and the names that MindSpore's layers may have for it.
 LAYER_ATTRIBUTES = {
-    "weight": ("gamma", "embedding_table"),
-    "bias": ("beta",),
-    "running_mean": ("moving_mean",),
-    "running_var": ("moving_variance",),
+    **PYTORCH_NAMES,
     "in_features": ("in_channels",),
     "out_features": ("out_channels",),
     "groups": ("group",),
@@ -64,7 +61,7 @@ LAYER_ATTRIBUTES = {
     "negative_slope": ("alpha",),
 }
 
-# `a, b = three_values`
+# `a, b = three_values`. Compiled code takes the first items.
 VALUES_LEFT_OVER = Behaviour({"2.0": (WRONG, RAISES)})
 
 # `x.transpose(1, 2)` and `x.transpose(0, 1)`

@@ -145,8 +145,6 @@ PARALLEL_CHOICES = {
     "search_mode": ("dynamic_programming", "recursive_programming", "sharding_propagation"),
 }  # fmt: skip
 
-# Compiled code takes the first items of a longer tuple.
-UNPACKED_INTO_FEWER = Behaviour({"2.0": (WRONG, RAISES)})
 RATE_BEYOND_THE_LIST = Behaviour({"2.0": WRONG, "2.5": RAISES})
 DATA_SET_OF_ANOTHER_MODEL = Behaviour({"2.0": FINE, "2.5": RAISES})
 RANK_BEFORE_INIT = Behaviour({"2.0": RAISES, "2.6": WRONG})

@@ -7,9 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from msls.knowledge.effects import Behaviour, Effect
-
-FINE, WRONG, RAISES = Effect.FINE, Effect.WRONG, Effect.RAISES
+from msls.knowledge.behaviours import FINE, RAISES, WRONG
+from msls.knowledge.effects import Behaviour
 
 # Names
 

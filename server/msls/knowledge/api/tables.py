@@ -71,10 +71,10 @@ class ShippedTable:
 
     @cached_property
     def lines(self) -> dict[str, str]:
-        own = _lines_of(path_of(self.version))
+        own = lines_of(path_of(self.version))
         if self.version not in BASES:
             return own
-        both = {**_lines_of(path_of(BASES[self.version])), **own}
+        both = {**lines_of(path_of(BASES[self.version])), **own}
         return {key: text for key, text in both.items() if text != "null"}
 
     def _parse(self, key: str) -> dict[str, Any]:
@@ -125,7 +125,7 @@ class DocumentedTable(ShippedTable):
 
     def _parse(self, key: str) -> dict[str, Any]:
         entries, own = (
-            json.loads(_lines_of(DOCUMENTED_TABLE).get(key, "{}")),
+            json.loads(lines_of(DOCUMENTED_TABLE).get(key, "{}")),
             label_of(self.version),
         )
         return next((entry for labels, entry in entries.items() if own in labels.split()), {})
@@ -135,7 +135,7 @@ class DocumentedTable(ShippedTable):
 
 
 @cache
-def _lines_of(path: Path) -> dict[str, str]:
+def lines_of(path: Path) -> dict[str, str]:
     fields = path.read_text(encoding="utf-8").replace("\n", "\t").split("\t")
     return dict(zip(fields[::2], fields[1::2]))
 

@@ -25,7 +25,8 @@ from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.python import Unpacked
 from msls.interpreter.state.training import Clipped, WeightGradients
 from msls.knowledge.behaviours import ALWAYS_WRONG
-from msls.knowledge.training import NORM_CLIPS, UNPACKED_INTO_FEWER
+from msls.knowledge.slips import VALUES_LEFT_OVER
+from msls.knowledge.training import NORM_CLIPS
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -75,7 +76,7 @@ def check_unpacking(fact: Unpacked, report: Report) -> None:
         fix = Fix(ASSIGN.format(name=first.text), replace(fact.target, first.text))
         at_most = Severity.ERROR if is_sure else Severity.WARNING
         fixes = [] if _is_read(second) else [fix]
-        report.fault(UNPACKED_INTO_FEWER, fact.target, message, (), fixes, at_most)
+        report.fault(VALUES_LEFT_OVER, fact.target, message, (), fixes, at_most)
 
 
 def _is_read(target: Site) -> bool:

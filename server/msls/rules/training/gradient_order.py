@@ -30,7 +30,7 @@ from msls.interpreter.state.parameters import Identity
 from msls.interpreter.state.results import GradientResult
 from msls.interpreter.state.training import WeightGradients, before_clipping, optimised_by
 from msls.knowledge.behaviours import ALWAYS_RAISES, ALWAYS_WRONG
-from msls.knowledge.training import UNPACKED_INTO_FEWER
+from msls.knowledge.slips import VALUES_LEFT_OVER
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.rules.rule import Rule
@@ -94,7 +94,7 @@ def check(fact: OptimizerStepped, report: Report) -> None:
         if has_both and source.part != "input and weight gradients":
             raises(report, fact.site, PAIR.format(part=source.part))
     elif isinstance(source, Tensor) and source.role is Role.DATA:
-        report.fault(UNPACKED_INTO_FEWER, fact.site, ONE, notes, at_most=Severity.WARNING)
+        report.fault(VALUES_LEFT_OVER, fact.site, ONE, notes, at_most=Severity.WARNING)
     elif needed and isinstance(source, WeightGradients) and source.weights is not None:
         _check_identities(source, source.weights, needed, fact.optimizer, notes, report)
     elif needed and (given := items_of(source)) is not None:
