@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from msls.fixes.fix import Change, MaybeChange, insert
-from msls.fixes.statements import add_after, scope_at
+from msls.fixes.statements import add_after, is_docstring, scope_at
 from msls.knowledge.api import Api, is_mindspore
 from msls.knowledge.dtypes import DTYPE_NAMES
 from msls.project.source import Source
@@ -89,6 +89,6 @@ def _add_import(
     if related:
         return add_after(Site(source, related[-1]), line)
     first = source.module.body[0]
-    if isinstance(first, tree.Evaluate) and isinstance(first.value, tree.Constant):
+    if is_docstring(first):
         return add_after(Site(source, first), line)
     return insert(source, first.start, line + newline_at(source.text, first.start))

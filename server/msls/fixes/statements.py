@@ -59,11 +59,14 @@ def add_after(statement: Site, line: str) -> MaybeChange:
     return transform_statement(statement, "add_inline_after", line)
 
 
+def is_docstring(statement: tree.Node) -> bool:
+    return isinstance(statement, tree.Evaluate) and isinstance(statement.value, tree.Constant)
+
+
 def add_at_top_of(function: Site, line: str) -> MaybeChange:
     assert isinstance(function.node, tree.FunctionDef)
     first = function.node.body[0]
-    is_docstring = isinstance(first, tree.Evaluate) and isinstance(first.value, tree.Constant)
-    return (add_after if is_docstring else add_before)(function.at(first), line)
+    return (add_after if is_docstring(first) else add_before)(function.at(first), line)
 
 
 def add_decorator(definition: Site, decorator: str) -> Change:

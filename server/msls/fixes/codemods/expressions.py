@@ -7,7 +7,7 @@ from typing import Any
 import libcst as cst
 
 from msls.fixes.codemods.comma_list import CommaList, brackets_of
-from msls.fixes.codemods.items import double_items
+from msls.fixes.codemods.items import in_parentheses
 
 
 def as_tuple(display: Any) -> cst.Tuple:
@@ -21,11 +21,12 @@ def as_tuple(display: Any) -> cst.Tuple:
     )
 
 
-def as_doubled_tuple(display: Any) -> cst.Tuple:
-    doubled: cst.Tuple = double_items(as_tuple(display))
-    if len(doubled.lpar) > 1:
-        return doubled
-    return doubled.with_changes(lpar=[cst.LeftParen()] * 2, rpar=[cst.RightParen()] * 2)
+def as_doubled_tuple(display: Any) -> Any:
+    listed = CommaList(as_tuple(display))
+    for position in reversed(range(len(listed.entries))):
+        listed.insert(position, [listed.entries[position].node.deep_clone()])
+    doubled = listed.rebuilt()
+    return doubled if len(doubled.lpar) > 1 else in_parentheses(doubled, 2)
 
 
 def as_dict(display: Any, *keys: str) -> cst.Dict:
@@ -62,8 +63,7 @@ def split_comparison(chain: cst.Comparison, parenthesise: int) -> cst.BaseExpres
     for previous, target in zip(chain.comparisons, chain.comparisons[1:]):
         pair = cst.Comparison(previous.comparator.deep_clone(), [target])
         joined = cst.BooleanOperation(joined, cst.And(), pair)
-    pairs = 1 + parenthesise
-    return joined.with_changes(lpar=[cst.LeftParen()] * pairs, rpar=[cst.RightParen()] * pairs)
+    return in_parentheses(joined, 1 + parenthesise)
 
 
 def compare_by_value(comparison: cst.Comparison) -> cst.Comparison:

@@ -9,6 +9,10 @@ import libcst as cst
 from msls.fixes.codemods.comma_list import CommaList
 
 
+def in_parentheses(node: cst.BaseExpression, pairs: int = 1) -> cst.BaseExpression:
+    return node.with_changes(lpar=[cst.LeftParen()] * pairs, rpar=[cst.RightParen()] * pairs)
+
+
 def insert_items(owner: Any, position: int, text: str) -> Any:
     """`text` is one item or several, as they are written."""
     listed = CommaList(owner)
@@ -17,8 +21,7 @@ def insert_items(owner: Any, position: int, text: str) -> Any:
             value = entry.node.value
             # Only as the sole argument can a generator do without parentheses.
             if isinstance(value, cst.GeneratorExp) and not value.lpar:
-                value = value.with_changes(lpar=[cst.LeftParen()], rpar=[cst.RightParen()])
-                entry.node = entry.node.with_changes(value=value)
+                entry.node = entry.node.with_changes(value=in_parentheses(value))
     listed.insert(position, _parsed_items(owner, text))
     return listed.rebuilt()
 
@@ -39,13 +42,6 @@ def remove_items(owner: Any, *positions: int) -> Any:
 def reorder_items(owner: Any, *order: int) -> Any:
     listed = CommaList(owner)
     listed.move(range(len(order)), order)
-    return listed.rebuilt()
-
-
-def double_items(display: Any) -> Any:
-    listed = CommaList(display)
-    for position in reversed(range(len(listed.entries))):
-        listed.insert(position, [listed.entries[position].node.deep_clone()])
     return listed.rebuilt()
 
 
@@ -79,7 +75,6 @@ TRANSFORMS = (
     insert_items,
     remove_items,
     reorder_items,
-    double_items,
     drop_keywords,
     set_parameters,
 )

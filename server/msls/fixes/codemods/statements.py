@@ -8,29 +8,29 @@ from typing import Any
 
 import libcst as cst
 
-from msls.fixes.codemods.items import remove_items
+from msls.fixes.codemods.items import in_parentheses, remove_items
 
 Lines = Sequence[Any]
 
 
-def _line(text: str) -> Any:
+def line_of(text: str) -> Any:
     return cst.parse_statement(text).with_changes(leading_lines=())
 
 
 def add_line_before(lines: Lines, text: str) -> Lines:
-    return [_line(text), *lines]
+    return [line_of(text), *lines]
 
 
 def add_line_after(lines: Lines, text: str) -> Lines:
-    return [*lines, _line(text)]
+    return [*lines, line_of(text)]
 
 
 def add_inline_before(lines: Lines, text: str) -> Lines:
-    return [lines[0].with_changes(body=[*_line(text).body, *lines[0].body])]
+    return [lines[0].with_changes(body=[*line_of(text).body, *lines[0].body])]
 
 
 def add_inline_after(lines: Lines, text: str) -> Lines:
-    return [lines[0].with_changes(body=[*lines[0].body, *_line(text).body])]
+    return [lines[0].with_changes(body=[*lines[0].body, *line_of(text).body])]
 
 
 def add_decorator(header: cst.ClassDef, text: str) -> cst.ClassDef:
@@ -49,7 +49,7 @@ def call_setter(lines: Lines, method: str) -> Lines:
     target = old.target if isinstance(old, cst.AnnAssign) else old.targets[0].target
     value = old.value
     if isinstance(value, cst.Tuple) and not value.lpar:
-        value = value.with_changes(lpar=[cst.LeftParen()], rpar=[cst.RightParen()])
+        value = in_parentheses(value)
     call = cst.Call(target.with_changes(attr=cst.Name(method)), [cst.Arg(value)])
     return [lines[0].with_changes(body=[cst.Expr(call)])]
 

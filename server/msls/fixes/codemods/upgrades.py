@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
-
 import libcst as cst
 
 from msls.fixes.codemods.comma_list import CommaList
 from msls.fixes.codemods.items import drop_keywords
+from msls.fixes.codemods.statements import Lines, line_of
 
 
 def keep_by_position(call: cst.Call, *wanted: int | str) -> cst.Call:
@@ -28,12 +26,12 @@ def keep_by_position(call: cst.Call, *wanted: int | str) -> cst.Call:
     return changed
 
 
-def split_import(lines: Sequence[Any], gone: str, *added: str) -> Sequence[Any]:
+def split_import(lines: Lines, gone: str, *added: str) -> Lines:
     """Of a `from` statement, the names at the positions `gone` make way for new lines."""
     (line,) = lines
     (old,) = line.body
     kept = [name for n, name in enumerate(old.names) if str(n) not in gone.split()]
-    new = [cst.parse_statement(text).with_changes(leading_lines=()) for text in added]
+    new = list(map(line_of, added))
     if not kept:
         return [new[0].with_changes(trailing_whitespace=line.trailing_whitespace), *new[1:]]
     kept[-1] = kept[-1].with_changes(comma=old.names[-1].comma)
