@@ -192,7 +192,7 @@ class Drawing(Evidence):
                 if self._is_firm(refusal) and (refusal.is_about_type or refusal.is_of_device)
                 if not any(re.search(r"(?i)same|consistent", f[1]) for f in refusal.jointly[:1])
             }
-            if not refused or any(len(self._tensors) > 4 for _ in refused):
+            if not refused or len(self._tensors) > 4:
                 continue
             for family in _FAMILIES:
                 # Where only some widths are refused, others may well be on another device.

@@ -7,17 +7,15 @@ import inspect
 import json
 import random
 import re
-import warnings
 from pathlib import Path
 from typing import Any
 
-import mindspore
 from packing import contracts_of
 from probing import study
 from rechecking import confirmed_in_compiled, sample
 from seeds import own_examples, resolve
 from sequences import refusals_of, templates
-from subjects import API, RELEASE
+from subjects import API, RELEASE, prepare
 from supervisor import read_journal, work_through
 from trial import Announce
 
@@ -67,13 +65,6 @@ def names_to_probe() -> tuple[list[str], list[str]]:
             if "._" not in name and is_wanted and callable(resolve(name)):
                 found.append(name)
     return [n for n in found if n in common], [n for n in found if n not in common]
-
-
-def prepare() -> None:
-    warnings.simplefilter("ignore")
-    mindspore.set_context(mode=mindspore.PYNATIVE_MODE, pynative_synchronize=True)
-    # More would only spin.
-    mindspore.set_context(runtime_num_threads=1)
 
 
 def changes_state(name: str) -> bool:

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import itertools
 import random
-import sys
 import time
-import types
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import mindspore
+from compiling import function_of
 from evidence import NO_SUCH_STRING, argument_of
 from packing import key_of
 from probing import running_seeds
@@ -25,7 +23,6 @@ from samples import described, is_tensor
 
 # Compiling is slow, so only the traits that people's slips have are tried.
 _RARE_TRAITS = frozenset("dtype class Cell int8 int16 complex64 6 7 8 <-1".split())
-_numbers = itertools.count()
 
 
 class Breach(NamedTuple):
@@ -77,28 +74,11 @@ def breaches(subject: Subject, contracts: list[Contract]) -> Iterator[Breach]:
 
 
 def _compiled(function: Any, method: str = "") -> Callable[..., Any]:
-    """Tensors are the graph's inputs, and all else its constants. `jit` needs a real file."""
-
     def call(*positional: Any, **keywords: Any) -> Any:
-        values = {f"a{n}": value for n, value in enumerate([*positional, *keywords.values()])}
-        values["callee"] = function
-        inputs = [name for name, value in values.items() if _holds_tensors(value)]
-        prefixes = [""] * len(positional) + [f"{key}=" for key in keywords]
-        written = ", ".join(prefix + name for prefix, name in zip(prefixes, values))
-        path = Path(f"probe{next(_numbers)}.py").resolve()
-        path.write_text(f"def run({', '.join(inputs)}):\n    return callee{method}({written})\n")
-        # The compiler looks a global up in the module that the function names.
-        scope = vars(sys.modules.setdefault(path.stem, types.ModuleType(path.stem)))
-        scope.update((name, value) for name, value in values.items() if name not in inputs)
-        exec(compile(path.read_text(), str(path), "exec"), scope)
-        return mindspore.jit(scope["run"])(*(values[name] for name in inputs))
+        run, inputs = function_of(function, method, positional, keywords)
+        return mindspore.jit(run)(*inputs)
 
     return call
-
-
-def _holds_tensors(value: Any) -> bool:
-    items = value if type(value) in (tuple, list) and value else [value]
-    return all(isinstance(item, mindspore.Tensor) for item in items)
 
 
 def confirmed_in_compiled(

@@ -8,6 +8,7 @@ import inspect
 import linecache
 import re
 import traceback
+import warnings
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -185,7 +186,7 @@ class Subject:
                 if is_as_built and isinstance(result, mindspore.nn.Cell):
                     self._built = result
                 result = self.then.call(compiled(result) if compiled else result, changes)
-            _read(result)
+            wait_for(result)
         except Exception as error:
             self.last_error = error
             self._built = self._built if isinstance(error, (TypeError, ValueError)) else None
@@ -207,7 +208,14 @@ def _is_of_device(error: Exception) -> bool:
     return False
 
 
-def _read(result: Any) -> None:
+def prepare() -> None:
+    warnings.simplefilter("ignore")
+    mindspore.set_context(mode=mindspore.PYNATIVE_MODE, pynative_synchronize=True)
+    # More would only spin.
+    mindspore.set_context(runtime_num_threads=1)
+
+
+def wait_for(result: Any) -> None:
     """PyNative is asynchronous: a failure whose result nobody reads would pass unseen."""
     for each in result if isinstance(result, (tuple, list)) else (result,):
         if isinstance(each, mindspore.Tensor):
@@ -217,7 +225,5 @@ def _read(result: Any) -> None:
 
 def drain() -> None:
     """So that the next probe is not blamed for this one."""
-    try:
+    with contextlib.suppress(Exception):
         _pynative_executor.sync()
-    except Exception:
-        return

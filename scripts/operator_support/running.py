@@ -5,14 +5,13 @@ from __future__ import annotations
 import contextlib
 import random
 import re
-import warnings
 from pathlib import Path
 
-import mindspore
 from seeds import resolve
+from subjects import API, RELEASE, prepare
 from supervisor import read_journal, work_through
 from table import flaws_in
-from trials import API, RELEASE, study
+from trials import study
 
 from msls.knowledge.operator_support import flaws_of, lines
 from msls.knowledge.release import version_of
@@ -35,9 +34,7 @@ def _names() -> list[str]:
 
 
 def _work_through(names: list[str], journal: Path) -> None:
-    warnings.simplefilter("ignore")
-    mindspore.set_context(mode=mindspore.PYNATIVE_MODE, pynative_synchronize=True)
-    mindspore.set_context(runtime_num_threads=1)
+    prepare()
     work_through(names, study, journal, lambda _: False)
 
 

@@ -2,34 +2,24 @@
 
 from __future__ import annotations
 
-import contextlib
 import inspect
-import itertools
 import re
-import sys
-import types
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import mindspore
 import numpy as np
-from mindspore.common.api import _pynative_executor
+from compiling import function_of
 from seeds import Arguments, Seed, resolve, seeds_of
+from subjects import API, drain, wait_for
+from trial import Announce
 
-from msls.knowledge.api import Api
 from msls.knowledge.operator_support import call_form
-from msls.knowledge.release import parse_release
 from samples import Array, kind_of, thawed
 
-RELEASE = ".".join(mindspore.__version__.split(".")[:2])
-API = Api(parse_release(RELEASE))
 RAN = ""
 
-Announce = Callable[[str], bool]
-
 _MOST_CALLS, _MOST_METHOD_CALLS = 3, 10
-_numbers = itertools.count()
 
 
 def _one(*shape: int, dtype: str = "float32", kind: str = "Tensor") -> Array:
@@ -73,36 +63,19 @@ class Trial(NamedTuple):
 
     def prepared(self) -> tuple[Callable[..., Any], list[Any], list[int]]:
         """A function of the call's tensors, those, and which of them have a gradient."""
-        values = {f"a{n}": thawed(value) for n, value in enumerate(self.given.positional)}
-        written = list(values)
-        for key, value in self.given.keywords.items():
-            values[f"k_{key}"] = thawed(value)
-            written.append(f"{key}=k_{key}")
         callee, method = self.callee, ""
         if self.seed.receiver is not None:
             callee, method = thawed(self.seed.receiver), f".{self.callee}"
         elif self.seed.then:
-            first = self.seed.first
-            settings = {key: thawed(value) for key, value in first.keywords.items()}
-            callee = callee(*thawed(first.positional), **settings)
-        values = {"callee": callee, **values}
-        inputs = {name: value for name, value in values.items() if _holds_tensors(value)}
-        # `jit` needs a real file.
-        path = Path(f"trial{next(_numbers)}.py").resolve()
-        body = f"callee{method}({', '.join(written)})"
-        path.write_text(f"def run({', '.join(inputs)}):\n    return {body}\n")
-        # The compiler looks a global up in the module that the function names.
-        module = sys.modules[path.stem] = types.ModuleType(path.stem)
-        scope = vars(module)
-        scope.update((name, value) for name, value in values.items() if name not in inputs)
-        exec(compile(path.read_text(), str(path), "exec"), scope)
-        floats = [place for place, value in enumerate(inputs.values()) if _is_float(value)]
-        return scope["run"], list(inputs.values()), floats
+            positional, keywords = _thawed(self.seed.first)
+            callee = callee(*positional, **keywords)
+        function, inputs = function_of(callee, method, *_thawed(self.given))
+        return function, inputs, [place for place, value in enumerate(inputs) if _is_float(value)]
 
 
-def _holds_tensors(value: Any) -> bool:
-    items = value if type(value) in (tuple, list) and value else [value]
-    return all(isinstance(item, mindspore.Tensor) for item in items)
+def _thawed(given: Arguments) -> Arguments:
+    keywords = {key: thawed(value) for key, value in given.keywords.items()}
+    return Arguments(thawed(given.positional), keywords)
 
 
 def _is_float(value: Any) -> bool:
@@ -112,14 +85,9 @@ def _is_float(value: Any) -> bool:
 
 def _outcome(work: Callable[[], Any]) -> tuple[str, Any]:
     try:
-        result = work()
-        for each in result if isinstance(result, (tuple, list)) else (result,):
-            if isinstance(each, mindspore.Tensor):
-                each.shape  # noqa: B018 (PyNative is asynchronous)
-        _pynative_executor.sync()
+        wait_for(result := work())
     except Exception as error:
-        with contextlib.suppress(Exception):
-            _pynative_executor.sync()
+        drain()
         message = re.split(r"-{20,}\s+- C\+\+ Call", str(error))[0].replace("-" * 10, "")
         return f"{type(error).__name__}: {' '.join(message.split())[:260]}", None
     return RAN, result
