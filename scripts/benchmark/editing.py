@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import re
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -14,10 +13,9 @@ from typing import Any
 import libcst
 from bench import Bench, network_near, row
 from corpus import MINDCV, MINDONE
+from typist import CONSTRUCT, typed_into
 
 from msls.lsp.diagnostics import DEBOUNCE_SECONDS
-
-_TYPED = "probe{number} = ops.add(first, second) * {number}"
 
 
 def _milliseconds(work: Callable[[], object]) -> float:
@@ -31,11 +29,9 @@ def _versions(text: str, count: int) -> Iterator[str]:
 
     def endless(text: str) -> Iterator[str]:
         for number in itertools.count():
-            headers = list(re.finditer(r"(?ms)^( *)def construct\(.*?:[ ]*\n", text))
-            header = headers[(len(headers) - 1) * (9 - number % 10) // 9]
-            head, tail = f"{text[: header.end()]}{header[1]}    ", f"\n{text[header.end() :]}"
-            for typed in itertools.accumulate(_TYPED.format(number=number)):
-                yield (text := head + typed + tail)
+            method = (len(CONSTRUCT.findall(text)) - 1) * (9 - number % 10) // 9
+            for version in typed_into(text, method, number):
+                yield (text := version)
 
     return itertools.islice(endless(text), count)
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import json
 import math
-import re
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -17,8 +16,8 @@ import libcst
 from bare_parse import programs_in
 from bench import Bench, row
 from corpus import GAN, LARGE_WORKSPACE, MODEL, MODEL_PROJECT, NOTEBOOK, NOTEBOOKS, TRAINING_SCRIPT
+from typist import CONSTRUCT, typed_into
 
-_TYPED = "probe{number} = ops.add(first, second) * {number}"
 _KEYSTROKES = 60
 _EVENTS = 5000
 # As a quick typist leaves.
@@ -70,14 +69,9 @@ def _open(editor: Any, file: Path) -> list[str]:
 
 def _keystrokes(editor: Any, uris: list[str]) -> Iterator[tuple[str, str]]:
     """A statement is typed into each `construct` in turn, from the last to the first."""
-    header = re.compile(r"(?ms)^( *)def construct\(.*?:[ ]*\n")
-    places = [(uri, n) for uri in uris for n in range(len(header.findall(editor.text(uri))))]
+    places = [(uri, n) for uri in uris for n in range(len(CONSTRUCT.findall(editor.text(uri))))]
     for number, (uri, place) in enumerate(itertools.cycle(reversed(places))):
-        text = editor.text(uri)
-        at = list(header.finditer(text))[place]
-        head, tail = f"{text[: at.end()]}{at[1]}    ", f"\n{text[at.end() :]}"
-        for typed in itertools.accumulate(_TYPED.format(number=number)):
-            yield uri, head + typed + tail
+        yield from ((uri, text) for text in typed_into(editor.text(uri), place, number))
 
 
 def _answer(editor: Any, uri: str, text: str, events: bytes) -> None:

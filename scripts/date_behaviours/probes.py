@@ -1,4 +1,4 @@
-"""Code that changed its effect between 2.0 and 2.7. Each function is named as its `Behaviour`.
+"""Code that changed its effect between 2.0 and 2.7. A probe takes no arguments.
 
 It returns whether the result is the one that its author meant, or it raises.
 """

@@ -20,6 +20,7 @@ not the cause, so each explanation from the code is counted as wrong.
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import io
 import json
@@ -35,7 +36,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from asking import SERVER, scorer_options
-from score_cases import fault_lines, without_hints
+from score_cases import fault_lines, statement_lines, without_hints
 
 _MESSAGE = re.compile(rb"(?m)^\w+Error:")
 _SHAPE = r"shape|\bax[ie]s\b|size|rank|\bdims?\b|dimension|channel|feature|broadcast|element|length"
@@ -50,14 +51,6 @@ class Fault(NamedTuple):
     patterns: list[str] | None
     lines: set[int]
     repaired: str
-
-
-def statement_lines(source: str, line: int) -> set[int]:
-    marked = source.splitlines()
-    marked[line - 1] += "  # fault"
-    with contextlib.suppress(SyntaxError):
-        return fault_lines("\n".join(marked))
-    return {line}
 
 
 def patterns_of_slip(kind: str, before: str, after: str) -> list[str]:
@@ -89,8 +82,7 @@ def fault_of(record: dict[str, Any]) -> Fault:
         original = script.with_name(f"{slip[1]}__ok.py").read_text("utf-8")
         pairs = enumerate(zip(original.splitlines(), source.splitlines()), 1)
         changed = next(number for number, (one, other) in pairs if one != other)
-        near = (changed, *record["traceback"][-1:])
-        lines = {each for line in near for each in statement_lines(source, line)}
+        lines = statement_lines(ast.parse(source), {changed, *record["traceback"][-1:]})
         return Fault(patterns_of_slip(slip[2], original, source), lines, original)
     labels = script.parents[1] / "causes.json"
     name = f"{script.parent.name}/{script.name}"
