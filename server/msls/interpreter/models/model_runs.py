@@ -172,6 +172,7 @@ def _evaluate(
     machine.emit(ModelRun(model, name, call, data, False, network, loss))
     hooks.run("eval", _BEFORE)
     _in_phase(machine, network, False, call.site)
+    _in_phase(machine, loss, False, call.site)
     batch = _batch(machine, data, network, loss, call.site)
     if is_none(loss):
         machine.emit(MetricsFed(model, machine.call(network, batch), call.site))

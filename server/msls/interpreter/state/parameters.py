@@ -28,6 +28,7 @@ from msls.values.objects import (
     Object,
     State,
     clock,
+    is_fully_known,
     items_of,
 )
 from msls.values.plain import FALSE, NONE, TRUE, TupleValue, is_none
@@ -216,9 +217,16 @@ def has_unseen_parts(cell: Instance) -> bool:
         # Its `__init__` was not followed.
         or (is_own and OPEN in slots and AUTO_PREFIX not in slots)
         or any(not isinstance(base, (Class, External)) for base in cell.mro)
-        or any(isinstance(value, Unknown) for value in held)
+        or any(isinstance(value, Unknown) or _may_be_a_cell(value) for value in held)
         or any(isinstance(v, Tensor) and v.role is Role.ANY_TENSOR for v in held)
     )
+
+
+def _may_be_a_cell(value: Value) -> bool:
+    """An object of the project's own class, whose base is not known."""
+    if type(value) is not Instance or not isinstance(value.mro[0], Class):
+        return False
+    return not value.is_a(CELL) and not is_fully_known(value.mro)
 
 
 def _is_plain_layer(cell: Instance) -> bool:

@@ -34,7 +34,7 @@ def is_set_in(source: Source, name: str) -> bool:
 def is_set_by_name_in(source: Source, name: str) -> bool:
     """By `setattr` and the like."""
     return any(
-        _holds_string(Site(source, key), name)
+        _holds_string(Site(source, key), name) or _may_spell(Site(source, key), name)
         for scope in source.index.scopes()
         for node in scope.nodes
         for key in _keys_set_by(node)
@@ -114,24 +114,42 @@ def _leaves(block: tree.Block) -> bool:
 
 
 def _holds_string(site: Site, string: str) -> bool:
-    """Whether the expression has this literal, itself or in a variable or function that it uses."""
+    return any(isinstance(part, tree.Constant) and part.value == string for part in _parts(site))
+
+
+def _may_spell(site: Site, name: str) -> bool:
+    """Whether it builds a string that begins as `name` does, like `f"block{i}"`."""
+    for part in _parts(site):
+        first: tree.Node | None = None
+        if isinstance(part, tree.FormattedString):
+            first = next(iter(part.parts), None)
+        elif isinstance(part, tree.Binary):
+            first = part.left
+        elif isinstance(part, tree.Attribute) and part.name == "format":
+            first = part.value
+        if isinstance(first, tree.Constant) and isinstance(first.value, str):
+            start = first.value.partition("{")[0].partition("%")[0]
+            if start and name.startswith(start):
+                return True
+    return False
+
+
+def _parts(site: Site) -> Iterator[tree.Node]:
+    """Those of the expression, and of each variable or function that it uses."""
     scope, top = scope_at(site), site.source.index.top
     pending, seen = [site.node], set()
     while pending:
         for node in tree.walk(pending.pop()):
-            if isinstance(node, tree.Constant) and node.value == string:
-                return True
+            yield node
             if isinstance(node, tree.Name) and node.id not in seen:
                 seen.add(node.id)
-                for binding in (scope if scope.is_local(node.id) else top).bindings.get(
-                    node.id, ()
-                ):
+                home = scope if scope.is_local(node.id) else top
+                for binding in home.bindings.get(node.id, ()):
                     pending += _given_by(binding.by, binding.value)
             elif isinstance(node, tree.Attribute) and f".{node.name}" not in seen:
                 seen.add(f".{node.name}")
                 writes = site.source.index.attribute_writes(node.name)
                 pending += (each.value for each in writes if each.value)
-    return False
 
 
 def _given_by(by: tree.Node, value: tree.Expr | None) -> list[tree.Node]:

@@ -37,7 +37,7 @@ from msls.knowledge import behaviours
 from msls.knowledge.api import CELL
 from msls.rules.cell._shared import has_weights, is_built_in, with_descendants
 from msls.rules.common.unused import is_never_used
-from msls.rules.common.variables import held_by
+from msls.rules.common.variables import external_name, held_by
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -82,6 +82,7 @@ USE = Text("use `nn.{kind}`", "改用 `nn.{kind}`")
 _CONTAINERS = {ListValue, TupleValue, DictValue}
 _GIVE_WEIGHTS = ("trainable_params", "get_parameters")
 _FILLING = ("append", "extend", "insert", "update", "setdefault")
+_REGISTERING = [f"mindspore.nn.{name}" for name in ("CellList", "SequentialCell", "CellDict")]
 _ASKED = "asked for their weights"
 _ONLY_LOOK = ("builtins.len", "builtins.print")
 
@@ -119,7 +120,9 @@ def check(fact: CellCreated, report: Report) -> None:
         assignment = _assignment(initialiser, name)
         if assignment is None or _is_passed_on(initialiser, name, assignment):
             continue
-        if _are_weights_asked_for(name, initialiser, report):
+        if _are_weights_asked_for(name, initialiser, report) or _is_wrapped_later(
+            name, initialiser, report
+        ):
             continue
         registered = {*with_descendants(cell), *report.memory.get(_ASKED, ())}
         if any(layer not in registered and has_weights(layer) for layer in layers):
@@ -146,6 +149,18 @@ def _are_weights_asked_for(name: str, initialiser: Function, report: Report) -> 
             if any(isinstance(part, tree.Attribute) and part.name == name for part in parts):
                 return True
     return False
+
+
+def _is_wrapped_later(name: str, initialiser: Function, report: Report) -> bool:
+    """By another method or a subclass, as in `nn.CellList(self.name)`."""
+    scopes = initialiser.module.source.index.scopes()
+    return any(
+        external_name(holder.function, initialiser.closure, report.query.api) in _REGISTERING
+        for scope in scopes
+        for read in scope.attribute_reads.get(name, ())
+        for holder in scope.ancestors(read)
+        if isinstance(holder, tree.Call) and scope.is_on_first_parameter(read)
+    )
 
 
 def _cells_in(container: Value, report: Report) -> list[Instance]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 
+from msls.knowledge.api import Api
 from msls.syntax import tree
 from msls.values.base import UNKNOWN, Value
 from msls.values.objects import External, Function, Object, Pending, Scope
@@ -31,6 +32,15 @@ def held_by(node: tree.Node, scope: Scope) -> Value:
     if isinstance(value, Pending):
         value = next(iter(value.held), None)
     return value or UNKNOWN
+
+
+def external_name(node: tree.Node, scope: Scope, api: Api) -> str | None:
+    """The canonical name of what is written like `nn.CellList`, if it is from outside."""
+    if isinstance(value := held_by(node, scope), External):
+        return value.name
+    if isinstance(node, tree.Attribute) and (owner := external_name(node.value, scope, api)):
+        return api.member(owner, node.name)
+    return None
 
 
 def globals_read(function: Function, scope: Scope) -> dict[str, list[tree.Name]]:

@@ -22,6 +22,7 @@ Fix: Subtracts the value from 1. It is unsafe, as it changes training.
 from __future__ import annotations
 
 from msls.fixes.fix import Fix, replace
+from msls.fixes.statements import scope_at
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.knowledge.traits import apis_where
@@ -34,6 +35,7 @@ from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, WRITE, short_name
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.values.base import Site
 from msls.values.plain import Const
 
 RULE = Rule(
@@ -72,5 +74,11 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     fix = Fix(WRITE.format(text=text), replace(site, text) if is_simple else None)
     message = MESSAGE.format(api=short_name(fact.name), given=given, right=right)
     is_unused = is_kept_unused(fact.call.site, report.query)
-    at_most = Severity.INFORMATION if is_unused else Severity.WARNING
+    at_most = Severity.INFORMATION if is_unused or _is_set_later(site) else Severity.WARNING
     report.fault(ALWAYS_WRONG, site, message, [(value.origin, VALUE_COMES_FROM)], [fix], at_most)
+
+
+def _is_set_later(site: Site) -> bool:
+    """Whether the file has a `layer.use_batch_statistics = ...`."""
+    writes = site.source.index.attribute_writes("use_batch_statistics")
+    return any(not scope_at(site.at(each)).is_on_first_parameter(each) for each, _, _ in writes)

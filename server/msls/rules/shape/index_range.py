@@ -83,7 +83,8 @@ def check_tuple(fact: ItemMissing, report: Report) -> None:
     if isinstance(owner.measures, Tensor):
         message = NO_SIZE.format(item=item, shape=shape_text(owner.measures))
         notes = history(owner.measures)
-    elif tensors and type(owner) is TupleValue:
+    # How many tensors there are often goes with the very test that could not be decided.
+    elif tensors and type(owner) is TupleValue and not report.is_on_undecided_branch:
         message = NO_TENSOR.format(item=item, count=len(owner.items or ()))
         notes = [(owner.origin or tensors[0].origin, VALUE_COMES_FROM)]
     else:
