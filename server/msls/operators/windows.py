@@ -218,8 +218,9 @@ def _pooled(op: Operation, windows: list[Window], rounds_up: bool | None) -> Ten
     is_bare = op.surprise is _STRIDES_BY_ONE and all(
         window.padding == 0 and not window.is_same for window in windows
     )
+    # A window of more than half the map is no way to halve it.
     if is_bare and any(
-        isinstance(size, int) and 1 < (window.span or 0) < size
+        isinstance(size, int) and 1 < (window.span or 0) <= size / 2
         for size, window in zip(x.shape[-rank:], windows)
     ):
         op.emit(StridedByOne(op, x))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from msls.interpreter.facts.cells import CellCalled, CellReturned, LayerApplied
 from msls.interpreter.facts.training import NetworkRun
@@ -12,7 +12,15 @@ from msls.interpreter.models.externals import apply_builtin, notice_placeholders
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import all_models, attribute, method, model
 from msls.interpreter.python import attributes
-from msls.interpreter.state.cells import AUTO_PREFIX, CASTS, TRAINING, cells_within, is_parameter
+from msls.interpreter.state.cells import (
+    AUTO_PREFIX,
+    CASTS,
+    HOOKED_INPUTS,
+    HOOKED_OUTPUT,
+    TRAINING,
+    cells_within,
+    is_parameter,
+)
 from msls.interpreter.state.inputs import DECLARED, as_data
 from msls.interpreter.state.layers import builtin_name, cast_dtype, current_settings
 from msls.interpreter.state.parameters import built_in_parameters
@@ -23,15 +31,19 @@ from msls.knowledge.dtypes import FLOATS
 from msls.knowledge.traits import Kind, apis_where, traits_of
 from msls.operators.registry import NO_SETTINGS, dtype_of
 from msls.operators.weights import has_bias, weight_shapes
-from msls.values.arguments import Call, Native
+from msls.syntax import tree
+from msls.values.arguments import Call, Native, made_up_call
 from msls.values.base import UNKNOWN, Mark, Markable, Value
 from msls.values.constants import truth_of
-from msls.values.objects import OPEN, Bound, External, Instance, Slot
+from msls.values.objects import OPEN, Bound, External, Function, Instance, Slot
 from msls.values.plain import FALSE, NONE, TRUE, Const, DType, TupleValue, as_str, is_none
 from msls.values.tensors import Role, Tensor
 
 _WITH_WEIGHTS = {name: traits_of(name) for name in apis_where(lambda layer: layer.weights)}
 _PHASES = {True: Value(), False: Markable(), None: UNKNOWN}
+_HOOKS = {"register_forward_pre_hook": HOOKED_INPUTS, "register_forward_hook": HOOKED_OUTPUT}
+# With any of these slots, a layer's call takes the long way.
+_SPECIAL = frozenset((CASTS, DECLARED, HOOKED_INPUTS, HOOKED_OUTPUT))
 _ACTIVATIONS = {traits_of(name).activation: name for name in apis_where(lambda t: t.activation)}
 
 
@@ -55,6 +67,8 @@ def _call(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
     call = compilation.as_graph_inputs(machine, call.mapped(as_data))
     if CASTS in cell.slots:
         call = call.mapped(of_any_float)
+    if HOOKED_INPUTS in cell.slots:
+        call = made_up_call(call.site, UNKNOWN.with_marks(call.marks))
     with machine.under(context):
         if is_outermost:
             call = declared_inputs.apply_to_cell(machine, cell, construct, call)
@@ -63,7 +77,7 @@ def _call(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
         if CASTS in cell.slots:
             output = _after_casts(cell, output)
         machine.emit(CellReturned(cell, call, output))
-    return output
+    return UNKNOWN.with_marks(output.marks) if HOOKED_OUTPUT in cell.slots else output
 
 
 def call_built_in(machine: MindSporeMachine, instance: Instance, call: Call) -> Value | None:
@@ -71,7 +85,7 @@ def call_built_in(machine: MindSporeMachine, instance: Instance, call: Call) -> 
     context, slots = machine.context, instance.slots
     name = builtin_name(instance)
     kind = _plain_kind(machine.api, name)
-    if kind is None or machine.process.patches.slots or CASTS in slots or DECLARED in slots:
+    if kind is None or machine.process.patches.slots or not _SPECIAL.isdisjoint(slots):
         return None
     if kind == "primitive":
         machine.budget.steps -= 2
@@ -172,6 +186,23 @@ def _add_flags(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
     if call.more_keywords:
         _write_throughout(machine, cell, OPEN, NONE)
     return cell
+
+
+def _register_hook(slot: Slot, machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
+    hook = call.get(0, "hook_fn", "hook")
+    if not (isinstance(hook, Function) and _returns_nothing(hook)):
+        machine.heap.write(cell, slot, NONE)
+    # It may be called at any time, and change what it reaches.
+    return machine.call(UNKNOWN, call)
+
+
+def _returns_nothing(function: Function) -> bool:
+    returns = function.index.of_kind(tree.Return)
+    return isinstance(function.node, tree.FunctionDef) and not any(each.value for each in returns)
+
+
+for _name, _slot in _HOOKS.items():
+    method(f"{CELL}.{_name}")(partial(_register_hook, _slot))
 
 
 @method(f"{CELL}.set_grad")

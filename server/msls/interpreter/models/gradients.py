@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from msls.interpreter.facts.gradients import Differentiated, GradientBlocked
+from msls.interpreter.facts.gradients import Differentiated, GradientBlocked, LeftForNumpy
 from msls.interpreter.models import compilation, declared_inputs
 from msls.interpreter.models.externals import keep_settings, notice_placeholders
 from msls.interpreter.models.machine import MindSporeMachine
@@ -141,9 +141,12 @@ def trace_gradient(
         call = declared_inputs.apply_to_cell(machine, function, UNKNOWN, call, checked=False)
     first_barrier = len(machine.gradients.barriers)
     output = compilation.run_compiled(machine, function, call, context)
-    loss = (items_of(output) or [UNKNOWN])[0] if has_aux is not False else output
+    outputs = items_of(output)
     with machine.under(context):
         for number, cause in enumerate(machine.gradients.barriers[first_barrier:], first_barrier):
+            # What NumPy works out beside the loss is a metric, with or without `has_aux`.
+            is_first_only = has_aux is not False or (outputs and isinstance(cause, LeftForNumpy))
+            loss = (outputs or [UNKNOWN])[0] if is_first_only else output
             if loss.marks & Mark.FIRST_BARRIER << number:
                 machine.emit(GradientBlocked(cause, request))
     return output

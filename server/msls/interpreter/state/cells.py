@@ -32,6 +32,8 @@ CHILD_NAMES = State(TupleValue)
 JIT_CONFIG = State(Value)
 # It casts its inputs and weights by itself: to this dtype, if the slot holds one.
 CASTS = State(Value)
+# Hooks may replace what `construct` is given, or what it returns.
+HOOKED_INPUTS, HOOKED_OUTPUT = Flag(), Flag()
 # Of a class, which need not be a Cell.
 JIT_CLASS = Flag()
 

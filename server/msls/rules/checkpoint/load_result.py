@@ -33,6 +33,7 @@ from msls.rules.rule import Rule
 from msls.syntax import tree
 from msls.syntax.bindings import ScopeIndex
 from msls.text.language import Text
+from msls.values.base import Site
 from msls.values.plain import is_none
 
 RULE = Rule(
@@ -99,7 +100,8 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     if api == "load_checkpoint" and isinstance(parent, tree.Evaluate):
         # A notebook shows the value, and a `try` asks whether the file can be read.
         if (network is None or is_none(network)) and not site.source.cells:
-            report.add(Severity.WARNING, site, DROPPED)
+            is_spare = _is_loaded_again(site, scope)
+            report.add(Severity.INFORMATION if is_spare else Severity.WARNING, site, DROPPED)
         return
     target = parent.targets[0] if isinstance(parent, tree.Assign) else None
     use: tree.Node | None = site.node
@@ -116,6 +118,14 @@ def check(fact: BuiltinCalled, report: Report) -> None:
     elif api == "load_param_into_net" and isinstance(target, tree.Name) and _is_tested(scope, use):
         fix = Fix(UNPACK, surround(site.at(target), "", ", _"))
         report.add(Severity.WARNING, site, ALWAYS_TRUE.format(name=target.id), notes, [fix])
+
+
+def _is_loaded_again(site: Site, scope: ScopeIndex) -> bool:
+    """Whether the same call stands elsewhere in the function, with its result used."""
+    return any(
+        site.at(call).text == site.text and not isinstance(scope.parent_of(call), tree.Evaluate)
+        for call in scope.calls
+    )
 
 
 def _follows(scope: ScopeIndex, assignment: tree.Node, use: tree.Node | None) -> bool:

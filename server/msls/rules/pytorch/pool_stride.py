@@ -1,7 +1,7 @@
 """A pool with no stride moves by 1, not by its kernel size as in PyTorch.
 
 `nn.MaxPool2d(2)` makes 8 × 8 into 7 × 7. The rule reports a pool with no stride and no padding over
-a map that is known to be larger than its kernel. Write `stride=1` if it is meant. Where a Dense
+a map that is known to be at least twice its kernel. Write `stride=1` if it is meant. Where a Dense
 is built for the map as it is, it may well be meant, and the finding is information.
 
 Bad:
@@ -37,8 +37,8 @@ RULE = Rule(
     __doc__,
     """未指定步长的池化每次移动 1，而不是像 PyTorch 那样移动一个核的大小。
 
-`nn.MaxPool2d(2)` 会把 8 × 8 变成 7 × 7。此规则报告未指定步长、没有填充、且已知特征图大于核的池化。
-若确属本意，请写明 `stride=1`。
+`nn.MaxPool2d(2)` 会把 8 × 8 变成 7 × 7。此规则报告未指定步长、没有填充、
+且已知特征图至少是核的两倍的池化。若确属本意，请写明 `stride=1`。
 若其后的 Dense 正是按这样的特征图创建的，则很可能属于本意，只给出提示。
 
 Fix: 补上与核大小相同的步长。这会改变输出的形状，因此是不安全的修复。

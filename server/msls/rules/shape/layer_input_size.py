@@ -89,7 +89,8 @@ MESSAGE = Text(
 )
 AS_PRODUCT = Text("{size} ({factors})", "{size}（{factors}）")
 IN_SHAPE = Text("{size}, in {shape}", "{size}，输入形状为 {shape}")
-FEATURES, CHANNELS = Text("features", "特征"), Text("channels", "通道")
+FEATURES = Text("feature", "特征"), Text("features", "特征")
+CHANNELS = Text("channel", "通道"), Text("channels", "通道")
 SET = Text("set {setting} to {text}", "把 {setting} 设为 {text}")
 MOVE = Text("move the axis of size {needed} into place", "把大小为 {needed} 的轴移到所需位置")
 MAKE = Text("give the input the shape {shape}", "把输入的形状改为 {shape}")
@@ -108,7 +109,7 @@ def check(fact: SizeRefused, report: Report) -> None:
     got = (AS_PRODUCT if factors else IN_SHAPE).format(
         size=size, factors=" × ".join(map(str, factors)), shape=shape_text(tensor)
     )
-    what = FEATURES if fact.axis < 0 else CHANNELS
+    what = (FEATURES if fact.axis < 0 else CHANNELS)[fact.needed != 1]
     message = MESSAGE.format(layer=subject(op), needed=fact.needed, what=what, size=got)
     notes = [defined_at(op), *history(tensor, fact.size, spatial=bool(factors))]
     if isinstance(fact.size, Polynomial):

@@ -37,6 +37,7 @@ from msls.interpreter.state.training import (
     phase_of,
     takes_gradients,
 )
+from msls.knowledge.api import CELL
 from msls.knowledge.behaviours import ALWAYS_WRONG
 from msls.rules.common.naming_conventions import names_evaluation
 from msls.rules.report import Report
@@ -45,6 +46,7 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
 from msls.values.constants import truth_of
+from msls.values.objects import Instance
 
 RULE = Rule(
     "MS654",
@@ -95,7 +97,9 @@ def check(fact: NetworkRun, report: Report) -> None:
     trained = next(filter(None, map(report.memory.get, cells_within(cell))), None)
     loops, function = query.open_loops, query.frame.function
     is_meant = function is not None and phase.origin and function.site.contains(phase.origin)
-    is_named = function is not None and names_evaluation(function.name)
+    # A network's own `predict_...` is as often a part of its forward pass.
+    is_own = isinstance(query.frame.receiver, Instance) and query.frame.receiver.is_a(CELL)
+    is_named = function is not None and not is_own and names_evaluation(function.name)
     if trained is None:
         is_afterwards, is_evaluation = False, is_named and not is_meant
     else:

@@ -1,6 +1,7 @@
 """A Tensor's method is called in a way that only older releases take.
 
 `x.repeat(2, axis=1)` is now `x.repeat_interleave(2, dim=1)`, and `item` takes no index.
+`x.repeat(2, 0)` no longer names axis 0: it tiles the last axis no times, and gives an empty tensor.
 
 Bad:
 
@@ -10,7 +11,7 @@ Good:
 
     print(Tensor([[1.0, 2.0], [3.0, 4.0]]).reshape(-1)[2])
 
-Fix: Writes what gives the same result. It is safe, as the call could only raise.
+Fix: Writes what gives the same result. It is safe where the call could only raise.
 """
 
 from __future__ import annotations
@@ -19,12 +20,14 @@ from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge import upgrades
 from msls.knowledge.api.symbols import TENSOR
+from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.upgrade._repeating import as_repeat_interleave
 from msls.rules.wording import WRITE, last_name
 from msls.syntax import tree
 from msls.text.language import Text
+from msls.values.arguments import Call
 from msls.values.plain import TupleValue, scalar_kind
 
 RULE = Rule(
@@ -34,8 +37,9 @@ RULE = Rule(
     """Tensor 方法的这种调用方式只有旧版本才接受。
 
 `x.repeat(2, axis=1)` 现在应写作 `x.repeat_interleave(2, dim=1)`，`item` 不再接受索引。
+`x.repeat(2, 0)` 中的 0 不再表示轴，而是把最后一个轴平铺 0 次，得到空张量。
 
-Fix: 改为结果相同的写法。原调用只会报错，因此这是安全的修复。
+Fix: 改为结果相同的写法。原调用只会报错时，这是安全的修复。
 """,
 )
 
@@ -43,15 +47,32 @@ NO_AXIS = Text(
     "`repeat` tiles, and takes no `axis`; use `repeat_interleave`",
     "`repeat` 用于平铺，不接受 `axis`；请改用 `repeat_interleave`",
 )
+NO_TIMES = Text(
+    "`repeat` tiles, so this 0 is no axis and leaves no element; use `repeat_interleave`",
+    "`repeat` 用于平铺，这里的 0 不是轴，结果不含任何元素；请改用 `repeat_interleave`",
+)
 NO_INDEX = Text("`item` takes no index; use a subscript", "`item` 不接受索引；请改用下标")
 
 
 @RULE.on(BuiltinCalled, [f"{TENSOR}.repeat"])
 def check_repeat(fact: BuiltinCalled, report: Report) -> None:
-    if "axis" in fact.call.keywords and not report.query.is_patched(TENSOR, "repeat"):
-        site = fact.call.site
-        fix = as_repeat_interleave(site, safe=True) if "axis" in fact.call.sites else None
+    call, site = fact.call, fact.call.site
+    if report.query.is_patched(TENSOR, "repeat"):
+        return
+    if "axis" in call.keywords:
+        fix = as_repeat_interleave(site, safe=True) if "axis" in call.sites else None
         report.fault(upgrades.REPEAT_WITH_AXIS, site, NO_AXIS, fixes=[fix])
+    elif _ends_in_zero(call) and report.holds(upgrades.REPEAT_WITH_AXIS):
+        report.forget_result()
+        # With `--upgrade-from`, MS731 tells of each call whose meaning has changed.
+        if not (report.query.upgrade_from or report.context.release_guarded):
+            fixes = [as_repeat_interleave(site, safe=False)]
+            report.add(Severity.WARNING, site, NO_TIMES, fixes=fixes, depends_on_release=True)
+
+
+def _ends_in_zero(call: Call) -> bool:
+    last = call.sites.get(1) if len(call.positional) == 2 else None
+    return last is not None and isinstance(last.node, tree.Constant) and last.node.value == 0
 
 
 @RULE.on(BuiltinCalled, [f"{TENSOR}.item"])
