@@ -136,7 +136,8 @@ class _Message:
             own, its = self._got.shapes, claim.refused.shapes
             return not (own and its and own.isdisjoint(its))
         # A wrong type or string is refused at the door, not deep inside.
-        may_be_deep = self._surfaces_late and not self._got.types and self._reading.rule != "MS705"
+        is_at_door = self._got.types or self._topic is Topic.TYPE or self._reading.rule == "MS705"
+        may_be_deep = self._surfaces_late and not is_at_door
         if may_be_deep and nearness and finding.code in FAIL_DEEP_INSIDE:
             return True
         if self._names_its_operator and claim.calls(self._reading.operator):
@@ -164,7 +165,7 @@ class _Message:
         parameter = words_for(reading.parameter)
         is_other_parameter = bool(parameter) and not share_a_stem(parameter, claim.words)
         if got.are_telling and got.are_among(claim.values):
-            return not (got.types and is_other_parameter)
+            return not ((got.types or got.dtypes) and is_other_parameter)
         if self._topic is Topic.ANY_FAULT:
             return claim.calls(reading.operator) or not any(got)
         if is_other_parameter or not (got.dtypes or got.are_among(claim.values)):
