@@ -7,10 +7,10 @@ import pytest
 
 from lsp.client import Editor
 from lsp.samples import BAD, BAD_CELL, GOOD, GOOD_CELL, IMPORTS
-from msls.ide.editor_wording import in_editor
 from msls.ide.typed_inputs import parse_inputs
 from msls.rules import all_rules
-from msls.text.language import LANGUAGES, Text
+from msls.text.commands import COMMANDS
+from msls.text.language import LANGUAGES, Text, advice, joined
 from samples import SWAPPED
 from support import ROOT, write_files
 
@@ -41,35 +41,41 @@ def last_message(editor):
     return editor.messages("window/showMessage")[-1]["message"]
 
 
+def messages_in(node):
+    """The strings of each `Text` that an editor may show."""
+    if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "Text":
+        yield from (each.value for each in node.args if isinstance(each, ast.Constant))
+    elif not (isinstance(node, ast.keyword) and node.arg == "terminal"):
+        for child in ast.iter_child_nodes(node):
+            yield from messages_in(child)
+
+
 def messages_in_the_source():
-    """Each `Text` outside the command line's own folder, in both languages."""
-    package = ROOT / "server" / "msls"
-    for file in package.rglob("*.py"):
+    for file in (ROOT / "server" / "msls").rglob("*.py"):
         text = file.read_text("utf-8")
-        if file.parent.name == "cli" or file.stem == "editor_wording":
-            continue
-        for node in ast.walk(ast.parse(text)) if "--" in text or "::" in text else ():
-            if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "Text":
-                parts = [each.value for each in node.args if isinstance(each, ast.Constant)]
-                yield from zip(parts, LANGUAGES)
+        if file.parent.name != "cli" and ("--" in text or "::" in text):
+            renamed = "|".join(COMMANDS) if file.parent.name == "logs" else ""
+            yield from (re.sub(renamed, "", each) for each in messages_in(ast.parse(text)))
 
 
 def test_no_message_sends_an_editors_user_to_the_command_line():
     source = "".join(file.read_text("utf-8") for file in (ROOT / "server/msls/cli").glob("*.py"))
     options = {*re.findall(r'"(--[a-z-]+)"', source), "--python", "--mindspore-version"}
     terminal = re.compile(rf"(?:{'|'.join(options)})(?![\w-])|msls --|::NAME|\}}::\{{")
-    messages = list(messages_in_the_source())
-    pages = [(rule.page(each), each) for rule in all_rules().values() for each in LANGUAGES]
-    worded = [in_editor(*message) for message in messages]
-    worded += [re.sub(r"(?s)```.*?```", "", page) for page, _ in pages]
+    pages = [rule.page(each) for rule in all_rules().values() for each in LANGUAGES]
+    worded = list(messages_in_the_source())
+    worded += [re.sub(r"(?s)```.*?```", "", page) for page in pages]
     # An editor has no counterpart of these.
     worded = [each for each in worded if not re.search("--upgrade-from|--write-baseline", each)]
-    assert [each for each in worded if terminal.search(each)] == [], "see ide/editor_wording.py"
+    assert [each for each in worded if terminal.search(each)] == [], "see `Text.ending`"
 
 
-def test_a_phrase_keeps_its_fields():
-    advice = Text("load CANN on the host with --remote-setup 'source /opt/{a}/env.sh'", "")
-    assert "`msls.remoteSetup` to `source /opt/{a}/env.sh`" in in_editor(advice, "en")
+def test_advice_keeps_both_wordings_within_other_texts():
+    how = advice(terminal=Text("--jobs {n}", "--jobs {n}"), editor=Text("set {n}", "设为 {n}"))
+    said = Text("{why}: {how}", "{why}：{how}").format(why="--jobs {a}", how=how.format(n=2))
+    whole = joined([Text("so", "故"), said], Text(" ", ""))
+    assert whole == ("so --jobs {a}: --jobs 2", "故--jobs {a}：--jobs 2")
+    assert whole.for_editor == ("so --jobs {a}: set 2", "故--jobs {a}：设为 2")
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

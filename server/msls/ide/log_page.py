@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from msls.engine import explaining
 from msls.engine.explaining import ExplainedLog
 from msls.ide.markdown import code_block, escaped
+from msls.text.commands import naming_commands
 from msls.text.language import Text
 
 if TYPE_CHECKING:
@@ -22,7 +23,8 @@ def log_page(explained: ExplainedLog, language: str) -> str:
 
     blocks = [] if explained.explanations else [explaining.UNKNOWN_LOG.render(language)]
     for each in explained.failures:
-        blocks += [row(label, escaped(text.render(language))) for label, text in each.rows()]
+        for label, text in each.rows():
+            blocks.append(row(label, escaped(naming_commands(text).for_editor.render(language))))
         for label, place in each.labelled_places():
             blocks.append(row(label, _link(place)))
             blocks += [code_block(place.text, "python")] if place.text else []

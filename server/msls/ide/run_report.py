@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import partial
 from pathlib import Path
 
-from msls.ide.editor_wording import in_editor, names_a_setting
 from msls.ide.markdown import code_block, escaped
 from msls.project.files import Files
 from msls.text.language import Text
@@ -15,6 +15,8 @@ from msls.verify.outcome import Outcome
 from msls.verify.proving import Proof
 from msls.verify.rehearsal_wording import rehearsal_lines
 from msls.verify.results.locating import place_name
+
+_SETTING = re.compile(r"`msls\.[a-z][A-Za-z]+`")
 
 _FINDINGS = Text("Findings", "发现的问题")
 _STEPS = Text("Steps", "步骤")
@@ -30,7 +32,7 @@ def outcome_page(outcome: Outcome, files: Files, language: str, level: int = 1) 
     """`files` are those that ran."""
 
     def words(text: Text) -> str:
-        return escaped(in_editor(text, language))
+        return escaped(text.for_editor.render(language))
 
     def section(title: Text, body: str) -> list[str]:
         return [f"{'#' * (level + 1)} {words(title)}", body] if body else []
@@ -59,7 +61,8 @@ def advice_of(outcome: Outcome, language: str) -> str | None:
     """The page's first sentence that names a setting."""
     said = [outcome.reason, *(finding.message for finding in outcome.findings), *outcome.notes]
     said += [step.detail for step in outcome.steps if step.counts]
-    return next((in_editor(t, language) for t in said if t and names_a_setting(t)), None)
+    worded = (text.for_editor for text in said if text)
+    return next((text.render(language) for text in worded if _SETTING.search(text.en)), None)
 
 
 def _relative(folder: Path, path: Path) -> str:
@@ -74,7 +77,7 @@ def proof_page(proof: Proof, refusal: Text | None, files: Files, language: str) 
     """`refusal` says why nothing was applied."""
     lines = [*wording.proof_lines(proof), *([refusal] if refusal and proof.proven else [])]
     blocks = [f"# {proof_title(refusal).render(language)}"]
-    blocks += [escaped(in_editor(line, language)) for line in lines]
+    blocks += [escaped(line.for_editor.render(language)) for line in lines]
     for attempt in reversed(proof.attempts):
         if attempt.after:
             fixed = Files()

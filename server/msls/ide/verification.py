@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msls.engine.checker import Checker
-from msls.ide.editor_wording import for_editor
 from msls.ide.observing import observed_in
 from msls.ide.session import Session
 from msls.project.settings import Settings
@@ -110,7 +109,7 @@ class RunResults:
             )
 
         own = {
-            (finding.span, finding.code): finding._replace(message=for_editor(finding.message))
+            (finding.span, finding.code): finding._replace(message=finding.message.for_editor)
             for outcome in outcomes
             for finding in outcome.findings
             if finding.span.path == source.path and not is_told(finding, outcome)

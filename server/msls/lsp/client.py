@@ -11,7 +11,6 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from msls.ide.editor_wording import in_editor
 from msls.lsp.documents import Part
 from msls.lsp.transport import Transport
 from msls.text.language import Text, language_of_locale
@@ -50,7 +49,7 @@ class Client:
         return str(getattr(chosen, "value", chosen))
 
     def _rendered(self, text: Text | str) -> str:
-        return in_editor(text, self.language)
+        return text if isinstance(text, str) else text.for_editor.render(self.language)
 
     async def request(
         self, method: str, params: object = None, seconds: float | None = _ANSWER_SECONDS

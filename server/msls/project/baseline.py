@@ -20,8 +20,12 @@ _SEVERITIES = ("error", "warning", "information")
 _CONFLICT = re.compile(r"(?m)^<{7} ")
 
 _UNUSABLE = Text("the baseline `{path}` {problem}", "基线文件 `{path}` {problem}")
-_MISSING = Text(
-    "does not exist; --write-baseline records one", "不存在；可用 --write-baseline 生成"
+_MISSING = Text("does not exist; ", "不存在；").ending(
+    terminal=Text("--write-baseline records one", "可用 --write-baseline 生成"),
+    editor=Text(
+        "record one in a terminal with `msls --check --write-baseline FILE`",
+        "可在终端中用 `msls --check --write-baseline FILE` 生成",
+    ),
 )
 _UNREADABLE = Text("cannot be read: {reason}", "无法读取：{reason}")
 _UNWRITABLE = Text("cannot be written: {reason}", "无法写入：{reason}")

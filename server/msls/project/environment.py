@@ -37,14 +37,22 @@ _REQUIREMENT_FILES = (
 
 _SET = Text("as set", "由设置指定")
 _OF_HOST = Text("read from {host} on {day}", "于 {day} 从 {host} 读取")
-_UNREAD = Text(
-    "{reason}; --read-host takes the host's instead", "{reason}；可用 --read-host 改用主机上的版本"
+_UNREAD = Text("{reason}; ", "{reason}；").ending(
+    terminal=Text("--read-host takes the host's instead", "可用 --read-host 改用主机上的版本"),
+    editor=Text(
+        "“Read the Release and API of the Host” takes the host's instead",
+        "可用“读取主机上的版本和 API”改用主机上的版本",
+    ),
 )
 _INSTALLED = Text("installed for {python}", "安装于 {python}")
 _PINNED = Text("pinned in {file}", "由 {file} 锁定")
 _NEWEST = Text(
-    "a guess, as none is installed or pinned; set it with --mindspore-version",
-    "未找到已安装或已锁定的版本，仅为猜测；可用 --mindspore-version 指定",
+    "a guess, as none is installed or pinned; ", "未找到已安装或已锁定的版本，仅为猜测；"
+).ending(
+    terminal=Text("set it with --mindspore-version", "可用 --mindspore-version 指定"),
+    editor=Text(
+        "name it in the setting `msls.mindsporeVersion`", "可在设置 `msls.mindsporeVersion` 中指定"
+    ),
 )
 _NO_PYTHON = Text("the Python `{python}` does not exist", "Python `{python}` 不存在")
 

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from msls.knowledge.behaviours import DEVICE_TARGETS
-from msls.text.language import Text
+from msls.text.language import Text, advice
 from msls.verify.execution import Execution
 from msls.verify.outcome import Status, Step, UnavailableError
 from msls.verify.planning.plan import Plan
@@ -16,14 +16,21 @@ from msls.verify.results.record import Record
 _NOT_JOINED = re.compile(r"Communication has not been inited")
 _JIT = re.compile(r"@[\w.]*\b(?:jit|ms_function)\b|\b(?:jit|ms_function)\(")
 
+_GIVE_ARGUMENTS = advice(
+    terminal=Text(
+        "give them as in `{file}::{name}(8, 4)`", "请按 `{file}::{name}(8, 4)` 的形式给出"
+    ),
+    editor=Text(
+        "verify it again and enter them, as in `{name}(8, 4)`",
+        "请再次验证并输入，如 `{name}(8, 4)`",
+    ),
+)
 _NO_ARGUMENTS = Text(
-    "the arguments of `{name}` are not known; give them as in `{file}::{name}(8, 4)`",
-    "不知道 `{name}` 的构造参数；请按 `{file}::{name}(8, 4)` 的形式给出",
+    "the arguments of `{name}` are not known; {advice}", "不知道 `{name}` 的构造参数；{advice}"
 )
 _NOT_REPLAYED = Text(
-    "the project's arguments for `{name}` could not be worked out here ({why}); give them as in "
-    "`{file}::{name}(8, 4)`",
-    "无法在此得到项目传给 `{name}` 的参数（{why}）；请按 `{file}::{name}(8, 4)` 的形式给出",
+    "the project's arguments for `{name}` could not be worked out here ({why}); {advice}",
+    "无法在此得到项目传给 `{name}` 的参数（{why}）；{advice}",
 )
 _NEEDS_CLUSTER = Text(
     "the Cell needs a cluster, and msls runs one process: {why}",
@@ -33,14 +40,22 @@ _LEFT_OUT = Text(
     "A line that may affect the arguments was left out: {why}",
     "有一行可能影响构造参数的代码未能运行：{why}",
 )
-_NO_INPUTS = Text(
-    "the inputs of `{name}` are not known; give each with --input, as in 2,3,224,224 or "
-    "N,128:int32",
-    "不知道 `{name}` 的输入；请用 --input 逐个给出，如 2,3,224,224 或 N,128:int32",
+_NO_INPUTS = Text("the inputs of `{name}` are not known; ", "不知道 `{name}` 的输入；").ending(
+    terminal=Text(
+        "give each with --input, as in 2,3,224,224 or N,128:int32",
+        "请用 --input 逐个给出，如 2,3,224,224 或 N,128:int32",
+    ),
+    editor=Text(
+        "verify it again and enter them, as in 2,3,224,224 or N,128:int32",
+        "请再次验证并输入，如 2,3,224,224 或 N,128:int32",
+    ),
 )
 _FIRST_LAYER = Text(
-    "its first layer `{layer}`; the sizes that it leaves open are assumed, and --input sets them",
-    "其第一个层 `{layer}`；该层未限定的尺寸为假定值，可用 --input 指定",
+    "its first layer `{layer}`; the sizes that it leaves open are assumed",
+    "其第一个层 `{layer}`；该层未限定的尺寸为假定值",
+).ending(
+    terminal=Text(", and --input sets them", "，可用 --input 指定"),
+    editor=Text("; a call of the Cell in the code sets them", "，可在代码中调用该 Cell 来指定"),
 )
 _NO_PARAMETERS = Text("`construct`, which takes none", " `construct`（没有参数）")
 _ONLY_CPU = Text("the run was on the CPU alone", "仅在 CPU 上运行")
@@ -151,15 +166,16 @@ class CellCheck:
             if each["type"] == "NeedsClusterError" or _NOT_JOINED.search(each["message"]):
                 raise UnavailableError(_NEEDS_CLUSTER.format(why=each["message"]))
         error = record.ends.get("build", {}).get("error")
-        name, file = self._plan.name, self._outcome.target.path.name
+        name = self._plan.name
+        how = _GIVE_ARGUMENTS.format(name=name, file=self._outcome.target.path.name)
         for why in (record.data("build") or {}).get("left_out", ()):
             self._outcome.note(_LEFT_OUT.format(why=record.unmirrored(why)))
         if error and error["type"] == "NoArgumentsError":
             why, log = (record.unmirrored(error[part]) for part in ("message", "traceback"))
-            reason = _NOT_REPLAYED.format(name=name, file=file, why=why)
+            reason = _NOT_REPLAYED.format(name=name, why=why, advice=how)
             raise UnavailableError(reason, log, needs="arguments")
         if error is None or not self._plan.is_bare:
             return
         is_from_the_call = not any(record.original(path) for path, _ in error["frames"])
         if is_from_the_call and re.search(r"missing .*required", error["message"]):
-            raise UnavailableError(_NO_ARGUMENTS.format(name=name, file=file), needs="arguments")
+            raise UnavailableError(_NO_ARGUMENTS.format(name=name, advice=how), needs="arguments")

@@ -146,7 +146,7 @@ class Execution:
         log = probe.log + "".join(error["traceback"] for error in errors)
         name = device if card is None else _CARD.format(card=card, device=device)
         wording = _NO_DEVICE if self._settings.device_target else _SELECTED
-        advice = self._shortfalls.advice(log)
+        advice = self._shortfalls.advice_on(log)
         return UnavailableError(wording.format(device=name, why=_why(probe), advice=advice), log)
 
     def choose_device(self, selected: str | None) -> str:

@@ -32,8 +32,10 @@ _WAIVED = Text(
 _NEVER_RAN = Text("Never ran: {file}, lines {lines}.", "从未运行：{file} 第 {lines} 行。")
 _IN_CELL = Text("{file} cell {cell}", "{file} 单元格 {cell}")
 _MORE = Text(
-    "Lines of {count} more files or cells never ran; --format json lists them.",
-    "另有 {count} 个文件或单元格中有从未运行的行；详见 --format json。",
+    "Lines of {count} more files or cells never ran", "另有 {count} 个文件或单元格中有从未运行的行"
+).ending(
+    terminal=Text("; --format json lists them.", "；详见 --format json。"),
+    editor=Text(".", "。"),
 )
 _ALL_RAN = Text("Every line was reached.", "所有行都已运行到。")
 

@@ -16,14 +16,24 @@ from msls.verify.results.record import Record
 _USAGE_ERROR = re.compile(r"(?ims)^usage:.*^(?:[^\n]*: )?error: ([^\n]+)")
 
 _ONLY_DEFINES = Text(
-    "The file only defines things, so no Cell ran. Check one with `{file}::NAME`.",
-    "该文件只有定义，没有运行任何 Cell。可用 `{file}::NAME` 检查某个 Cell。",
+    "The file only defines things, so no Cell ran. ", "该文件只有定义，没有运行任何 Cell。"
+).ending(
+    terminal=Text("Check one with `{file}::NAME`.", "可用 `{file}::NAME` 检查某个 Cell。"),
+    editor=Text(
+        "Click “Verify on MindSpore” above one.", "可点击 Cell 上方的“在 MindSpore 上验证”。"
+    ),
 )
 _SKIPPED = Text("`{command}` was not run.", "未运行 `{command}`。")
 _REFUSED = Text(
-    "the script refuses its arguments ({why}); give them after `--`, or in the setting "
-    "`script-arguments`",
-    "脚本不接受所给的参数（{why}）；请在 `--` 之后或在 `script-arguments` 设置中给出",
+    "the script refuses its arguments ({why}); ", "脚本不接受所给的参数（{why}）；"
+).ending(
+    terminal=Text(
+        "give them after `--`, or in the setting `script-arguments`",
+        "请在 `--` 之后或在 `script-arguments` 设置中给出",
+    ),
+    editor=Text(
+        "give them in the setting `msls.scriptArguments`", "请在设置 `msls.scriptArguments` 中给出"
+    ),
 )
 _STOPPED = Text(
     "the rehearsal stopped at {place}, which needs more training than it does ({error}); "

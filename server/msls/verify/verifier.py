@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from msls.engine.checker import Checker
 from msls.engine.target import InputSpec, Target
-from msls.text.language import Text, UserError
+from msls.text.language import Text, UserError, advice
 from msls.verify.cell_check import CellCheck
 from msls.verify.execution import DEFAULT_TIMEOUT, Execution
 from msls.verify.host.place import place_of
@@ -20,10 +20,21 @@ from msls.verify.script_check import check_script
 _MAX_CHECKED_FILES = 8
 
 _STARTING = Text("starting MindSpore", "正在启动 MindSpore")
-_INPUTS_NEED_A_CELL = Text("--input needs a Cell: FILE::NAME", "--input 需要指定 Cell：FILE::NAME")
-_NEEDS_A_SCRIPT = Text(
-    "--steps and `-- ARGUMENT...` are for a script, not for a Cell",
-    "--steps 和 `-- ARGUMENT...` 只适用于脚本，不适用于 Cell",
+_INPUTS_NEED_A_CELL = advice(
+    terminal=Text("--input needs a Cell: FILE::NAME", "--input 需要指定 Cell：FILE::NAME"),
+    editor=Text(
+        "`inputs` are for a Cell: give its `name`", "`inputs` 只适用于 Cell：请给出其 `name`"
+    ),
+)
+_NEEDS_A_SCRIPT = advice(
+    terminal=Text(
+        "--steps and `-- ARGUMENT...` are for a script, not for a Cell",
+        "--steps 和 `-- ARGUMENT...` 只适用于脚本，不适用于 Cell",
+    ),
+    editor=Text(
+        "`steps` and `arguments` are for a script, not for a Cell",
+        "`steps` 和 `arguments` 只适用于脚本，不适用于 Cell",
+    ),
 )
 
 

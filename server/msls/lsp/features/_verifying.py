@@ -18,7 +18,6 @@ from msls.engine.checker import Checker
 from msls.engine.summary import MisfitError
 from msls.engine.target import InputSpec, Target, parse_input, target_in
 from msls.engine.vetting import vetted
-from msls.ide.editor_wording import in_editor
 from msls.ide.run_report import advice_of, outcome_page, proof_page, proof_title
 from msls.ide.session import Session
 from msls.ide.summary_page import summary_page
@@ -95,7 +94,7 @@ class Verifying:
         self._mark(outcome)
         client, language = self._server.client, self._language(document)
         page = outcome_page(outcome, checker.workspace.files, language)
-        title = in_editor(wording.headline(outcome), language)
+        title = wording.headline(outcome).for_editor.render(language)
         client.report(title, page, advice_of(outcome, language))
         return _result(outcome)
 
@@ -125,7 +124,7 @@ class Verifying:
         last = proof.proven.after if proof.proven and not refusal else None
         why = refusal or wording.headline(last or proof.before)
         language = self._language(document)
-        title = in_editor(_BECAUSE.format(title=proof_title(refusal), why=why), language)
+        title = _BECAUSE.format(title=proof_title(refusal), why=why).for_editor.render(language)
         page = proof_page(proof, refusal, checker.workspace.files, language)
         self._server.client.report(title, page, advice_of(last or proof.before, language))
         return {**_result(last or proof.before), "applied": not refusal}

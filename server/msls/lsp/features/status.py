@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from msls.ide.editor_wording import in_editor
 from msls.ide.status import status_of
 from msls.lsp.documents import path_of, stand_in_path
 from msls.lsp.server import Server
@@ -23,7 +22,7 @@ def register(server: Server) -> None:
             "usesMindspore": found.uses_mindspore,
             "release": release.label,
             "guessed": release.guessed,
-            "reason": in_editor(reason, language),
+            "reason": reason.for_editor.render(language),
             "mode": found.mode,
             "device": found.device,
             **({"doubt": found.doubt.render(language)} if found.doubt else {}),

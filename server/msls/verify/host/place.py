@@ -16,8 +16,10 @@ from msls.verify.outcome import UnavailableError
 from msls.verify.runner import SCRATCH_PREFIX
 
 _NO_MINDSPORE = Text(
-    "no Python with MindSpore was found; name one with --python",
-    "未找到装有 MindSpore 的 Python；请用 --python 指定",
+    "no Python with MindSpore was found; ", "未找到装有 MindSpore 的 Python；"
+).ending(
+    terminal=Text("name one with --python", "请用 --python 指定"),
+    editor=Text("name one in the setting `msls.python`", "请在设置 `msls.python` 中指定"),
 )
 _NO_SSH = Text("there is no `ssh` program on PATH", "PATH 中没有 `ssh` 程序")
 _BAD_HOST = Text(

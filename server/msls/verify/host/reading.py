@@ -32,16 +32,20 @@ _MAX_BYTES = 256 << 20
 # The working folder leaves the path first, as it may hold a folder named `mindspore`.
 _BOOT = "import sys; sys.path[:] = filter(None, sys.path); exec(sys.stdin.read())"
 
-_NO_HOST = Text(
-    "no host is set; name one with --host, or in the setting `host`",
-    "未设置主机；请用 --host 或设置项 `host` 指定",
+_NO_HOST = Text("no host is set; ", "未设置主机；").ending(
+    terminal=Text(
+        "name one with --host, or in the setting `host`", "请用 --host 或设置项 `host` 指定"
+    ),
+    editor=Text("name one in the setting `msls.host`", "请在设置 `msls.host` 中指定"),
 )
 _FAILED = Text(
     "the MindSpore of {host} could not be read: {why}", "无法读取 {host} 上的 MindSpore：{why}"
 )
-_NO_MINDSPORE = Text(
-    "{why}; name the right Python with --remote-python",
-    "{why}；请用 --remote-python 指定正确的 Python",
+_NO_MINDSPORE = Text("{why}; name the right Python ", "{why}；").ending(
+    terminal=Text("with --remote-python", "请用 --remote-python 指定正确的 Python"),
+    editor=Text(
+        "in the setting `msls.remotePython`", "请在设置 `msls.remotePython` 中指定正确的 Python"
+    ),
 )
 _SILENT = Text("it did not finish in {seconds:g} s", "{seconds:g} 秒内未完成")
 _TOO_MUCH = Text("it sent more than {size} MB", "发送的内容超过 {size} MB")

@@ -36,9 +36,12 @@ _BAD_WAY = Text(
 _NO_OVERLAY = Text("the host gives no overlay: {why}", "主机无法提供 overlay：{why}")
 _NO_CONSENT = Text(
     "{paths} cannot be protected from {writer}: it is too large to copy, and this host offers "
-    "neither an overlay nor Landlock. Nothing was changed; --allow-unprotected runs it anyway",
+    "neither an overlay nor Landlock. Nothing was changed",
     "无法保护 {paths} 不被{writer}改动：数据过大无法复制，且此主机既没有 overlay 也没有 Landlock。"
-    "目前未改动任何内容；可用 --allow-unprotected 仍然运行",
+    "目前未改动任何内容",
+).ending(
+    terminal=Text("; --allow-unprotected runs it anyway", "；可用 --allow-unprotected 仍然运行"),
+    editor=Text("", ""),
 )
 _A_PROGRAM = Text("a program that the code starts", "代码启动的程序")
 _AT = Text("`{name}` ({file}:{line})", " `{name}`（{file}:{line}）")

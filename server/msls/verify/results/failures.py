@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from msls.knowledge import logs
 from msls.rules.finding import Finding, Related, Severity, Span
 from msls.rules.run import crashed, raised, timed_out
+from msls.text.commands import naming_commands
 from msls.text.language import Text
 from msls.verify.outcome import Fault, Status
 from msls.verify.results import shortfalls
@@ -24,14 +25,20 @@ _EXIT = Text("the code called `sys.exit({message})`", "代码调用了 `sys.exit
 _NOT_A_CELL = Text("it gives a `{message}`, which is no Cell", "得到的是 `{message}`，不是 Cell")
 _KILLED = Text("the process died of {signal}", "进程因 {signal} 而终止")
 _ENDED = Text("the process ended with status {status}", "进程以状态 {status} 退出")
-_HUNG = Text(
-    "still running after {seconds:g} s; --timeout gives it longer",
-    "{seconds:g} 秒后仍在运行；可用 --timeout 延长",
+_HUNG = Text("still running after {seconds:g} s; ", "{seconds:g} 秒后仍在运行；").ending(
+    terminal=Text("--timeout gives it longer", "可用 --timeout 延长"),
+    editor=Text("the setting `msls.timeout` gives it longer", "可通过设置 `msls.timeout` 延长"),
 )
 _CALLER = Text("reached from here", "由此处调用")
 _LACKS_KERNEL = Text(
-    "MindSpore has no CPU kernel for `{operator}`{where}; run it on an NPU with --host",
-    "MindSpore 没有 `{operator}` 的 CPU kernel{where}；可用 --host 在 NPU 上运行",
+    "MindSpore has no CPU kernel for `{operator}`{where}; ",
+    "MindSpore 没有 `{operator}` 的 CPU kernel{where}；",
+).ending(
+    terminal=Text("run it on an NPU with --host", "可用 --host 在 NPU 上运行"),
+    editor=Text(
+        "name a host with an NPU in the setting `msls.host`",
+        "可在设置 `msls.host` 中指定带 NPU 的主机",
+    ),
 )
 
 
@@ -78,7 +85,8 @@ def of_error(
     reading = logs.read(failure)
     # The meaning of any other only puts the message in other words.
     if reading and reading.rule in logs.suspects(failure):
-        text = _EXPLAINED.format(meaning=reading.meaning, repair=reading.repair, raw=detail)
+        repair = naming_commands(reading.repair)
+        text = _EXPLAINED.format(meaning=reading.meaning, repair=repair, raw=detail)
     named = (reading.rule if reading else None, *logs.suspects(failure))
     rules = tuple(dict.fromkeys(filter(None, named)))
     fault = _fault(raised.RULE.code, step, text, trail or [fallback])

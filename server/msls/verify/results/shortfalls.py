@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from msls.text.language import Text
+from msls.text.language import Text, advice
 from msls.verify.results.record import Record
 
 NO_DEVICE = re.compile(r"Unsupported device target (\w+)")
@@ -29,25 +29,53 @@ _LACKS_DEVICE = Text(
     "the code selects {device}, which this MindSpore cannot use; {advice}",
     "代码选择了 {device}，但此 MindSpore 无法使用它；{advice}",
 )
-_ELSEWHERE = Text(
-    "run it on such a machine with --host, or here with --device-target CPU",
-    "可用 --host 在相应的机器上运行，或用 --device-target CPU 在本机运行",
+_ELSEWHERE = advice(
+    terminal=Text(
+        "run it on such a machine with --host, or here with --device-target CPU",
+        "可用 --host 在相应的机器上运行，或用 --device-target CPU 在本机运行",
+    ),
+    editor=Text(
+        "name such a machine in the setting `msls.host`, or set `msls.deviceTarget` to CPU",
+        "可在设置 `msls.host` 中指定相应的机器，或将 `msls.deviceTarget` 设为 CPU",
+    ),
 )
-_ANOTHER_CARD = Text(
-    "pick a free card with --device-id, or run it with --device-target CPU",
-    "可用 --device-id 选择空闲的卡，或用 --device-target CPU 运行",
+_ANOTHER_CARD = advice(
+    terminal=Text(
+        "pick a free card with --device-id, or run it with --device-target CPU",
+        "可用 --device-id 选择空闲的卡，或用 --device-target CPU 运行",
+    ),
+    editor=Text(
+        "pick a free card in the setting `msls.deviceId`, or set `msls.deviceTarget` to CPU",
+        "可在设置 `msls.deviceId` 中选择空闲的卡，或将 `msls.deviceTarget` 设为 CPU",
+    ),
 )
-_ANOTHER_BUILD = Text(
-    "name a Python there whose MindSpore can with --remote-python, or use --device-target CPU",
-    "可用 --remote-python 指定该主机上支持它的 Python，或使用 --device-target CPU",
+_ANOTHER_BUILD = advice(
+    terminal=Text(
+        "name a Python there whose MindSpore can with --remote-python, or use --device-target CPU",
+        "可用 --remote-python 指定该主机上支持它的 Python，或使用 --device-target CPU",
+    ),
+    editor=Text(
+        "name a Python there whose MindSpore can in the setting `msls.remotePython`, or set "
+        "`msls.deviceTarget` to CPU",
+        "可在设置 `msls.remotePython` 中指定该主机上支持它的 Python，"
+        "或将 `msls.deviceTarget` 设为 CPU",
+    ),
 )
-_SET_UP_THERE = Text(
-    "load CANN on the host with --remote-setup 'source {script}'",
-    "请用 --remote-setup 'source {script}' 在主机上加载 CANN",
+_SET_UP_THERE = advice(
+    terminal=Text(
+        "load CANN on the host with --remote-setup 'source {script}'",
+        "请用 --remote-setup 'source {script}' 在主机上加载 CANN",
+    ),
+    editor=Text(
+        "set `msls.remoteSetup` to `source {script}`, which loads CANN on the host",
+        "请将 `msls.remoteSetup` 设为 `source {script}`，以在主机上加载 CANN",
+    ),
 )
 _SET_UP_HERE = Text(
-    "run `source {script}` before msls, to load CANN",
-    "请先运行 `source {script}` 加载 CANN，再启动 msls",
+    "run `source {script}` before ", "请先运行 `source {script}` 加载 CANN，再启动"
+).ending(
+    terminal=Text("msls, to load CANN", " msls"),
+    editor=Text("you start the editor, to load CANN", "编辑器"),
 )
 _ONLY_CPU = Text(
     "Ran on the CPU, as MindSpore finds no accelerator on this host. If it has an NPU, {advice}.",
@@ -87,7 +115,7 @@ class Shortfalls:
         self._is_remote = is_remote
         self._binaries = binaries
 
-    def advice(self, message: str) -> Text:
+    def advice_on(self, message: str) -> Text:
         """What to do about a device that gave this error."""
         if _NO_CANN.search(message) and (self._is_remote or self._machine["has_npu"]):
             return self._set_up()
@@ -106,7 +134,7 @@ class Shortfalls:
     def of_error(self, record: Record, error: dict[str, Any]) -> Text | None:
         message = error["message"]
         if device := NO_DEVICE.search(message):
-            return _LACKS_DEVICE.format(device=device[1], advice=self.advice(message))
+            return _LACKS_DEVICE.format(device=device[1], advice=self.advice_on(message))
         return _of_cluster(error) or self._of_binary(error) or _of_isolation(record, error)
 
     def _of_binary(self, error: dict[str, Any]) -> Text | None:
