@@ -10,18 +10,17 @@ from typing import Any
 
 from msls.cli import formats, text_format
 from msls.cli.formats import Listing
-from msls.cli.terminal import Painter, as_text, width_of
+from msls.cli.terminal import Painter, as_text
 from msls.engine.analysis import Analysis
 from msls.engine.checker import Checker
-from msls.engine.data_summary import DataSummary, steps_of
+from msls.engine.data_summary import DataSummary, line_of, steps_of
 from msls.engine.garbage import collect_garbage_rarely
 from msls.engine.layer_tree import Layer
 from msls.engine.run import RecordingReader, conditions_of
 from msls.engine.summary import NetworkSummary, reportable, summarise
 from msls.engine.target import parse_input, parse_target
 from msls.engine.vetting import vetted
-from msls.ide.layer_table import layer_table
-from msls.ide.step_table import line_of, step_table
+from msls.ide.summary_tables import tables_of
 from msls.interpreter.python.machine import Options
 from msls.interpreter.state.data_sets import DataSet
 from msls.project.settings import Settings
@@ -72,18 +71,14 @@ def shapes(
 
 def _print_text(summary: NetworkSummary | DataSummary, listing: Listing) -> None:
     paint, language = Painter(sys.stdout), listing.language
-    if isinstance(summary, DataSummary):
-        tables = [step_table(each, language, width_of) for each in summary.data_sets]
-    else:
-        tables = [layer_table(summary, language, width_of)]
     blocks = [
         "\n".join([paint("bold", as_text(heading)), *map(as_text, rows)])
-        for heading, *rows in tables
+        for heading, *rows in tables_of(summary, language)
     ]
-    blocks += [as_text(note.render(listing.language)) for note in summary.notes]
+    blocks += [as_text(note.render(language)) for note in summary.notes]
     blocks += [text_format.render_finding(listing, each, paint) for each in listing.findings]
     if isinstance(summary, NetworkSummary) and not summary.knows_inputs:
-        blocks.append(_NO_INPUTS.render(listing.language))
+        blocks.append(_NO_INPUTS.render(language))
     print("\n\n".join(blocks))
 
 

@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from msls.cli.terminal import Painter, width_of
+from msls.cli.terminal import Painter
 from msls.rules import all_rules
 from msls.rules.finding import Finding, Severity
 from msls.text.language import Text
+from msls.text.tables import aligned
 
 
 class Row(NamedTuple):
@@ -36,7 +37,7 @@ _HEADINGS = (
     Text("with a fix", "有修复"),
     Text("with a safe fix", "有安全修复"),
 )
-_WORDS = (1, 2)
+_NUMBERS = (0, 3, 4, 5, 6, 7)
 
 
 def _rows(findings: Iterable[Finding]) -> list[Row]:
@@ -72,11 +73,5 @@ def as_table(findings: Iterable[Finding], language: str, paint: Painter) -> str:
     """With a blank line after it, or else empty."""
     rows = [list(map(str, row)) for row in _rows(findings)]
     table = [[heading.render(language) for heading in _HEADINGS], *rows]
-    widths = [max(map(width_of, column)) for column in zip(*table)]
-
-    def padded(cell: str, column: int) -> str:
-        padding = " " * (widths[column] - width_of(cell))
-        return cell + padding if column in _WORDS else padding + cell
-
-    head, *body = ("  ".join(map(padded, row, range(len(row)))) for row in table)
+    head, *body = aligned(table, _NUMBERS)
     return "\n".join([paint("bold", head), *body, "", ""]) if rows else ""

@@ -6,7 +6,6 @@ import os
 import re
 import sys
 import time
-import unicodedata
 from typing import TextIO
 
 from msls.text.language import language_of_locale
@@ -26,14 +25,6 @@ def locale_language() -> str:
 def as_text(text: str) -> str:
     """Source text must not be able to steer the terminal. Each character stays one character."""
     return _NOT_TEXT.sub("\ufffd", text)
-
-
-def width_of(text: str) -> int:
-    """In terminal cells: a Chinese character takes two."""
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in text
-    )
 
 
 def _is_terminal(stream: TextIO) -> bool:

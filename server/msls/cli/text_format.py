@@ -6,12 +6,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from msls.cli.formats import Listing, relative
-from msls.cli.terminal import Painter, as_text, width_of
+from msls.cli.terminal import Painter, as_text
 from msls.engine.fixing import automatic_fix
 from msls.engine.locations import Location
 from msls.project.environment import Assumption
 from msls.rules.finding import Finding, Severity, Span
 from msls.text.language import Text, counted, joined
+from msls.text.tables import width_of
 
 _SEVERITIES = {
     Severity.ERROR: (Text("error", "错误"), "red"),

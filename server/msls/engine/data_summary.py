@@ -36,6 +36,13 @@ def steps_of(data_set: DataSet) -> list[DataSet]:
     return steps[::-1]
 
 
+def line_of(step: DataSet) -> int:
+    """Where its call ends, as a chain of steps starts on one line."""
+    site = step.call.site
+    callee = getattr(site.node, "function", site.node)
+    return site.source.lines.position(callee.end)[0] + 1
+
+
 def _column_notation(column: Column) -> str:
     if column.layout is Layout.ENCODED and not column.batching:
         return "encoded"

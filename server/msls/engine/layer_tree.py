@@ -19,6 +19,7 @@ from msls.values.objects import CONTENT, Instance, content_of
 from msls.values.tensors import Tensor
 
 _MAX_DEPTH = 64
+_MAX_ALTERNATIVES = 3
 
 
 class Count(NamedTuple):
@@ -51,6 +52,12 @@ class Layer(NamedTuple):
         for child in self.children:
             yield child
             yield from child.descendants()
+
+
+def alternatives(notations: list[str]) -> str:
+    """The shapes that one place has in different calls."""
+    hidden = len(notations) - _MAX_ALTERNATIVES
+    return " | ".join(notations[:_MAX_ALTERNATIVES] + [f"+{hidden}"] * (hidden > 0))
 
 
 def layer_tree(network: Instance, outputs: Mapping[Instance, Sequence[Value]]) -> Layer:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from msls.engine.analysis import Analysis
 from msls.engine.data_summary import columns_notation
+from msls.engine.layer_tree import alternatives
 from msls.ide.annotations import Hint, Hover
 from msls.ide.bindings import reaching_binding
 from msls.ide.changes import changed_span
-from msls.ide.layer_table import alternatives
 from msls.ide.markdown import code_block
 from msls.interpreter.facts.cells import CellCalled, CellReturned, LayerApplied
 from msls.interpreter.facts.data_sets import StepTaken

@@ -10,10 +10,9 @@ from msls.engine.data_summary import DataSummary
 from msls.engine.locations import locate
 from msls.engine.summary import reportable, summarise
 from msls.engine.target import InputSpec, Target
-from msls.ide.layer_table import layer_table
 from msls.ide.markdown import code_block, escaped
 from msls.ide.session import Session
-from msls.ide.step_table import step_table
+from msls.ide.summary_tables import tables_of
 from msls.project.source import Source
 from msls.values.base import Unknown, Value
 from msls.values.tensors import Tensor
@@ -34,10 +33,7 @@ def summary_page(
     project = session.project_of(source.path)
     start = partial(session.analysis_of, assumes_defaults=True)
     summary = summarise(project, start, source, target, specs, lenient=True)
-    if isinstance(summary, DataSummary):
-        tables = [step_table(data_set, language) for data_set in summary.data_sets]
-    else:
-        tables = [layer_table(summary, language)]
+    tables = tables_of(summary, language)
     blocks = [code_block("\n".join(table)) for table in tables]
     blocks += [escaped(note.render(language)) for note in summary.notes]
     for finding in reportable(summary.findings, project):
