@@ -100,6 +100,14 @@ def test_the_lens_opens_the_summary(tmp_path):
         )
 
 
+def test_the_summary_of_a_notebook_names_cells(editor):
+    block = BLOCK.replace("(self):", "(self, stride):").replace("stride=2", "stride=stride")
+    cell, _ = editor.open_notebook("a.ipynb", [block, "net = Block(2)"])
+    page = editor.execute("msls.server.shapes", {"uri": cell, "name": "Block", "inputs": "1,4,8,8"})
+    assert "from a.ipynb:cell 2:1" in page["markdown"].replace("\\", "")
+    assert "a.ipynb:cell 1:10 MS501" in page["markdown"].replace("\\", "")
+
+
 PIPELINE = """\
 import mindspore.dataset as ds
 from mindspore.dataset import vision

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msls.cli.formats import Listing, relative
 from msls.cli.terminal import Painter, as_text
 from msls.engine.fixing import automatic_fix
-from msls.engine.locations import Location
+from msls.engine.locations import Location, place_name
 from msls.project.environment import Assumption
 from msls.rules.finding import Finding, Severity, Span
 from msls.text.language import Text, counted, joined
@@ -88,9 +88,7 @@ def render_finding(listing: Listing, finding: Finding, paint: Painter) -> str:
 
 
 def _line_of(listing: Listing, span: Span) -> str:
-    at = listing.locate(span)
-    cell = f":cell {at.cell}" if at.cell else ""
-    return f"{relative(span.path)}{cell}:{at.line + 1}"
+    return place_name(listing.files, span, relative(span.path))
 
 
 def _excerpt(at: Location) -> list[str]:

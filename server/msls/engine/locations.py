@@ -43,6 +43,13 @@ def locate(files: Files, span: Span) -> Location:
     return locate_in(source, span)
 
 
+def place_name(files: Files, span: Span, file: str | None = None) -> str:
+    """Such as `net.py:9` or `book.ipynb:cell 2:1`. `file` is what to call the file."""
+    at = locate(files, span)
+    cell = f":cell {at.cell}" if at.cell else ""
+    return f"{file or span.path.name}{cell}:{at.line + 1}"
+
+
 def locate_in_file(files: Files, span: Span) -> Location:
     """As `locate`, but in a notebook the place is that in its JSON."""
     source = files.source(span.path)

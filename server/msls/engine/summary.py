@@ -14,6 +14,7 @@ from msls.engine.checker import wanted
 from msls.engine.construction import as_module, given_call, made_by_script
 from msls.engine.data_summary import DataSummary, data_sets_in
 from msls.engine.layer_tree import Layer, layer_tree
+from msls.engine.locations import place_name
 from msls.engine.target import InputSpec, Target
 from msls.interpreter import entry
 from msls.interpreter.facts.cells import CellReturned
@@ -26,6 +27,7 @@ from msls.knowledge.api import CELL
 from msls.project.source import Source
 from msls.project.workspace import Project
 from msls.rules.finding import Finding, Severity
+from msls.rules.report import span_of
 from msls.syntax import tree
 from msls.text.language import Text, UserError, counted
 from msls.values.arguments import Call, made_up_call
@@ -56,7 +58,7 @@ _NOT_GIVEN = Text(
     "Arguments that have no default are unknown. Write the name as a call to give them.",
     "没有默认值的参数视为未知。可把名称写成调用来给出这些参数。",
 )
-_MADE_AT = Text("Built as `{call}`, from {file}:{line}.", "按 `{call}` 构建，来自 {file}:{line}。")
+_MADE_AT = Text("Built as `{call}`, from {place}.", "按 `{call}` 构建，来自 {place}。")
 _INPUT_COUNT = Text(
     "`construct({parameters})` cannot take {count}", "`construct({parameters})` 不能接受 {count}"
 )
@@ -107,7 +109,7 @@ def summarise(
             return data
         callers = map(project.files.source, callers_of(project, target.path))
         for script in (source, *filter(None, callers)):
-            if summary := _from_a_script(start, script, target, specs):
+            if summary := _from_a_script(project, start, script, target, specs):
                 return summary
         if not lenient:
             raise
@@ -155,7 +157,11 @@ def _from_its_file(
 
 
 def _from_a_script(
-    start: Callable[[Source], Analysis], script: Source, target: Target, specs: Sequence[InputSpec]
+    project: Project,
+    start: Callable[[Source], Analysis],
+    script: Source,
+    target: Target,
+    specs: Sequence[InputSpec],
 ) -> NetworkSummary | None:
     returns: list[CellReturned] = []
     own: list[CellReturned] = []
@@ -173,8 +179,8 @@ def _from_a_script(
         own = [each for each in returns if each.cell is network]
         if own and _are_known(own[-1].call.values):
             break
-    line = site.source.lines.position(site.node.start)[0] + 1
-    note = _MADE_AT.format(call=" ".join(site.text.split()), file=site.source.path.name, line=line)
+    place = place_name(project.files, span_of(site))
+    note = _MADE_AT.format(call=" ".join(site.text.split()), place=place)
     findings = [
         f for f in analysis.findings if f.span.path != script.path or script.path == target.path
     ]

@@ -7,6 +7,7 @@ import re
 from functools import partial
 from pathlib import Path
 
+from msls.engine.locations import place_name
 from msls.ide.markdown import code_block, escaped
 from msls.project.files import Files
 from msls.text.language import Text
@@ -14,7 +15,6 @@ from msls.verify import wording
 from msls.verify.outcome import Outcome
 from msls.verify.proving import Proof
 from msls.verify.rehearsal_wording import rehearsal_lines
-from msls.verify.results.locating import place_name
 
 _SETTING = re.compile(r"`msls\.[a-z][A-Za-z]+`")
 
@@ -39,7 +39,7 @@ def outcome_page(outcome: Outcome, files: Files, language: str, level: int = 1) 
 
     findings = []
     for finding in (*outcome.findings, *(wording.confirmed(f, outcome) for f in outcome.confirmed)):
-        place = escaped(place_name(files, finding.span, finding.span.path.name))
+        place = escaped(place_name(files, finding.span))
         findings.append(f"- {place} **{finding.code}** {words(finding.message)}")
     steps = (f"- {words(wording.step_line(step))}" for step in wording.ordered_steps(outcome))
     told = []

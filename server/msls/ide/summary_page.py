@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from msls.engine.data_summary import DataSummary
-from msls.engine.locations import locate
+from msls.engine.locations import place_name
 from msls.engine.summary import reportable, summarise
 from msls.engine.target import InputSpec, Target
 from msls.ide.markdown import code_block, escaped
@@ -37,7 +37,7 @@ def summary_page(
     blocks = [code_block("\n".join(table)) for table in tables]
     blocks += [escaped(note.render(language)) for note in summary.notes]
     for finding in reportable(summary.findings, project):
-        place = f"{finding.span.path.name}:{locate(session.files, finding.span).line + 1}"
+        place = place_name(session.files, finding.span)
         blocks.append(
             f"- {escaped(place)} {finding.code} {escaped(finding.message.render(language))}"
         )

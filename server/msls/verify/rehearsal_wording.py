@@ -6,11 +6,10 @@ from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
 
-from msls.engine.locations import locate
+from msls.engine.locations import locate, place_name
 from msls.project.files import Files
 from msls.text.language import Text, joined
 from msls.verify.outcome import Rehearsal
-from msls.verify.results.locating import place_name
 
 _MAX_FILES = 8
 _MAX_RANGES = 20

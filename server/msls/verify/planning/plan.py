@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msls.engine.callers import BORROWED, lenders
 from msls.engine.checker import Checker
-from msls.engine.locations import locate
+from msls.engine.locations import place_name
 from msls.engine.target import InputSpec, Target
 from msls.project.source import Source
 from msls.rules.finding import Span
@@ -31,7 +31,7 @@ _REPLAYED = Text(
 )
 _CALLED = Text("Inputs: {inputs}, from {origin}.", "输入：{inputs}，来自{origin}。")
 _TWO_SIZES = Text("{first}, then {second}", "先 {first}，后 {second}")
-_AT = Text("{file}:{line}", " {file}:{line}")
+_AT = Text("{place}", " {place}")
 _REQUEST = Text("the request", "本次请求")
 _DEFAULTS = Text("its defaults", "其默认参数")
 _TRAINING = Text("Run in training mode, as the project does.", "与项目一致，在训练模式下运行。")
@@ -84,7 +84,7 @@ def plan_cell(checker: Checker, target: Target, name: str, inputs: Sequence[Inpu
     lent = lenders(workspace.project_of(target.path), target)
 
     def at(span: Span) -> Text:
-        return _AT.format(file=span.path.name, line=locate(workspace.files, span).line + 1)
+        return _AT.format(place=place_name(workspace.files, span))
 
     mode = workspace.project_of(target.path).settings.mode
     seen = {each for use in usage.uses for each in use.modes} or usage.modes or {"pynative"}

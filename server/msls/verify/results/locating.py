@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from msls.engine.locations import locate
+from msls.engine.locations import place_name
 from msls.knowledge.logs import graph_frames
 from msls.project.discovery import normalised
 from msls.project.files import Files
@@ -19,11 +19,6 @@ from msls.verify.results.record import Record
 _MAX_SEARCHED_FILES = 100
 _STACK_FRAME = re.compile(r'File "(.+)", line (\d+) in ')
 _LOGGED_STACK = re.compile("The function call stack|The Traceback of Net Construct Code")
-
-
-def place_name(files: Files, span: Span, file: str) -> str:
-    at = locate(files, span)
-    return f"{file}:cell {at.cell}:{at.line + 1}" if at.cell else f"{file}:{at.line + 1}"
 
 
 class Locator:
@@ -52,7 +47,7 @@ class Locator:
         return Span(source.path, start + len(code) - len(code.lstrip()), start + len(code))
 
     def name(self, span: Span) -> str:
-        return place_name(self._files, span, span.path.name)
+        return place_name(self._files, span)
 
     def stretches(self, path: str, first: int, last: int) -> list[Span]:
         """Some lines of a file in the mirror. In a notebook, there is a span for each cell."""
