@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 
@@ -13,15 +12,13 @@ class Hover(NamedTuple):
 
 
 class Lens(NamedTuple):
-    """With no command, it is a mere label."""
-
     offset: int
     title: str
-    command: str = ""
-    argument: Mapping[str, object] | None = None
+    command: str
+    argument: dict[str, str]
 
 
 class Hint(NamedTuple):
     offset: int
     label: str
-    tooltip: str | None = None
+    tooltip: str

@@ -233,7 +233,7 @@ class Diagnostics:
         self, path: Path, reach: Reach = Reach.ALL, priority: Priority = Priority.IDLE
     ) -> Checked:
         try:
-            checked = await self._server.analyse_at(priority, lambda s: s.check(path, reach))
+            checked = await self._server.analyse(lambda s: s.check(path, reach), priority)
             if not checked.is_partial:
                 self._complete[path] = checked
             return checked

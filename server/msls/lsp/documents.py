@@ -17,9 +17,12 @@ from msls.project.discovery import normalised
 from msls.project.source import NotebookSource, Source, digest_of
 from msls.text.cells import cell_at, edit_in_cell
 from msls.text.edits import Edit
+from msls.text.language import Text, UserError
 
 # A few editors pass it on, and count it in columns.
 _BOM = "\ufeff"
+
+_NOT_OPEN = Text("`uri` must name an open document", "`uri` 必须指向已打开的文档")
 
 
 def path_of(uri: str) -> Path | None:
@@ -76,6 +79,10 @@ class Document:
     @classmethod
     def of_file(cls, part: Part, path: Path, encoding: str) -> Document:
         return cls(part.uri, Source(path, part.text.removeprefix(_BOM)), [part], encoding)
+
+    @classmethod
+    def on_disk(cls, path: Path, text: str, encoding: str) -> Document:
+        return cls.of_file(Part(path.as_uri(), None, text), path, encoding)
 
     @classmethod
     def of_notebook(cls, uri: str, parts: Sequence[Part], path: Path, encoding: str) -> Document:
@@ -156,6 +163,12 @@ class Documents:
                 return document
         path = path_of(uri)
         return self.at(path) if path else None
+
+    def required(self, uri: object) -> Document:
+        """For a command. Raises UserError."""
+        if (document := self.get(str(uri))) is None:
+            raise UserError(_NOT_OPEN)
+        return document
 
     def at(self, path: Path) -> Document | None:
         return next((document for document in self if document.path == path), None)

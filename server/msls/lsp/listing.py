@@ -52,7 +52,7 @@ class Listing:
                 await asyncio.sleep(rest)
             changes = self._changes
             try:
-                batch, progress = await server.analyse_at(Priority.LAST, _next_batch)
+                batch, progress = await server.analyse(_next_batch, Priority.LAST)
                 for path, checked in batch.items():
                     if checked and changes == self._changes and not server.documents.at(path):
                         await server.diagnostics.quiet.learn_cause(path, checked)

@@ -14,6 +14,7 @@ from lsprotocol import types
 
 from msls.ide.annotations import Hint, Hover, Lens
 from msls.lsp.documents import Document
+from msls.lsp.worker import Priority
 from msls.rules.finding import Finding
 
 if TYPE_CHECKING:
@@ -40,6 +41,9 @@ class ActionRequest(NamedTuple):
         return not self.only or any(f"{kind}.".startswith(f"{each}.") for each in self.only)
 
 
+ActionProvider = Callable[[ActionRequest], Awaitable[Iterable[types.CodeAction]]]
+
+
 class Providers:
     """A feature appends to these lists."""
 
@@ -49,9 +53,9 @@ class Providers:
         self.hovers: list[Callable[[Document, int], Awaitable[Iterable[Hover]]]] = []
         self.lenses: list[Callable[[Document], Awaitable[Iterable[Lens]]]] = []
         self.hints: list[Callable[[Document], Awaitable[Iterable[Hint]]]] = []
-        self.actions: list[Callable[[ActionRequest], Awaitable[Iterable[types.CodeAction]]]] = []
+        self.actions: list[ActionProvider] = []
         # These follow all others in the editor's menu.
-        self.last_actions = list(self.actions)
+        self.last_actions: list[ActionProvider] = []
         # Each is called when anything has changed that a run may depend on.
         self.on_change: list[Callable[[], None]] = []
         # Each gives the findings to show, with its own added or marked. It runs on the event loop.
@@ -62,17 +66,15 @@ class Providers:
         kinds = ["quickfix", "refactor.rewrite", FIX_ALL, FIX_NOTEBOOK]
         on(types.TEXT_DOCUMENT_CODE_ACTION, self._actions, types.CodeActionOptions(kinds))
         on(types.TEXT_DOCUMENT_HOVER, self._hover)
-        if self.lenses:
-            on(types.TEXT_DOCUMENT_CODE_LENS, self._lenses)
-        if self.hints:
-            on(types.TEXT_DOCUMENT_INLAY_HINT, self._hints)
+        on(types.TEXT_DOCUMENT_CODE_LENS, self._lenses)
+        on(types.TEXT_DOCUMENT_INLAY_HINT, self._hints)
 
     def refresh(self) -> None:
         """Have the editor ask for lenses and hints again."""
         client = self._server.client
-        if self.lenses and client.supports("workspace.code_lens.refresh_support"):
+        if client.supports("workspace.code_lens.refresh_support"):
             self._server.spawn(client.request(types.WORKSPACE_CODE_LENS_REFRESH))
-        if self.hints and client.supports("workspace.inlay_hint.refresh_support"):
+        if client.supports("workspace.inlay_hint.refresh_support"):
             self._server.spawn(client.request(types.WORKSPACE_INLAY_HINT_REFRESH))
 
     def drop_stale(self) -> None:
@@ -137,8 +139,9 @@ class Providers:
         for lens in await self._gather(self.lenses, document, document):
             at = document.location(lens.offset, lens.offset)
             if at.uri == uri or not document.is_notebook:
-                arguments = None if lens.argument is None else [dict(lens.argument)]
-                command = types.Command(title=lens.title, command=lens.command, arguments=arguments)
+                command = types.Command(
+                    title=lens.title, command=lens.command, arguments=[lens.argument]
+                )
                 lenses.append(types.CodeLens(at.range, command))
         return lenses
 
@@ -162,7 +165,7 @@ class Providers:
     async def _vet(self, request: ActionRequest) -> list[Finding]:
         """In the background, so that the next keystroke does not wait for it."""
         source, findings = request.document.source, request.findings
-        return await self._server.analyse(lambda s: s.vetted(source, findings), in_background=True)
+        return await self._server.analyse(lambda s: s.vetted(source, findings), Priority.BACKGROUND)
 
     async def _actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         uri, context = params.text_document.uri, params.context

@@ -108,7 +108,7 @@ class Quiet:
             with session.trying(typing.before):
                 return session.check(path)
 
-        before[path] = _found(path, await self._server.analyse_at(Priority.IDLE, check))
+        before[path] = _found(path, await self._server.analyse(check, Priority.IDLE))
         return True
 
 

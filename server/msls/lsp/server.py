@@ -24,7 +24,7 @@ from msls.ide.session import Session
 from msls.lsp import features
 from msls.lsp.client import Client
 from msls.lsp.diagnostics import Diagnostics
-from msls.lsp.documents import Documents
+from msls.lsp.documents import Documents, path_of, stand_in_path
 from msls.lsp.in_flight import InFlight
 from msls.lsp.providers import Providers
 from msls.lsp.transport import Transport
@@ -109,18 +109,16 @@ class Server:
             self.client.show(error.text, types.MessageType.Error)
             return None
 
+    def path_for_settings(self, uri: str) -> Path:
+        """What is neither open nor a file counts as being in the first folder."""
+        document = self.documents.get(uri)
+        path = document.path if document else path_of(uri)
+        return path or stand_in_path(uri, next(iter(self.folders), None))
+
     async def analyse(
-        self, work: Callable[[Session], Result], in_background: bool = False
+        self, work: Callable[[Session], Result], priority: Priority = Priority.URGENT
     ) -> Result:
-        """Run `work` on the analysis thread, which alone may touch the engine.
-
-        Work in the background gives way to urgent work, and then starts again.
-        """
-        return await self.analyse_at(
-            Priority.BACKGROUND if in_background else Priority.URGENT, work
-        )
-
-    async def analyse_at(self, priority: Priority, work: Callable[[Session], Result]) -> Result:
+        """Run `work` on the analysis thread, which alone may touch the engine."""
         await self.configured.wait()
         return await self._worker.run(lambda: work(self._session), priority)
 

@@ -11,11 +11,10 @@ from enum import IntEnum
 from typing import Any, NamedTuple, TypeVar
 
 from msls.engine.garbage import collect_last_run
+from msls.engine.stack import start_deep_thread
 
 Result = TypeVar("Result")
 
-# The interpreter recurses deeply, and a thread's default stack is as small as 128 KB on musl.
-_STACK_BYTES = 128 * 1024 * 1024
 # Hints and hovers are asked for just after the diagnostics.
 _IDLE_SECONDS = 0.04
 
@@ -44,9 +43,7 @@ class Worker:
         self._queues: list[deque[_Job]] = [deque() for _ in Priority]
         self._has_work = threading.Semaphore(0)
         self._current: _Job | None = None
-        usual = threading.stack_size(_STACK_BYTES)
-        threading.Thread(target=self._serve, name="analysis", daemon=True).start()
-        threading.stack_size(usual)
+        start_deep_thread(self._serve, "analysis")
 
     def run(
         self, work: Callable[[], Result], priority: Priority = Priority.URGENT

@@ -26,6 +26,10 @@ class Text(NamedTuple):
         return advice(terminal=text, editor=self.for_editor.format(**others))
 
     @property
+    def capitalised(self) -> Text:
+        return Text(self.en[:1].upper() + self.en[1:], self.zh)
+
+    @property
     def for_editor(self) -> Text:
         return self
 

@@ -39,7 +39,7 @@ class ShapeHints:
             history = self._histories.setdefault(document.uri, ShapeHistory())
             return history.shapes(session, document.source, may_lag)
 
-        shapes, is_up_to_date = await self._server.analyse_at(priority, compute)
+        shapes, is_up_to_date = await self._server.analyse(compute, priority)
         if not is_up_to_date:
             self._given.setdefault(document.uri, (document, []))
             self._compare_soon()

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from lsprotocol import types
 
 from msls.engine.checker import Checker
+from msls.engine.stack import start_deep_thread
 from msls.engine.summary import MisfitError
 from msls.engine.target import InputSpec, Target, parse_input, target_in
 from msls.engine.vetting import vetted
@@ -35,8 +36,6 @@ from msls.verify.verifier import Verifier
 
 Result = TypeVar("Result")
 
-# The analyser recurses deeply.
-_STACK_BYTES = 128 * 1024 * 1024
 
 _UNTRUSTED = Text(
     "trust this workspace first: verifying runs its code",
@@ -239,9 +238,7 @@ class Verifying:
                 except Exception as error:
                     done.set_exception(error)
 
-            usual = threading.stack_size(_STACK_BYTES)
-            threading.Thread(target=run, name="verify", daemon=True).start()
-            threading.stack_size(usual)
+            start_deep_thread(run, "verify")
             try:
                 return await asyncio.wrap_future(done)
             finally:

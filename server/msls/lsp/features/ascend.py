@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from msls.ide.session import Session
-from msls.lsp.documents import Document, Part
+from msls.lsp.documents import Document
 from msls.lsp.providers import ActionRequest
 from msls.lsp.server import Server
 
@@ -31,9 +31,8 @@ def register(server: Server) -> None:
         target = (await links_in(document)).target(document.offset(uri, params.position))
         if target is None:
             return None
-        path, node = target.source.path, target.node
-        part = Part(path.as_uri(), None, target.source.text)
-        return Document.of_file(part, path, server.client.encoding).location(node.start, node.end)
+        holder = Document.on_disk(target.source.path, target.source.text, server.client.encoding)
+        return holder.location(target.node.start, target.node.end)
 
     async def actions(request: ActionRequest) -> list[types.CodeAction]:
         document, kind = request.document, types.CodeActionKind.RefactorRewrite
@@ -44,9 +43,9 @@ def register(server: Server) -> None:
         offered = {fix.edits for finding in request.findings for fix in finding.fixes}
         if offer is None or offer.edits in offered or not document.source.accepts(offer.edits):
             return []
-        title = offer.title.render(server.diagnostics.language_of(document))
+        title = offer.title.capitalised.render(server.diagnostics.language_of(document))
         edit = server.client.workspace_edit(document.text_edits(offer.edits))
-        return [types.CodeAction(title=title[0].upper() + title[1:], kind=kind, edit=edit)]
+        return [types.CodeAction(title=title, kind=kind, edit=edit)]
 
     server.on(types.TEXT_DOCUMENT_DEFINITION, definition)
     server.providers.actions.append(actions)

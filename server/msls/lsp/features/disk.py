@@ -52,7 +52,7 @@ def register(server: Server) -> None:
             await asyncio.sleep(min(max(pause, _MIN_PAUSE_SECONDS), _MAX_PAUSE_SECONDS))
             try:
                 # Anything sooner would start a long run over again each time.
-                has_changed, seconds = await server.analyse_at(Priority.LAST, look)
+                has_changed, seconds = await server.analyse(look, Priority.LAST)
             except Exception:
                 server.log_crash()
                 has_changed, seconds = False, _MAX_PAUSE_SECONDS

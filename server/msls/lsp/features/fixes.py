@@ -15,12 +15,11 @@ from msls.lsp.providers import FIX_ALL, FIX_NOTEBOOK, ActionRequest
 from msls.lsp.server import Server
 from msls.rules.finding import Finding
 from msls.text.edits import Edit
-from msls.text.language import Text, UserError, counted
+from msls.text.language import Text, counted
 
 _UNSAFE = Text("{title} (unsafe: check the result)", "{title}（不安全，请检查结果）")
 _IGNORE = Text("Ignore {code} on this line", "在此行忽略 {code}")
 _FIX_ALL = Text("msls: apply all safe fixes", "msls：应用所有安全的修复")
-_NOT_OPEN = Text("`uri` must name an open document", "`uri` 必须指向已打开的文档")
 _NO_FINDINGS = Text("nothing to fix: there are no findings here", "没有需要修复的内容：未发现问题")
 _NO_SAFE_FIX = Text(
     "nothing to fix: no finding here has a safe fix", "没有可应用的修复：这里的问题都没有安全的修复"
@@ -66,7 +65,7 @@ async def _quick_fixes(server: Server, request: ActionRequest) -> list[types.Cod
         holders = ((fix, server.diagnostics.holder(document, fix.path)) for fix in finding.fixes)
         usable = [(fix, at) for fix, at in holders if at and at.source.accepts(fix.edits)]
         for number, (fix, edited) in enumerate(sorted(usable, key=lambda pair: not pair[0].safe)):
-            title = Text(fix.title.en[:1].upper() + fix.title.en[1:], fix.title.zh)
+            title = fix.title.capitalised
             title = title if fix.safe else _UNSAFE.format(title=title)
             is_preferred = fix.safe and not number
             actions.append(
@@ -110,9 +109,7 @@ async def _fix_all(server: Server, request: ActionRequest) -> list[types.CodeAct
 
 async def _apply_all(server: Server, argument: Mapping[str, Any]) -> dict[str, bool]:
     """In a whole file or notebook. Unlike the action, it can say why it does nothing."""
-    document = server.documents.get(str(argument.get("uri")))
-    if document is None:
-        raise UserError(_NOT_OPEN)
+    document = server.documents.required(argument.get("uri"))
     source = document.source
     edits = document.text_edits_to(await server.analyse(lambda s: s.with_safe_fixes(source)))
     findings = [] if edits else await server.diagnostics.findings(document)

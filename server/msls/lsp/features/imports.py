@@ -18,7 +18,7 @@ from msls.lsp.documents import Document
 from msls.lsp.providers import ActionRequest
 from msls.lsp.server import Server
 from msls.project.source import Source
-from msls.text.language import Text, UserError
+from msls.text.language import Text
 from msls.text.lines import line_end, line_start
 
 _COMMAND = "msls.server.addImports"
@@ -32,7 +32,6 @@ _HOVER = Text(
     "`{name}` is not imported, so msls cannot check its uses. A quick fix adds the import.",
     "`{name}` 尚未导入，因此 msls 无法检查它的用法。可用快速修复添加导入。",
 )
-_NOT_OPEN = Text("`uri` must name an open document", "`uri` 必须指向已打开的文档")
 
 
 def register(server: Server) -> None:
@@ -95,9 +94,7 @@ async def _hovers(server: Server, document: Document, offset: int) -> list[Hover
 
 
 async def _add(server: Server, argument: Mapping[str, Any]) -> dict[str, bool]:
-    document = server.documents.get(str(argument.get("uri")))
-    if document is None:
-        raise UserError(_NOT_OPEN)
+    document = server.documents.required(argument.get("uri"))
     missing = await _missing(server, document)
     if missing is None or not server.documents.is_current(document):
         return {"applied": False}

@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any
 
 from msls.ide.session import Session
-from msls.lsp.documents import path_of, stand_in_path
 from msls.lsp.server import Server
 from msls.text.language import Text, UserError
 
@@ -27,11 +26,8 @@ def register(server: Server) -> None:
 async def _read_host(server: Server, argument: Mapping[str, Any]) -> dict[str, object]:
     from msls.verify.host.reading import read_host, summary
 
-    uri = str(argument.get("uri") or "")
-    document = server.documents.get(uri)
-    path = document.path if document else path_of(uri)
-    known = path or stand_in_path(uri, next(iter(server.folders), None))
-    settings = await server.analyse(lambda session: session.project_of(known).settings)
+    path = server.path_for_settings(str(argument.get("uri") or ""))
+    settings = await server.analyse(lambda session: session.project_of(path).settings)
     if not server.trusted:
         raise UserError(_UNTRUSTED)
     cancel = threading.Event()

@@ -49,11 +49,10 @@ async def _lenses(server: Server, document: Document) -> list[Lens]:
 
 
 async def _show_summary(
-    server: Server, questions: Questions, argument: object
+    server: Server, questions: Questions, argument: Mapping[str, object]
 ) -> dict[str, str] | None:
-    fields = argument if isinstance(argument, Mapping) else {}
-    document = server.documents.get(str(fields.get("uri")))
-    name, inputs = fields.get("name"), fields.get("inputs") or []
+    document = server.documents.get(str(argument.get("uri")))
+    name, inputs = argument.get("name"), argument.get("inputs") or []
     inputs = inputs.split() if isinstance(inputs, str) else inputs
     if document is None or not isinstance(name, str) or not isinstance(inputs, list):
         raise UserError(_BAD_REQUEST)

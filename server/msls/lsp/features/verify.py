@@ -12,6 +12,7 @@ from msls.ide.annotations import Lens
 from msls.lsp.documents import Document
 from msls.lsp.providers import ActionRequest
 from msls.lsp.server import Server
+from msls.lsp.worker import Priority
 from msls.text.language import Text
 
 if TYPE_CHECKING:
@@ -45,7 +46,9 @@ def register(server: Server) -> None:
     async def lenses(document: Document) -> list[Lens]:
         from msls.ide.verification import cell_classes
 
-        cells = await server.analyse(lambda s: cell_classes(s, document.source), in_background=True)
+        cells = await server.analyse(
+            lambda s: cell_classes(s, document.source), Priority.BACKGROUND
+        )
         title = _LENS.render(server.diagnostics.language_of(document))
         return [
             Lens(cell.header, title, _VERIFY, {"uri": document.uri, "name": cell.name})
@@ -55,7 +58,7 @@ def register(server: Server) -> None:
     async def rehearsal_lenses(document: Document) -> list[Lens]:
         from msls.ide.verification import training_start
 
-        at = await server.analyse(lambda s: training_start(s, document.source), in_background=True)
+        at = await server.analyse(lambda s: training_start(s, document.source), Priority.BACKGROUND)
         title = _REHEARSAL_LENS.render(server.diagnostics.language_of(document))
         return [] if at is None else [Lens(at, title, _REHEARSE, {"uri": document.uri})]
 
@@ -82,8 +85,7 @@ def _actions(server: Server, request: ActionRequest) -> list[types.CodeAction]:
         offers = [(_ONE.format(title=finding.fixes[n].title), [n]) for n in usable]
         offers += [(_EACH.format(code=finding.code), usable)] * (len(usable) > 1)
         for text, fixes in offers:
-            title = text.render(language)
-            title = title[:1].upper() + title[1:]
+            title = text.capitalised.render(language)
             argument = {
                 "uri": document.uri,
                 "digest": document.source.digest,
