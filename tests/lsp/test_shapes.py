@@ -100,6 +100,12 @@ def test_the_lens_opens_the_summary(tmp_path):
         )
 
 
+def test_a_cell_that_is_wrapped_can_only_be_verified(editor):
+    editor.open("block.py", f"import other\n{BLOCK}Block = other.wrap(Block)\n")
+    commands = [lens["command"]["command"] for lens in editor.lenses("block.py")]
+    assert commands == ["msls.server.verify"]
+
+
 def test_the_summary_of_a_notebook_names_cells(editor):
     block = BLOCK.replace("(self):", "(self, stride):").replace("stride=2", "stride=stride")
     cell, _ = editor.open_notebook("a.ipynb", [block, "net = Block(2)"])

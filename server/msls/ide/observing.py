@@ -47,14 +47,14 @@ class Observed(_Run):
         self.source = source
         self.shapes = FileShapes(source)
         self.apis = FileApis(source)
-        # The Cell classes at the top of the file.
-        self.cells: list[tree.ClassDef] = []
+        # The Cell classes that `FILE::NAME` can name, each with whether the name surely means it.
+        self.cells: dict[tree.ClassDef, bool] = {}
 
     def run(self, analysis: Analysis) -> RunResult:
         def defined(fact: ClassEvaluated) -> None:
-            definition = fact.definition
-            if definition.parent is analysis.query.main and derives_from(definition.mro, CELL):
-                self.cells.append(definition.node)
+            definition, main = fact.definition, analysis.query.main
+            if definition.parent is main and derives_from(definition.mro, CELL):
+                self.cells[definition.node] = main.slots.get(definition.name) is definition
 
         self.shapes.watch(analysis)
         self.apis.watch(analysis)
@@ -76,6 +76,12 @@ def observed_in(session: Session, source: Source) -> Observed:
         if session.files.buffers.get(source.path) is source:
             session.observed[source.path] = known
     return known
+
+
+def cell_classes(session: Session, source: Source, only_sure: bool = False) -> list[tree.ClassDef]:
+    """A run finds out what a name means. The analysis can follow only one that it is sure of."""
+    cells = observed_in(session, source).cells if "class" in source.text else {}
+    return sorted((each for each in cells if cells[each] or not only_sure), key=lambda c: c.start)
 
 
 class _ScriptRun(_Run):

@@ -16,16 +16,15 @@ from msls.ide.changes import changed_span
 from msls.ide.markdown import code_block
 from msls.interpreter.facts.cells import CellCalled, CellReturned, LayerApplied
 from msls.interpreter.facts.data_sets import StepTaken
-from msls.interpreter.facts.python import ClassEvaluated, VariableAssigned
+from msls.interpreter.facts.python import VariableAssigned
 from msls.interpreter.query import Query
 from msls.interpreter.state.data_sets import DataSet
-from msls.knowledge.api import CELL
 from msls.project.source import Source
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site, Value
 from msls.values.notation import notation_of
-from msls.values.objects import Instance, derives_from
+from msls.values.objects import Instance
 from msls.values.signatures import signature_of
 
 _MAX_LISTED = 24
@@ -58,8 +57,6 @@ class FileShapes:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        # The name and offset of each Cell class at the top of the file.
-        self.cells: dict[str, int] = {}
         self._seen: dict[_Place, dict[_Basis, dict[str, None]]] = {}
         self._functions: dict[_Place, tree.Node] = {}
 
@@ -88,7 +85,6 @@ class FileShapes:
         analysis.overhear(CellReturned, partial(self._returned, analysis.query))
         analysis.watch(LayerApplied, partial(self._returned, analysis.query))
         analysis.watch(StepTaken, partial(self._stepped, analysis.query))
-        analysis.watch(ClassEvaluated, partial(self._defined, analysis.query))
 
     def _holds(self, site: Site) -> bool:
         return site.source is self.source or site.source.path == self.source.path
@@ -146,13 +142,6 @@ class FileShapes:
         if isinstance(node, tree.Call) and fact.call.sites and self._holds(fact.call.site):
             text = f"{', '.join(map(_text, fact.call.values))} → {_text(fact.output)}"
             self._record(query, fact.call.site.at(node.function), text, None)
-
-    def _defined(self, query: Query, fact: ClassEvaluated) -> None:
-        definition = fact.definition
-        is_own = definition.module.source.path == self.source.path
-        is_named = query.main.slots.get(definition.name) is definition
-        if is_own and is_named and derives_from(definition.mro, CELL):
-            self.cells[definition.name] = definition.node.name.start
 
     def _shown(self, place: _Place) -> list[str]:
         basis = max(self._seen[place])

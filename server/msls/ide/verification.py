@@ -1,14 +1,12 @@
-"""The execution check in an editor: its Cells, its own copy of the workspace, and its marks."""
+"""The execution check in an editor: its training scripts, its copy of the workspace, its marks."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from msls.engine.checker import Checker
-from msls.ide.observing import observed_in
 from msls.ide.session import Session
 from msls.project.settings import Settings
 from msls.project.source import Source
@@ -25,24 +23,6 @@ _TRAINING = re.compile(
     r"\.(?:train|fit)\((?!\)|True|False)|\b(?:for|while) .*epoch|TrainOneStep|"
     r"\b(?:train\w*|optim\w*|opt)\("
 )
-
-
-class CellClass(NamedTuple):
-    """`header` is the offset of its name."""
-
-    name: str
-    header: int
-    start: int
-    end: int
-
-
-def cell_classes(session: Session, source: Source) -> list[CellClass]:
-    """Those at the top of the file, which can be named in `FILE::NAME`."""
-    if "class" not in source.text or not session.uses_mindspore(source.path):
-        return []
-    nodes = observed_in(session, source).cells
-    found = {CellClass(node.name.id, node.name.start, node.start, node.end) for node in nodes}
-    return sorted(found, key=lambda cell: cell.start)
 
 
 def training_start(session: Session, source: Source) -> int | None:

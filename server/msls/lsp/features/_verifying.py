@@ -19,10 +19,11 @@ from msls.engine.stack import start_deep_thread
 from msls.engine.summary import MisfitError
 from msls.engine.target import InputSpec, Target, parse_input, target_in
 from msls.engine.vetting import vetted
+from msls.ide.observing import cell_classes
 from msls.ide.run_report import advice_of, outcome_page, proof_page, proof_title
 from msls.ide.session import Session
 from msls.ide.summary_page import summary_page
-from msls.ide.verification import RunResults, cell_classes, snapshot
+from msls.ide.verification import RunResults, snapshot
 from msls.lsp.documents import Document, path_of
 from msls.lsp.features._questions import Questions, Wish
 from msls.lsp.server import Server
@@ -179,7 +180,7 @@ class Verifying:
         end = source.lines.offset(source.lines.position(start)[0], len(source.text))
         for cell in await analyse(lambda session: cell_classes(session, source)):
             if cell.start <= end and start <= cell.end:
-                return cell.name
+                return cell.name.id
         raise UserError(_NO_CELL)
 
     async def _asking(

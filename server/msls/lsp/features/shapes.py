@@ -7,9 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from msls.engine.target import parse_input, target_in
-from msls.ide.annotations import Lens
-from msls.ide.session import Session
-from msls.lsp.documents import Document
+from msls.lsp.features._cell_lenses import cell_lenses
 from msls.lsp.features._questions import Questions, Wish
 from msls.lsp.features._shape_hints import ShapeHints
 from msls.lsp.server import Server
@@ -31,21 +29,8 @@ def register(server: Server) -> None:
     feature = ShapeHints(server)
     server.providers.hints.append(feature.hints)
     server.providers.hovers.append(feature.hovers)
-    server.providers.lenses.append(partial(_lenses, server))
+    server.providers.lenses.append(partial(cell_lenses, server, _LENS, _COMMAND, only_sure=True))
     server.command(_COMMAND, partial(_show_summary, server, Questions(server.client)))
-
-
-async def _lenses(server: Server, document: Document) -> list[Lens]:
-    def cells(session: Session) -> dict[str, int]:
-        from msls.ide.observing import observed_in
-
-        return observed_in(session, document.source).shapes.cells
-
-    title = _LENS.render(server.diagnostics.language_of(document))
-    return [
-        Lens(offset, title, _COMMAND, {"uri": document.uri, "name": name})
-        for name, offset in (await server.analyse(cells)).items()
-    ]
 
 
 async def _show_summary(

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 
 from msls.ide.annotations import Lens
 from msls.lsp.documents import Document
+from msls.lsp.features._cell_lenses import cell_lenses
 from msls.lsp.providers import ActionRequest
 from msls.lsp.server import Server
 from msls.lsp.worker import Priority
@@ -43,18 +44,6 @@ def register(server: Server) -> None:
     async def fix_and_verify(argument: Mapping[str, Any]) -> object:
         return await verifying().fix_and_verify(argument)
 
-    async def lenses(document: Document) -> list[Lens]:
-        from msls.ide.verification import cell_classes
-
-        cells = await server.analyse(
-            lambda s: cell_classes(s, document.source), Priority.BACKGROUND
-        )
-        title = _LENS.render(server.diagnostics.language_of(document))
-        return [
-            Lens(cell.header, title, _VERIFY, {"uri": document.uri, "name": cell.name})
-            for cell in cells
-        ]
-
     async def rehearsal_lenses(document: Document) -> list[Lens]:
         from msls.ide.verification import training_start
 
@@ -68,7 +57,7 @@ def register(server: Server) -> None:
     server.command(_VERIFY, verify)
     server.command(_REHEARSE, rehearse)
     server.command(_FIX_AND_VERIFY, fix_and_verify)
-    server.providers.lenses += [lenses, rehearsal_lenses]
+    server.providers.lenses += [partial(cell_lenses, server, _LENS, _VERIFY), rehearsal_lenses]
     server.providers.actions.append(actions)
 
 
