@@ -1,25 +1,24 @@
-"""Keeps the editor's diagnostics up to date."""
+"""Checks the open documents after each change, so that something true shows soon."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from lsprotocol import types
 
-from msls.engine.locations import locate_in
 from msls.ide.changes import carried_over
 from msls.ide.session import Checked, Reach, Session
-from msls.lsp.documents import Document, Part
+from msls.lsp.documents import Document
 from msls.lsp.listing import Listing
+from msls.lsp.publishing import Publisher
 from msls.lsp.quiet import Quiet
 from msls.lsp.worker import Priority
 from msls.project.files import MAX_FILE_BYTES
-from msls.project.source import Source
-from msls.rules.finding import Finding, Severity, Span
+from msls.rules.finding import Finding, Span
 from msls.text.language import UserError
 
 if TYPE_CHECKING:
@@ -33,11 +32,6 @@ _PATIENCE_SECONDS = 0.1
 _REST_SECONDS = 0.25
 _PATIENCE_ON_OPENING_SECONDS = 1
 _LONG_FILE = range(20_000, MAX_FILE_BYTES)
-_SEVERITIES = {
-    Severity.ERROR: types.DiagnosticSeverity.Error,
-    Severity.WARNING: types.DiagnosticSeverity.Warning,
-    Severity.INFORMATION: types.DiagnosticSeverity.Information,
-}
 
 
 class _Shown(NamedTuple):
@@ -56,13 +50,11 @@ class Diagnostics:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._shown: dict[str, _Shown] = {}
-        self._sent: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
         self._task: asyncio.Task[None] | None = None
         self._waiting: list[asyncio.Future[None]] = []
-        # The files that are not open, and have findings in the editor's list.
-        self._listed: set[Path] = set()
         # The open files whose entry points were too slow to wait for.
         self._slow: set[Path] = set()
+        self.publisher = Publisher(server)
         self.listing = Listing(server)
         self.quiet = Quiet(server, self._release)
         # The open files that were checked entirely since the last change.
@@ -98,14 +90,16 @@ class Diagnostics:
             if shown and shown.document is document and not shown.is_stopgap:
                 checked = shown.checked
                 visible = self.quiet.shown(document.path, checked)
-                return self._revised(document, checked.findings if with_waiting else visible)
+                return self.publisher.revised(
+                    document, checked.findings if with_waiting else visible
+                )
             self._waiting.append(asyncio.get_running_loop().create_future())
             await self._waiting[-1]
         return []
 
     def language_of(self, document: Document) -> str:
         shown = self._shown.get(document.uri)
-        return self._language(shown.checked) if shown else self._server.client.language
+        return self.publisher.language_of(shown.checked) if shown else self._server.client.language
 
     def republish(self) -> None:
         """For a feature whose reviser has something new to say."""
@@ -116,28 +110,16 @@ class Diagnostics:
     def closed(self, document: Document) -> None:
         self._shown.pop(document.uri, None)
         self._slow.discard(document.path)
-        self._unlist(document)
-        self.clear(document.parts)
+        self.publisher.unlist(document)
+        self.publisher.clear(part.uri for part in document.parts)
         self.quiet.end(document.path)
         self.quiet.forget(document.path)
 
-    def clear(self, parts: Sequence[Part]) -> None:
-        for part in parts:
-            if self._sent.pop(part.uri, None):
-                self._notify(part.uri, None, [])
-
     def list_file(self, path: Path, checked: Checked) -> None:
         """Show the findings of a file, unless it is open."""
-        if self._server.documents.at(path):
-            return
-        source, visible = checked.sources.get(path), self.quiet.shown(path, checked)
-        if visible:
-            self._listed.add(path)
-            findings = [_placed_on_disk(finding, source) for finding in visible]
-            self._publish(self._document_of(path, source), checked._replace(findings=findings))
-        elif path in self._listed:
-            self._listed.remove(path)
-            self.clear([Part(path.as_uri(), None, "")])
+        if not self._server.documents.at(path):
+            visible = self.quiet.shown(path, checked)
+            self.publisher.list_file(path, checked._replace(findings=visible))
 
     def _wake(self) -> None:
         waiting, self._waiting = self._waiting, []
@@ -174,7 +156,7 @@ class Diagnostics:
         earlier = self._shown.get(document.uri)
         if earlier and earlier.document is document:
             return False
-        self._unlist(document)
+        self.publisher.unlist(document)
         if earlier and (own := await self._glance(document)):
             shown = _meanwhile(document, own, earlier)
             self._show(_Shown(document, shown, own.findings, is_glance=True))
@@ -222,13 +204,6 @@ class Diagnostics:
             self._server.log_crash()
         return None
 
-    def _unlist(self, document: Document) -> None:
-        """An open document may spell its URI otherwise, or have cells."""
-        uri = document.path.as_uri()
-        if document.path in self._listed and all(part.uri != uri for part in document.parts):
-            self.clear([Part(uri, None, "")])
-        self._listed.discard(document.path)
-
     async def _check(
         self, path: Path, reach: Reach = Reach.ALL, priority: Priority = Priority.IDLE
     ) -> Checked:
@@ -246,38 +221,12 @@ class Diagnostics:
     def _show(self, shown: _Shown) -> None:
         self._shown[shown.document.uri] = shown
         visible = self.quiet.shown(shown.document.path, shown.checked)
-        self._publish(shown.document, shown.checked._replace(findings=visible))
+        self.publisher.publish(shown.document, shown.checked._replace(findings=visible))
         self._wake()
-
-    def _language(self, checked: Checked) -> str:
-        return checked.language or self._server.client.locale_language
-
-    def _revised(self, document: Document, findings: list[Finding]) -> list[Finding]:
-        for revise in self._server.providers.revisers:
-            try:
-                findings = revise(document, list(findings))
-            except Exception:
-                self._server.log_crash()
-        return findings
-
-    def _publish(self, document: Document, checked: Checked) -> None:
-        by_uri: dict[str, list[types.Diagnostic]] = {part.uri: [] for part in document.parts}
-        for finding in self._revised(document, checked.findings):
-            uri = document.location(finding.span.start, finding.span.end).uri
-            by_uri[uri].append(self._diagnostic(document, finding, checked))
-        for part in document.parts:
-            state = (part.version, by_uri[part.uri])
-            if self._sent.get(part.uri) != state:
-                self._sent[part.uri] = state
-                self._notify(part.uri, *state)
-
-    def _notify(self, uri: str, version: int | None, found: list[types.Diagnostic]) -> None:
-        params = types.PublishDiagnosticsParams(uri, found, version)
-        self._server.transport.text_document_publish_diagnostics(params)
 
     def diagnostic(self, document: Document, finding: Finding) -> types.Diagnostic:
         """One of `findings(document)`, as it was published."""
-        return self._diagnostic(document, finding, self._shown[document.uri].checked)
+        return self.publisher.diagnostic(document, finding, self._shown[document.uri].checked)
 
     def holder(self, document: Document, path: Path | None) -> Document | None:
         """The file that a fix of one of `findings(document)` edits, if it is as it was checked."""
@@ -286,57 +235,8 @@ class Diagnostics:
         source = self._shown[document.uri].checked.sources.get(path)
         if source is None or source.cells:
             return None
-        found = self._server.documents.at(path) or self._document_of(path, source)
+        found = self._server.documents.at(path) or self.publisher.closed_document(path, source)
         return found if found.source.text == source.text else None
-
-    def _diagnostic(
-        self, document: Document, finding: Finding, checked: Checked
-    ) -> types.Diagnostic:
-        language = self._language(checked)
-        page = self._server.client.options.get("rulePageUri")
-        related = [
-            types.DiagnosticRelatedInformation(
-                self._location(document, span, checked.sources), text.render(language)
-            )
-            for span, text in finding.related
-        ]
-        return types.Diagnostic(
-            range=document.location(finding.span.start, finding.span.end).range,
-            message=finding.message.render(language),
-            severity=_SEVERITIES[finding.severity],
-            code=finding.code,
-            code_description=(
-                types.CodeDescription(page.replace("{code}", finding.code))
-                if isinstance(page, str)
-                else None
-            ),
-            source="msls",
-            related_information=related or None,
-        )
-
-    def _location(
-        self, document: Document, span: Span, sources: Mapping[Path, Source]
-    ) -> types.Location:
-        holder = document if span.path == document.path else self._server.documents.at(span.path)
-        if holder is None or (holder.is_notebook and not holder.source.cells):
-            source = sources.get(span.path)
-            holder, span = self._document_of(span.path, source), _span_on_disk(span, source)
-        return holder.location(span.start, span.end)
-
-    def _document_of(self, path: Path, source: Source | None) -> Document:
-        text = source.text if source and not source.cells else ""
-        return Document.of_file(Part(path.as_uri(), None, text), path, self._server.client.encoding)
-
-
-def _span_on_disk(span: Span, source: Source | None) -> Span:
-    """The cells of a notebook that is not open have no URIs."""
-    return span if source and not source.cells else Span(span.path, 0, 0)
-
-
-def _placed_on_disk(finding: Finding, source: Source | None) -> Finding:
-    message = finding.message
-    message = locate_in(source, finding.span).naming_cell(message) if source else message
-    return finding._replace(span=_span_on_disk(finding.span, source), message=message)
 
 
 def _meanwhile(document: Document, own: Checked, earlier: _Shown | None) -> Checked:

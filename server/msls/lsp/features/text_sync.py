@@ -71,8 +71,8 @@ class _Sync:
             splice = cells.structure.array
             added = _parts(splice.cells or (), cells.structure.did_open or (), parts)
             parts[splice.start : splice.start + splice.delete_count] = added
-            kept = {part.uri for part in parts}
-            self._server.diagnostics.clear([p for p in document.parts if p.uri not in kept])
+            gone = {part.uri for part in document.parts} - {part.uri for part in parts}
+            self._server.diagnostics.publisher.clear(gone)
         for content in cells.text_content or ():
             parts = [
                 self._changed(part, content.document, content.changes)
