@@ -10,18 +10,14 @@ from msls.engine import pool
 from msls.engine.baselining import without_recorded
 from msls.engine.run import (
     Conditions,
-    Dependencies,
     RunResult,
-    checkpoint_digest,
     conditions_of,
-    digest_of_use,
-    fingerprint,
-    from_json,
-    to_json,
+    still_holds,
 )
 from msls.engine.selection import disabled_codes
+from msls.engine.stored_runs import from_json, to_json
 from msls.engine.suppression import without_suppressed
-from msls.project.files import TooLargeError, classes_in, listing
+from msls.project.files import TooLargeError
 from msls.project.workspace import Project, Workspace
 from msls.rules.finding import Finding, Severity, Span
 from msls.text.decoding import UndecodableError
@@ -151,39 +147,6 @@ def findings_of(project: Project, path: Path, result: RunResult) -> list[Finding
 
 def _key(project: Project, conditions: Conditions, run: pool.Task) -> str:
     return f"{project.root} {run} {conditions} {sorted(project.index.names_that_configure)}"
-
-
-def still_holds(
-    dependencies: Dependencies, project: Project, digests: dict[Path, str | None]
-) -> bool:
-    for path, digest in dependencies.digests.items():
-        if path not in digests:
-            summary = project.files.summary(path)
-            digests[path] = summary.digest if summary else None
-        if digests[path] != digest and not _is_used_alike(dependencies, project, path):
-            return False
-    index, resolve = project.index, project.resolver.resolve
-    return (
-        all((path in index.configuring) == was for path, was in dependencies.configuring.items())
-        and all(index.patches.get(path, ()) == was for path, was in dependencies.patches.items())
-        and all(listing(folder) == was for folder, was in dependencies.listings.items())
-        and all(classes_in(folder) == was for folder, was in dependencies.classes.items())
-        and all(
-            checkpoint_digest(project.files.checkpoint(path)) == was
-            for path, was in dependencies.checkpoints.items()
-        )
-        and all(resolve(*query) == found for query, found in dependencies.imports.items())
-        and all(
-            fingerprint(project.files.operators(project.root).find(name)) == was
-            for name, was in dependencies.operators.items()
-        )
-    )
-
-
-def _is_used_alike(dependencies: Dependencies, project: Project, path: Path) -> bool:
-    use = dependencies.uses.get(path)
-    source = project.files.source(path) if use else None
-    return bool(use and source and digest_of_use(source, use[0]) == use[1])
 
 
 _Part = tuple[list[Finding], list[Span]]

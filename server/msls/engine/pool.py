@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar, Union
 
 from msls.engine.garbage import collect_garbage_rarely, collect_last_run
-from msls.engine.run import Conditions, Dependencies, Inquiry, RecordingReader, RunResult
+from msls.engine.offers import Inquiry
+from msls.engine.run import Conditions, Dependencies, RecordingReader, RunResult
 from msls.project.files import Files
 from msls.project.imports import ImportResolver
 from msls.project.source import Source

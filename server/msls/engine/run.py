@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from msls.fixes.steps import step_of
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Release, parse_release
 from msls.project.checkpoints import Checkpoint
@@ -19,11 +17,7 @@ from msls.project.imports import ImportResolver
 from msls.project.operators import DefinedOperator
 from msls.project.source import Source, digest_of
 from msls.project.workspace import Overview, Project
-from msls.rules.finding import Finding, OfferedFix, Related, Severity, Span
-from msls.text.language import Text
-
-# The rules whose fixes choose a shape, a dtype or an input.
-_ABOUT_TENSORS = ("MS308", "MS309", "MS317", "MS4", "MS5", "MS60", "MS727", "MS75")
+from msls.rules.finding import Finding, Span
 
 
 class Conditions(NamedTuple):
@@ -110,7 +104,7 @@ class RecordingReader:
 
     def checkpoint(self, path: Path) -> Checkpoint | None:
         found = self._files.checkpoint(path)
-        self.dependencies.checkpoints[path] = checkpoint_digest(found)
+        self.dependencies.checkpoints[path] = _checkpoint_digest(found)
         return found
 
     def configures(self, path: Path) -> bool:
@@ -124,15 +118,48 @@ class RecordingReader:
     def operator(self, name: str) -> DefinedOperator | None:
         if name not in self._operators:
             found = self._operators[name] = self._files.operators(self._overview.root).find(name)
-            self.dependencies.operators[name] = fingerprint(found)
+            self.dependencies.operators[name] = _fingerprint(found)
         return self._operators[name]
 
 
-def checkpoint_digest(checkpoint: Checkpoint | None) -> str | None:
+def still_holds(
+    dependencies: Dependencies, project: Project, digests: dict[Path, str | None]
+) -> bool:
+    for path, digest in dependencies.digests.items():
+        if path not in digests:
+            summary = project.files.summary(path)
+            digests[path] = summary.digest if summary else None
+        if digests[path] != digest and not _is_used_alike(dependencies, project, path):
+            return False
+    index, resolve = project.index, project.resolver.resolve
+    return (
+        all((path in index.configuring) == was for path, was in dependencies.configuring.items())
+        and all(index.patches.get(path, ()) == was for path, was in dependencies.patches.items())
+        and all(listing(folder) == was for folder, was in dependencies.listings.items())
+        and all(classes_in(folder) == was for folder, was in dependencies.classes.items())
+        and all(
+            _checkpoint_digest(project.files.checkpoint(path)) == was
+            for path, was in dependencies.checkpoints.items()
+        )
+        and all(resolve(*query) == found for query, found in dependencies.imports.items())
+        and all(
+            _fingerprint(project.files.operators(project.root).find(name)) == was
+            for name, was in dependencies.operators.items()
+        )
+    )
+
+
+def _is_used_alike(dependencies: Dependencies, project: Project, path: Path) -> bool:
+    use = dependencies.uses.get(path)
+    source = project.files.source(path) if use else None
+    return bool(use and source and digest_of_use(source, use[0]) == use[1])
+
+
+def _checkpoint_digest(checkpoint: Checkpoint | None) -> str | None:
     return checkpoint.digest if checkpoint else None
 
 
-def fingerprint(operator: DefinedOperator | None) -> str | None:
+def _fingerprint(operator: DefinedOperator | None) -> str | None:
     return operator and digest_of(f"{operator.source.path} {operator.definition}")
 
 
@@ -142,87 +169,3 @@ class RunResult(NamedTuple):
     findings: list[Finding]
     called: list[Span]
     dependencies: Dependencies
-
-
-def may_harm_others(finding: Finding, fix: OfferedFix) -> bool:
-    """Whether the fix may suit one use of the code, and break another that the analysis knows."""
-    is_guess = not fix.safe and finding.severity > Severity.INFORMATION
-    return is_guess and (fix.path is not None or finding.code.startswith(_ABOUT_TENSORS))
-
-
-class Offer(NamedTuple):
-    """`runs` are those that judge the fix."""
-
-    finding: Finding
-    fix: OfferedFix
-    runs: tuple[Path, ...]
-
-    @property
-    def path(self) -> Path:
-        return self.fix.path or self.finding.span.path
-
-
-class Inquiry(NamedTuple):
-    """The offers for one file's findings, and what each of their runs finds today."""
-
-    offers: tuple[Offer, ...]
-    before: tuple[tuple[Path, tuple[Finding, ...]], ...]
-
-
-def to_json(result: RunResult) -> Any:
-    """Paths are written once, and then referred to by number."""
-    numbers: dict[Path, int] = {}
-
-    def plain(value: object) -> object:
-        if isinstance(value, Path):
-            return numbers.setdefault(value, len(numbers))
-        return [plain(item) for item in value] if isinstance(value, (tuple, list)) else value
-
-    dependencies = [list(table.items()) for table in vars(result.dependencies).values()]
-    body = plain([result.findings, result.called, dependencies])
-    return [list(map(str, numbers)), body]
-
-
-def from_json(data: Any) -> RunResult:
-    names, (findings, called, tables) = data
-    digests, imports, configuring, patches, operators, listings, checkpoints, classes, uses = tables
-    paths = list(map(_path, names))
-
-    def path_or_none(number: int | None) -> Path | None:
-        return None if number is None else paths[number]
-
-    def span(fields: Any) -> Span:
-        return Span(paths[fields[0]], fields[1], fields[2])
-
-    def finding(fields: Any) -> Finding:
-        where, code, severity, message, related, fixes, provisional, raises = fields
-        return Finding(
-            span(where),
-            code,
-            Severity(severity),
-            Text(*message),
-            tuple(Related(span(at), Text(*text)) for at, text in related),
-            tuple(
-                OfferedFix(Text(*title), safe, tuple(map(step_of, steps)), path_or_none(path))
-                for title, safe, steps, path in fixes
-            ),
-            provisional,
-            raises,
-        )
-
-    dependencies = Dependencies(
-        {paths[path]: digest for path, digest in digests},
-        {(paths[folder], name): path_or_none(found) for (folder, name), found in imports},
-        {paths[path]: answer for path, answer in configuring},
-        {paths[path]: tuple(answer) for path, answer in patches},
-        dict(operators),
-        {paths[folder]: listed for folder, listed in listings},
-        {paths[path]: digest for path, digest in checkpoints},
-        {paths[folder]: count for folder, count in classes},
-        {paths[path]: (used, digest) for path, (used, digest) in uses},
-    )
-    return RunResult(list(map(finding, findings)), list(map(span, called)), dependencies)
-
-
-# Results name the same files over and over, and building a Path is slow.
-_path = lru_cache(maxsize=16384)(Path)

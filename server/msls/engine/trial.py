@@ -15,8 +15,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msls.engine.analysis import Analysis
+from msls.engine.offers import Inquiry, Offer, may_harm_others
 from msls.engine.pool import Runner
-from msls.engine.run import Inquiry, Offer, RunResult, may_harm_others
+from msls.engine.run import RunResult
 from msls.fixes.statements import enclosing
 from msls.fixes.validity import parses_as_well
 from msls.project.source import Source

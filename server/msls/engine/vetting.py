@@ -10,7 +10,8 @@ from itertools import islice
 from pathlib import Path
 
 from msls.engine.checker import Checker, runs_for
-from msls.engine.run import Inquiry, Offer, RunResult, may_harm_others
+from msls.engine.offers import Inquiry, Offer, may_harm_others
+from msls.engine.run import RunResult
 from msls.project.workspace import Project
 from msls.rules.finding import Finding, OfferedFix, Severity, Span
 

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msls.engine.analysis import Analysis
-from msls.engine.checker import still_holds
-from msls.engine.run import Dependencies, RunResult
+from msls.engine.run import Dependencies, RunResult, still_holds
 from msls.ide.api_hover import FileApis
 from msls.ide.shape_hints import FileShapes
 from msls.interpreter.facts.python import ClassEvaluated
