@@ -11,17 +11,16 @@ from typing import Any
 from msls.cli import formats, text_format
 from msls.cli.formats import Listing
 from msls.cli.terminal import Painter, as_text
-from msls.engine.analysis import Analysis
 from msls.engine.checker import Checker
 from msls.engine.data_summary import DataSummary, line_of, steps_of
 from msls.engine.garbage import collect_garbage_rarely
 from msls.engine.layer_tree import Layer
-from msls.engine.run import RecordingReader, conditions_of
+from msls.engine.pool import Job, Runner
+from msls.engine.run import conditions_of
 from msls.engine.summary import NetworkSummary, reportable, summarise
 from msls.engine.target import parse_input, parse_target
 from msls.engine.vetting import vetted
 from msls.ide.summary_tables import tables_of
-from msls.interpreter.python.machine import Options
 from msls.interpreter.state.data_sets import DataSet
 from msls.project.settings import Settings
 from msls.project.workspace import Overview, Workspace
@@ -48,15 +47,8 @@ def shapes(
     if source is None:
         raise UserError(_UNREADABLE.format(path=formats.relative(target.path)))
     # Shapes are the same in both modes, so the project is not indexed to see what sets the mode.
-    reader = RecordingReader(
-        project.files, project.resolver, Overview(project.root, frozenset(), frozenset(), {})
-    )
-    start = partial(
-        Analysis,
-        reader=reader,
-        conditions=conditions_of(project),
-        options=Options(assumes_defaults=True),
-    )
+    job = Job(Overview(project.root, frozenset(), frozenset(), {}), conditions_of(project), {})
+    start = partial(Runner(job, project.files, project.resolver).analysis, assumes_defaults=True)
     summary = summarise(project, start, source, target, specs)
     findings = vetted(Checker(workspace, jobs=1), reportable(summary.findings, project))
     listing = Listing(findings, workspace.files, language)

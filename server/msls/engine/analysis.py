@@ -240,10 +240,3 @@ class Analysis:
 def crash_finding(path: Path, part: str, error: str) -> Finding:
     message = _CRASH.format(part=part, error=error)
     return Finding(Span(path, 0, 0), internal_error.RULE.code, Severity.INFORMATION, message)
-
-
-def analyse(path: Path, reader: RecordingReader, conditions: Conditions) -> RunResult:
-    source = reader.source(path)
-    if source is None:
-        return RunResult([], [], reader.dependencies)
-    return Analysis(source, reader, conditions).run()

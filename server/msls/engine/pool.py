@@ -8,7 +8,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar, Union
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, Union
 
 from msls.engine.garbage import collect_garbage_rarely, collect_last_run
 from msls.engine.offers import Inquiry
@@ -17,6 +17,10 @@ from msls.project.files import Files
 from msls.project.imports import ImportResolver
 from msls.project.source import Source
 from msls.project.workspace import Overview
+from msls.syntax import tree
+
+if TYPE_CHECKING:
+    from msls.engine.analysis import Analysis
 
 # Below this many runs, starting processes costs more than it saves.
 _RUNS_WORTH_A_POOL = 8
@@ -43,19 +47,38 @@ class Runner:
 
     def __init__(self, job: Job, files: Files, resolver: ImportResolver) -> None:
         self._job = job
-        self.conditions = job.conditions
         self._files = files
         self._resolver = resolver
 
     def reader(self) -> RecordingReader:
         return RecordingReader(self._files, self._resolver, self._job.overview)
 
-    def run(self, path: Path) -> RunResult:
-        # Imported late: when all results are cached, the interpreter is never loaded.
-        from msls.engine.analysis import analyse
+    def analysis(
+        self,
+        source: Source,
+        focus: tree.Node | None = None,
+        assumes_defaults: bool = False,
+        reader: RecordingReader | None = None,
+    ) -> Analysis:
+        """A run that has not started. Runs that share a `reader` share their dependencies."""
+        # Imported late: a check from the cache, and the server's start, need no interpreter.
+        from msls.engine.analysis import Analysis
+        from msls.interpreter.python.machine import Options
 
+        if self.checkpoint:
+            self.checkpoint()
+        reader = reader or self.reader()
+        reader.source(source.path)
+        analysis = Analysis(source, reader, self._job.conditions, Options(assumes_defaults, focus))
+        analysis.checkpoint = self.checkpoint
+        return analysis
+
+    def run(self, path: Path) -> RunResult:
         collect_last_run()
-        return analyse(path, self.reader(), self._job.conditions)
+        reader = self.reader()
+        if (source := reader.source(path)) is None:
+            return RunResult([], [], reader.dependencies)
+        return self.analysis(source, reader=reader).run()
 
     def do(self, task: Task) -> RunResult:
         if isinstance(task, Path):

@@ -14,7 +14,6 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from msls.engine.analysis import Analysis
 from msls.engine.offers import Inquiry, Offer, may_harm_others
 from msls.engine.pool import Runner
 from msls.engine.run import RunResult
@@ -104,12 +103,11 @@ class _Bench:
         self.reader = runner.reader()
 
     def findings(self, run: Path, drafts: Mapping[Path, Source]) -> list[Finding]:
-        self.reader.drafts = drafts
-        source = self.reader.source(run)
+        source = self.source(run, drafts)
         if source is None:
             return []
-        analysis = Analysis(source, self.reader, self._runner.conditions)
-        analysis.checkpoint, analysis.traces_settings = self._runner.checkpoint, False
+        analysis = self._runner.analysis(source, reader=self.reader)
+        analysis.traces_settings = False
         return analysis.run().findings
 
     def source(self, path: Path, drafts: Mapping[Path, Source]) -> Source | None:

@@ -13,7 +13,6 @@ from msls.ide.configuration import EditorWorkspace
 from msls.ide.watched_files import WatchedFiles
 from msls.project.source import Source
 from msls.project.workspace import Project
-from msls.syntax import tree
 
 if TYPE_CHECKING:
     from msls.engine.analysis import Analysis
@@ -31,22 +30,8 @@ class InterruptibleRunner(Runner):
     def __init__(self, project: Project, checkpoint: Checkpoint, runs: Runs) -> None:
         job = Job(project.overview, conditions_of(project), {})
         super().__init__(job, project.files, project.resolver)
-        self.checkpoint = self._checkpoint = checkpoint
+        self.checkpoint = checkpoint
         self._runs = runs
-
-    def analysis(
-        self, source: Source, focus: tree.Node | None = None, assumes_defaults: bool = False
-    ) -> Analysis:
-        # Imported late, so that the server answers `initialize` without the interpreter.
-        from msls.engine.analysis import Analysis
-        from msls.interpreter.python.machine import Options
-
-        self._checkpoint()
-        reader = self.reader()
-        reader.source(source.path)
-        analysis = Analysis(source, reader, self._job.conditions, Options(assumes_defaults, focus))
-        analysis.checkpoint = self._checkpoint
-        return analysis
 
     def run(self, path: Path) -> RunResult:
         source = self._files.source(path)

@@ -10,11 +10,9 @@ from typing import NamedTuple
 from msls.engine.analysis import Analysis
 from msls.engine.callers import callers_of, free_names
 from msls.engine.checker import Checker
-from msls.engine.run import conditions_of
 from msls.engine.stack import with_deep_stack
 from msls.interpreter.facts.cells import CellCalled, CellCreated
 from msls.interpreter.facts.context import FrameView, Trigger
-from msls.interpreter.python.machine import Options
 from msls.interpreter.state.cells import TRAINING
 from msls.interpreter.state.inputs import DECLARED, Declaration
 from msls.knowledge.effects import Mode
@@ -74,13 +72,10 @@ class Usage:
 
 def usage_of(checker: Checker, path: Path, name: str) -> Usage:
     project = checker.workspace.project_of(path)
-    usage = Usage()
-    for entry in (path, *callers_of(project, path)):
-        reader = checker.runner(project).reader()
-        source = reader.source(entry)
-        for assumes_defaults in (False, True) if source else ():
-            assert source is not None
-            analysis = Analysis(source, reader, conditions_of(project), Options(assumes_defaults))
+    usage, runner = Usage(), checker.runner(project)
+    for source in filter(None, map(project.files.source, (path, *callers_of(project, path)))):
+        for assumes_defaults in (False, True):
+            analysis = runner.analysis(source, assumes_defaults=assumes_defaults)
             _Watcher(analysis, path, name, usage).run()
             if (best := usage.best()) and (best.call or best.route) and best.inputs:
                 return usage
