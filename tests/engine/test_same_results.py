@@ -77,7 +77,7 @@ def edit(generator, folder):
 @pytest.fixture
 def generator(request, tmp_path, monkeypatch):
     """Starts a project. Timestamps are trusted at once, so that their use is tested too."""
-    monkeypatch.setattr(files, "_UNSETTLED_NS", 0)
+    monkeypatch.setattr(files, "RESOLUTION_NS", 0)
     generator = random.Random(request.param)
     write_files(tmp_path, {name: VERSIONS[name][0] for name in VERSIONS if "base/" not in name})
     return generator

@@ -60,7 +60,7 @@ def check(
         silenced = _add_noqa(workspace, found, fixed) if options.add_noqa else {}
         unwritten = list(fixed) if options.diff else _write(fixed, language)
         for path in unwritten:
-            workspace.set_buffer(path, None)
+            workspace.set_source(path, None)
         if unwritten or silenced:
             found = checker.check(paths, progress)
         findings = [finding for path in sorted(found, key=relative) for finding in found[path]]

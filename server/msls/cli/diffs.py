@@ -12,7 +12,7 @@ from msls.cli.formats import relative
 from msls.cli.terminal import Painter, as_text
 from msls.engine.fixing import Fixed, file_texts
 from msls.text.language import Text, UserError
-from msls.text.lines import LineIndex
+from msls.text.lines import lines_of
 
 # patch ends a line at a line feed only.
 _PATCH_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
@@ -22,11 +22,6 @@ _ENCODING = Text(
     "{encoding}, the encoding of `{path}`, cannot hold the fixed text",
     "`{path}` 的编码 {encoding} 无法保存修复后的文本",
 )
-
-
-def _lines(text: str) -> list[str]:
-    starts = LineIndex(text).starts
-    return [line for start, end in zip(starts, [*starts[1:], None]) if (line := text[start:end])]
 
 
 def print_diffs(fixed: dict[Path, Fixed]) -> None:
@@ -43,7 +38,7 @@ def _show(name: str, fixed: Fixed) -> None:
     pairs = zip(fixed.before.cells, fixed.after.cells)
     texts = [(f"{name}:cell {a.number}", a.text + "\n", b.text + "\n") for a, b in pairs]
     for label, before, after in texts or [(name, fixed.before.text, fixed.text)]:
-        for line in difflib.unified_diff(_lines(before), _lines(after), label, label):
+        for line in difflib.unified_diff(lines_of(before), lines_of(after), label, label):
             shown = as_text(line.rstrip("\r\n"))
             style = {"+": "green", "-": "red", "@": "dim"}.get(line[0])
             print(paint(style, shown) if style else shown)

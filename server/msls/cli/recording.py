@@ -11,12 +11,11 @@ from msls.cli.formats import relative
 from msls.cli.terminal import as_text
 from msls.engine.baselining import entries_for
 from msls.engine.selection import disabled_codes
+from msls.engine.source_codes import INTERNAL_ERROR
 from msls.project.baseline import Baseline, read_baseline
 from msls.project.workspace import Workspace
 from msls.rules.finding import Finding
 from msls.text.language import Text, UserError, counted
-
-_INTERNAL_ERROR = "MS004"
 
 _FINDING = Text("finding", "问题")
 _RECORDED = Text("Recorded {findings} in {path}.", "已把 {findings}记录到 {path}。")
@@ -39,7 +38,7 @@ def write_baseline(
         settings = workspace.project_of(path).settings
         disabled = disabled_codes(settings.select, settings.ignore)
         kept = [entry for entry in baseline.entries_of(path) if entry.code in disabled]
-        faults = [finding for finding in findings if finding.code != _INTERNAL_ERROR]
+        faults = [finding for finding in findings if finding.code != INTERNAL_ERROR]
         source = workspace.files.source(path) if faults else None
         checked[path] = [*kept, *entries_for(source, faults)]
         count += len(faults)

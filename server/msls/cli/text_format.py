@@ -9,6 +9,7 @@ from msls.cli.formats import Listing, relative
 from msls.cli.terminal import Painter, as_text
 from msls.engine.fixing import automatic_fix
 from msls.engine.locations import Location, place_name
+from msls.engine.source_codes import INTERNAL_ERROR
 from msls.project.environment import Assumption
 from msls.rules.finding import Finding, Severity, Span
 from msls.text.language import Text, counted, joined
@@ -40,7 +41,6 @@ _ASSUMED = Text(
 )
 
 _MAX_SHOWN_COLUMNS = 160
-_INTERNAL_ERROR = "MS004"
 
 
 class Totals(NamedTuple):
@@ -57,7 +57,7 @@ def _is_listed(finding: Finding, summary: Totals) -> bool:
     return (
         finding.severity > Severity.INFORMATION
         or summary.lists_information
-        or finding.code == _INTERNAL_ERROR
+        or finding.code == INTERNAL_ERROR
     )
 
 

@@ -15,6 +15,7 @@ from msls.engine.run import (
     still_holds,
 )
 from msls.engine.selection import disabled_codes
+from msls.engine.source_codes import INTERNAL_ERROR, NOT_ANALYSED, UNREADABLE
 from msls.engine.stored_runs import from_json, to_json
 from msls.engine.suppression import without_suppressed
 from msls.project.files import TooLargeError
@@ -25,7 +26,6 @@ from msls.text.decoding import UndecodableError
 # Called with the runs done and the runs needed. It may raise, to abandon the check.
 Progress = Callable[[int, int], None]
 
-_UNREADABLE, _NOT_ANALYSED, _INTERNAL_ERROR = "MS002", "MS003", "MS004"
 _REMEMBERED_RUNS = 512
 
 
@@ -102,7 +102,7 @@ class Checker:
         computed = pool.run_all(self._job(project), self.runner(project), missing, self._jobs)
         for done, (run, result) in enumerate(computed, 1):
             results[run] = result
-            if not any(finding.code == _INTERNAL_ERROR for finding in result.findings):
+            if not any(finding.code == INTERNAL_ERROR for finding in result.findings):
                 key = _key(project, conditions, run)
                 self._remember(key, result)
                 self._store(project, key, result)
@@ -177,9 +177,7 @@ def _why_unreadable(project: Project, path: Path) -> list[Finding]:
     try:
         project.files.read(path)
     except UndecodableError as error:
-        return [
-            Finding(Span(path, error.line, error.line), _UNREADABLE, Severity.ERROR, error.text)
-        ]
+        return [Finding(Span(path, error.line, error.line), UNREADABLE, Severity.ERROR, error.text)]
     except TooLargeError as error:
-        return [Finding(Span(path, 0, 0), _NOT_ANALYSED, Severity.INFORMATION, error.text)]
+        return [Finding(Span(path, 0, 0), NOT_ANALYSED, Severity.INFORMATION, error.text)]
     return []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from msls.engine.source_codes import SYNTAX_ERROR, UNCHECKED
 from msls.project.source import Source
 from msls.rules import all_rules
 from msls.rules.finding import Finding
@@ -20,7 +21,7 @@ _IGNORE = re.compile(
     r"(?i)#\s*msls\s*[:：]\s*ignore(?![\w-])(?:\s*[\[【](?P<codes>[^\]】]+)[\]】]|(?!\s*[\[【]))"
 )
 # No line of code is to blame for these.
-_FILE_CODES = ("MS001", "MS002", "MS003", "MS004")
+_FILE_CODES = (SYNTAX_ERROR, *UNCHECKED)
 
 
 def without_suppressed(source: Source, findings: list[Finding]) -> list[Finding]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from msls.engine.checker import Checker, Progress
+from msls.engine.source_codes import UNCHECKED
 from msls.knowledge.release import Release
 from msls.project.workspace import Project, Workspace
 from msls.rules.finding import Finding, Severity
@@ -15,8 +16,6 @@ _NO_STEP = Text(
     "--upgrade-from {old} needs a later release to check for, not {new}: give --mindspore-version",
     "--upgrade-from {old} 需要更新的目标版本，而不是 {new}：请给出 --mindspore-version",
 )
-# These say that a file was not checked, and so may break unseen.
-_UNCHECKED = ("MS002", "MS003", "MS004")
 _DEPRECATED = "MS708"
 # Only a check with `--upgrade-from` has these.
 _OF_THE_STEP = ("MS731", "MS732", "MS733", "MS736", "MS737")
@@ -60,11 +59,11 @@ class UpgradeChecker(Checker):
 
 
 def _may_be_old(finding: Finding) -> bool:
-    return finding.code not in (*_UNCHECKED, _DEPRECATED, *_OF_THE_STEP)
+    return finding.code not in (*UNCHECKED, _DEPRECATED, *_OF_THE_STEP)
 
 
 def _is_new(finding: Finding, before: Finding | None) -> bool:
     """Where the old release was not measured, what raises there too is only a warning."""
-    if before is None or finding.code in _UNCHECKED:
+    if before is None or finding.code in UNCHECKED:
         return True
     return before.severity is Severity.INFORMATION and finding.severity > Severity.INFORMATION

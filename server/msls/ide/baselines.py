@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
 from msls.ide.watched_files import WatchedFiles
 from msls.project.baseline import Baseline, read_baseline
+from msls.project.stamps import Stamp, stamp_of
 from msls.text.language import Text, UserError
 
 _IGNORED = Text(
@@ -21,27 +21,19 @@ class Baselines:
     def __init__(self, files: WatchedFiles, complain: Callable[[Text], None]) -> None:
         self._files = files
         self._complain = complain
-        self._read: dict[Path, tuple[object, Baseline | None]] = {}
+        self._read: dict[Path, tuple[Stamp | None, Baseline | None]] = {}
 
     def read(self, path: Path) -> Baseline | None:
         if path not in self._read:
             self._files.names.add(path.name)
-            state, baseline = _state(path), None
+            stamp, baseline = stamp_of(path), None
             try:
                 baseline = read_baseline(path)
             except UserError as error:
                 self._complain(_IGNORED.format(problem=error.text))
-            self._read[path] = state, baseline
+            self._read[path] = stamp, baseline
         return self._read[path][1]
 
     @property
     def are_stale(self) -> bool:
-        return any(_state(path) != state for path, (state, _) in self._read.items())
-
-
-def _state(path: Path) -> object:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns, status.st_ino
+        return any(stamp_of(path) != stamp for path, (stamp, _) in self._read.items())

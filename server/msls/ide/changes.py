@@ -7,12 +7,12 @@ from itertools import accumulate
 
 from msls.rules.finding import Finding
 from msls.text.edits import Edit
-from msls.text.lines import LineIndex
+from msls.text.lines import lines_of
 
 
 def edits_between(before: str, after: str) -> list[Edit]:
     """Small edits, so that the editor keeps its cursor and its marks."""
-    old, new = _lines(before), _lines(after)
+    old, new = lines_of(before), lines_of(after)
     starts = [0, *accumulate(map(len, old))]
     return [
         Edit(starts[first], starts[last], "".join(new[new_first:new_last]))
@@ -21,11 +21,6 @@ def edits_between(before: str, after: str) -> list[Edit]:
         ).get_opcodes()
         if kind != "equal"
     ]
-
-
-def _lines(text: str) -> list[str]:
-    starts = LineIndex(text).starts
-    return [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)])]
 
 
 def carried_over(findings: list[Finding], before: str, after: str) -> list[Finding]:

@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msls.engine.source_codes import SYNTAX_ERROR
 from msls.ide.changes import changed_span, shared_ending
 from msls.project.files import MAX_FILE_BYTES
 from msls.project.source import Source
@@ -15,7 +16,6 @@ from msls.rules.finding import Finding, Severity
 from msls.syntax.splitter import Line
 from msls.text.edits import Edit
 
-_SYNTAX_ERROR = "MS001"
 # Some editors send several keystrokes at once. A longer text of several statements was pasted.
 _BURST = 32
 _LAST_NAME = re.compile(r"(?<![\w.])(?:self\.)?([^\W\d]\w*)\Z")
@@ -99,7 +99,7 @@ def visible(now: Found, shown: Found, before: Found | None, typing: Typing | Non
     open_from = _open_construct(typing) if typing else start
 
     def is_old(finding: Finding) -> bool:
-        if finding.code == _SYNTAX_ERROR and open_from <= finding.span.start < start:
+        if finding.code == SYNTAX_ERROR and open_from <= finding.span.start < start:
             return known.has(finding)
         return known.has(finding) or bool(earlier and earlier.has(finding))
 
@@ -110,7 +110,7 @@ def visible(now: Found, shown: Found, before: Found | None, typing: Typing | Non
         old += [
             each
             for each in known.untouched
-            if (each.code, each.span.start) not in places and each.code != _SYNTAX_ERROR
+            if (each.code, each.span.start) not in places and each.code != SYNTAX_ERROR
             if not typing.start <= each.span.start <= typing.end
         ]
     return sorted(old, key=lambda each: (each.span, each.code))
@@ -166,7 +166,7 @@ def _is_unfinished(typing: Typing, new: Sequence[Finding]) -> bool:
     """It has an error of its own, or ends in a name that is nowhere else in the file."""
     for finding in new:
         is_own = typing.start <= finding.span.start <= typing.end
-        if finding.code == _SYNTAX_ERROR or (is_own and finding.severity is Severity.ERROR):
+        if finding.code == SYNTAX_ERROR or (is_own and finding.severity is Severity.ERROR):
             return True
     text = typing.now.text
     name = _LAST_NAME.search(text, max(typing.start, typing.caret - 200), typing.caret)

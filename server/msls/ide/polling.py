@@ -12,14 +12,11 @@ from msls.ide.disk import SETTINGS_NAMES, baseline_changed, files_changed
 from msls.ide.session import Session
 from msls.ide.surveying import EditorProject
 from msls.project.discovery import is_searched
+from msls.project.stamps import RESOLUTION_NS, Stamp, stamp_of
 
 # Shallow files come first, and scripts are shallow.
 _MAX_POLLED = 1000
 _MAX_OTHER_PROJECTS = 4
-# Some file systems round their timestamps to this.
-_SLACK_NS = 2_000_000_000
-
-_State = tuple[int, int, int]
 
 
 class DiskWatch:
@@ -27,8 +24,8 @@ class DiskWatch:
 
     def __init__(self, editor_watches: bool) -> None:
         self._editor_watches = editor_watches
-        self._states: dict[Path, _State | None] = {}
-        self._names: dict[Path, tuple[_State | None, set[str]]] = {}
+        self._stamps: dict[Path, Stamp | None] = {}
+        self._names: dict[Path, tuple[Stamp | None, set[str]]] = {}
         self._looked_at = time.time_ns()
 
     def look(self, session: Session) -> bool:
@@ -40,14 +37,14 @@ class DiskWatch:
             return True
         files, folders = self._watched(session, projects)
         # What is seen for the first time was read after the last look, and may have changed since.
-        recently, self._looked_at = self._looked_at - _SLACK_NS, time.time_ns()
-        states = {path: _state(path) for path in files}
-        changes = [
-            (path, None not in (state, self._states.get(path, state)))
-            for path, state in states.items()
-            if self._states.get(path, None if state and state[2] > recently else state) != state
-        ]
-        self._states = states
+        recently, self._looked_at = self._looked_at - RESOLUTION_NS, time.time_ns()
+        stamps = {path: stamp_of(path) for path in files}
+        changes = []
+        for path, stamp in stamps.items():
+            is_recent = stamp and stamp.changed_ns > recently
+            if self._stamps.get(path, None if is_recent else stamp) != stamp:
+                changes.append((path, None not in (stamp, self._stamps.get(path, stamp))))
+        self._stamps = stamps
         is_stale = session.files.is_listing_stale(folders - self._names.keys())
         changes += [(path, False) for path in self._added_or_removed(folders)]
         if is_stale:
@@ -80,10 +77,10 @@ class DiskWatch:
     def _added_or_removed(self, folders: set[Path]) -> list[Path]:
         earlier, self._names, changed = self._names, {}, []
         for folder in folders:
-            state, known = _state(folder), earlier.get(folder)
-            is_settled = state is None or state[2] < self._looked_at - 3 * _SLACK_NS
-            names = known[1] if known and known[0] == state and is_settled else _names_in(folder)
-            self._names[folder] = state, names
+            stamp, known = stamp_of(folder), earlier.get(folder)
+            is_settled = stamp is None or stamp.changed_ns < self._looked_at - 3 * RESOLUTION_NS
+            names = known[1] if known and known[0] == stamp and is_settled else _names_in(folder)
+            self._names[folder] = stamp, names
             changed += [folder / name for name in names ^ known[1]] if known else []
         return changed
 
@@ -93,11 +90,3 @@ def _names_in(folder: Path) -> set[str]:
         return set(filter(is_searched, os.listdir(folder)))
     except OSError:
         return set()
-
-
-def _state(path: Path) -> _State | None:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -9,9 +9,12 @@ from itertools import islice
 from pathlib import Path
 
 from msls.project import discovery
+from msls.project.baseline import Baseline
 from msls.project.environment import assume_release, find_source
+from msls.project.files import Files
 from msls.project.imports import Outline
 from msls.project.index import ImportIndex, imported_by
+from msls.project.settings import Settings
 from msls.project.workspace import Project
 from msls.text.language import UserError
 
@@ -22,19 +25,14 @@ _FEW_FILES = 200
 class EditorProject(Project):
     """Until `survey` has ended, the index of a large project holds the files near those in use."""
 
-    is_surveyed = False
-
-    @cached_property
-    def _survey(self) -> _Survey:
-        return _Survey(self.root)
-
-    @cached_property
-    def _outlines(self) -> dict[Path, Outline]:
-        return {}
-
-    @cached_property
-    def _approached(self) -> set[Path]:
-        return set()
+    def __init__(
+        self, root: Path, settings: Settings, files: Files, baseline: Baseline | None = None
+    ) -> None:
+        super().__init__(root, settings, files, baseline)
+        self.is_surveyed = False
+        self._survey = _Survey(root)
+        self._outlines: dict[Path, Outline] = {}
+        self._approached: set[Path] = set()
 
     @property
     def known_files(self) -> Iterable[Path]:
@@ -105,22 +103,16 @@ class EditorProject(Project):
         for _ in survey.walk():
             checkpoint()
         if not survey.scanned:
-            self.files.load_summaries(self.cache.read("summaries") or {})
+            self.files.load_summaries(self.cache)
         for path in survey.paths[len(survey.scanned) :]:
             checkpoint()
             if summary := self.files.summary(path):
                 # The resolver remembers, so building the index holds nothing up for long.
                 imported_by(str(path), summary.outline, self.resolver)
             survey.scanned[path] = summary and summary.outline
-        self._finish_survey()
-
-    def _finish_survey(self) -> None:
-        scanned = self._survey.scanned
-        self._outlines = {path: outline for path, outline in scanned.items() if outline}
+        self._outlines = {path: outline for path, outline in survey.scanned.items() if outline}
         self.is_surveyed, self._is_index_checked = True, False
-        if self.files.has_new_summaries:
-            self.files.has_new_summaries = False
-            self.cache.write("summaries", self.files.dump_summaries(scanned))
+        self.files.store_summaries(survey.scanned, self.cache)
 
 
 class _Survey:

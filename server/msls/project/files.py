@@ -9,13 +9,15 @@ from collections import OrderedDict
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from msls.project.cache import DiskCache
 from msls.project.checkpoints import Checkpoint, read_checkpoint
 from msls.project.discovery import NOTEBOOK_SUFFIX, OPERATOR_SUFFIXES, SUFFIXES, is_searched
 from msls.project.imports import Outline, outline_of
 from msls.project.operators import OperatorCatalog
 from msls.project.source import CONFIGURATION_SUFFIXES, NotebookSource, Source
+from msls.project.stamps import RESOLUTION_NS, stamp_of
 from msls.text.decoding import UndecodableError, decode_source, decode_text
 from msls.text.ipynb import code_cells
 from msls.text.language import Text, UserError
@@ -28,8 +30,7 @@ MAX_FILE_BYTES = 4_000_000
 # Most of a notebook is its outputs.
 _MAX_NOTEBOOK_BYTES = 100_000_000
 _KEPT_CHARACTERS = 4_000_000
-# A file that changed this recently may change again without a new timestamp.
-_UNSETTLED_NS = 2_000_000_000
+_SUMMARIES = "summaries"
 
 _CANNOT_READ = Text("the file cannot be read: {reason}", "无法读取文件：{reason}")
 _TOO_LARGE = Text("not analysed: the file is larger than {mb} MB", "未分析：文件超过 {mb} MB")
@@ -44,15 +45,12 @@ class FileSummary(NamedTuple):
     outline: Outline
 
 
-def _stamp(path: Path) -> str | None:
-    """Changes whenever the file does. None if that cannot be relied on."""
-    try:
-        status = os.stat(path)
-    except OSError:
+def _settled_stamp(path: Path) -> str | None:
+    """None for a file that changed so recently that it may change again with the same stamp."""
+    stamp = stamp_of(path)
+    if stamp is None or time.time_ns() - max(stamp.modified_ns, stamp.changed_ns) < RESOLUTION_NS:
         return None
-    if time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) < _UNSETTLED_NS:
-        return None
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+    return " ".join(map(str, stamp))
 
 
 def _limit(size: int, limit: int = MAX_FILE_BYTES) -> None:
@@ -123,8 +121,8 @@ class Files:
         self._summaries: dict[Path, tuple[str | None, FileSummary]] = {}
         self._entries: dict[Path, frozenset[str]] = {}
         self.catalogs: dict[Path, OperatorCatalog] = {}
-        self.checkpoints: dict[Path, tuple[str | None, Checkpoint | None]] = {}
-        self.has_new_summaries = False
+        self._checkpoints: dict[Path, tuple[str | None, Checkpoint | None]] = {}
+        self._has_new_summaries = False
 
     def set_buffer(self, path: Path, source: Source | None) -> bool:
         """None goes back to the disk. Says whether that adds a file or removes one."""
@@ -144,7 +142,7 @@ class Files:
         if path in self.buffers:
             _limit(len(self.buffers[path].text))
             return self.buffers[path]
-        stamp = _stamp(path)
+        stamp = _settled_stamp(path)
         known_stamp, known = self._sources.get(path, (None, None))
         source = known if known and stamp and stamp == known_stamp else read_source(path)
         if known is not None:
@@ -164,7 +162,7 @@ class Files:
             return None
 
     def summary(self, path: Path) -> FileSummary | None:
-        stamp = None if path in self.buffers else _stamp(path)
+        stamp = None if path in self.buffers else _settled_stamp(path)
         known_stamp, known = self._summaries.get(path, (None, None))
         if stamp and stamp == known_stamp:
             return known
@@ -174,14 +172,14 @@ class Files:
         if known is None or known.digest != source.digest:
             known = FileSummary(source.digest, outline_of(source.text))
         self._summaries[path] = (stamp, known)
-        self.has_new_summaries |= stamp is not None
+        self._has_new_summaries |= stamp is not None
         return known
 
     def checkpoint(self, path: Path) -> Checkpoint | None:
-        stamp = _stamp(path)
-        if stamp is None or stamp != self.checkpoints.get(path, (None, None))[0]:
-            self.checkpoints[path] = stamp, read_checkpoint(path)
-        return self.checkpoints[path][1]
+        stamp = _settled_stamp(path)
+        if stamp is None or stamp != self._checkpoints.get(path, (None, None))[0]:
+            self._checkpoints[path] = stamp, read_checkpoint(path)
+        return self._checkpoints[path][1]
 
     def operators(self, root: Path) -> OperatorCatalog:
         return self.catalogs.setdefault(root, OperatorCatalog(root))
@@ -209,10 +207,12 @@ class Files:
         for catalog in self.catalogs.values():
             catalog.forget_listing()
 
-    def dump_summaries(self, paths: Iterable[Path]) -> dict[str, Any]:
-        known = ((path, self._summaries.get(path)) for path in paths)
-        return {str(path): entry for path, entry in known if entry and entry[0]}
+    def store_summaries(self, paths: Iterable[Path], cache: DiskCache) -> None:
+        if self._has_new_summaries:
+            self._has_new_summaries = False
+            known = ((path, self._summaries.get(path)) for path in paths)
+            cache.write(_SUMMARIES, {str(path): each for path, each in known if each and each[0]})
 
-    def load_summaries(self, dumped: dict[str, Any]) -> None:
-        for path, (stamp, (digest, outline)) in dumped.items():
+    def load_summaries(self, cache: DiskCache) -> None:
+        for path, (stamp, (digest, outline)) in (cache.read(_SUMMARIES) or {}).items():
             self._summaries.setdefault(Path(path), (stamp, FileSummary(digest, Outline(*outline))))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import NamedTuple
 
 from msls.project import discovery
 from msls.project.source import Source
+from msls.project.stamps import Stamp, stamp_of
 from msls.syntax.ascend.definition import Definition
 from msls.text.decoding import decode_text
 
@@ -23,7 +23,7 @@ class OperatorCatalog:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._paths: list[Path] | None = None
-        self._read: dict[Path, tuple[object, list[DefinedOperator]]] = {}
+        self._read: dict[Path, tuple[Stamp, list[DefinedOperator]]] = {}
 
     def forget_listing(self) -> None:
         self._paths = None
@@ -49,11 +49,11 @@ class OperatorCatalog:
         return found[0] if found else None
 
     def _defined_in(self, path: Path) -> list[DefinedOperator]:
+        if (stamp := stamp_of(path)) is None:
+            return []
         try:
-            status = os.stat(path)
-            stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
             if path not in self._read or self._read[path][0] != stamp:
-                data = path.read_bytes() if status.st_size <= _MAX_BYTES else b""
+                data = path.read_bytes() if stamp.size <= _MAX_BYTES else b""
                 self._read[path] = (stamp, _parse(path, data))
         except OSError:
             return []

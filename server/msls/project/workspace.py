@@ -59,16 +59,14 @@ class Project:
     def index(self) -> ImportIndex:
         if self._paths is None:
             self._paths = dict.fromkeys(discovery.python_files(self.root, discovery.MAX_ENTRIES))
-            self.files.load_summaries(self.cache.read("summaries") or {})
+            self.files.load_summaries(self.cache)
         if self._index is None or not self._is_index_checked:
             summaries = ((path, self.files.summary(path)) for path in self._paths)
             outlines = {path: summary.outline for path, summary in summaries if summary}
             if self._index is None or outlines != self._index.outlines:
                 self._index = ImportIndex(outlines, self.resolver, self._index)
             self._is_index_checked = True
-            if self.files.has_new_summaries:
-                self.files.has_new_summaries = False
-                self.cache.write("summaries", self.files.dump_summaries(self._paths))
+            self.files.store_summaries(self._paths, self.cache)
         return self._index
 
     @property
@@ -119,11 +117,8 @@ class Workspace:
             self._projects[root] = self.project_type(root, settings, self.files, baseline)
         return self._projects[root]
 
-    def set_buffer(self, path: Path, text: str | None, encoding: str = "utf-8") -> None:
-        """Use `text` instead of the file on disk; None goes back to the disk."""
-        self.set_source(path, None if text is None else Source(path, text, encoding))
-
     def set_source(self, path: Path, source: Source | None) -> None:
+        """Use `source` instead of the file on disk; None goes back to the disk."""
         if self.files.set_buffer(path, source):
             self.refresh()
         else:

@@ -12,11 +12,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msls.text.edits import Edit
+from msls.text.lines import lines_of
 
 # Two line ends, so that a line added after a cell's last is not taken for the next cell's first.
 SEPARATOR = "\n\n"
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _CELL_MAGIC = re.compile(r"%%(\w*)")
 RUNS_ITS_BODY = frozenset("time timeit capture prun debug".split())
 _TIMED = re.compile(r"%time(?=[ \t]+(?![-%!#\s]|(?:for|while|if|with|try|def|class|async)\b))")
@@ -75,10 +75,6 @@ def edit_in_cell(cells: Sequence[Cell], edit: Edit) -> tuple[Cell, Edit] | None:
         text = "\n" + text if text and edit.start > cell.end else text
     start, end = (min(offset, cell.end) - cell.start for offset in (edit.start, edit.end))
     return cell, Edit(start, end, text)
-
-
-def lines_of(cell: str) -> list[str]:
-    return _LINE.findall(cell)
 
 
 def first_code_line(lines: Sequence[str]) -> int | None:

@@ -7,6 +7,7 @@ from bisect import bisect_right
 
 # Not str.splitlines: neither Python nor LSP ends a line at a form feed or U+2028.
 LINE_END = re.compile(r"\r\n|\r|\n")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _INDENT = re.compile(r"[ \t]*")
 
 
@@ -30,6 +31,11 @@ class LineIndex:
         """The text of a line, without its line end."""
         end = self.starts[line + 1] if line + 1 < len(self.starts) else len(self.text)
         return self.text[self.starts[line] : end].rstrip("\r\n")
+
+
+def lines_of(text: str) -> list[str]:
+    """Each with its line end."""
+    return _LINE.findall(text)
 
 
 def line_start(text: str, offset: int) -> int:

@@ -9,6 +9,7 @@ from typing import Any
 from lsprotocol import types
 
 from msls.engine.fixing import automatic_fix
+from msls.engine.source_codes import INTERNAL_ERROR, UNREADABLE
 from msls.engine.suppression import suppressing_edit
 from msls.lsp.documents import Document
 from msls.lsp.providers import FIX_ALL, FIX_NOTEBOOK, ActionRequest
@@ -32,7 +33,7 @@ _CHANGED = Text(
     "the code changed meanwhile, so nothing was fixed", "代码在此期间已被修改，因此未作修复"
 )
 # These concern the file as a whole.
-_FILE_CODES = ("MS002", "MS004")
+_FILE_CODES = (UNREADABLE, INTERNAL_ERROR)
 
 
 def register(server: Server) -> None:

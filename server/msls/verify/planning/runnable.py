@@ -8,7 +8,8 @@ from __future__ import annotations
 import re
 
 from msls.project.source import Source
-from msls.text.cells import RUNS_ITS_BODY, SEPARATOR, escapes_in, first_code_line, lines_of
+from msls.text.cells import RUNS_ITS_BODY, SEPARATOR, escapes_in, first_code_line
+from msls.text.lines import lines_of
 
 _SHELL = "__ipython__"
 _MAGIC = re.compile(r"(?s)%{0,2}(\w*)\s*(.*)")
