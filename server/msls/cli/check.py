@@ -80,7 +80,7 @@ def check(
     projects = {workspace.project_of(path) for path in paths} or {
         workspace.project_in(workspace.folders[0])
     }
-    summary = text_format.Totals(
+    totals = text_format.Totals(
         files=len(paths),
         assumptions=sorted({project.assumption for project in projects}),
         fixed=sum(fixed[path].fixes for path in done),
@@ -90,16 +90,16 @@ def check(
     )
     if options.diff and settings.format in _FOR_PEOPLE:
         print_diffs(fixed)
-        print(text_format.summary_line(listing, summary), file=sys.stderr)
+        print(text_format.summary_line(listing, totals), file=sys.stderr)
     else:
-        _print(listing, summary, settings.format, options)
+        _print(listing, totals, settings.format, options)
     if unwritten and not options.diff:
         return 2
     return int(not record and any(each.severity > Severity.INFORMATION for each in findings))
 
 
 def _print(
-    listing: Listing, summary: text_format.Totals, form: str, options: argparse.Namespace
+    listing: Listing, totals: text_format.Totals, form: str, options: argparse.Namespace
 ) -> None:
     paint = Painter(sys.stdout)
     if options.statistics and form == "json":
@@ -109,11 +109,11 @@ def _print(
     elif form != "text":
         sys.stdout.write(formats.RENDERERS[form](listing))
     elif options.write_baseline is None:
-        sys.stdout.write(text_format.render(listing, summary, paint))
+        sys.stdout.write(text_format.render(listing, totals, paint))
     if form in _FOR_PEOPLE:
         sys.stdout.flush()
         stream = sys.stdout if form == "text" else sys.stderr
-        print(text_format.summary_line(listing, summary), file=stream)
+        print(text_format.summary_line(listing, totals), file=stream)
 
 
 def _baseline_to_write(options: argparse.Namespace) -> Path | None:

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
-from msls.cli.options import build_parser, overrides_of, parse_options
+from msls.cli.options import overrides_of, parse_options
 from msls.cli.terminal import as_text, locale_language
 from msls.project.workspace import Workspace
 from msls.text.language import Text, UserError, language_of_locale
@@ -34,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
-            options = _options(sys.argv[1:] if arguments is None else arguments)
+            options = parse_options(sys.argv[1:] if arguments is None else arguments)
             language = language_of_locale(options.language or language)
             return _run(options, language)
         finally:
@@ -76,23 +76,6 @@ def _failed(message: str) -> int:
 def _discard(stream: TextIO) -> None:
     """Else Python would fail again, when it flushes at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-def _options(words: Sequence[str]) -> argparse.Namespace:
-    parser = build_parser()
-    options = parse_options(parser, words)
-    if options.paths and not options.check:
-        parser.error("paths need --check")
-    if (options.fix or options.diff) and not options.check and options.verify is None:
-        parser.error("--fix and --diff need --check or --verify")
-    if options.steps and options.verify is None:
-        parser.error("--steps needs --verify")
-    for name in ("upgrade_from", "write_baseline", "add_noqa", "statistics"):
-        if getattr(options, name) not in (None, False) and not options.check:
-            parser.error(f"--{name.replace('_', '-')} needs --check")
-    if options.write_baseline is not None and options.diff:
-        parser.error("--diff writes nothing, so it does not go with --write-baseline")
-    return options
 
 
 def _run(options: argparse.Namespace, language: str) -> int:

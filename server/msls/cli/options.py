@@ -181,13 +181,29 @@ def _steps(text: str) -> int:
     return int(text)
 
 
-def parse_options(parser: argparse.ArgumentParser, words: Sequence[str]) -> argparse.Namespace:
+def parse_options(words: Sequence[str]) -> argparse.Namespace:
     """After `--` come a script's own `arguments` with --verify, and else paths."""
+    parser = build_parser()
     own = words[: words.index("--")] if "--" in words else words
     is_verify = any(word.partition("=")[0] == "--verify" for word in own)
     options = parser.parse_intermixed_args(own if is_verify else words)
     options.arguments = tuple(words[len(own) + 1 :]) if is_verify else ()
+    _refuse_mismatches(parser, options)
     return options
+
+
+def _refuse_mismatches(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    if options.paths and not options.check:
+        parser.error("paths need --check")
+    if (options.fix or options.diff) and not options.check and options.verify is None:
+        parser.error("--fix and --diff need --check or --verify")
+    if options.steps and options.verify is None:
+        parser.error("--steps needs --verify")
+    for name in ("upgrade_from", "write_baseline", "add_noqa", "statistics"):
+        if getattr(options, name) not in (None, False) and not options.check:
+            parser.error(f"--{name.replace('_', '-')} needs --check")
+    if options.write_baseline is not None and options.diff:
+        parser.error("--diff writes nothing, so it does not go with --write-baseline")
 
 
 def overrides_of(options: argparse.Namespace) -> dict[str, Any]:

@@ -53,17 +53,17 @@ class Totals(NamedTuple):
     notes: tuple[Text, ...] = ()
 
 
-def _is_listed(finding: Finding, summary: Totals) -> bool:
+def _is_listed(finding: Finding, totals: Totals) -> bool:
     return (
         finding.severity > Severity.INFORMATION
-        or summary.lists_information
+        or totals.lists_information
         or finding.code == INTERNAL_ERROR
     )
 
 
-def render(listing: Listing, summary: Totals, paint: Painter) -> str:
+def render(listing: Listing, totals: Totals, paint: Painter) -> str:
     """Each finding, with a blank line after it."""
-    listed = (finding for finding in listing.findings if _is_listed(finding, summary))
+    listed = (finding for finding in listing.findings if _is_listed(finding, totals))
     return "".join(render_finding(listing, finding, paint) + "\n\n" for finding in listed)
 
 
@@ -103,35 +103,33 @@ def _excerpt(at: Location) -> list[str]:
     return [as_text(part.replace("\t", "    ")) for part in (before, marked, after)]
 
 
-def summary_line(listing: Listing, summary: Totals) -> str:
-    totals = Counter(finding.severity for finding in listing.findings)
+def summary_line(listing: Listing, totals: Totals) -> str:
+    levels = Counter(finding.severity for finding in listing.findings)
     serious = (Severity.ERROR, Severity.WARNING)
     counts = [
-        counted(totals[level], _SEVERITIES[level][0]) for level in serious if totals[level]
+        counted(levels[level], _SEVERITIES[level][0]) for level in serious if levels[level]
     ] or [_CLEAN]
-    if information := totals[Severity.INFORMATION]:
+    if information := levels[Severity.INFORMATION]:
         counts.append(
-            (_INFORMATION if summary.lists_information else _HIDDEN).format(count=information)
+            (_INFORMATION if totals.lists_information else _HIDDEN).format(count=information)
         )
     sentences = [
-        _SUMMARY.format(
-            files=counted(summary.files, _FILE), counts=joined(counts, Text(", ", "，"))
-        )
+        _SUMMARY.format(files=counted(totals.files, _FILE), counts=joined(counts, Text(", ", "，")))
     ]
-    if summary.fixed:
-        sentences.append((_WOULD_FIX if summary.only_shown else _FIXED).format(count=summary.fixed))
-    sentences += summary.notes
+    if totals.fixed:
+        sentences.append((_WOULD_FIX if totals.only_shown else _FIXED).format(count=totals.fixed))
+    sentences += totals.notes
     safe, either = (
         sum(automatic_fix(f, unsafe) is not None for f in listing.findings)
         for unsafe in (False, True)
     )
-    if safe and not summary.only_shown:
+    if safe and not totals.only_shown:
         sentences.append(_FIXABLE.format(count=safe))
-    if either > safe and not summary.only_shown:
+    if either > safe and not totals.only_shown:
         sentences.append(_FIXABLE_UNSAFELY.format(count=either))
     assumed = [
         _ASSUMED.format(release=release.label, reason=reason)
-        for release, reason in summary.assumptions
+        for release, reason in totals.assumptions
     ]
     lines = [joined(sentences, Text(" ", "")), *assumed]
     return "\n".join(as_text(line.render(listing.language)) for line in lines)
