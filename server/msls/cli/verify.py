@@ -21,7 +21,7 @@ from msls.rules.finding import Severity, Span
 from msls.text.language import Text
 from msls.verify import wording
 from msls.verify.host.session import Sessions
-from msls.verify.outcome import CONSENT, Outcome, Rehearsal, Status
+from msls.verify.outcome import Need, Outcome, Rehearsal, Status
 from msls.verify.proving import Proof, Prover, Repair
 from msls.verify.rehearsal_wording import rehearsal_lines
 from msls.verify.verifier import Verifier
@@ -55,7 +55,7 @@ def verify(
 
     try:
         repair = run()
-        if repair.before.needs == CONSENT and _agrees(repair.before, language):
+        if repair.before.needs is Need.CONSENT and _agrees(repair.before, language):
             overrides = {**workspace.overrides, "allow_unprotected": True}
             workspace = Workspace(overrides, workspace.folders)
             repair = run()

@@ -8,7 +8,7 @@ from typing import Any
 from msls.knowledge.behaviours import DEVICE_TARGETS
 from msls.text.language import Text, advice
 from msls.verify.execution import Execution
-from msls.verify.outcome import Status, Step, UnavailableError
+from msls.verify.outcome import Need, Status, Step, UnavailableError
 from msls.verify.planning.plan import Plan
 from msls.verify.results.comparisons import Comparisons
 from msls.verify.results.record import Record
@@ -76,7 +76,7 @@ class CellCheck:
         try:
             self._check()
         except UnavailableError as error:
-            if error.needs != "arguments" or not self._plan.route:
+            if error.needs is not Need.CELL_ARGUMENTS or not self._plan.route:
                 raise
             self._check_with_defaults(error)
         self._outcome.notes[:0] = self._plan.notes
@@ -152,7 +152,7 @@ class CellCheck:
         (record,) = self._execution.run(self._job("inputs", "pynative"))
         self._require_arguments(record)
         if "skipped" in record.ends.get("inputs", {}):
-            raise UnavailableError(_NO_INPUTS.format(name=self._plan.name), needs="inputs")
+            raise UnavailableError(_NO_INPUTS.format(name=self._plan.name), needs=Need.CELL_INPUTS)
         found = record.data("inputs")
         if found is None:
             self._execution.judge(self._plan.definition).steps_of(record)
@@ -162,7 +162,7 @@ class CellCheck:
         return True
 
     def _require_arguments(self, record: Record) -> None:
-        for each in (end["error"] for end in record.ends.values() if "error" in end):
+        for each in record.errors:
             if each["type"] == "NeedsClusterError" or _NOT_JOINED.search(each["message"]):
                 raise UnavailableError(_NEEDS_CLUSTER.format(why=each["message"]))
         error = record.ends.get("build", {}).get("error")
@@ -173,9 +173,11 @@ class CellCheck:
         if error and error["type"] == "NoArgumentsError":
             why, log = (record.unmirrored(error[part]) for part in ("message", "traceback"))
             reason = _NOT_REPLAYED.format(name=name, why=why, advice=how)
-            raise UnavailableError(reason, log, needs="arguments")
+            raise UnavailableError(reason, log, needs=Need.CELL_ARGUMENTS)
         if error is None or not self._plan.is_bare:
             return
         is_from_the_call = not any(record.original(path) for path, _ in error["frames"])
         if is_from_the_call and re.search(r"missing .*required", error["message"]):
-            raise UnavailableError(_NO_ARGUMENTS.format(name=name, advice=how), needs="arguments")
+            raise UnavailableError(
+                _NO_ARGUMENTS.format(name=name, advice=how), needs=Need.CELL_ARGUMENTS
+            )

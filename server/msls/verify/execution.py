@@ -92,7 +92,7 @@ class Execution:
         avoided = self._session.avoids_overlay
         records = self._records(jobs, self.bundle.files, self._limit)
         for record in records:
-            has_failed = record.unfinished or any("error" in end for end in record.ends.values())
+            has_failed = record.unfinished or record.errors
             device = record.device or record.job["device"]
             # Only now is it known which card the code takes.
             if has_failed and (trouble := self._trouble_with(device, record.card)):
@@ -132,7 +132,7 @@ class Execution:
         job = self.job("probe", device, "pynative", device_id=card)
         (probe,) = self._records([job], files, DEFAULT_TIMEOUT)
         if probe.data("probe") is None and probe.isolation["way"] == "overlay":
-            is_absent = any(lacks_device(e["error"]) for e in probe.ends.values() if "error" in e)
+            is_absent = any(map(lacks_device, probe.errors))
             if not is_absent and files["way"] is None:
                 (probe,) = self._records([job], {**files, "protected": []}, DEFAULT_TIMEOUT)
                 self._session.avoids_overlay = probe.data("probe") is not None
@@ -142,8 +142,7 @@ class Execution:
         return None
 
     def _unusable(self, device: str, card: int | None, probe: Record) -> UnavailableError:
-        errors = [end["error"] for end in probe.ends.values() if "error" in end]
-        log = probe.log + "".join(error["traceback"] for error in errors)
+        log = probe.log + "".join(error["traceback"] for error in probe.errors)
         name = device if card is None else _CARD.format(card=card, device=device)
         wording = _NO_DEVICE if self._settings.device_target else _SELECTED
         advice = self._shortfalls.advice_on(log)
@@ -172,5 +171,5 @@ class Execution:
 
 
 def _why(probe: Record) -> str:
-    errors = [end["error"] for end in probe.ends.values() if "error" in end]
+    errors = probe.errors
     return first_sentences(errors[0]["message"]) if errors else probe.signal or "?"

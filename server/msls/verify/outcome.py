@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,8 +14,15 @@ from msls.text.language import Text
 
 # How many batches a rehearsal's pass has, unless the user says.
 DEFAULT_STEPS = 2
-SCRIPT_ARGUMENTS = "script-arguments"
-CONSENT = "consent"
+
+
+class Need(Enum):
+    """What the user can give, so that a run can be done."""
+
+    CELL_ARGUMENTS = auto()
+    CELL_INPUTS = auto()
+    SCRIPT_ARGUMENTS = auto()
+    CONSENT = auto()
 
 
 class Status(Enum):
@@ -83,10 +90,9 @@ class Outcome:
     faults: list[Fault] = field(default_factory=list)
     # The static findings that the run reproduced.
     confirmed: list[Finding] = field(default_factory=list)
-    # Why it could not run, and what the user can give so that it does: a Cell's "inputs" or
-    # "arguments", SCRIPT_ARGUMENTS or CONSENT.
+    # Why it could not run.
     reason: Text | None = None
-    needs: str | None = None
+    needs: Need | None = None
     notes: list[Text] = field(default_factory=list)
     log: str = ""
     rehearsal: Rehearsal | None = None
@@ -114,7 +120,7 @@ class Outcome:
 class UnavailableError(Exception):
     """The run could not be done, which says nothing of the user's code."""
 
-    def __init__(self, reason: Text, log: str = "", needs: str | None = None) -> None:
+    def __init__(self, reason: Text, log: str = "", needs: Need | None = None) -> None:
         super().__init__(reason.en)
         self.reason = reason
         self.log = log

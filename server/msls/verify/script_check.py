@@ -8,7 +8,7 @@ from typing import Any
 from msls.rules.finding import Span
 from msls.text.language import Text
 from msls.verify.execution import Execution
-from msls.verify.outcome import SCRIPT_ARGUMENTS, Cut, Rehearsal, Status, Step
+from msls.verify.outcome import Cut, Need, Rehearsal, Status, Step
 from msls.verify.results.failures import first_sentences
 from msls.verify.results.locating import Locator
 from msls.verify.results.record import Record
@@ -98,7 +98,7 @@ def _excuse(
     usage = _USAGE_ERROR.search(record.log) if said == "SystemExit: 2" else None
     reads_argv = "argv[" in files.read(span.path).text[span.start : span.end]
     if usage or (said == "IndexError: list index out of range" and reads_argv):
-        outcome.needs = SCRIPT_ARGUMENTS
+        outcome.needs = Need.SCRIPT_ARGUMENTS
         return _REFUSED.format(why=record.unmirrored(usage[1].strip()) if usage else said)
     return None
 

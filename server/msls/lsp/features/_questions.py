@@ -6,10 +6,14 @@ import shlex
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msls.engine.target import InputSpec, Target, target_in
 from msls.lsp.client import Client
 from msls.text.language import Text, UserError
+
+if TYPE_CHECKING:
+    from msls.verify.outcome import Need
 
 # Raises UserError if the `Wish` will not do.
 Check = Callable[[], Awaitable[object]]
@@ -41,7 +45,7 @@ class Wish:
     target: Target | None = None
     inputs: Sequence[InputSpec] = ()
     has_consent: bool = False
-    asked: set[str] = field(default_factory=set)
+    asked: set[Need] = field(default_factory=set)
 
 
 class Questions:

@@ -31,7 +31,7 @@ from msls.rules.finding import Finding, Span
 from msls.text.language import Text, UserError
 from msls.verify import wording
 from msls.verify.host.session import Sessions
-from msls.verify.outcome import CONSENT, DEFAULT_STEPS, SCRIPT_ARGUMENTS, Outcome
+from msls.verify.outcome import DEFAULT_STEPS, Need, Outcome
 from msls.verify.proving import Proof, Prover
 from msls.verify.verifier import Verifier
 
@@ -203,13 +203,13 @@ class Verifying:
         if need is None or need in wish.asked:
             return False
         wish.asked.add(need)
-        if need == CONSENT:
+        if need is Need.CONSENT:
             question = wording.consent_question(outcome)
             wish.has_consent = await self._server.client.confirm(question, _RUN_ANYWAY)
             return wish.has_consent
-        if need == SCRIPT_ARGUMENTS:
+        if need is Need.SCRIPT_ARGUMENTS:
             return await questions.ask_arguments(target, wish)
-        ask = questions.ask_inputs if need == "inputs" else questions.ask_call
+        ask = questions.ask_inputs if need is Need.CELL_INPUTS else questions.ask_call
         return await ask(target, wish, lambda: self._server.analyse(partial(_check_fit, wish)))
 
     async def _snapshot(self, path: Path, has_consent: bool = False) -> Checker:

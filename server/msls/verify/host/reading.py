@@ -5,7 +5,6 @@ from __future__ import annotations
 import base64
 import io
 import os
-import signal
 import subprocess
 import tempfile
 import threading
@@ -21,7 +20,7 @@ from msls.project.hosts import archive_of
 from msls.project.settings import Settings
 from msls.project.writing import write_atomically
 from msls.text.language import Text, UserError
-from msls.verify.host import packer
+from msls.verify.host import children, packer
 from msls.verify.host.place import remote_place
 from msls.verify.outcome import CancelledError, UnavailableError
 
@@ -47,9 +46,9 @@ _NO_MINDSPORE = Text("{why}; name the right Python ", "{why}；").ending(
         "in the setting `msls.remotePython`", "请在设置 `msls.remotePython` 中指定正确的 Python"
     ),
 )
+_NO_SSH = Text("ssh: {why}", "ssh：{why}")
 _SILENT = Text("it did not finish in {seconds:g} s", "{seconds:g} 秒内未完成")
 _TOO_MUCH = Text("it sent more than {size} MB", "发送的内容超过 {size} MB")
-_EXITED = Text("it ended with status {status}", "退出状态为 {status}")
 _NO_ANSWER = Text("its answer is not MindSpore's source", "返回的内容不是 MindSpore 的源码")
 _NO_RELEASE = Text("its release, {label!r}, is not understood", "无法识别其版本 {label!r}")
 _NOT_KEPT = Text("`{path}` could not be written: {why}", "无法写入 `{path}`：{why}")
@@ -100,18 +99,18 @@ def _output_of(command: tuple[str, ...], seconds: float, cancel: threading.Event
                 command, stdin=program, stdout=output, stderr=noise, start_new_session=True
             )
         except OSError as error:
-            raise UnavailableError(_verbatim(f"ssh: {error.strerror}")) from None
+            raise UnavailableError(_NO_SSH.format(why=error.strerror)) from None
         try:
             status = _wait(process, (output, noise), seconds, cancel)
         finally:
-            _end(process)
+            children.end(process)
         output.seek(0)
         noise.seek(0)
         if status == 0:
             return output.read()
-        last = noise.read().decode("utf-8", "replace").strip().rpartition("\n")[2].strip()[:300]
-    why = _verbatim(last) if last else _EXITED.format(status=status)
-    raise UnavailableError(_NO_MINDSPORE.format(why=why) if last.endswith("no MindSpore") else why)
+        why = children.last_words(noise.read().decode("utf-8", "replace"), status)
+    lacks_mindspore = why.en.endswith("no MindSpore")
+    raise UnavailableError(_NO_MINDSPORE.format(why=why) if lacks_mindspore else why)
 
 
 def _wait(
@@ -129,15 +128,6 @@ def _wait(
         with suppress(subprocess.TimeoutExpired):
             return process.wait(_POLL_SECONDS)
     raise UnavailableError(_SILENT.format(seconds=seconds))
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    if process.poll() is None:
-        with suppress(OSError):
-            if os.name == "posix":
-                os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
-        process.wait()
 
 
 def _checked(output: bytes) -> tuple[bytes, Release]:
@@ -160,7 +150,3 @@ def _checked(output: bytes) -> tuple[bytes, Release]:
     if release is None:
         raise UnavailableError(_NO_RELEASE.format(label=label[:40]))
     return packed, release
-
-
-def _verbatim(text: str) -> Text:
-    return Text("{text}", "{text}").format(text=text)

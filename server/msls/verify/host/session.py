@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import queue
-import signal
 import subprocess
 import threading
 import time
@@ -17,6 +16,7 @@ from typing import IO, Any
 
 from msls.text.language import Text
 from msls.verify import runner
+from msls.verify.host import children
 from msls.verify.host.place import Place
 from msls.verify.outcome import CancelledError, UnavailableError
 from msls.verify.runner.mirror import remove_tree
@@ -41,7 +41,6 @@ _NOT_IMPORTED = Text(
 _LOST = Text("the connection to {host} was lost: {why}", "与 {host} 的连接已断开：{why}")
 _BROKE = Text("the process of `{python}` broke down: {why}", "`{python}` 的进程异常中止：{why}")
 _SILENT = Text("it gave no answer in {seconds:g} s", "{seconds:g} 秒内没有响应")
-_EXITED = Text("it ended with status {status}", "退出状态为 {status}")
 
 
 def _runner_modules() -> dict[str, str]:
@@ -101,14 +100,9 @@ class Session:
     def close(self) -> None:
         """The end of its input tells the runner to clear up, here or on the other side."""
         self._requests.put(None)
-        try:
+        with suppress(subprocess.TimeoutExpired):
             self._process.wait(_LEAVE_SECONDS if self._scratch else 1)
-        except subprocess.TimeoutExpired:
-            with suppress(OSError):
-                if os.name == "posix":
-                    os.killpg(self._process.pid, signal.SIGKILL)
-                self._process.kill()
-            self._process.wait()
+        children.end(self._process)
         if self._scratch and self.place.host is None:
             remove_tree(self._scratch)
 
@@ -123,10 +117,9 @@ class Session:
         self.close()
         self._noise_reader.join(1)
         log = "".join(self._noise) + (reply or {}).get("error", "")
-        why: str | Text = log.strip().rpartition("\n")[2].strip()[:300]
-        if reply is not None and not reply:
+        why = children.last_words(log, self._process.returncode)
+        if reply == {}:
             why = _SILENT.format(seconds=seconds)
-        why = why or _EXITED.format(status=self._process.returncode)
         place = self.place
         raise UnavailableError(failure.format(python=place.python, host=place.host, why=why), log)
 

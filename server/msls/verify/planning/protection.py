@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from msls.text.language import Text, UserError
-from msls.verify.outcome import UnavailableError
+from msls.verify.outcome import Need, UnavailableError
 from msls.verify.runner.isolation import WAYS
 
 # Entries and bytes, for a host without an overlay. A Cell seldom reads any data.
@@ -96,7 +96,7 @@ class Protection:
         paths = ", ".join([*names, *["..."] * (len(linked) > _SHOWN_PATHS)])
         fields = {"paths": paths, "writer": self._writer or _A_PROGRAM}
         if report.get("needs_consent"):
-            raise UnavailableError(_NO_CONSENT.format(**fields), needs="consent")
+            raise UnavailableError(_NO_CONSENT.format(**fields), needs=Need.CONSENT)
         if report["way"] == "landlock":
             return _READ_ONLY.format(**fields)
         is_exposed = self._writer or report.get("has_other_writers")

@@ -80,7 +80,7 @@ class Judge:
         self.keep_log(record)
 
     def keep_log(self, record: Record) -> None:
-        errors = [end["error"]["traceback"] for end in record.ends.values() if "error" in end]
+        errors = [error["traceback"] for error in record.errors]
         parts = [part.strip("\n") for part in (record.log, *errors, record.stack) if part.strip()]
         if parts:
             title = " ".join(filter(None, (record.job["kind"], record.mode, record.device)))

@@ -40,6 +40,10 @@ class Record:
         begun = ["setup", *(event["step"] for event in of("begin"))]
         self.unfinished: str | None = None if of("done") else begun[-1]
 
+    @property
+    def errors(self) -> list[dict[str, Any]]:
+        return [end["error"] for end in self.ends.values() if "error" in end]
+
     def data(self, step: str) -> dict[str, Any] | None:
         """None unless the step ran to its end."""
         found: dict[str, Any] | None = self.ends.get(step, {}).get("data")

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from .scopes import FUNCTIONS, last_name, locals_of, outside_definitions, root_of
+from ..scopes import FUNCTIONS, last_name, locals_of, outside_definitions, root_of
 
 _MAX_DEPTH = 3
 # Scripts hang their logger on their configuration.

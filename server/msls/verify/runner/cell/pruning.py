@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ..scopes import DEFINITIONS, IMPORTS, bound_by, last_name, outside_definitions, read_by
 from .effects import Change, Effects
-from .scopes import DEFINITIONS, IMPORTS, bound_by, last_name, outside_definitions, read_by
 
 _BLOCKS = ("body", "handlers", "orelse", "finalbody", "cases")
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)

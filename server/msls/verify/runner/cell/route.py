@@ -11,9 +11,9 @@ import copy
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..scopes import DEFINITIONS, FUNCTIONS, IMPORTS, bound_by, last_name, locals_of
 from .effects import Effects, arguments_by_name
 from .pruning import Needs, Pruner, goal_of, holds, parsed_at, words_in
-from .scopes import DEFINITIONS, FUNCTIONS, IMPORTS, bound_by, last_name, locals_of
 
 # The name by which rewritten code reaches its `Replay`.
 HOOK = "__msls__"

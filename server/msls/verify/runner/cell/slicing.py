@@ -5,8 +5,17 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from ..scopes import (
+    DEFINITIONS,
+    FUNCTIONS,
+    IMPORTS,
+    bound_by,
+    last_name,
+    outside_definitions,
+    read_by,
+    root_of,
+)
 from .effects import Effects
-from .scopes import DEFINITIONS, FUNCTIONS, IMPORTS, bound_by, outside_definitions, read_by, root_of
 
 _CONFIGURING = frozenset({"set_context", "set_device", "environ"})
 _CLUSTER = frozenset(
@@ -32,10 +41,9 @@ class _Statement:
         # `table.update(...)`, and `prepare(table)`.
         calls = [n.value for n in own if isinstance(n, ast.Expr) and isinstance(n.value, ast.Call)]
         self.calls_on = {root_of(call.func) for call in calls}
-        words = {getattr(n, "attr", None) or getattr(n, "id", None) for n in own}
-        is_loop = any(isinstance(n, (ast.For, ast.While)) for n in own)
-        self.configures = bool(words & _CONFIGURING) and not is_loop
-        self.is_loop = is_loop
+        words = set(map(last_name, own))
+        self.is_loop = any(isinstance(n, (ast.For, ast.While)) for n in own)
+        self.configures = bool(words & _CONFIGURING) and not self.is_loop
         self.uses_cluster = bool(words & _CLUSTER)
         self.globals_written = {
             name for n in ast.walk(node) if isinstance(n, ast.Global) for name in n.names

@@ -15,8 +15,9 @@ from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
+from ..scopes import last_name
 from .dependence import Dependence, is_stored, keys_of, own_nodes, strings_in
-from .instrumenting import Program, name_of
+from .instrumenting import Program
 
 _SAVING = re.compile(r"(?i)save|dump|write|export|copy|rename|open|to_csv|tofile")
 _LISTING = {(name, None) for name in ("glob", "rglob", "listdir", "iterdir", "scandir")}
@@ -93,7 +94,7 @@ class Blame:
 
     def _is_about_progress(self, test: ast.expr, scope: Any, frame: Any) -> bool:
         depends, nodes = self._depends, list(ast.walk(test))
-        names = set(map(name_of, nodes))
+        names = set(map(last_name, nodes))
         calls = [each for each in nodes if isinstance(each, ast.Call)]
         if names & {"exists", "isfile", "is_file"}:
             return any(self._was_not_saved(_value(each, frame), nodes, scope) for each in nodes)
@@ -106,10 +107,10 @@ class Blame:
         if depends.reaches(depends.counters() | depends.unset(), nodes, scope):
             return True
         for call in calls:
-            if _CLOSE.search(name_of(call.func)):
+            if _CLOSE.search(last_name(call.func)):
                 # Two results of the same weights must agree, however little they were trained.
                 return sum(self._is_trained(each, scope, frame) for each in call.args[:2]) == 1
-        is_measure = any(name_of(call.func) != "len" for call in calls) or any(
+        is_measure = any(last_name(call.func) != "len" for call in calls) or any(
             hasattr(type(value), "__float__") and not isinstance(value, Integral)
             for value in (_value(each, frame) for each in nodes)
         )
@@ -136,7 +137,7 @@ class Blame:
             siblings = (each for each in os.scandir(folder or ".") if pattern.fullmatch(each.name))
             if any(each.stat().st_mtime >= self._started for each in siblings):
                 return True
-        variables = [n for n in nodes if re.search(r"(?i)._path|file|ckpt", name_of(n))]
+        variables = [n for n in nodes if re.search(r"(?i)._path|file|ckpt", last_name(n))]
         variables += [n for n in nodes if isinstance(n, ast.Name) and n.id == "path"]
         for saving, holder in self._skipped_saves():
             texts = " ".join(self._depends.strings_behind(saving, holder))
@@ -149,13 +150,13 @@ class Blame:
     def _skipped_saves(self) -> Iterator[tuple[list[ast.AST], ast.AST]]:
         for index in self._depends.skipped():
             nodes = self._depends.nodes(index)
-            if any(isinstance(n, ast.Call) and _SAVING.search(name_of(n.func)) for n in nodes):
+            if any(isinstance(n, ast.Call) and _SAVING.search(last_name(n.func)) for n in nodes):
                 yield nodes, self._program.statements[index].scope
 
 
 def _value(node: ast.AST, frame: Any, otherwise: Any = None) -> Any:
     """Only what can be evaluated again without effect."""
-    calls = {name_of(each.func) for each in ast.walk(node) if isinstance(each, ast.Call)}
+    calls = {last_name(each.func) for each in ast.walk(node) if isinstance(each, ast.Call)}
     if isinstance(node, ast.expr) and calls <= {"join", "format", "str", "len", "Path"}:
         with suppress(Exception):
             code = compile(ast.Expression(node), "", "eval")

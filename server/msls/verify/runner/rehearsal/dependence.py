@@ -9,7 +9,8 @@ import ast
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .instrumenting import FUNCTIONS, Program, blocks_of, name_of
+from ..scopes import FUNCTIONS, last_name
+from .instrumenting import Program, blocks_of
 
 _GROWING = ("append", "extend", "add", "update", "insert", "setdefault", "appendleft", "put")
 
@@ -43,7 +44,9 @@ class Dependence:
         left = {id(each.scope) for each in cut if isinstance(each.node, ast.Return)}
         idle = {i: each for i, each in enumerate(self._statements) if i not in self._program.ran}
         found = {i for i, each in idle.items() if id(each.node) in inside or id(each.scope) in left}
-        called = {name_of(n.func) for i in found for n in self.nodes(i) if isinstance(n, ast.Call)}
+        called = {
+            last_name(n.func) for i in found for n in self.nodes(i) if isinstance(n, ast.Call)
+        }
         return found | {i for i, each in idle.items() if getattr(each.scope, "name", "") in called}
 
     def unset(self) -> set[Key]:
@@ -100,7 +103,7 @@ class Dependence:
             yield keys_of((n for n in nodes if not is_stored(n)), scope), self._stored(index)
             for call in (each for each in nodes if isinstance(each, ast.Call)):
                 named = [(each.arg, each.value) for each in call.keywords]
-                for function in functions.get(name_of(call.func), ()):
+                for function in functions.get(last_name(call.func), ()):
                     names = [each.arg for each in function.args.args if each.arg != "self"]
                     for name, value in (*zip(names, call.args), *named):
                         yield keys_of(ast.walk(value), scope), {(name, id(function))}
@@ -115,7 +118,7 @@ class Dependence:
 def keys_of(nodes: Iterable[ast.AST], scope: Any) -> set[Key]:
     return {
         (name, id(scope) if isinstance(node, ast.Name) and name in _locals_of(scope) else None)
-        for node, name in ((each, name_of(each)) for each in nodes)
+        for node, name in ((each, last_name(each)) for each in nodes)
         if name
     }
 
@@ -150,17 +153,17 @@ def _filled(node: ast.stmt) -> Iterator[ast.AST]:
         yield from (_without_index(n) for n in node.targets if isinstance(n, ast.Subscript))
         calls = (n for n in ast.walk(node.value) if isinstance(n, ast.Call))
         joins = ("cat", "concat", "concatenate", "append", "vstack", "hstack")
-        joined = {name_of(n) for c in calls if name_of(c.func) in joins for n in ast.walk(c)}
-        yield from (each for each in node.targets if name_of(each) in joined - {""})
+        joined = {last_name(n) for c in calls if last_name(c.func) in joins for n in ast.walk(c)}
+        yield from (each for each in node.targets if last_name(each) in joined - {""})
 
 
 def _counted(node: ast.stmt) -> Iterator[ast.AST]:
     if isinstance(node, ast.AugAssign):
         yield _without_index(node.target)
     elif isinstance(node, ast.Assign) and isinstance(node.value, ast.BinOp):
-        yield from (each for each in node.targets if name_of(each) == name_of(node.value.left))
+        yield from (each for each in node.targets if last_name(each) == last_name(node.value.left))
     elif isinstance(node, ast.For):
-        names = set(map(name_of, ast.walk(node.iter)))
+        names = set(map(last_name, ast.walk(node.iter)))
         if "enumerate" in names:
             yield from getattr(node.target, "elts", [])[:1]
         elif names & {"range", "trange"}:

@@ -13,7 +13,8 @@ from collections.abc import Iterator
 from importlib.machinery import SourceFileLoader
 from typing import Any, NamedTuple
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+from ..scopes import FUNCTIONS, last_name
+
 # These may read a function's bytecode, or never run it.
 _COMPILING = re.compile(r"jit|ms_function|kernel|hybrid|vectorize|script")
 _EXITS = ("exit", "_exit", "quit")
@@ -122,13 +123,8 @@ def blocks_of(node: Any) -> Iterator[list[ast.stmt]]:
     yield getattr(node, "finalbody", [])
 
 
-def name_of(node: ast.AST) -> str:
-    """The last word of a name or an attribute."""
-    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
-
-
 def words_of(node: ast.AST) -> str:
-    return " ".join(filter(None, map(name_of, ast.walk(node)))).lower()
+    return " ".join(filter(None, map(last_name, ast.walk(node)))).lower()
 
 
 def _must_stay_first(node: ast.stmt) -> bool:
@@ -173,7 +169,7 @@ def _hooked(node: ast.stmt, index: int) -> ast.stmt:
 def _gives_up(node: ast.stmt) -> bool:
     call = node.value if isinstance(node, ast.Expr) else None
     return isinstance(node, ast.Raise) or (
-        isinstance(call, ast.Call) and name_of(call.func) in _EXITS
+        isinstance(call, ast.Call) and last_name(call.func) in _EXITS
     )
 
 

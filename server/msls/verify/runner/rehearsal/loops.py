@@ -10,8 +10,9 @@ from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
+from ..scopes import last_name
 from .activity import Activity
-from .instrumenting import name_of, words_of
+from .instrumenting import words_of
 
 EPOCHS = 3
 _MAX_EXTRA_TURNS = 2
@@ -161,7 +162,7 @@ def _conditions_on(counters: list[str], loop: ast.For) -> list[Any]:
 
     def is_usable(part: ast.expr) -> bool:
         nodes = list(ast.walk(part))
-        calls = {name_of(node.func) for node in nodes if isinstance(node, ast.Call)}
+        calls = {last_name(node.func) for node in nodes if isinstance(node, ast.Call)}
         return calls <= {"len", "int", "max", "min"} and any(
             isinstance(node, ast.Name) and node.id in counters for node in nodes
         )
