@@ -5,6 +5,7 @@ import pytest
 from msls.cli import verify as command
 from msls.verify.host.session import Sessions
 from support import environment_python, run_here, write_files
+from verify.sshd import running_sshd
 
 _EXIT_STATUS = {"passed": 0, "failed": 1, "crashed": 1, "timeout": 1, "unavailable": 2}
 
@@ -19,6 +20,12 @@ def warm_sessions():
     sessions = _LastingSessions()
     yield sessions
     Sessions.close(sessions)
+
+
+@pytest.fixture(scope="session")
+def ssh_config(tmp_path_factory):
+    with running_sshd(tmp_path_factory.mktemp("ssh")) as config:
+        yield config
 
 
 @pytest.fixture(params=["2.10", "2.0"])
