@@ -12,7 +12,7 @@ import sys
 import tempfile
 import textwrap
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 TIMEOUT = int(os.environ.get("MSLS_TEST_TIMEOUT", 120))
@@ -85,6 +85,7 @@ class Editor:
         self._arrived = threading.Condition()
         self._writing = threading.RLock()
         self._has_ended = False
+        self._held = None
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
             [str(python), "-m", "msls", *arguments],
@@ -141,8 +142,22 @@ class Editor:
 
     def send_bytes(self, data):
         with self._writing:
+            if self._held is not None:
+                self._held.append(data)
+                return
             self.process.stdin.write(data)
             self.process.stdin.flush()
+
+    @contextmanager
+    def at_once(self):
+        """What is sent within goes out in one write, however slowly the test runs."""
+        with self._writing:
+            held = self._held = []
+            try:
+                yield
+            finally:
+                self._held = None
+            self.send_bytes(b"".join(held))
 
     def send(self, message):
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()

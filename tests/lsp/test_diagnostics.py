@@ -50,8 +50,9 @@ def test_diagnostics_follow_typing_and_go_on_closing(editor):
 
 def test_stale_versions_are_dropped(editor):
     editor.open("net.py", GOOD)
-    for number in range(100):
-        editor.change("net.py", f"{BAD}x = {number}\n")
+    with editor.at_once():
+        for number in range(100):
+            editor.change("net.py", f"{BAD}x = {number}\n")
     assert codes(editor.diagnostics("net.py")) == ["MS101"]
     assert len(editor.messages("textDocument/publishDiagnostics")) < 50
 

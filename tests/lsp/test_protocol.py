@@ -79,8 +79,9 @@ def test_a_request_about_a_superseded_version_gives_no_old_edit(editor):
     start = dict.fromkeys(("start", "end"), editor.position(uri, "bprop"))
     context = {"diagnostics": [], "only": ["source.fixAll"]}
     params = {"textDocument": {"uri": uri}, "range": start, "context": context}
-    request = editor.start_request("textDocument/codeAction", params)
-    editor.change(uri, GOOD)
+    with editor.at_once():
+        request = editor.start_request("textDocument/codeAction", params)
+        editor.change(uri, GOOD)
     assert editor.response(request) == editor.diagnostics(uri) == []
 
 

@@ -1,6 +1,5 @@
 import pytest
 
-from lsp.client import Editor
 from support import write_files
 
 BLOCK = """\
@@ -26,27 +25,25 @@ def labels(editor, name="block.py"):
     return [hint["label"] for hint in editor.hints(name)]
 
 
-def test_hints_and_hovers_follow_the_comment(tmp_path):
-    with Editor(tmp_path) as editor:
-        editor.open("block.py", BLOCK)
-        assert labels(editor) == ["f32[?,3,?,?]", "f32[?,2,?,?]"]
-        editor.change("block.py", DECLARED)
-        assert labels(editor) == ["f32[N,3,(H+1)//2,16]", "f32[N,2,(H+1)//2,16]"]
-        assert editor.hints("block.py")[0]["position"] == {"line": 9, "character": 12}
-        assert "image: f32[N,3,H,32]" in editor.hover("block.py", "image)\n")
-        assert "maps: f32[N,3," in editor.hover("block.py", "maps[")
-        assert "maps: f32[N,2," in editor.hover("block.py", "maps)")
-        assert "f32[N,3,H,32] → f32[N,3," in editor.hover("block.py", "conv(image")
+def test_hints_and_hovers_follow_the_comment(editor):
+    editor.open("block.py", BLOCK)
+    assert labels(editor) == ["f32[?,3,?,?]", "f32[?,2,?,?]"]
+    editor.change("block.py", DECLARED)
+    assert labels(editor) == ["f32[N,3,(H+1)//2,16]", "f32[N,2,(H+1)//2,16]"]
+    assert editor.hints("block.py")[0]["position"] == {"line": 9, "character": 12}
+    assert "image: f32[N,3,H,32]" in editor.hover("block.py", "image)\n")
+    assert "maps: f32[N,3," in editor.hover("block.py", "maps[")
+    assert "maps: f32[N,2," in editor.hover("block.py", "maps)")
+    assert "f32[N,3,H,32] → f32[N,3," in editor.hover("block.py", "conv(image")
 
 
-def test_calls_in_another_file_give_every_size(tmp_path):
+def test_calls_in_another_file_give_every_size(editor, tmp_path):
     write_files(tmp_path, {"block.py": BLOCK, "train.py": CALLER})
-    with Editor(tmp_path) as editor:
-        editor.open("block.py")
-        assert labels(editor)[0] == "f32[2,3,4,4]"
-        editor.open("train.py", CALLER + "Block()(ops.ones((1, 3, 4, 4)))\n")
-        assert labels(editor)[0] == "f32[2,3,4,4] | f32[1,3,2,2]"
-        assert "2 shapes" in editor.hints("block.py")[0]["tooltip"]
+    editor.open("block.py")
+    assert labels(editor)[0] == "f32[2,3,4,4]"
+    editor.open("train.py", CALLER + "Block()(ops.ones((1, 3, 4, 4)))\n")
+    assert labels(editor)[0] == "f32[2,3,4,4] | f32[1,3,2,2]"
+    assert "2 shapes" in editor.hints("block.py")[0]["tooltip"]
 
 
 def refreshed_to(editor, name, label):
@@ -85,19 +82,16 @@ def test_an_edit_in_an_unsaved_script_refreshes_the_hints(editor, tmp_path, is_s
         assert refreshed_to(editor, "block.py", "f32[2,3,4,4]")
 
 
-def test_the_lens_opens_the_summary(tmp_path):
-    with Editor(tmp_path) as editor:
-        editor.open("block.py", DECLARED)
-        commands = [lens["command"] for lens in editor.lenses("block.py")]
-        (command,) = [each for each in commands if each["command"] == "msls.server.shapes"]
-        (argument,) = command["arguments"]
-        assert "f32[N,3,(H+1)//2,16]" in editor.execute(command["command"], argument)["markdown"]
-        page = editor.execute(command["command"], {**argument, "inputs": ["1,4,8,8"]})
-        assert "MS501" in page["markdown"]
-        editor.execute(command["command"], {**argument, "name": "Other"})
-        editor.wait_for_message(
-            "window/showMessage", lambda shown: "defines no" in shown["message"]
-        )
+def test_the_lens_opens_the_summary(editor):
+    editor.open("block.py", DECLARED)
+    commands = [lens["command"] for lens in editor.lenses("block.py")]
+    (command,) = [each for each in commands if each["command"] == "msls.server.shapes"]
+    (argument,) = command["arguments"]
+    assert "f32[N,3,(H+1)//2,16]" in editor.execute(command["command"], argument)["markdown"]
+    page = editor.execute(command["command"], {**argument, "inputs": ["1,4,8,8"]})
+    assert "MS501" in page["markdown"]
+    editor.execute(command["command"], {**argument, "name": "Other"})
+    editor.wait_for_message("window/showMessage", lambda shown: "defines no" in shown["message"])
 
 
 def test_a_cell_that_is_wrapped_can_only_be_verified(editor):
@@ -126,14 +120,13 @@ def create(folder, size):
 """
 
 
-def test_hints_show_the_columns_after_each_step(tmp_path):
+def test_hints_show_the_columns_after_each_step(editor, tmp_path):
     write_files(tmp_path, {"data.py": PIPELINE, "train.py": "import data\ndata.create('a', 64)\n"})
-    with Editor(tmp_path) as editor:
-        editor.open("data.py")
-        assert labels(editor, "data.py") == [
-            "image: encoded, label: i32[]",
-            "image: u8[3,64,64], label: i32[]",
-            "image: u8[N,3,64,64], label: i32[N]",
-        ]
-        assert editor.hints("data.py")[0]["position"] == {"line": 5, "character": 40}
-        assert "image: u8[3,64,64]" in editor.hover("data.py", "data.shuffle")
+    editor.open("data.py")
+    assert labels(editor, "data.py") == [
+        "image: encoded, label: i32[]",
+        "image: u8[3,64,64], label: i32[]",
+        "image: u8[N,3,64,64], label: i32[N]",
+    ]
+    assert editor.hints("data.py")[0]["position"] == {"line": 5, "character": 40}
+    assert "image: u8[3,64,64]" in editor.hover("data.py", "data.shuffle")

@@ -43,11 +43,14 @@ def project(tmp_path):
 @pytest.fixture
 def verify(request, project, warm_sessions, monkeypatch):
     """`verify(text or files, target, *options)` gives the JSON of `msls --verify`."""
-    monkeypatch.setattr(command, "Sessions", lambda: warm_sessions)
+    # Only two stay warm, and a Python of one test must not take the place of a release's.
+    own_sessions = _LastingSessions()
     release = request.getfixturevalue("release") if "release" in request.fixturenames else "2.10"
 
     def run(files, target="net.py", *options, python=None):
         write_files(project, {"net.py": files} if isinstance(files, str) else files)
+        sessions = own_sessions if python else warm_sessions
+        monkeypatch.setattr(command, "Sessions", lambda: sessions)
         python = python or environment_python(f"mindspore-{release}")
         arguments = ("--verify", target, "--python", python, "--format", "json", *options)
         done = run_here(*arguments, cwd=project)
@@ -56,4 +59,5 @@ def verify(request, project, warm_sessions, monkeypatch):
         assert done.returncode == _EXIT_STATUS[result["status"]]
         return result
 
-    return run
+    yield run
+    Sessions.close(own_sessions)

@@ -139,7 +139,8 @@ def test_a_slip_in_an_answer_is_asked_about_and_never_run(editor):
 def test_a_double_click_starts_one_run(editor, tmp_path):
     runs = tmp_path / "runs"
     uri = opened(editor, "twice.py", f"import mindspore\nopen({str(runs)!r}, 'a').write('x')\n")
-    requests = [start(editor, "msls.server.verify", {"uri": uri}) for _ in range(2)]
+    with editor.at_once():
+        requests = [start(editor, "msls.server.verify", {"uri": uri}) for _ in range(2)]
     assert [editor.response(each)["status"] for each in requests] == ["passed"] * 2
     assert runs.read_text() == "x"
     editor.execute("msls.server.verify", {"uri": uri})
