@@ -16,7 +16,13 @@ def test_a_log_is_explained_in_a_report(tmp_path):
     assert "## MS103 bprop-return-form" in page
 
 
-def test_an_unknown_log_is_said_to_be_unknown(tmp_path):
-    with Editor(tmp_path) as editor:
-        assert editor.execute("msls.server.explainLog", {"text": "Killed"})["known"] is False
-        assert "does not know" in editor.wait_for_message("window/showMessage")["message"]
+def test_a_page_names_the_editors_commands(editor):
+    log = "ValueError: For 'Add', x.shape and y.shape need to broadcast. The value of x.shape[-1] "
+    editor.execute("msls.server.explainLog", {"text": log + "or y.shape[-1] must be 1 or -1"})
+    page = editor.wait_for_message("window/logMessage")["message"]
+    assert ("“Show shapes”" in page, "msls --shapes" in page) == (True, False), page
+
+
+def test_an_unknown_log_is_said_to_be_unknown(editor):
+    assert editor.execute("msls.server.explainLog", {"text": "Killed"})["known"] is False
+    assert "does not know" in editor.wait_for_message("window/showMessage")["message"]

@@ -88,7 +88,7 @@ def test_leaving_early(verify):
 
 def test_a_hang_times_out_on_its_line_and_leaves_no_process(verify, release, tmp_path):
     pids = tmp_path / "pids"
-    result = verify(WAITING.format(pids=str(pids)), "net.py", "--timeout", "8")
+    result = verify(WAITING.format(pids=str(pids)), "net.py", "--timeout", "4")
     assert (result["status"], found(result)) == ("timeout", [("MS903", "error", 6)])
     assert not any(map(is_running, pids.read_text().split()[:2]))
 
