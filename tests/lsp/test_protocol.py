@@ -1,7 +1,11 @@
+import asyncio
+from types import SimpleNamespace
+
 import pytest
 
 from lsp.client import TIMEOUT, Editor, ResponseError, codes
 from lsp.samples import BAD, BASE, CHILD, GOOD, MODEL, TRAIN
+from msls.lsp.client import Client
 from support import write_files
 
 
@@ -83,6 +87,25 @@ def test_a_request_about_a_superseded_version_gives_no_old_edit(editor):
         request = editor.start_request("textDocument/codeAction", params)
         editor.change(uri, GOOD)
     assert editor.response(request) == editor.diagnostics(uri) == []
+
+
+@pytest.mark.parametrize("turns", range(3))
+def test_a_question_that_is_dropped_just_as_its_answer_comes_stays_dropped(turns):
+    """Or settings that newer ones have replaced would still be applied."""
+
+    async def ask():
+        answer = asyncio.get_running_loop().create_future()
+        protocol = SimpleNamespace(send_request_async=lambda *_: answer)
+        asking = asyncio.ensure_future(Client(SimpleNamespace(protocol=protocol)).request("any"))
+        await asyncio.sleep(0)
+        answer.set_result("old")
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        assert asking.cancel()
+        await asyncio.wait([asking])
+        return asking.cancelled()
+
+    assert asyncio.run(ask())
 
 
 def test_ranged_changes_after_a_form_feed(editor):

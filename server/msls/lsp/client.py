@@ -13,6 +13,7 @@ from pygls.exceptions import JsonRpcException
 
 from msls.lsp.documents import Part
 from msls.lsp.transport import Transport
+from msls.lsp.waiting import within
 from msls.text.language import Text, language_of_locale
 
 # Takes a message, and a percentage if one is known. It is called on the event loop.
@@ -55,9 +56,9 @@ class Client:
         self, method: str, params: object = None, seconds: float | None = _ANSWER_SECONDS
     ) -> Any:
         """None if the client refuses, or does not answer in time."""
-        with suppress(JsonRpcException, asyncio.TimeoutError):
+        with suppress(JsonRpcException):
             answer = self._transport.protocol.send_request_async(method, params)
-            return await asyncio.wait_for(asyncio.shield(answer), seconds)
+            return await within(seconds, asyncio.shield(answer))
         return None
 
     def show(self, text: Text | str, kind: types.MessageType = types.MessageType.Info) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +15,7 @@ from msls.lsp.documents import Document
 from msls.lsp.listing import Listing
 from msls.lsp.publishing import Publisher
 from msls.lsp.quiet import Quiet
+from msls.lsp.waiting import within
 from msls.lsp.worker import Priority
 from msls.project.files import MAX_FILE_BYTES
 from msls.rules.finding import Finding, Span
@@ -177,9 +177,10 @@ class Diagnostics:
     async def _check_if_quick(self, path: Path, earlier: _Shown | None) -> Checked | None:
         """With the entry points, unless they are slow now or were so at an earlier keystroke."""
         patience = _PATIENCE_SECONDS if earlier else _PATIENCE_ON_OPENING_SECONDS
-        if path not in self._slow:
-            with suppress(asyncio.TimeoutError):
-                return await asyncio.wait_for(self._check(path, Reach.NEAR), patience)
+        if path not in self._slow and (
+            checked := await within(patience, self._check(path, Reach.NEAR))
+        ):
+            return checked
         self._slow.add(path)
         return None
 
