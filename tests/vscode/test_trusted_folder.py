@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lsp.samples import BAD_CELL
-from support import ROOT, environment_python
+from support import DATA, ROOT, environment_python
 from vscode import stand_ins
 from vscode.code_server import wait_for
 
@@ -22,8 +22,15 @@ SETTINGS = {"editor.codeActionsOnSave": {"source.fixAll.msls": "explicit"}}
 @pytest.fixture(scope="module")
 def shared_window(server, open_window):
     assert shutil.which("msls", path=server.bin) is None
+    files = {
+        ".vscode/settings.json": json.dumps(SETTINGS),
+        "requirements.txt": "mindspore==2.7.0",
+        # Each is saved by one test. The palette is slow to find a file that is made later.
+        "saved.py": (DATA / "vscode/norm.py").read_bytes(),
+        "typed.py": "from mindspore import nn\n",
+    }
     return open_window(
-        {".vscode/settings.json": json.dumps(SETTINGS), "requirements.txt": "mindspore==2.7.0"},
+        files,
         flags=["--disable-workspace-trust"],
         extensions=[stand_ins.python_extension(server.folder)],
     )
@@ -85,7 +92,6 @@ def test_a_quick_fix_removes_the_squiggle(window):
 
 def test_saving_applies_the_safe_fixes(window):
     file = window.project / "saved.py"
-    shutil.copy(window.project / "norm.py", file)
     window.open(file.name)
     expect(window.squiggles.first).to_be_visible()
     window.press("Control+S")
@@ -213,7 +219,6 @@ def test_the_palette_serves_a_notebook_with_no_cursor_in_a_cell(window):
 
 
 def test_a_half_typed_line_is_quiet_until_it_is_saved(window):
-    (window.project / "typed.py").write_text("from mindspore import nn\n")
     configure(window, typingPause=3600)
     try:
         window.open("typed.py")

@@ -51,7 +51,7 @@ class Window:
 
     def _go_to(self, query, label):
         box = self._quick_input.locator("input[type=text]")
-
+        glances = itertools.count(_GLANCE_MS, _GLANCE_MS)
         limits = itertools.count(3 * _GLANCE_MS, _GLANCE_MS)
 
         def attempt():
@@ -59,9 +59,10 @@ class Window:
             self.until(self._open_palette, box)
             try:
                 box.fill(query, timeout=next(limits))
+                self.choice(label).first.wait_for(timeout=next(glances))
                 self.choice(label).first.click(timeout=next(limits))
             except PlaywrightTimeoutError:
-                # An open palette does not learn of an extension that has loaded since.
+                # An open palette does not learn of a file or an extension that has come since.
                 self.press("Escape")
                 return False
             return True
