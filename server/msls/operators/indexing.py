@@ -18,7 +18,7 @@ from msls.values.tensors import Role, Tensor
 
 _RANKS_DIFFER = Text(
     "`{operator}` needs an index with as many axes as {x}, but gets {index}",
-    "`{operator}` 要求索引的轴数与 {x} 相同，却得到 {index}",
+    "`{operator}` 要求索引的维数与 {x} 相同，却得到 {index}",
 )
 _INDEX_TOO_LARGE = Text(
     "`{operator}` needs an index that is no larger than {x} on axis {axis}, but gets {index}",

@@ -36,7 +36,7 @@ _NO_UNIT = Text(
 )
 _FEWER_AXES = Text(
     "`{operator}` cannot turn {x} into {target}, which has fewer axes",
-    "`{operator}` 无法把 {x} 变为轴数更少的 {target}",
+    "`{operator}` 无法把 {x} 变为维数更少的 {target}",
 )
 
 

@@ -33,7 +33,7 @@ RULE = Rule(
     "MS877",
     "not-in-checkpoint",
     __doc__,
-    """向 checkpoint 索取了其中不存在的名称。
+    """读取了 checkpoint 中不存在的名称。
 
 包括读取、弹出或删除不存在的条目，以及 `load_checkpoint` 的过滤条件排除了全部条目。
 """,

@@ -34,7 +34,7 @@ RULE = Rule(
     """这些列不能放在同一个数据集中。
 
 `zip` 和 `rename` 之后不能有同名的列。相互拼接的数据集必须有相同的列和相同的顺序，且每列的 dtype
-和轴数相同。`NumpySlicesDataset` 的各个数组必须等长，`column_types` 必须与数据源给出的类型一致。
+和维数相同。`NumpySlicesDataset` 的各个数组必须等长，`column_types` 必须与数据源给出的类型一致。
 """,
 )
 

@@ -48,7 +48,7 @@ RULE = Rule(
     "MS461",
     "ignored-source-option",
     __doc__,
-    """数据源悄然忽略了对它的部分要求。
+    """数据源的部分选项被静默忽略。
 
 `shuffle=True` 要求数据源有 `__getitem__`；只会 yield 的数据源会保持原有顺序。采样器是普通 Python
 类时，分片选项会被忽略。`__iter__` 返回自身而不重新开始的数据源，从第二个 epoch 起就是空的；在 2.0

@@ -50,7 +50,7 @@ RULE = Rule(
     __doc__,
     """调用与事先声明的输入不符。
 
-`set_inputs` 的输入个数必须与调用一致，每个输入的秩、dtype 和静态轴也必须一致。图模式会检查这些；
+`set_inputs` 的输入个数必须与调用一致，每个输入的维数、dtype 和静态轴也必须一致。图模式会检查这些；
 从 MindSpore 2.5 起 PyNative 模式不再检查。`enable_dynamic` 按参数名做同样的检查。
 `jit` 的 `input_signature` 在 2.0 上会被检查；较新的版本只在日志中给出警告并丢弃它，
 应改用 `enable_dynamic` 或 `jit(dynamic=1)`。

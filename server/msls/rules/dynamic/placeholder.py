@@ -59,7 +59,7 @@ NO_DTYPE = Text("a placeholder needs a `dtype`", "占位张量需要 `dtype`")
 WITH_INIT = Text("a placeholder cannot have `init`", "占位张量不能带 `init`")
 NOT_NONE = Text(
     "a dynamic axis is written None, in a shape of known rank",
-    "动态轴应写作 None，且形状的秩必须已知",
+    "动态轴应写作 None，且形状的维数必须已知",
 )
 COMPUTED = Text(
     "this is a placeholder, which has no data; pass a real tensor",

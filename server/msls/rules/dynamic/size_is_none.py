@@ -84,7 +84,7 @@ RULE = Rule(
     __doc__,
     """把轴的尺寸与 None 比较，但它永远不会是 None。
 
-动态轴用 None 声明，但传给推导函数时是 -1，动态秩是 `[-2]`。在 `construct` 中它是实际的尺寸。
+动态轴用 None 声明，但传给推导函数时是 -1，动态维数是 `[-2]`。在 `construct` 中它是实际的尺寸。
 只有 `constexpr` 函数的参数才会变成 None。
 
 Fix: 在推导函数中改为判断 `< 0`。从未执行过的分支会因此执行，所以是不安全的修复。
@@ -101,7 +101,7 @@ ELSEWHERE = Text(
 )
 WHOLE_SHAPE = Text(
     "a shape is never None here: a dynamic rank arrives as `[-2]`",
-    "这里的形状永远不会是 None：动态秩传入的是 `[-2]`",
+    "这里的形状永远不会是 None：动态维数传入的是 `[-2]`",
 )
 TEST_SIGN = Text("test for a negative size", "改为判断尺寸是否为负")
 

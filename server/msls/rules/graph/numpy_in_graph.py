@@ -41,7 +41,7 @@ RULE = Rule(
     "MS316",
     "numpy-in-graph",
     __doc__,
-    """张量绕道 NumPy，导致报错或梯度被切断。
+    """张量经 NumPy 中转，导致报错或梯度被切断。
 
 在两种模式下梯度都不会流经 `asnumpy()`，而且没有任何提示。在 STRICT 级别下和 `export` 中，
 `asnumpy()` 会报错，返回 NumPy 数组也会报错。应使用张量运算。如果本意就是切断梯度，请用

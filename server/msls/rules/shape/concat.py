@@ -51,7 +51,7 @@ SIZES = Text(
 )
 RANKS = Text(
     "`{operator}` cannot join {left} and {right}: they differ in the number of axes",
-    "`{operator}` 无法合并 {left} 和 {right}：二者的轴数不同",
+    "`{operator}` 无法合并 {left} 和 {right}：二者的维数不同",
 )
 NAME_AXIS = Text("join along axis {axis}", "沿第 {axis} 轴拼接")
 

@@ -47,12 +47,12 @@ RULE = Rule(
     "MS502",
     "input-rank",
     __doc__,
-    """层得到的张量的轴数不对。
+    """层得到的张量的维数不对。
 
 卷积、BatchNorm 和循环层即使只处理一个样本也需要 batch 轴，BatchNorm2d 只接受特征图。`ops.MatMul`
 只接受矩阵。
 
-Fix: 补上 batch 轴，或改用轴数相符的 BatchNorm。两者都是不安全的修复。
+Fix: 补上 batch 轴，或改用维数相符的 BatchNorm。两者都是不安全的修复。
 """,
 )
 

@@ -32,7 +32,7 @@ RULE = Rule(
     __doc__,
     """算子各输入的形状不配套。
 
-`gather_elements` 的索引与输入的轴数相同；scatter 的更新值与其索引选中部分的形状相同；
+`gather_elements` 的索引与输入的维数相同；scatter 的更新值与其索引选中部分的形状相同；
 掩码与它索引的各轴一致；LayerNorm 的形状等于输入从 `begin_params_axis` 起的形状。
 
 Fix: 设置 LayerNorm 的两个轴，使其覆盖整个形状。这是不安全的修复。
