@@ -16,7 +16,7 @@ from msls.knowledge.api import CELL, PRIMITIVE
 from msls.syntax import tree
 from msls.syntax.bindings import targets_of
 from msls.values.arguments import Native
-from msls.values.base import UNKNOWN, Site
+from msls.values.base import UNKNOWN, Site, Unknown
 from msls.values.heap import Junction
 from msls.values.objects import OPEN, Bound, Class, Descriptor, Function, Instance
 from msls.values.plain import NONE, Const
@@ -181,7 +181,9 @@ def _run_class(machine: MindSporeMachine, definition: Class, assumed: bool) -> N
     if not isinstance(instance, Instance):
         instance = Instance(mro, site)
         instance.slots[OPEN] = NONE
+    # A method that `__init__` replaces may be no more than the source of another.
     methods = machine.coverage.methods.get(definition, [])
+    methods = [each for each in methods if not isinstance(instance.slots.get(each.name), Unknown)]
     _forget_what_other_methods_set(machine, instance, methods, called)
     if instance.is_a(CELL) or instance.is_a(PRIMITIVE):
         machine.budget.steps = steps

@@ -14,6 +14,8 @@ KEEP_THEIR_ARGUMENTS = frozenset(
 
 # Importing one of these gives MindSpore's classes and modules many of PyTorch's names.
 PATCH_MINDSPORE = frozenset({"mindnlp", "mindtorch", "msadapter", "ms_adapter", "mindhf"})
-PATCHED_BY_LIBRARIES = tuple(
-    f"mindspore.{owner}*" for owner in ("", "Tensor.", "Parameter.", "nn.", "nn.Cell.", "ops.")
+PATCHED_BY_LIBRARIES = (
+    *(f"mindspore.{owner}*" for owner in ("", "Tensor.", "Parameter.", "nn.", "nn.Cell.", "ops.")),
+    # mindnlp before 0.4 replaces these with ones that take PyTorch's arguments.
+    *(f"mindspore.{name}" for name in ("ops.zeros", "ops.ones", "nn.LayerNorm", "nn.Dropout")),
 )

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from os.path import dirname, join, sep
 from pathlib import Path
 
+from msls.knowledge.libraries import PATCHED_BY_LIBRARIES
 from msls.project.imports import ImportResolver, Outline
 
 
@@ -51,7 +52,8 @@ class ImportIndex:
 
     def _patches_by_file(self, named: Mapping[str, Outline]) -> dict[Path, tuple[str, ...]]:
         """A patch may be in force in every file that is linked to its own by imports."""
-        patching = {file for file, outline in named.items() if outline.patches}
+        own = {file: self._patches_of(file, outline) for file, outline in named.items()}
+        patching = {file for file, made in own.items() if made}
         links = {file: set(imported) for file, imported in self._imports.items() if patching}
         for file, linked in links.items():
             linked.update(self._importers.get(file, ()))
@@ -64,9 +66,16 @@ class ImportIndex:
         while patching:
             group = _closure([patching.pop()], links) & named.keys()
             patching -= group
-            made = tuple(sorted({patch for file in group for patch in named[file].patches}))
+            made = tuple(sorted({patch for file in group for patch in own[file]}))
             patches.update({self._paths[file]: made for file in group})
         return patches
+
+    def _patches_of(self, file: str, outline: Outline) -> Sequence[str]:
+        """A module that was copied out of its package may rely on whatever that patches."""
+        above = [name for name in outline.imports if name.startswith("..")]
+        if above and not any(self._resolver.resolve_text(dirname(file), name) for name in above):
+            return (*outline.patches, *PATCHED_BY_LIBRARIES)
+        return outline.patches
 
     def uses_mindspore(self, path: Path, outline: Outline) -> bool:
         """Itself or through the project's files. `path` need not be in the index."""

@@ -43,6 +43,8 @@ def _member(machine: MindSporeMachine, owner: str, name: str) -> Value:
     if canonical == "sys.argv":
         return command_line(machine)
     patched = patches.get(f"{owner}.{name}") if patches else None
+    if patched is None and canonical in machine.patched and not machine.api.lacks(owner, name):
+        return UNKNOWN
     return patched or _CONSTANTS.get(canonical) or External(SAME_AS.get(canonical, canonical))
 
 
@@ -65,7 +67,7 @@ def read_member(machine: MindSporeMachine, owner: str, name: str, site: Site) ->
         return External("builtins.type")
     if name == "__name__" and owner == "builtins.type":
         return Const("type")
-    if not machine.process.patches.slots:
+    if not (machine.process.patches.slots or machine.patched):
         canonical = _plain_member(machine.api, owner, name)
         if canonical is not None:
             if ApiNamed in machine.watched:

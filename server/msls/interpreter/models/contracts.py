@@ -17,7 +17,7 @@ from msls.knowledge.contracts import contracts_for, witnesses
 from msls.knowledge.contracts.clauses import CALLED, NOT_KNOWN, RECEIVER, Argument, Clause
 from msls.knowledge.contracts.tables import ANY_FORM, Contract, contracts_in, form_of, measured_in
 from msls.knowledge.release import Version
-from msls.knowledge.traits import traits_of
+from msls.knowledge.traits import Kind, traits_of
 from msls.operators import OPERATORS
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Site, Unknown, Value
@@ -271,10 +271,13 @@ def _is_altered(machine: MindSporeMachine, use: _Use, clause: Clause, trait: str
 
 def _is_known_better(use: _Use, contract: Contract, clause: Clause) -> bool:
     """A shape function knows its axes, and ranks that only several changes together make valid."""
-    if clause.sort not in ("axis", "rank") or use.name.removesuffix(".__call__") not in OPERATORS:
+    name = use.name.removesuffix(".__call__")
+    if clause.sort not in ("axis", "rank") or name not in OPERATORS:
         return False
     tensors = [value for value in use.values(contract).values() if isinstance(value, Tensor)]
-    return clause.sort == "axis" or len(tensors) > 1
+    # The least rank that can be padded is that of the padding.
+    pads_more = traits_of(name).kind is Kind.PADDING and "1" in clause.traits
+    return clause.sort == "axis" or len(tensors) > 1 or pads_more
 
 
 def _swap(use: _Use, contract: Contract, clause: Clause, values: Mapping[str, Value]) -> str | None:

@@ -217,6 +217,9 @@ def apply_operator(machine: MindSporeMachine, op: Operation) -> Value:
         if output.origin is None and output not in inputs:
             output.origin = call.site
             output.derivation = Derivation(op.name, site, inputs, op.surprise)
+            if op.made and output.role is Role.NUMPY:
+                # Whatever a layer or a Primitive is given, it returns no NumPy array.
+                output.role = Role.DATA
     return marked(result, _marks_passed_on(traits, call))
 
 

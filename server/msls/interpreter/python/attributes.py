@@ -53,6 +53,9 @@ def class_attribute(machine: Machine, mro: Mro, name: str) -> Value | None:
 
 
 def method_of(machine: Machine, instance: Instance, name: str) -> Value | None:
+    """Python looks a special method up in the class alone; another may have been replaced."""
+    if name in instance.slots and not name.startswith("__"):
+        return instance.slots[name]
     found = class_attribute(machine, instance.mro, name)
     return None if found is None else bound(found, instance)
 

@@ -33,7 +33,7 @@ from msls.values.objects import (
     Slot,
 )
 from msls.values.pictures import Drawn, Picture
-from msls.values.plain import NONE, Array, Const, DType, Scalar, TupleValue, is_none, marked
+from msls.values.plain import NONE, Array, Const, DType, Scalar, TupleValue, as_str, is_none, marked
 
 _MAX_DEPTH = 48
 _MAX_RECURSION = 6
@@ -82,6 +82,11 @@ def _result(machine: Machine, function: Function, call: Call) -> Value:
 
 def call_unknown(machine: Machine, call: Call) -> Value:
     marks = call.marks
+    if len(call.positional) > 1 and isinstance(target := call.positional[0], Instance):
+        # As in `patch(net, "construct")`, which may put another method in its place.
+        name = as_str(call.positional[1])
+        if name and isinstance(attributes.class_attribute(machine, target.mro, name), Function):
+            machine.heap.write(target, name, UNKNOWN)
     containers.escape(machine, call.values)
     return UNKNOWN.with_marks(marks)
 

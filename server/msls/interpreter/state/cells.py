@@ -48,6 +48,11 @@ def needs_cell_init(instance: Instance) -> bool:
     return AUTO_PREFIX not in slots and OPEN not in slots and is_plain_cell(instance.mro)
 
 
+def is_initialised_unseen(cell: Instance) -> bool:
+    """Whether its `__init__` was not followed, and so may have set anything."""
+    return OPEN in cell.slots and AUTO_PREFIX not in cell.slots
+
+
 def is_plain_cell(mro: Mro) -> bool:
     """Whether `nn.Cell` is the only base class that is not the project's own."""
     others = tuple(b for b in mro if not (isinstance(b, External) and b.name == CELL))

@@ -9,7 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msls.interpreter.state.cells import AUTO_PREFIX, CASTS, TRAINING, is_parameter, named_children
+from msls.interpreter.state.cells import (
+    CASTS,
+    TRAINING,
+    is_initialised_unseen,
+    is_parameter,
+    named_children,
+)
 from msls.interpreter.state.layers import builtin_name, settings_of
 from msls.knowledge.api.symbols import CELL
 from msls.operators.layer_parameters import layer_parameters
@@ -214,8 +220,7 @@ def has_unseen_parts(cell: Instance) -> bool:
     is_own = isinstance(cell.mro[0], Class) and builtin_name(cell) == CELL
     return (
         (is_own and slots.get(OPEN) is NONE)
-        # Its `__init__` was not followed.
-        or (is_own and OPEN in slots and AUTO_PREFIX not in slots)
+        or (is_own and is_initialised_unseen(cell))
         or any(not isinstance(base, (Class, External)) for base in cell.mro)
         or any(isinstance(value, Unknown) or _may_be_a_cell(value) for value in held)
         or any(isinstance(v, Tensor) and v.role is Role.ANY_TENSOR for v in held)

@@ -86,9 +86,12 @@ def judge_symbol(report: Report, name: str, is_faulty: Callable[[Symbol], bool])
 
 
 def _hides_its_inputs(name: str, symbol: Symbol) -> bool:
-    """A Primitive that is called with `*args` counts them later, so it proves no call right."""
-    takes_any = all(each.any_positional and not each.parameters for each in symbol.overloads)
-    return takes_any and name.endswith(".__call__")
+    """What takes only `**kwargs`, or as a Primitive `*args`, checks them later."""
+    if any(each.parameters for each in symbol.overloads):
+        return False
+    if name.endswith(".__call__"):
+        return all(each.any_positional for each in symbol.overloads)
+    return all(each.any_keyword and not each.any_positional for each in symbol.overloads)
 
 
 def whose(has_trait: Callable[[Symbol], object]) -> Subject:

@@ -129,7 +129,7 @@ def check(fact: BuiltinCalled, report: Report) -> None:
         # falls back on the CPU's kernel.
         may_run = "CPU" in (device, *symbol.devices)
         # The page of a Tensor's method often names only Ascend, whatever it runs on.
-        may_run |= symbol.kind == "method" and not symbol.refused_by_cpu
+        may_run |= symbol.kind == "method"
         at_most = Severity.INFORMATION if may_run else Severity.WARNING
         devices = listed(symbol.devices)
         claim = UNDOCUMENTED.format(api=short_name(name), devices=devices, device=device)

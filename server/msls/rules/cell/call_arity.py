@@ -26,6 +26,7 @@ from __future__ import annotations
 from msls.fixes import arguments
 from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.cells import CellCalled
+from msls.interpreter.state.cells import is_initialised_unseen
 from msls.knowledge import behaviours
 from msls.rules.cell._shared import is_built_in
 from msls.rules.common.arguments import keyword_site
@@ -67,7 +68,7 @@ RENAME = Text("write `{name}`", "改为 `{name}`")
 @RULE.on(CellCalled)
 def check(fact: CellCalled, report: Report) -> None:
     call = fact.call
-    if is_built_in(fact.cell) or not call.is_written:
+    if is_built_in(fact.cell) or not call.is_written or is_initialised_unseen(fact.cell):
         return
     construct = signature_of(report.query.method_of(fact.cell, "construct"))
     if construct is None:
@@ -92,7 +93,8 @@ def check(fact: CellCalled, report: Report) -> None:
         message = TOO_MANY.format(cell=cell, most=len(construct.names), given=len(call.positional))
     elif unknown:
         message = UNKNOWN_KEYWORD.format(cell=cell, name=unknown[0])
-        site, fix = arguments.argument_at(call, unknown[0]) or site, _rename(call, unknown[0], free)
+        site = arguments.argument_at(call, unknown[0]) or site
+        fix = _rename(call, unknown[0], free, missing)
     elif twice := [name for name in by_position if name in call.keywords]:
         message = TWICE.format(cell=cell, name=twice[0])
     elif missing and call.is_complete:
@@ -106,9 +108,9 @@ def check(fact: CellCalled, report: Report) -> None:
     )
 
 
-def _rename(call: Call, keyword: str, free: list[str]) -> Fix | None:
-    """To a name that is spelt alike, or else to the only parameter that is left."""
-    only = [each for each in free if len(free) == 1 and not is_opposite(keyword, each)]
+def _rename(call: Call, keyword: str, free: list[str], missing: list[str]) -> Fix | None:
+    """To a name that is spelt alike, or else to the only parameter that still needs a value."""
+    only = [each for each in missing if len(missing) == 1 and not is_opposite(keyword, each)]
     near = close_names(keyword, free, 0.75) or only
     site = keyword_site(call, keyword)
     return Fix(RENAME.format(name=near[0]), replace(site, near[0])) if near else None

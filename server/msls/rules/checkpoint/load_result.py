@@ -121,10 +121,14 @@ def check(fact: BuiltinCalled, report: Report) -> None:
 
 
 def _is_loaded_again(site: Site, scope: ScopeIndex) -> bool:
-    """Whether the same call stands elsewhere in the function, with its result used."""
+    """Whether the next statement has the same call, and uses its result."""
+    later = (each for each in scope.nodes if isinstance(each, tree.Stmt))
+    following = next((each for each in later if each.start > site.node.end), None)
+    parts = tree.walk(following) if following else ()
     return any(
-        site.at(call).text == site.text and not isinstance(scope.parent_of(call), tree.Evaluate)
-        for call in scope.calls
+        site.at(part).text == site.text and not isinstance(scope.parent_of(part), tree.Evaluate)
+        for part in parts
+        if isinstance(part, tree.Call)
     )
 
 

@@ -141,7 +141,8 @@ def tell(
         severity = min(severity, Severity.INFORMATION if context.alone else Severity.WARNING)
     if not is_fixed and is_behind_shape_test(report.query):
         severity = Severity.INFORMATION
-    if not is_fixed and is_none(given.value) and (context.alone or report.is_on_undecided_branch):
+    is_open = context.alone or context.assumed or report.is_on_undecided_branch
+    if not is_fixed and is_none(given.value) and is_open:
         # It holds the place of a value that comes from elsewhere, or that is not needed.
         severity = Severity.INFORMATION
     if clause.only_on_cpu and context.alone:

@@ -16,6 +16,7 @@ Fix: Writes what gives the same result. It is safe where the call could only rai
 
 from __future__ import annotations
 
+from msls.fixes.expressions import is_literal
 from msls.fixes.fix import Fix, replace
 from msls.interpreter.facts.api import BuiltinCalled
 from msls.knowledge import upgrades
@@ -28,7 +29,7 @@ from msls.rules.wording import WRITE, last_name
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.arguments import Call
-from msls.values.plain import TupleValue, scalar_kind
+from msls.values.plain import TupleValue, as_int, scalar_kind
 
 RULE = Rule(
     "MS734",
@@ -48,8 +49,8 @@ NO_AXIS = Text(
     "`repeat` 用于平铺，不接受 `axis`；请改用 `repeat_interleave`",
 )
 NO_TIMES = Text(
-    "`repeat` tiles, so this 0 is no axis and leaves no element; use `repeat_interleave`",
-    "`repeat` 用于平铺，这里的 0 不是轴，结果不含任何元素；请改用 `repeat_interleave`",
+    "`repeat` tiles, so this {axis} is a count, not an axis; use `repeat_interleave`",
+    "`repeat` 用于平铺，这里的 {axis} 是次数，而不是轴；请改用 `repeat_interleave`",
 )
 NO_INDEX = Text("`item` takes no index; use a subscript", "`item` 不接受索引；请改用下标")
 
@@ -62,17 +63,21 @@ def check_repeat(fact: BuiltinCalled, report: Report) -> None:
     if "axis" in call.keywords:
         fix = as_repeat_interleave(site, safe=True) if "axis" in call.sites else None
         report.fault(upgrades.REPEAT_WITH_AXIS, site, NO_AXIS, fixes=[fix])
-    elif _ends_in_zero(call) and report.holds(upgrades.REPEAT_WITH_AXIS):
+    elif (axis := _written_axis(call)) is not None and report.holds(upgrades.REPEAT_WITH_AXIS):
         report.forget_result()
         # With `--upgrade-from`, MS731 tells of each call whose meaning has changed.
         if not (report.query.upgrade_from or report.context.release_guarded):
             fixes = [as_repeat_interleave(site, safe=False)]
-            report.add(Severity.WARNING, site, NO_TIMES, fixes=fixes, depends_on_release=True)
+            severity = Severity.ERROR if axis else Severity.WARNING
+            message = NO_TIMES.format(axis=axis)
+            report.add(severity, site, message, fixes=fixes, depends_on_release=True)
 
 
-def _ends_in_zero(call: Call) -> bool:
-    last = call.sites.get(1) if len(call.positional) == 2 else None
-    return last is not None and isinstance(last.node, tree.Constant) and last.node.value == 0
+def _written_axis(call: Call) -> int | None:
+    """The second of two arguments, if it is written as a number that can be no count."""
+    written = call.sites.get(1) if len(call.positional) == 2 else None
+    number = as_int(call.positional[1]) if written and is_literal(written.node) else None
+    return number if number is not None and number <= 0 else None
 
 
 @RULE.on(BuiltinCalled, [f"{TENSOR}.item"])

@@ -173,7 +173,10 @@ def _generator(opening: _Opening) -> _Content:
         machine.emit(CallableRefused(Flaw.CLASS, opening.name, call, source, site))
     elif signature and not signature.accepts(0) and source is signature.function:
         machine.emit(CallableRefused(Flaw.ARITY, opening.name, call, source, site))
-    rows, size, is_indexed = sample_source(machine, source, site)
+    picker = opening.get("sampler")
+    is_built_in = isinstance(picker, Instance) and isinstance(picker.mro[0], External)
+    by_number = is_built_in or not is_given(picker)
+    rows, size, is_indexed = sample_source(machine, source, site, by_number)
     names = names_of(opening.get("column_names"))
     if not names:
         return _Content(size=size, is_indexed=is_indexed)

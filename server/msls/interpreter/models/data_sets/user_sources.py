@@ -42,10 +42,13 @@ class Sampled(NamedTuple):
     is_indexed: bool | None = None
 
 
-def sample_source(machine: MindSporeMachine, source: Value, site: Site) -> Sampled:
+def sample_source(
+    machine: MindSporeMachine, source: Value, site: Site, by_number: bool = True
+) -> Sampled:
+    """Unless it is indexed `by_number`, the project's own sampler says what an index is."""
     with sampling(machine):
         if isinstance(source, Instance):
-            return _of_instance(machine, source, site)
+            return _of_instance(machine, source, site, by_number)
         if isinstance(source, (Function, Bound, Native)):
             return _of_callable(machine, source, site)
         is_indexed = isinstance(source, Tensor) or content_of(source) is not None
@@ -54,7 +57,9 @@ def sample_source(machine: MindSporeMachine, source: Value, site: Site) -> Sampl
         return _of_iterable(machine, source, site)._replace(is_indexed=known)
 
 
-def _of_instance(machine: MindSporeMachine, source: Instance, site: Site) -> Sampled:
+def _of_instance(
+    machine: MindSporeMachine, source: Instance, site: Site, by_number: bool
+) -> Sampled:
     def method(name: str) -> Value | None:
         return attributes.method_of(machine, source, name)
 
@@ -63,7 +68,9 @@ def _of_instance(machine: MindSporeMachine, source: Instance, site: Site) -> Sam
     if get_item:
         # An empty list in `__init__` is often filled by code that is not followed.
         indices: list[Value] = [Scalar("int", of_symbol(RowSymbol("index")))]
-        if size:
+        if not by_number:
+            indices = [UNKNOWN]
+        elif size:
             indices = [Const(index) for index in sorted({0, size // 2, size - 1})]
         rows = [row for index in indices for row in _returned(machine, get_item, site, index)]
         return Sampled(rows, size or None, True)
