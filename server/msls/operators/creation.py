@@ -20,7 +20,7 @@ from msls.values.dimensions import (
     shapes_differ,
     subtract,
 )
-from msls.values.objects import DictValue, Instance, content_of, items_of
+from msls.values.objects import DictValue, Instance, ListValue, content_of, items_of
 from msls.values.pictures import Picture
 from msls.values.plain import Const, Lazy, Scalar, TupleValue, as_dim, as_int, as_str, scalar_kind
 from msls.values.tensors import Role, Tensor, as_number
@@ -310,7 +310,9 @@ def meshgrid(op: Operation) -> Value:
     if order == "xy":
         sizes[:2] = sizes[1::-1]
     grids = TupleValue(tuple(vector.derived(tuple(sizes)) for vector in vectors))
-    # It is a list in NumPy 1 and a tuple in NumPy 2.
+    # NumPy 2 gives a tuple, but code for NumPy 1 may change the list.
+    if op.by_numpy:
+        return ListValue(grids)
     return Lazy(grids, "iterator") if op.is_like_numpy else grids
 
 

@@ -7,10 +7,11 @@ from msls.interpreter.models.input_comment import input_comment
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.knowledge.api import is_mindspore
 from msls.syntax import tree
+from msls.syntax.bindings import ScopeIndex
 from msls.values.arguments import Call, made_up_call
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.objects import External, Function, Instance
-from msls.values.plain import Scalar
+from msls.values.plain import Scalar, is_none
 from msls.values.signatures import Signature
 from msls.values.tensors import Role, Tensor
 
@@ -43,11 +44,34 @@ def arguments_for(signature: Signature | None, site: Site, assumed: bool) -> Cal
     function = signature.function
 
     def value_of(parameter: tree.Parameter) -> Value:
-        return function.defaults.get(parameter.name) or _annotated(function, parameter) or UNKNOWN
+        default = function.defaults.get(parameter.name)
+        if default is not None and is_none(default) and not _is_tested(function, parameter.name):
+            return UNKNOWN
+        return default or _annotated(function, parameter) or UNKNOWN
 
     by_name = [p for p in function.node.parameters if p.kind is tree.ParameterKind.KEYWORD]
     keywords = {parameter.name: value_of(parameter) for parameter in by_name}
     return Call(call.site, map(value_of, signature.parameters), keywords)
+
+
+def _is_tested(function: Function, name: str) -> bool:
+    """A default of None that nothing asks about only holds the place of a value."""
+    index = function.module.source.index
+    is_initialiser = function.owner is not None and function.name == "__init__"
+    within = index.scope(function.owner.node) if function.owner and is_initialiser else None
+    return any(
+        _is_a_test(read, scope)
+        for scope in index.scopes(within or function.index)
+        for read in (*scope.references.get(name, ()), *scope.attribute_reads.get(name, ()))
+    )
+
+
+def _is_a_test(read: tree.Node, scope: ScopeIndex) -> bool:
+    use = scope.parent_of(read)
+    if isinstance(use, tree.Compare):
+        return any(isinstance(part, tree.Constant) and part.value is None for part in use.operands)
+    is_negated = isinstance(use, tree.Unary) and use.operator == "not"
+    return is_negated or isinstance(use, tree.Boolean) or getattr(use, "test", None) is read
 
 
 def cell_inputs(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from msls.interpreter.facts.python import AttributeAssigned, AttributeRead
 from msls.interpreter.python import containers, misuse, modules, names, settings
 from msls.interpreter.python.machine import Machine
+from msls.syntax import tree
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import (
@@ -129,6 +130,8 @@ def _is_dict(instance: Instance) -> bool:
 def _of_holder(machine: Machine, instance: Instance, name: str, site: Site) -> Value | None:
     """An attribute that no class has, of what may hold settings."""
     if not machine.options.assumes_defaults and (machine.context.alone or name == "__dict__"):
+        if name == "__dict__" and _may_be_written(machine, site):
+            containers.escape(machine, [instance])
         return None
     is_dict = _is_dict(instance)
     is_plain = is_dict or is_fully_known(instance.mro) or len(instance.mro) == 1
@@ -144,6 +147,15 @@ def _of_holder(machine: Machine, instance: Instance, name: str, site: Site) -> V
     if is_plain:
         settings.note_missing(machine, instance, name, site)
     return None
+
+
+def _may_be_written(machine: Machine, table: Site) -> bool:
+    """False where this dict is only looked at, or handed to something such as a logger."""
+    function = machine.frame.function
+    scope = function.index if function else table.source.index.top
+    use = scope.parent_of(table.node)
+    is_viewed = isinstance(use, tree.Attribute) and use.name in ("items", "keys", "values", "get")
+    return not (is_viewed or isinstance(use, tree.Argument))
 
 
 def _of_class(machine: Machine, owner: Value, mro: Mro, name: str) -> Value:

@@ -148,7 +148,8 @@ def _escape_object(machine: Machine, value: ListValue | DictValue | Instance) ->
         kept_too = value.attributes.values() if isinstance(value, Instance) else ()
         return [each for each in kept_too if isinstance(each, Instance) or not truth_of(each)]
     if isinstance(value, Instance):
-        if value.slots.get(OPEN) is UNKNOWN:
+        # What has been assigned since it last escaped is forgotten too.
+        if value.slots.get(OPEN) is UNKNOWN and machine.derives_from_known(value):
             return []
         machine.heap.write(value, OPEN, UNKNOWN)
         if (kept := machine.escape_instance(value)) is not None:

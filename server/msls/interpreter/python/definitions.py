@@ -121,11 +121,20 @@ def mro_of(machine: Machine, value: Value) -> tuple[Value, ...]:
 
 
 def _linearised(machine: Machine, bases: list[Value]) -> tuple[Value, ...]:
-    """Depth first, keeping each class's last place: Python's order for all but odd hierarchies."""
-    order: dict[object, Value] = {}
-    for base in bases:
-        for ancestor in mro_of(machine, base):
-            key = ancestor.name if isinstance(ancestor, External) else ancestor
-            order.pop(key, None)
-            order[key] = ancestor
-    return tuple(order.values()) if len(order) <= _MAX_MRO else (UNKNOWN,)
+    """Python's own order, C3. Where that refuses the bases, the first that is left goes next."""
+    lines = [list(mro_of(machine, base)) for base in bases]
+    lines.append([line[0] for line in lines])
+    order: list[Value] = []
+    while lines := [line for line in lines if line]:
+        waiting = {_identity(later) for line in lines for later in line[1:]}
+        heads = [line[0] for line in lines]
+        order.append(next((each for each in heads if _identity(each) not in waiting), heads[0]))
+        if len(order) > _MAX_MRO:
+            return (UNKNOWN,)
+        placed = _identity(order[-1])
+        lines = [[each for each in line if _identity(each) != placed] for line in lines]
+    return tuple(order)
+
+
+def _identity(base: Value) -> object:
+    return base.name if isinstance(base, External) else base

@@ -54,6 +54,9 @@ def _keys_set_by(node: tree.Node) -> Iterator[tree.Node]:
             yield from node.arguments[1:2]
         elif isinstance(function, tree.Attribute) and function.name in _REGISTERING:
             yield from node.arguments[:-1] or node.arguments
+        elif isinstance(function, tree.Attribute) and "set" in function.name.split("_"):
+            # Such as a Cell's private `_set_attr_for_tensor`.
+            yield from node.arguments[:-1]
     for target in node.targets if isinstance(node, tree.Assign) else ():
         if isinstance(target, tree.Subscript) and getattr(target.value, "name", "") in _TABLES:
             yield target.index

@@ -164,10 +164,7 @@ def check_own_source(fact: SourceOpened, report: Report) -> None:
     if fact.name != "GeneratorDataset":
         return
     source, site = fact.settings.get("source"), fact.sites.get("source", fact.call.site)
-    # A default of None holds the place of names that each caller gives.
-    is_placeholder = report.context.assumed and "column_names" in fact.sites
-    is_unnamed = all(is_none(fact.settings.get(name)) for name in ("column_names", "schema"))
-    if is_unnamed and not is_placeholder:
+    if is_none(fact.settings.get("column_names")) and is_none(fact.settings.get("schema")):
         _raises(report, fact.call.site, NO_NAMES)
     for name in ("sampler", "num_shards") if fact.is_indexed is False else ():
         if is_set(fact.settings.get(name)):
