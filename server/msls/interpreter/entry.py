@@ -101,12 +101,14 @@ def _run_defined(
             )
             junction = Junction(machine.heap)
             machine.gradients.barriers.clear()
+            lost_before = dict(machine.lost_writes)
             _forget_what_is_rebound_after(machine, definition)
             with machine.under(context):
                 run(assumed)
                 _run_postponed(machine)
                 _run_defined(machine, seen, costly, depth + 1)
             junction.abandon()
+            machine.lost_writes = lost_before
 
 
 def _is_checked(machine: MindSporeMachine, definition: Class | Function) -> bool:

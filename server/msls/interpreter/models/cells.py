@@ -11,7 +11,7 @@ from msls.interpreter.models.barriers import follow_through_numpy
 from msls.interpreter.models.externals import apply_builtin, notice_placeholders
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import all_models, attribute, method, model
-from msls.interpreter.python import attributes
+from msls.interpreter.python import attributes, lost_writes
 from msls.interpreter.state.cells import (
     AUTO_PREFIX,
     CASTS,
@@ -213,10 +213,12 @@ def _returns_itself(_: MindSporeMachine, cell: Instance, __: Call) -> Value:
 @method(f"{CELL}.insert_child_to_cell", f"{CELL}.insert_param_to_cell", f"{CELL}.register_buffer")
 def _adds_an_attribute(machine: MindSporeMachine, cell: Instance, call: Call) -> Value:
     name = as_str(call.get(0, "name", "child_name", "param_name"))
+    value = call.get(1, "child_cell", "param")
     if name is None:
         machine.heap.write(cell, OPEN, NONE)
+        if isinstance(value, Instance):
+            lost_writes.forget_alike(machine, cell, value)
     else:
-        value = call.get(1, "child_cell", "param")
         is_kept = isinstance(value, Instance) or is_parameter(value)
         adoption.note_attribute(machine, cell, name, value or UNKNOWN, renames=False)
         machine.heap.write(cell, name, value if value and is_kept else UNKNOWN)

@@ -14,6 +14,7 @@ from msls.interpreter.models import adoption, api_names, extensions
 from msls.interpreter.models.barriers import behind_barrier
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.models.registry import all_models
+from msls.interpreter.python import lost_writes
 from msls.interpreter.python.attributes import class_attribute
 from msls.interpreter.state.cells import (
     AUTO_PREFIX,
@@ -37,6 +38,7 @@ from msls.values.objects import CONTENT, EMPTY_BASES, Class, External, Instance,
 from msls.values.plain import Array, Scalar, is_none
 from msls.values.tensors import Role, Tensor
 
+_TABLES = ("_cells", "__dict__")
 _CLASSES_OF = {
     Role.DATA: {TENSOR},
     Role.PARAMETER: {TENSOR, PARAMETER},
@@ -105,6 +107,8 @@ def attribute_from_base(
     for base in bases if name in machine.external_attributes else ():
         if isinstance(base, External) and (reader := readers.get(f"{base.name}.{name}")):
             return reader(machine, instance, name)
+    if name in _TABLES and instance.is_a(CELL) and lost_writes.may_be_written(machine, site):
+        lost_writes.forget_alike(machine, instance, instance if name == "_cells" else UNKNOWN)
     if instance.is_a(CELL) and not name.startswith("__"):
         is_own = CONTENT in instance.slots and machine.api.described(f"{CELL}.{name}") is None
         if is_own and (child := _named_child(instance, name)):

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from msls.interpreter.facts.python import AttributeAssigned, AttributeRead
-from msls.interpreter.python import containers, misuse, modules, names, settings
+from msls.interpreter.python import containers, lost_writes, misuse, modules, names, settings
 from msls.interpreter.python.machine import Machine
-from msls.syntax import tree
 from msls.values.arguments import Call, Native
 from msls.values.base import UNKNOWN, Site, Unknown, Value
 from msls.values.objects import (
@@ -79,6 +78,8 @@ def read_attribute(machine: Machine, owner: Value, name: str, site: Site) -> Val
         machine.emit(AttributeRead(site, owner, name))
     if type(owner) is Instance:
         value = owner.slots.get(name) or _from_classes(machine, owner, owner.mro, name, site)
+        if machine.lost_writes and lost_writes.may_have_replaced(machine, owner, name, value):
+            return UNKNOWN.with_marks(value.marks)
         machine.note_read(owner, name, value, site)
         return value
     if isinstance(owner, (Unknown, Array)):
@@ -130,7 +131,7 @@ def _is_dict(instance: Instance) -> bool:
 def _of_holder(machine: Machine, instance: Instance, name: str, site: Site) -> Value | None:
     """An attribute that no class has, of what may hold settings."""
     if not machine.options.assumes_defaults and (machine.context.alone or name == "__dict__"):
-        if name == "__dict__" and _may_be_written(machine, site):
+        if name == "__dict__" and lost_writes.may_be_written(machine, site):
             containers.escape(machine, [instance])
         return None
     is_dict = _is_dict(instance)
@@ -147,15 +148,6 @@ def _of_holder(machine: Machine, instance: Instance, name: str, site: Site) -> V
     if is_plain:
         settings.note_missing(machine, instance, name, site)
     return None
-
-
-def _may_be_written(machine: Machine, table: Site) -> bool:
-    """False where this dict is only looked at, or handed to something such as a logger."""
-    function = machine.frame.function
-    scope = function.index if function else table.source.index.top
-    use = scope.parent_of(table.node)
-    is_viewed = isinstance(use, tree.Attribute) and use.name in ("items", "keys", "values", "get")
-    return not (is_viewed or isinstance(use, tree.Argument))
 
 
 def _of_class(machine: Machine, owner: Value, mro: Mro, name: str) -> Value:
@@ -212,12 +204,16 @@ def _of_plain_data(machine: Machine, owner: Value, name: str, site: Site) -> Val
 
 def write_attribute(machine: Machine, owner: Value, name: str, value: Value, site: Site) -> None:
     if isinstance(owner, Instance):
+        if machine.lost_writes:
+            lost_writes.note_assigned(machine, owner, name)
         _write_to_instance(machine, owner, name, value, site)
     elif isinstance(owner, (Module, Class, Function)):
         machine.heap.write(owner, name, value)
     elif isinstance(owner, External):
         machine.heap.write(machine.process.patches, f"{owner.name}.{name}", value)
     else:
+        if isinstance(owner, Unknown):
+            lost_writes.note(machine, name, value)
         machine.write_foreign_attribute(owner, name, value, site)
 
 
@@ -232,6 +228,8 @@ def _write_to_instance(
         return
     if machine.options.assumes_defaults and _write_to_holder(machine, owner, name, value, site):
         return
+    if name == "__dict__":
+        containers.escape(machine, [owner])
     old = owner.slots.get(name)
     may_be_inherited = name in machine.external_attributes and not (
         DECLARED in owner.slots or is_fully_known(owner.mro)

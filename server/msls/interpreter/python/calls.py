@@ -11,7 +11,7 @@ from msls.interpreter.facts.python import (
     GeneratorCalled,
     RecursionCut,
 )
-from msls.interpreter.python import attributes, containers, settings
+from msls.interpreter.python import attributes, containers, lost_writes, settings
 from msls.interpreter.python.frames import Frame
 from msls.interpreter.python.machine import Machine
 from msls.syntax import tree
@@ -142,6 +142,8 @@ def run_function(
                 machine.emit(GeneratorCalled(function, call))
             elif recursion >= _MAX_RECURSION:
                 machine.emit(RecursionCut(function, call))
+        if suspends:
+            lost_writes.note_unfollowed(machine, function)
         result = call_unknown(machine, call)
         return [
             Returned(

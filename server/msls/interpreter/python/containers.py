@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from msls.interpreter.facts.settings import EntryMissing
-from msls.interpreter.python import environment, settings
+from msls.interpreter.python import environment, lost_writes, settings
 from msls.interpreter.python.machine import Machine
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.constants import key_of, truth_of
@@ -13,8 +13,10 @@ from msls.values.objects import (
     CONTENT,
     OPEN,
     UNKNOWN_ENTRIES,
+    Bound,
     DictValue,
     Entries,
+    Function,
     Instance,
     ListValue,
     content_of,
@@ -136,6 +138,11 @@ def escape(machine: Machine, values: Iterable[Value]) -> None:
             value.forget_numbers()
         elif isinstance(value, TupleValue):
             pending += value.items or ()
+        elif isinstance(value, Function):
+            lost_writes.note_unfollowed(machine, value)
+        elif isinstance(value, Bound) and isinstance(value.function, Function):
+            if value.function.index.attribute_writes:
+                pending += value.function, value.receiver
         elif isinstance(value, (ListValue, DictValue, Instance)) and id(value) not in seen:
             seen.add(id(value))
             pending += _escape_object(machine, value)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
-from msls.interpreter.python import expressions, names, narrowing, targets
+from msls.interpreter.python import attributes, expressions, names, narrowing, targets
 from msls.interpreter.python.branching import explore
 from msls.interpreter.python.machine import Machine
 from msls.syntax import tree
+from msls.values.arguments import made_up_call
 from msls.values.base import UNKNOWN, Mark
+from msls.values.objects import Class, Instance
 from msls.values.settings import OpenFile
 
 _EXPECTS_AN_EXCEPTION = ("raises", "assertRaises", "assertRaisesRegex", "suppress")
@@ -51,8 +53,11 @@ def execute_with(machine: Machine, node: tree.With) -> bool:
     expects = False
     for item in node.items:
         manager = machine.evaluate(item.manager)
+        entered = manager if isinstance(manager, OpenFile) else UNKNOWN
+        if isinstance(manager, Instance) and isinstance(manager.mro[0], Class):
+            enter = attributes.method_of(machine, manager, "__enter__") or UNKNOWN
+            machine.call(enter, made_up_call(machine.site(item.manager), complete=True))
         if item.target is not None:
-            entered = manager if isinstance(manager, OpenFile) else UNKNOWN
             targets.assign(machine, item.target, entered)
         if isinstance(item.manager, tree.Call):
             expects |= _last_name(item.manager.function) in _EXPECTS_AN_EXCEPTION

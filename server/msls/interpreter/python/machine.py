@@ -137,6 +137,8 @@ class Machine(Framework):
         self.budget = Budget()
         self.coverage = Coverage()
         self.memo = Memo()
+        # When each name was last assigned unseen; see `lost_writes.py`.
+        self.lost_writes: dict[str | tuple[Object, str], int] = {}
         self.frames: list[Frame] = []
         self.frame = Frame(self.main, self.main)
         self.context = Context()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Set
 from functools import partial
 
-from msls.interpreter.python import attributes, containers, settings
+from msls.interpreter.python import attributes, containers, lost_writes, settings
 from msls.interpreter.python.definitions import mro_of
 from msls.interpreter.python.machine import Machine
 from msls.interpreter.python.registry import model
@@ -23,6 +23,7 @@ from msls.values.objects import (
     Instance,
     ListValue,
     Mro,
+    Scope,
     Super,
     is_fully_known,
 )
@@ -206,6 +207,9 @@ def _hasattr(machine: Machine, call: Call) -> Value:
 def _getattr(machine: Machine, call: Call) -> Value:
     owner, name, default = call.get(0) or UNKNOWN, as_str(call.get(1)), call.get(2)
     present = _has_attribute(machine, owner, name) if default is not None else True
+    if name is None and isinstance(owner, Instance) and call.site.is_called:
+        # An unknown method may change its receiver.
+        return Bound(UNKNOWN, owner)
     if name is None or present is None:
         return UNKNOWN.with_marks(Mark.RELEASE if isinstance(owner, External) else 0)
     return machine.attribute(owner, name, call.site) if present else default or UNKNOWN
@@ -217,6 +221,10 @@ def _setattr(machine: Machine, call: Call) -> Value:
     if name is None:
         if isinstance(owner, Instance) and holds_settings(owner):
             settings.forget(machine, owner)
+        elif isinstance(owner, Unknown):
+            lost_writes.note(machine, None, value)
+        elif isinstance(owner, (Instance, Scope)):
+            lost_writes.forget_alike(machine, owner, value)
         containers.escape(machine, [owner, value])
     else:
         settings.note_entry(machine, owner, call.get(1) or UNKNOWN, value)
@@ -224,7 +232,28 @@ def _setattr(machine: Machine, call: Call) -> Value:
     return NONE
 
 
-@model("builtins.delattr", "builtins.exec", "random.shuffle")
+@model("contextlib.contextmanager")
+def _context_manager(_: Machine, call: Call) -> Value:
+    """The function is not followed, but it runs only when what it gives is called."""
+    return Bound(UNKNOWN, call.get(0) or UNKNOWN)
+
+
+@model("builtins.globals")
+def _globals(machine: Machine, call: Call) -> Value:
+    if lost_writes.may_be_written(machine, call.site):
+        lost_writes.forget_alike(machine, machine.frame.module, UNKNOWN)
+    return UNKNOWN
+
+
+@model("builtins.exec")
+def _exec(machine: Machine, call: Call) -> Value:
+    """At the top of a file, it may set any variable, as a script's configurator does."""
+    if machine.frame.function is None and len(call.values) == 1:
+        lost_writes.forget_alike(machine, machine.frame.module, UNKNOWN)
+    return machine.call(UNKNOWN, call)
+
+
+@model("builtins.delattr", "random.shuffle")
 def _opens_its_argument(machine: Machine, call: Call) -> Value:
     return machine.call(UNKNOWN, call)
 
