@@ -177,3 +177,13 @@ def test_every_rule_is_explained_in_chinese(tmp_path):
         page = run_here("--explain", code, "--language", "zh-CN", cwd=tmp_path).stdout
         assert any("\u4e00" <= character <= "\u9fff" for character in rule.summary("zh-CN")), code
         assert page.count("\n## ") == rule.page("en").count("\n## "), code
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [((), "apply safe fixes"), (("--language", "zh-CN"), "应用安全的修复")],
+)
+def test_the_help_is_in_the_language_that_is_asked_for(tmp_path, options, words):
+    done = run_msls("--help", *options, cwd=tmp_path)
+    assert done.returncode == 0
+    assert words in done.stdout

@@ -34,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
-            options = parse_options(sys.argv[1:] if arguments is None else arguments)
+            options = parse_options(sys.argv[1:] if arguments is None else arguments, language)
             language = language_of_locale(options.language or language)
             return _run(options, language)
         finally:
