@@ -24,6 +24,11 @@ def as_json(folder, name, *inputs):
     return json.loads(shapes(folder, name, "--format", "json", *options).stdout)
 
 
+@pytest.mark.parametrize("typed", ["(2, 3, 9, 9)", "f32[2,3,9,9]", "2\uff0c3\uff0c9\uff0c9"])
+def test_an_input_may_be_typed_as_a_tuple_or_as_a_hint_shows_it(folder, typed):
+    assert as_json(folder, "classifier(1)", typed) == as_json(folder, "classifier(1)", "2,3,9,9")
+
+
 def test_the_tree_has_shapes_and_counts(folder):
     done = run_msls("--shapes", "networks.py::classifier(1)", "--input", "2,3,9,9", cwd=folder)
     assert done.returncode == 0

@@ -7,7 +7,7 @@ import pytest
 
 from lsp.client import Editor
 from lsp.samples import BAD, BAD_CELL, GOOD, GOOD_CELL, IMPORTS
-from msls.ide.typed_inputs import parse_inputs
+from msls.engine.target import parse_inputs
 from msls.rules import all_rules
 from msls.text.commands import COMMANDS
 from msls.text.language import LANGUAGES, Text, advice, joined

@@ -11,6 +11,11 @@ from msls.project.discovery import normalised
 from msls.syntax import tree
 from msls.syntax.parser import parse_expression
 from msls.text.language import Text, UserError
+from msls.values.notation import DTYPES_BY_NAME
+
+# What a Chinese keyboard gives.
+_FULL_WIDTH = str.maketrans("，：（）【】", ",:()[]")
+_BRACKETED = re.compile(r"(\w*)[(\[]([\w, ]*?),? *[)\]](?::(\w+))?(?: *,)?")
 
 _NO_FILE = Text("`{path}` is not a file", "`{path}` 不是文件")
 _BAD_NAME = Text(
@@ -64,8 +69,11 @@ def target_in(path: Path, name: str | None) -> Target:
 
 
 def parse_input(text: str) -> InputSpec:
-    """With no sizes, as in `:int32`, the input has no axes."""
-    dims, _, dtype = text.partition(":")
+    """`2,3:int32`, `(2, 3)`, or a hint's `i32[2,3]`. With no sizes, as in `:int32`, no axes."""
+    plain = text.translate(_FULL_WIDTH).strip()
+    if found := _BRACKETED.fullmatch(plain):
+        plain = _without_brackets(found)
+    dims, _, dtype = plain.partition(":")
     words = [word.strip() for word in dims.split(",")] if dims.strip() or not dtype else []
     if not all(re.fullmatch(r"[0-9]{1,12}", word) or word.isidentifier() for word in words):
         raise UserError(_BAD_INPUT.format(text=text))
@@ -73,3 +81,16 @@ def parse_input(text: str) -> InputSpec:
     if name is None:
         raise UserError(_BAD_DTYPE.format(text=text))
     return InputSpec(tuple(word if word.isidentifier() else int(word) for word in words), name)
+
+
+def parse_inputs(text: str) -> list[InputSpec]:
+    """Several in one line, as they are typed in an editor: `2,3 N:int32`."""
+    plain = _BRACKETED.sub(_without_brackets, text.translate(_FULL_WIDTH))
+    # The space before `:int32` may part two inputs, of which the second has no axes.
+    words = re.sub(r"\s*,\s*", ",", re.sub(r":\s+", ":", plain)).split()
+    return list(map(parse_input, words))
+
+
+def _without_brackets(found: re.Match[str]) -> str:
+    dtype = found[1] or found[3] or "float32"
+    return f" {found[2].strip()}:{DTYPES_BY_NAME.get(dtype, dtype)} "

@@ -56,7 +56,7 @@ class Questions:
         self._answers: dict[tuple[Path, str], str] = {}
 
     async def ask_inputs(self, target: Target, wish: Wish, check: Check) -> bool:
-        from msls.ide.typed_inputs import parse_inputs
+        from msls.engine.target import parse_inputs
 
         async def take(answer: str) -> None:
             if not answer:
