@@ -251,4 +251,4 @@ def test_a_lens_rehearses_a_training_script_with_the_arguments_that_it_asks_for(
     assert editor.text_in("fit.py", found["range"]) == "svae"
     page = editor.messages("msls/report")[-1]["markdown"].replace("\\", "")
     assert "Cut at fit.py:10: 3 of 1000000 steps." in page
-    assert "Never ran: fit.py, lines 13." in page
+    assert "Never ran: fit.py, line 13." in page

@@ -70,6 +70,6 @@ def test_a_rehearsal_names_cells(verify):
     files = notebook(IMPORTS, data, "1 / 0\na = 1", "b = 2\n%time c = 3")
     assert verify(files, "book.ipynb", "--steps", "2")["notes"] == [
         "Cut at book.ipynb:cell 2:2: 2 batches in a pass.",
-        "Never ran: book.ipynb cell 3, lines 2.",
+        "Never ran: book.ipynb cell 3, line 2.",
         "Never ran: book.ipynb cell 4, lines 1-2.",
     ]

@@ -28,7 +28,7 @@ _WAIVED = Text(
     "The check at {place} failed and was passed over, as it needs the full training.",
     "{place} 处的检查未通过，但它需要完整的训练，已略过。",
 )
-_NEVER_RAN = Text("Never ran: {file}, lines {lines}.", "从未运行：{file} 第 {lines} 行。")
+_NEVER_RAN = Text("Never ran: {file}, line{s} {lines}.", "从未运行：{file} 第 {lines} 行。")
 _IN_CELL = Text("{file} cell {cell}", "{file} 单元格 {cell}")
 _MORE = Text(
     "Lines of {count} more files or cells never ran", "另有 {count} 个文件或单元格中有从未运行的行"
@@ -65,7 +65,8 @@ def rehearsal_lines(
             ranges[_MAX_RANGES:] = ["..."]
         file = _IN_CELL.format(file=name(path), cell=cell) if cell else name(path)
         listed = joined((Text(each, each) for each in ranges), Text(", ", "、"))
-        unreached.append(_NEVER_RAN.format(file=file, lines=listed))
+        plural = "" if listed.en.isdigit() else "s"
+        unreached.append(_NEVER_RAN.format(file=file, s=plural, lines=listed))
     if is_brief and len(unreached) > _MAX_FILES:
         unreached[_MAX_FILES:] = [_MORE.format(count=len(unreached) - _MAX_FILES)]
     return lines + (unreached or [_ALL_RAN])

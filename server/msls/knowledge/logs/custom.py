@@ -97,7 +97,7 @@ EXPLANATIONS = (
         ),
         Text(
             "Check the types of the operator's attributes, and else the sizes of your tensors.",
-            "检查算子各属性的类型；否则检查张量的大小。",
+            "先检查算子各属性的类型，若无问题，再检查张量的大小。",
         ),
         generic=True,
         needs=CUSTOM,

@@ -42,8 +42,8 @@ EXPLANATIONS = (
         _CALLEE + r"takes (?:from \d+ to )?(?P<most>\d+) positional arguments? but (?P<passed>\d+)",
         "MS704",
         Text(
-            "`{operator}` takes at most {most} positional arguments, counting any `self`, and is "
-            "called with {passed}.",
+            "`{operator}` is called with {passed} positional arguments, counting any `self`, and "
+            "takes at most {most}.",
             "`{operator}` 最多接受 {most} 个位置参数（含 `self`），但调用时传入了 {passed} 个。",
         ),
         _PASS_WHAT_IT_TAKES,

@@ -7,8 +7,8 @@ _SIZES = r"[\[({][-\d, ]*[\])}]"
 _INNER = r"got '?x1?_col'?:? ?(?P<got>\d+)\W{1,3}(?:and )?'?(?:x2|y)_row'?:? ?(?P<wanted>\d+)"
 _SET_CHANNELS = Text(
     "Build the layer for the size that arrives, or mend what gives it that size. "
-    "`msls --shapes` shows each layer's input.",
-    "按实际传入的尺寸构造该层，或修正产生该尺寸的代码。`msls --shapes` 可显示每层的输入。",
+    "`msls --shapes` shows what each layer gives.",
+    "按实际传入的尺寸构造该层，或修正产生该尺寸的代码。`msls --shapes` 可显示每层的输出形状。",
 )
 _TAKE_THE_SIZES = Text(
     "Take the sizes from the tensor, as in `x.shape[0]`, or leave one of them to -1.",

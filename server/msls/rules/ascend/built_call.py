@@ -25,8 +25,7 @@ safe.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
+from collections.abc import Sequence
 
 from msls.fixes.arguments import argument_at, drop_keywords
 from msls.fixes.fix import Fix, replace
@@ -41,6 +40,7 @@ from msls.rules.wording import VALUE_COMES_FROM, WRITE, kind_of, last_name, list
 from msls.syntax import tree
 from msls.syntax.ascend.pybind import Binding, Parameter, Type
 from msls.text.language import Text
+from msls.text.spelling import close_names
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.objects import DictValue, ListValue, items_of
@@ -122,7 +122,7 @@ def check_name(fact: ExtensionRead, report: Report) -> None:
     if report.context.release_guarded:
         return
     is_written = isinstance(fact.site.node, tree.Attribute)
-    site, near = last_name(fact.site), _nearest(fact.name, functions)
+    site, near = last_name(fact.site), next(iter(close_names(fact.name, functions, 0.8)), None)
     source, binding = functions[near or next(iter(functions))]
     names = listed(f"`{name}`" for name in sorted(functions, key=lambda n: n != near)[:_MAX_LISTED])
     message = NO_FUNCTION.format(file=source.path.name, name=fact.name, names=names)
@@ -224,10 +224,6 @@ def _need(wanted: Type) -> Text:
 def _value_type(wanted: Type) -> str | None:
     """As `CustomRegOp` spells it."""
     return f"list{(wanted.item.kind or '').title()}" if wanted.item else wanted.kind
-
-
-def _nearest(name: str, names: Iterable[str]) -> str | None:
-    return next(iter(get_close_matches(name[:100], list(names), 1, 0.8)), None)
 
 
 def _bound_at(source: Source, binding: Binding) -> Note:

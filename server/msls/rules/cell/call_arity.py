@@ -35,7 +35,7 @@ from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import listed
 from msls.syntax import tree
-from msls.text.language import Text
+from msls.text.language import Text, counted
 from msls.text.spelling import close_names, is_opposite
 from msls.values.arguments import Call
 from msls.values.signatures import signature_of
@@ -53,8 +53,8 @@ Fix: 把与某个参数名相近的关键字改正过来。这是不安全的修
 )
 
 TOO_MANY = Text(
-    "`{cell}.construct` takes at most {most} positional arguments, but gets {given}",
-    "`{cell}.construct` 最多接受 {most} 个位置参数，却收到了 {given} 个",
+    "`{cell}.construct` takes at most {most}, but gets {given}",
+    "`{cell}.construct` 最多接受 {most}，却收到了 {given} 个",
 )
 UNKNOWN_KEYWORD = Text(
     "`{cell}.construct` has no parameter `{name}`", "`{cell}.construct` 没有名为 `{name}` 的参数"
@@ -90,7 +90,8 @@ def check(fact: CellCalled, report: Report) -> None:
     missing = [p.name for p in named if p.name in free and p.default is None]
     site, fix = call.site, None
     if len(call.positional) > len(construct.names) and not function.takes_any_number:
-        message = TOO_MANY.format(cell=cell, most=len(construct.names), given=len(call.positional))
+        most = counted(len(construct.names), Text("positional argument", "位置参数"))
+        message = TOO_MANY.format(cell=cell, most=most, given=len(call.positional))
     elif unknown:
         message = UNKNOWN_KEYWORD.format(cell=cell, name=unknown[0])
         site = arguments.argument_at(call, unknown[0]) or site

@@ -40,7 +40,7 @@ _NO_CONSENT = Text(
     "无法保护 {paths} 不被{writer}改动：数据过大无法复制，且此主机既没有 overlay 也没有 Landlock。"
     "目前未改动任何内容",
 ).ending(
-    terminal=Text("; --allow-unprotected runs it anyway", "；可用 --allow-unprotected 仍然运行"),
+    terminal=Text("; --allow-unprotected runs it anyway", "；如仍要运行，请加 --allow-unprotected"),
     editor=Text("", ""),
 )
 _A_PROGRAM = Text("a program that the code starts", "代码启动的程序")

@@ -79,7 +79,7 @@ _SET_UP_HERE = Text(
 )
 _ONLY_CPU = Text(
     "Ran on the CPU, as MindSpore finds no accelerator on this host. If it has an NPU, {advice}.",
-    "MindSpore 在此主机上未发现加速器，已在 CPU 上运行。如果主机有 NPU，{advice}。",
+    "MindSpore 在此主机上未发现加速卡，已在 CPU 上运行。如果主机有 NPU，{advice}。",
 )
 _CLUSTER = Text(
     "the code needs a cluster, as `msrun`, `mpirun` or a rank table starts it, and msls runs one "
