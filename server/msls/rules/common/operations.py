@@ -80,7 +80,9 @@ def ceiling(report: Report) -> Severity:
         return Severity.INFORMATION
     if report.is_on_undecided_branch:
         return Severity.INFORMATION if report.context.alone else Severity.WARNING
-    return Severity.ERROR
+    # This function, or a caller, may have returned already behind such a test.
+    may_have_left = any(frame.returns for frame in report.query.frames)
+    return Severity.WARNING if may_have_left else Severity.ERROR
 
 
 def refuse(
