@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from os.path import dirname, join, sep
+from os.path import basename, dirname, join, sep
 from pathlib import Path
 from typing import NamedTuple
 
@@ -136,7 +136,19 @@ class ImportResolver:
         if name in NEVER_IN_PROJECT:
             return None
         found = [path for base in self._search_path(folder) if (path := self._child(base, name))]
-        return next((path for path in found if path.endswith(".py")), found[0] if found else None)
+        best = next((path for path in found if path.endswith(".py")), found[0] if found else None)
+        return None if best and self._has_a_namesake(folder, best, name) else best
+
+    def _has_a_namesake(self, folder: str, found: str, name: str) -> bool:
+        """Whether the importer is in another package of that name. Either may be on the path."""
+        home = dirname(found) if found.endswith(_INIT_OF_A_FOLDER) else found
+        if (folder + sep).startswith(home + sep):
+            return False
+        while self.is_package(folder) and folder != self._root and dirname(folder) != folder:
+            if basename(folder) == name:
+                return True
+            folder = dirname(folder)
+        return False
 
     def _find_child(self, folder: str, name: str) -> str | None:
         entries = self._entries(folder)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -241,6 +242,11 @@ def example_of(dim: Dim) -> int | None:
 def batch_symbol(dim: Dim) -> Symbol | None:
     symbols = dim.symbols if isinstance(dim, Polynomial) else []
     return next((symbol for symbol in symbols if symbol.is_batch), None)
+
+
+def is_a_multiple(dim: Polynomial) -> bool:
+    """As `N * 10` is, which is never one."""
+    return math.gcd(*(factor for _, factor in dim.terms)) > 1
 
 
 def is_dynamic(shape: Shape) -> bool:

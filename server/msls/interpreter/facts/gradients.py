@@ -80,6 +80,7 @@ class WithoutGradient:
 
     name: str
     site: Site
+    is_on_undecided_branch: bool
 
 
 BarrierCause = Union[BackwardMissing, AttributeAssigned, LeftForNumpy, WithoutGradient]

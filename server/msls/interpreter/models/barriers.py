@@ -42,5 +42,6 @@ def _note_missing_gradient(
     machine: MindSporeMachine, name: str, call: Call, result: Value
 ) -> Value:
     if call.marks & machine.context.gradient and has_flaw(name, GRADIENT, BACKWARD):
-        return behind_barrier(machine, result, WithoutGradient(name, call.site))
+        cause = WithoutGradient(name, call.site, machine.frame.is_undecided)
+        return behind_barrier(machine, result, cause)
     return result

@@ -207,6 +207,8 @@ def write_attribute(machine: Machine, owner: Value, name: str, value: Value, sit
         if machine.lost_writes:
             lost_writes.note_assigned(machine, owner, name)
         _write_to_instance(machine, owner, name, value, site)
+    elif isinstance(owner, Class) and name == "__bases__":
+        owner.mro = (*owner.mro, UNKNOWN)
     elif isinstance(owner, (Module, Class, Function)):
         machine.heap.write(owner, name, value)
     elif isinstance(owner, External):

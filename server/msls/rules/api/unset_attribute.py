@@ -184,7 +184,10 @@ def _check_never_set(
             else Severity.INFORMATION
         )
     elif report.is_on_undecided_branch:
-        severity = Severity.WARNING
+        # A base class may ask first whether this subclass is of the kind that has it.
+        function = report.query.frame.function
+        is_inherited = function is not None and function.owner in cell.mro[1:]
+        severity = Severity.INFORMATION if is_inherited and not close else Severity.WARNING
     message, site = NEVER.format(name=name, cell=cell.class_name), last_name(fact.site)
     report.fault(
         ALWAYS_RAISES,

@@ -51,6 +51,8 @@ NO_KERNEL = Text(
     "the gradient of `{api}` has no kernel on the CPU", "`{api}` 的梯度在 CPU 上没有内核"
 )
 
+_BY_DOUBTS = (Severity.ERROR, Severity.WARNING, Severity.INFORMATION)
+
 
 @RULE.on(GradientBlocked)
 def check(fact: GradientBlocked, report: Report) -> None:
@@ -65,7 +67,7 @@ def check(fact: GradientBlocked, report: Report) -> None:
     if report.may_happen(undefined):
         # It was run on the CPU, and a function may pick another Primitive for another device.
         is_sure = query.device in (None, "CPU") or name.rpartition(".")[2][0].isupper()
-        at_most = Severity.ERROR if is_sure else Severity.WARNING
+        at_most = _BY_DOUBTS[(not is_sure) + cause.is_on_undecided_branch]
         report.fault(undefined, cause.site, UNDEFINED.format(api=api), related, at_most=at_most)
     elif query.device == "CPU":
         refused = support.behaviour_of(

@@ -1,7 +1,7 @@
 """A Cell's `__init__` does not call `super().__init__()` first.
 
 Assigning a child Cell, a Parameter or a Primitive before it raises. A Cell that never calls it
-cannot be used.
+cannot be called, and on MindSpore 2.0 cannot even be made.
 
 Bad:
 
@@ -53,7 +53,8 @@ RULE = Rule(
     __doc__,
     """Cell 的 `__init__` 没有先调用 `super().__init__()`。
 
-在调用之前给属性赋子 Cell、Parameter 或 Primitive 会报错。从不调用它的 Cell 无法使用。
+在调用之前给属性赋子 Cell、Parameter 或 Primitive 会报错。从不调用它的 Cell 无法被调用，
+在 MindSpore 2.0 上甚至无法创建。
 
 Fix: 类直接继承自 `Cell` 且没有该调用时补上它。这是安全的。
 """,
@@ -129,11 +130,15 @@ def check_cell(fact: CellCreated, report: Report) -> None:
     if isinstance(initialiser, Function):
         # Later releases raise only once the Cell is used as one.
         certainty = min(_certainty(cell, report), Severity.WARNING)
+        is_only_a_record = not isinstance(
+            report.query.class_attribute(cell.mro, "construct"), Function
+        )
+        behaviour = behaviours.RAISES_ON_2_0 if is_only_a_record else behaviours.ALWAYS_RAISES
         message = NEVER.format(
             cell=initialiser.owner.name if initialiser.owner else cell.class_name
         )
         report.fault(
-            behaviours.ALWAYS_RAISES,
+            behaviour,
             initialiser.header,
             message,
             fixes=[_add_call(initialiser)],

@@ -39,7 +39,7 @@ from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.syntax import tree
 from msls.text.language import Text
-from msls.values.dimensions import Polynomial, batch_symbol, describe
+from msls.values.dimensions import Polynomial, batch_symbol, describe, is_a_multiple
 
 RULE = Rule(
     "MS409",
@@ -68,6 +68,8 @@ def check(fact: SqueezedWithoutAxis, report: Report) -> None:
         return
     seen = batches_seen(fact.call.site, shape, report)
     if isinstance(shape[0], Polynomial) and batch_symbol(shape[0]) is not None:
+        if is_a_multiple(shape[0]):
+            return
         behaviour, related = behaviours.BARE_SQUEEZE_OF_DYNAMIC_AXIS, [declared_at(shape[0])]
     elif 1 in seen and len(seen) > 1 and 1 in shape[1:]:
         behaviour, related = behaviours.ALWAYS_WRONG, []

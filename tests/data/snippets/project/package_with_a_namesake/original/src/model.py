@@ -1,0 +1,3 @@
+class Net:
+    def cuda(self):
+        return self

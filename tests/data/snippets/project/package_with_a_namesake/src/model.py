@@ -1,0 +1,5 @@
+from mindspore import nn
+
+
+class Net(nn.Cell):
+    pass
