@@ -65,7 +65,11 @@ def _default_float(op: Operation) -> str:
     *within("np mint ms.numpy", "empty"),
 )
 def filled(op: Operation) -> Value:
-    return _made(op, 0, op.dtype(1, _default_float(op)))
+    dtype = op.dtype(1, _default_float(op))
+    if dtype is None and len(op.call.positional) > 1 and scalar_kind(op.get(0)) == "int":
+        # What follows may be more sizes, as in PyTorch, and then the call raises.
+        return _of_sizes(op, None, 0, None)
+    return _made(op, 0, dtype)
 
 
 @operator(*within("ops", "standard_normal StandardNormal UniformReal"))

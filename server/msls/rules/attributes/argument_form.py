@@ -38,7 +38,7 @@ from msls.text.language import Text, joined
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.objects import Instance, ListValue, content_of, items_of
-from msls.values.plain import TupleValue, scalar_kind
+from msls.values.plain import DType, TupleValue, scalar_kind
 from msls.values.tensors import Tensor
 
 RULE = Rule(
@@ -268,6 +268,9 @@ def _with_tensor(call: Call, tensor: Site) -> MaybeChange:
 def _check_separate_sizes(fact: BuiltinCalled, report: Report) -> bool:
     call = fact.call
     count = len(list(takewhile(lambda value: scalar_kind(value) == "int", call.positional)))
+    if len(call.positional) > 2 and content_of(call.positional[0]) is None:
+        # Whatever they are, there is no place for three.
+        count = len(list(takewhile(lambda value: not isinstance(value, DType), call.positional)))
     first, last = call.sites.get(0), call.sites.get(count - 1)
     if count < 2 or first is None or last is None:
         return False

@@ -20,10 +20,12 @@ from __future__ import annotations
 from functools import partial
 
 from msls.fixes.fix import Fix, combine, replace
+from msls.interpreter.facts.api import BuiltinCalled
 from msls.interpreter.facts.contracts import ContractBroken
 from msls.knowledge.dtypes import FLOATS
 from msls.rules.common.casts import CAST, cast, dtype_name, width_of
 from msls.rules.common.inputs import at_either_end
+from msls.rules.common.precision import may_be_cast_unseen, may_mix_precision, note_mixed_precision
 from msls.rules.contracts._shared import refuse
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -48,6 +50,8 @@ Fix: 把张量转换为可接受的 dtype；两者不一致时，可转换任意
 DTYPE = Text("{dtype}", " {dtype}")
 BESIDE = Text("{dtype} beside {other}", " {dtype}（另一方为 {other}）")
 
+RULE.on(BuiltinCalled, may_mix_precision)(note_mixed_precision)
+
 
 @RULE.on(ContractBroken)
 def check(fact: ContractBroken, report: Report) -> None:
@@ -56,6 +60,8 @@ def check(fact: ContractBroken, report: Report) -> None:
         refuse(fact, report, DTYPE.format(dtype=fact.trait), _to_accepted(fact, report))
     elif clause.sort == "same dtype":
         own, other = (fact.given[slot].about.dtype for slot in (clause.slot, clause.others[0]))
+        if may_be_cast_unseen(report, {own, other}):
+            return
         # The cast that loses nothing goes first.
         ends = sorted(
             [(other, clause.slot), (own, clause.others[0])],
@@ -67,7 +73,8 @@ def check(fact: ContractBroken, report: Report) -> None:
     elif clause.sort == "items" and fact.trait == "dtypes":
         dtypes = dict.fromkeys(item.dtype for item in fact.given[clause.slot].about.items or ())
         own, other = [*filter(None, dtypes)][:2]
-        refuse(fact, report, BESIDE.format(dtype=other, other=own))
+        if not may_be_cast_unseen(report, {own, other}):
+            refuse(fact, report, BESIDE.format(dtype=other, other=own))
 
 
 def _to_accepted(fact: ContractBroken, report: Report) -> list[Fix]:

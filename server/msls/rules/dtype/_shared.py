@@ -6,11 +6,7 @@ from functools import partial
 
 from msls.fixes.arguments import append_argument
 from msls.fixes.fix import Fix, MaybeChange, combine
-from msls.interpreter.facts.api import BuiltinCalled
-from msls.interpreter.state.cells import CASTS
-from msls.interpreter.state.parameters import identity_of
 from msls.knowledge import behaviours
-from msls.knowledge.api import Api
 from msls.knowledge.api.symbols import TENSOR
 from msls.knowledge.dtypes import FLOATS, HALF_PRECISION
 from msls.knowledge.tensor_behaviours import MATMUL_OF_TWO_RANKS_AND_DTYPES
@@ -24,18 +20,17 @@ from msls.rules.common.casts import CAST, cast, dtype_name
 from msls.rules.common.inputs import at_either_end, entrance_of, operand_of
 from msls.rules.common.operations import on_cpu, refuse
 from msls.rules.common.pipelines import cast_in_pipeline
+from msls.rules.common.precision import may_be_cast_unseen
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
 from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
-from msls.values.objects import Instance, items_of
-from msls.values.plain import as_str
+from msls.values.objects import items_of
 from msls.values.tensors import Role, Tensor
 
 _MAX_STEPS = 64
 _USUAL = "float32"
-_MIXED_PRECISION = "mixed precision"
 
 _ARISES = Text("it is {dtype} from here on", "它从此处起是 {dtype}")
 _FROM_NUMPY = Text(
@@ -45,24 +40,6 @@ _PROMOTED = Text(
     "a {dtype} operand widens the result here", "{dtype} 的操作数在此处提升了结果的类型"
 )
 _MAKE = Text("make the tensor {dtype}", "把该张量创建为 {dtype}")
-
-
-def may_mix_precision(name: str, api: Api) -> bool:
-    symbol = api.described(name)
-    takes_level = symbol and any(each.name == "amp_level" for each in symbol.parameters)
-    return traits_of(name).mixes_precision or bool(takes_level)
-
-
-def note_mixed_precision(fact: BuiltinCalled, report: Report) -> None:
-    """These put casts around layers that msls does not follow."""
-    level = fact.call.keywords.get("amp_level")
-    # A change to a tensor that is known is followed.
-    is_followed = isinstance(fact.receiver, Tensor) and (
-        fact.receiver.role is Role.DATA or identity_of(fact.receiver)
-    )
-    mixes = traits_of(fact.name).mixes_precision and not is_followed
-    if mixes or (level and as_str(level) != "O0"):
-        report.memory[_MIXED_PRECISION] = True
 
 
 def _lineage(tensor: Tensor) -> list[Tensor]:
@@ -140,14 +117,9 @@ def refuse_dtype(
     report: Report, fact: DTypeRefused, message: Text, only_on_cpu: bool = False
 ) -> None:
     dtypes = {fact.tensor.dtype, fact.needed}
-    if dtypes <= set(FLOATS):
-        receivers = (frame.receiver for frame in report.query.frames)
-        is_cast = any(isinstance(cell, Instance) and CASTS in cell.slots for cell in receivers)
-        is_half = not dtypes.isdisjoint(HALF_PRECISION)
-        # Whoever uses a library's Cell may choose its precision.
-        if is_cast or report.memory.get(_MIXED_PRECISION) or (is_half and report.context.alone):
-            return
-        only_on_cpu |= is_half
+    if may_be_cast_unseen(report, dtypes):
+        return
+    only_on_cpu |= dtypes <= set(FLOATS) and not dtypes.isdisjoint(HALF_PRECISION)
     at_most = Severity.ERROR
     if only_on_cpu:
         message, at_most = on_cpu(report, message)

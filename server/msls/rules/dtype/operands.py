@@ -25,7 +25,8 @@ from msls.operators.facts import (
     Use,
 )
 from msls.rules.common.operations import subject
-from msls.rules.dtype._shared import may_mix_precision, note_mixed_precision, refuse_dtype
+from msls.rules.common.precision import may_mix_precision, note_mixed_precision
+from msls.rules.dtype._shared import refuse_dtype
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.text.language import Text
