@@ -19,3 +19,6 @@ PATCHED_BY_LIBRARIES = (
     # mindnlp before 0.4 replaces these with ones that take PyTorch's arguments.
     *(f"mindspore.{name}" for name in ("ops.zeros", "ops.ones", "nn.LayerNorm", "nn.Dropout")),
 )
+
+# A decorator that adds to the words by which an initializer may be named.
+REGISTERS_INITIALIZER = "mindspore.common.initializer._register"

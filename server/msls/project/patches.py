@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
-from msls.knowledge.libraries import PATCH_MINDSPORE, PATCHED_BY_LIBRARIES
+from msls.knowledge.libraries import PATCH_MINDSPORE, PATCHED_BY_LIBRARIES, REGISTERS_INITIALIZER
 from msls.syntax import tree
 from msls.syntax.bindings import targets_of
 from msls.syntax.parser import ParsedModule
@@ -16,7 +16,7 @@ _MAY_ASSIGN = re.compile(r"\n[ \t]*(?!self\.)(\w+)(?:[ \t]*\.[ \t]*\w+)+[ \t]*=(
 _MAY_SET_BY_NAME = re.compile(r"setattr\s*\(\s*(\w+)")
 
 
-def patches_in(text: str, imports: Iterable[str], statements: str) -> list[str]:
+def patches_in(text: str, imports: Collection[str], statements: str) -> list[str]:
     """Dotted names from `mindspore` on. A last part of `*` stands for any name.
 
     `imports` and `statements` are what a scan took for the file's imports.
@@ -26,12 +26,19 @@ def patches_in(text: str, imports: Iterable[str], statements: str) -> list[str]:
         owners = {*_MAY_ASSIGN.findall(text), *_MAY_SET_BY_NAME.findall(text)} - {"self"}
         if owners and (patched := owners.intersection(re.findall(r"\w+", statements))):
             words |= {"mindspore", *patched}
+    registers = [REGISTERS_INITIALIZER] * _may_register_initializer(text, imports)
     if not words:
-        return []
+        return registers
     lines = (text[line.code : line.end].rstrip() for line in logical_lines(text))
     picked = (line for line in lines if _may_matter(line, words))
     body = ParsedModule("\n".join(picked) + "\n").body
-    return sorted(set(_patches([node for statement in body for node in tree.walk(statement)])))
+    nodes = [node for statement in body for node in tree.walk(statement)]
+    return sorted({*registers, *_patches(nodes)})
+
+
+def _may_register_initializer(text: str, imports: Collection[str]) -> bool:
+    module, _, name = REGISTERS_INITIALIZER.rpartition(".")
+    return module in imports and f"{name}(" in text
 
 
 def _may_matter(line: str, words: set[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Behind `isinstance(layer, Class)`, an unknown `layer` is taken for an instance of that class."""
+"""What a test that was not decided says of an unknown variable, in the branch behind it."""
 
 from __future__ import annotations
 
@@ -8,16 +8,32 @@ from msls.interpreter.python.machine import Machine
 from msls.syntax import tree
 from msls.values.base import Unknown
 from msls.values.objects import OPEN, External, Instance
-from msls.values.plain import NONE
+from msls.values.plain import NONE, Const, Scalar
 
 
 def assume(machine: Machine, node: tree.If) -> None:
-    """Of several classes, the first. The other branch keeps the variable Unknown for the join."""
+    """The other branch keeps the variable Unknown for the join."""
     test = node.test
     while isinstance(test, tree.Boolean) and test.operator == "and":
         test = test.left
-    if not _is_test_of_class(test) or not isinstance(test, tree.Call) or len(test.arguments) != 2:
+    if isinstance(test, tree.Compare) and test.operators == ("==",):
+        _assume_word(machine, *test.operands)
+    elif isinstance(test, tree.Call) and _is_test_of_class(test) and len(test.arguments) == 2:
+        _assume_class(machine, node, test)
+
+
+def _assume_word(machine: Machine, subject: tree.Expr, word: tree.Expr) -> None:
+    """Behind `kind == "cifar"`, a second test of `kind` is decided."""
+    if not (isinstance(subject, tree.Name) and isinstance(word, tree.Constant)):
         return
+    held = machine.frame.scope.slots.get(subject.id)
+    is_open = type(held) is Unknown or (isinstance(held, Scalar) and held.kind == "str")
+    if isinstance(word.value, str) and is_open and held is not None and not held.marks:
+        names.bind(machine, subject.id, Const(word.value, machine.site(word)))
+
+
+def _assume_class(machine: Machine, node: tree.If, test: tree.Call) -> None:
+    """Behind `isinstance(layer, Class)`, it is taken for an instance. Of several, the first."""
     subject, written = (argument.value for argument in test.arguments)
     written = written.items[0] if isinstance(written, tree.Display) and written.items else written
     slots = machine.frame.scope.slots

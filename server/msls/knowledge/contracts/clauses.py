@@ -169,8 +169,18 @@ def count_of(argument: Argument) -> int:
 
 
 def _same_count(clause: Clause, argument: Argument, arguments: Arguments) -> Iterable[str]:
-    own, other = count_of(argument), count_of(_other(clause, arguments))
+    partner = _other(clause, arguments)
+    own, other = count_of(argument), count_of(partner)
+    if _may_list(argument, other) or _may_list(partner, own):
+        return ()
     return ("differs",) if own and other and own != other else ()
+
+
+def _may_list(argument: Argument, count: int) -> bool:
+    """Whether it may be a vector of so many ints, in the place of a tuple."""
+    if len(argument.shape or ()) != 1 or "int" not in (argument.dtype or "int"):
+        return False
+    return all(size == count or type(size) is not int for size in argument.shape or ())
 
 
 def _same_dtype(clause: Clause, argument: Argument, arguments: Arguments) -> Iterable[str]:

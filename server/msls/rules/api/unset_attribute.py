@@ -45,7 +45,7 @@ from msls.knowledge.behaviours import ALWAYS_RAISES
 from msls.knowledge.renames import CELL_METHODS, NEEDLESS_METHODS
 from msls.project.source import Source
 from msls.rules.api._availability import is_guarded, is_method_in, is_set_by_name_in
-from msls.rules.common.instances import is_really_made
+from msls.rules.common.instances import is_really_made, may_be_for_other_subclasses
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -184,10 +184,8 @@ def _check_never_set(
             else Severity.INFORMATION
         )
     elif report.is_on_undecided_branch:
-        # A base class may ask first whether this subclass is of the kind that has it.
-        function = report.query.frame.function
-        is_inherited = function is not None and function.owner in cell.mro[1:]
-        severity = Severity.INFORMATION if is_inherited and not close else Severity.WARNING
+        is_meant = may_be_for_other_subclasses(cell, report) and not close
+        severity = Severity.INFORMATION if is_meant else Severity.WARNING
     message, site = NEVER.format(name=name, cell=cell.class_name), last_name(fact.site)
     report.fault(
         ALWAYS_RAISES,

@@ -30,6 +30,7 @@ from msls.interpreter.state.cells import is_initialised_unseen
 from msls.knowledge import behaviours
 from msls.rules.cell._shared import is_built_in
 from msls.rules.common.arguments import keyword_site
+from msls.rules.common.instances import may_be_for_other_subclasses
 from msls.rules.finding import Severity
 from msls.rules.report import Report
 from msls.rules.rule import Rule
@@ -103,7 +104,8 @@ def check(fact: CellCalled, report: Report) -> None:
     else:
         return
     # Defaults of `__init__` and of `construct` that don't go together are no fault of the code.
-    severity = Severity.INFORMATION if report.context.assumed else Severity.ERROR
+    is_open = report.context.assumed or may_be_for_other_subclasses(fact.cell, report)
+    severity = Severity.INFORMATION if is_open else Severity.ERROR
     report.fault(
         behaviours.ALWAYS_RAISES, site, message, [(function.header, DEFINED)], [fix], severity
     )

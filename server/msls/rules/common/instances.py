@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from msls.rules.report import Report
 from msls.syntax import tree
 from msls.values.objects import Instance
 
@@ -9,3 +10,10 @@ from msls.values.objects import Instance
 def is_really_made(cell: Instance) -> bool:
     """False for one that is evaluated alone, whose class may only be meant as a base."""
     return cell.origin is not None and isinstance(cell.origin.node, tree.Call)
+
+
+def may_be_for_other_subclasses(cell: Instance, report: Report) -> bool:
+    """A method of its base class has asked what kind of Cell it is, and msls could not tell."""
+    frame = report.query.frame
+    is_inherited = frame.function is not None and frame.function.owner in cell.mro[1:]
+    return is_inherited and frame.receiver is cell and report.is_on_undecided_branch

@@ -7,6 +7,7 @@ class Generating(nn.Cell):
     def generate(self, x, has_encoder):
         if has_encoder:
             x = self.encode(x)  # information: MS714
+            return self(x, encoded=True)  # information: MS351
         return self(x)
 
 
