@@ -30,6 +30,7 @@ from msls.knowledge.behaviours import ALWAYS_RAISES, SEPARATE_TENSORS, TAKE_ONE_
 from msls.knowledge.contracts.sequences import ArgumentForms, argument_forms
 from msls.knowledge.effects import Effect, Mode
 from msls.knowledge.release import Release
+from msls.knowledge.traits import traits_of
 from msls.rules.report import Report
 from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, quoted, short_name
@@ -66,6 +67,7 @@ FORMS = {
 }
 OF_LENGTH = Text("a tuple of {length}", "长度为 {length} 的元组")
 LONGER = Text("a longer tuple", "更长的元组")
+OTHER_LENGTH = Text("a tuple of another length", "其他长度的元组")
 MESSAGE = Text(
     "`{api}` takes {need} {where}, not {have}", "`{api}` 的{where}需要{need}，而不是{have}"
 )
@@ -192,7 +194,7 @@ def _check_form(
         if each in FORMS and not report.may_happen(behaviour)
     ]
     has_wrong_length = form not in FORMS
-    words = [LONGER if has_wrong_length and each == "tuple" else FORMS[each] for each in accepted]
+    words = [OTHER_LENGTH if has_wrong_length and e == "tuple" else FORMS[e] for e in accepted]
     message = MESSAGE.format(
         api=short_name(fact.name),
         need=joined(words, Text(" or ", "或")),
@@ -201,11 +203,9 @@ def _check_form(
     )
     fix = None
     if site is not None and has_wrong_length:
-        fix = Fix(
-            PASS.format(need=LONGER),
-            on_both_sides(site) if "pad" in (name or "") else None,
-            safe=True,
-        )
+        is_by_axis = len(items_of(value) or ()) == traits_of(fact.name).spatial_rank
+        doubled = on_both_sides(site) if is_by_axis and "pad" in (name or "") else None
+        fix = Fix(PASS.format(need=LONGER), doubled, safe=True)
     elif (measured_tensor := _tensor_left_out(fact)) is not None:
         fix = Fix(
             PASS_FIRST.format(tensor=quoted(measured_tensor)),
@@ -214,7 +214,10 @@ def _check_form(
     elif site is not None and (spread := _sizes_one_by_one(fact.call, site)):
         fix = Fix(PASS.format(need=FORMS["tuple"]), surround(spread, "(", ")"))
     elif site is not None:
-        target = next((each for each in _CONVERSIONS.get(form, ()) if each in accepted), None)
+        targets = _CONVERSIONS.get(form, ())
+        if form == "list" and _is_too_short_for_a_tuple(value, measured, report):
+            targets = ("scalar",)
+        target = next((each for each in targets if each in accepted), None)
         change = target and _convert(site, value, form, target)
         fix = (
             Fix(PASS.format(need=FORMS[target]), change, is_literal(site.node))
@@ -223,6 +226,11 @@ def _check_form(
         )
     related = [(value.origin, VALUE_COMES_FROM)]
     report.fault(measured.forms[form], site or fact.call.site, message, related, [fix])
+
+
+def _is_too_short_for_a_tuple(value: Value, measured: ArgumentForms, report: Report) -> bool:
+    of_one = measured.forms.get("tuple of 1")
+    return len(items_of(value) or ()) == 1 and of_one is not None and report.may_happen(of_one)
 
 
 def _sizes_one_by_one(call: Call, first: Site) -> Site | None:
