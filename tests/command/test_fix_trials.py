@@ -104,7 +104,8 @@ def test_a_fix_is_not_safe_while_its_call_still_raises(tmp_path):
 
 
 def test_of_many_fixes_only_the_wrong_one_is_dropped(tmp_path):
-    pools = "\n".join(f"    print(nn.MaxPool2d({n})(ops.ones((1, 1, 9, 9))))" for n in (2, 3, 4, 5))
+    picture = "ops.ones((1, 1, 12, 12))"
+    pools = "\n".join(f"    print(nn.MaxPool2d({n})({picture}))" for n in (2, 3, 4, 5))
     found = fixes_of(tmp_path, f"{POOL_THAT_FITS}{pools}\n")
     assert [each[1:] for each in found[-4:]] == [(f"write `stride={n}`?",) for n in (2, 3, 4, 5)]
     assert not any(each[1:] for each in found[:-4])

@@ -26,7 +26,13 @@ def on_terminal(*arguments, cwd, **variables):
 
     environment = {**os.environ, "TERM": "xterm", **variables}
     with subprocess.Popen(
-        [*MSLS, "--check", *arguments], cwd=cwd, env=environment, stdout=theirs, stderr=theirs
+        [*MSLS, "--check", *arguments],
+        cwd=cwd,
+        env=environment,
+        stdout=theirs,
+        stderr=theirs,
+        # A shell makes a job in the background ignore Ctrl-C, and its children too.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         os.close(theirs)
         try:
