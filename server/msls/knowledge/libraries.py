@@ -22,3 +22,5 @@ PATCHED_BY_LIBRARIES = (
 
 # A decorator that adds to the words by which an initializer may be named.
 REGISTERS_INITIALIZER = "mindspore.common.initializer._register"
+# An argument that accepts this word takes the name of any initializer.
+AN_INITIALIZER = "xavier_uniform"

@@ -44,6 +44,10 @@ def close_names(
     return [each for each in close if not is_opposite(name, each)][:most]
 
 
+def closest_name(name: str, candidates: Iterable[str], similarity: float) -> str | None:
+    return next(iter(close_names(name, candidates, similarity)), None)
+
+
 def resembles_any(name: str, candidates: Iterable[str], similarity: float) -> bool:
     """Whatever they mean."""
     return bool(get_close_matches(name[:_MAX_LENGTH], list(candidates), 1, similarity))

@@ -16,7 +16,7 @@ from msls.knowledge.api import Api
 from msls.knowledge.contracts import contracts_for, witnesses
 from msls.knowledge.contracts.clauses import CALLED, NOT_KNOWN, RECEIVER, Argument, Clause
 from msls.knowledge.contracts.tables import ANY_FORM, Contract, contracts_in, form_of, measured_in
-from msls.knowledge.libraries import REGISTERS_INITIALIZER
+from msls.knowledge.libraries import AN_INITIALIZER, REGISTERS_INITIALIZER
 from msls.knowledge.release import Version
 from msls.knowledge.traits import Kind, traits_of
 from msls.operators import OPERATORS
@@ -260,7 +260,7 @@ def _is_altered(machine: MindSporeMachine, use: _Use, clause: Clause, trait: str
     """Whether what is called may not be what was measured."""
     if _is_patched(machine, use.name):
         return True
-    if clause.sort == "text" and "xavier_uniform" in clause.accepted:
+    if clause.sort == "text" and AN_INITIALIZER in clause.accepted:
         return REGISTERS_INITIALIZER in machine.patched
     if not isinstance(use.receiver, Instance) or len(use.calls) == 1:
         return False

@@ -208,6 +208,7 @@ def write_attribute(machine: Machine, owner: Value, name: str, value: Value, sit
             lost_writes.note_assigned(machine, owner, name)
         _write_to_instance(machine, owner, name, value, site)
     elif isinstance(owner, Class) and name == "__bases__":
+        # Not through the heap: a base that one branch adds stays possible after the others.
         owner.mro = (*owner.mro, UNKNOWN)
     elif isinstance(owner, (Module, Class, Function)):
         machine.heap.write(owner, name, value)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msls.engine.target import InputSpec, Target, target_in
+from msls.engine.target import InputSpec, Target, parse_inputs, target_in
 from msls.lsp.client import Client
 from msls.text.language import Text, UserError
 
@@ -56,8 +56,6 @@ class Questions:
         self._answers: dict[tuple[Path, str], str] = {}
 
     async def ask_inputs(self, target: Target, wish: Wish, check: Check) -> bool:
-        from msls.engine.target import parse_inputs
-
         async def take(answer: str) -> None:
             if not answer:
                 raise UserError(_NO_INPUTS)

@@ -33,7 +33,7 @@ from msls.knowledge.slips import LAYER_ATTRIBUTES
 from msls.rules.api import _upgrading
 from msls.rules.api._availability import is_guarded, is_method_in, is_set_elsewhere, is_set_in
 from msls.rules.api._shared import DID_YOU_MEAN, USE, judge, nearest, tell
-from msls.rules.common.instances import is_really_made
+from msls.rules.common.instances import is_layer_by_mistake, is_really_made
 from msls.rules.common.variables import held_by
 from msls.rules.finding import Severity
 from msls.rules.report import Report
@@ -100,7 +100,8 @@ def check(fact: MemberMissing, report: Report) -> None:
     if is_guarded(site, name, report.query) or is_set_in(site.source, name):
         return
     if cell and is_layer:
-        if _stands_for_a_tensor(cell, fact, report):
+        is_of_tensors = name in (report.query.api.witnesses[0].attributes_of(TENSOR) or ())
+        if is_of_tensors and is_layer_by_mistake(cell, site, report):
             return
         # A subclass may have it, and so may a layer that was given to code that is not followed.
         is_sure = is_really_made(cell) and cell.slots.get(OPEN) is not UNKNOWN
@@ -137,13 +138,6 @@ def _is_method(owner: str, name: str, report: Report) -> bool:
         return True
     holders = (owner, *getattr(table.symbol(owner), "bases", ()), TENSOR, CELL)
     return any(table.symbol(f"{holder}.{name}") for holder in holders)
-
-
-def _stands_for_a_tensor(layer: Instance, fact: MemberMissing, report: Report) -> bool:
-    """What `nn.Roll(x, shifts=1)` gives is a layer only because of a fault that is reported."""
-    is_of_tensors = fact.name in (report.query.api.witnesses[0].attributes_of(TENSOR) or ())
-    made_at = layer.origin
-    return is_of_tensors and made_at is not None and report.is_explained([made_at], fact.site)
 
 
 def _is_built_in(cell: Instance) -> bool:

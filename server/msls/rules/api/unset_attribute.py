@@ -52,7 +52,7 @@ from msls.rules.rule import Rule
 from msls.rules.wording import WRITE, last_name
 from msls.syntax import tree
 from msls.text.language import Text
-from msls.text.spelling import close_names, resembles_any
+from msls.text.spelling import closest_name, resembles_any
 from msls.values.base import UNKNOWN, Site
 from msls.values.objects import OPEN, Class, Function, Instance
 
@@ -173,7 +173,7 @@ def _check_never_set(
     cell, name = fact.cell, fact.name
     known = {each for holder in (cell, *classes) for each in holder.attributes}
     alike = sorted(each for each in known if abs(len(each) - len(name)) <= _MOST_SLIPPED)
-    close = next(iter(close_names(name, alike, _SIMILARITY)), None)
+    close = closest_name(name, alike, _SIMILARITY)
     severity = Severity.ERROR
     if not is_really_made(cell) or OPEN in cell.slots:
         if any(is_method_in(source, name) for source in sources):

@@ -40,7 +40,7 @@ from msls.rules.wording import VALUE_COMES_FROM, WRITE, kind_of, last_name, list
 from msls.syntax import tree
 from msls.syntax.ascend.pybind import Binding, Parameter, Type
 from msls.text.language import Text
-from msls.text.spelling import close_names
+from msls.text.spelling import closest_name
 from msls.values.arguments import Call
 from msls.values.base import Site, Value
 from msls.values.objects import DictValue, ListValue, items_of
@@ -122,7 +122,7 @@ def check_name(fact: ExtensionRead, report: Report) -> None:
     if report.context.release_guarded:
         return
     is_written = isinstance(fact.site.node, tree.Attribute)
-    site, near = last_name(fact.site), next(iter(close_names(fact.name, functions, 0.8)), None)
+    site, near = last_name(fact.site), closest_name(fact.name, functions, 0.8)
     source, binding = functions[near or next(iter(functions))]
     names = listed(f"`{name}`" for name in sorted(functions, key=lambda n: n != near)[:_MAX_LISTED])
     message = NO_FUNCTION.format(file=source.path.name, name=fact.name, names=names)

@@ -275,10 +275,12 @@ def _with_tensor(call: Call, tensor: Site) -> MaybeChange:
 
 def _check_separate_sizes(fact: BuiltinCalled, report: Report) -> bool:
     call = fact.call
-    count = len(list(takewhile(lambda value: scalar_kind(value) == "int", call.positional)))
     if len(call.positional) > 2 and content_of(call.positional[0]) is None:
         # Whatever they are, there is no place for three.
-        count = len(list(takewhile(lambda value: not isinstance(value, DType), call.positional)))
+        sizes = takewhile(lambda value: not isinstance(value, DType), call.positional)
+    else:
+        sizes = takewhile(lambda value: scalar_kind(value) == "int", call.positional)
+    count = len(list(sizes))
     first, last = call.sites.get(0), call.sites.get(count - 1)
     if count < 2 or first is None or last is None:
         return False

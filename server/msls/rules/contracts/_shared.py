@@ -14,6 +14,7 @@ from msls.knowledge.contracts.tables import measured_in
 from msls.knowledge.effects import Mode
 from msls.knowledge.release import Version, label_of
 from msls.rules.common.contracts import need_of, slot_name
+from msls.rules.common.instances import is_layer_by_mistake
 from msls.rules.common.shape_tests import is_behind_shape_test
 from msls.rules.finding import Severity
 from msls.rules.report import Note, Report
@@ -22,7 +23,6 @@ from msls.syntax import tree
 from msls.text.language import Text
 from msls.values.base import Site
 from msls.values.dimensions import Shape, describe
-from msls.values.objects import Instance
 from msls.values.plain import is_none
 
 _MESSAGE = Text(
@@ -126,9 +126,7 @@ def tell(
         return
     if report.is_explained([call.site for call in (fact.call, fact.made) if call], site):
         return
-    # What `nn.Flatten(x)` gives is a layer only because of that fault.
-    made_at = given.value.origin if isinstance(given.value, Instance) else None
-    if made_at and report.is_explained([made_at], site):
+    if is_layer_by_mistake(given.value, site, report):
         return
     message, severity = _as_far_as_measured(fact, report, message)
     if is_unmeasured_mode:

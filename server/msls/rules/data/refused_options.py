@@ -42,7 +42,7 @@ from msls.rules.rule import Rule
 from msls.rules.wording import VALUE_COMES_FROM, WRITE, last_name
 from msls.syntax import tree
 from msls.text.language import Text
-from msls.text.spelling import close_names
+from msls.text.spelling import closest_name
 from msls.values.base import Site
 from msls.values.objects import OPEN, Class, External, Function, Instance, is_fully_known, items_of
 from msls.values.plain import NONE, as_int, is_none
@@ -210,7 +210,7 @@ def check_keywords(fact: StepCalled, report: Report) -> None:
             fix = _replacement(fact, name) if is_its_own else None
             report.fault(KEYWORD_OF_1_X, site, message, fixes=[fix])
             continue
-        near = FOREIGN_KEYWORDS.get(name) or next(iter(close_names(name, known, 0.6)), "")
+        near = FOREIGN_KEYWORDS.get(name) or closest_name(name, known, 0.6) or ""
         keyword = site.at(tree.Node(site.node.start, site.node.start + len(name)))
         fix = None
         if near in known and near not in call.keywords and keyword.text == name:
