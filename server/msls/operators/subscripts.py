@@ -11,9 +11,9 @@ from msls.knowledge import behaviours
 from msls.knowledge.dtypes import FLOATS, INDEX_TYPES
 from msls.knowledge.effects import Behaviour
 from msls.knowledge.tensor_behaviours import ELEMENT_ASSIGNED_OUT_OF_RANGE, RAISES_SINCE_2_5
-from msls.operators.creation import layout_of
 from msls.operators.elementwise import broadcast
 from msls.operators.facts import Fault, IndexRefused, Use
+from msls.operators.from_data import layout_of
 from msls.operators.registry import Operation
 from msls.text.language import Text
 from msls.values import dimensions

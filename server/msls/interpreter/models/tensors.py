@@ -15,7 +15,7 @@ from msls.interpreter.state.training import Rates
 from msls.knowledge.api.symbols import PARAMETER, TENSOR
 from msls.knowledge.behaviours import MAX_GIVES_A_PAIR_SINCE
 from msls.knowledge.traits import traits_of
-from msls.operators.creation import layout_of, tensor_of
+from msls.operators.from_data import layout_of, tensor_of
 from msls.operators.registry import NO_SETTINGS, Operation, dtype_of
 from msls.values.arguments import Call
 from msls.values.base import UNKNOWN, Mark, Site, Value

@@ -9,7 +9,7 @@ from functools import reduce
 from msls.interpreter.facts.data_sets import ColumnMissing
 from msls.interpreter.models.machine import MindSporeMachine
 from msls.interpreter.state.data_sets import Column, DataSet, Layout, Raggedness, classes_of
-from msls.operators.creation import layout_of
+from msls.operators.from_data import layout_of
 from msls.values.base import UNKNOWN, Site, Value
 from msls.values.dimensions import Dim, Polynomial, RowSymbol, Shape, surely_differ
 from msls.values.heap import Junction
